@@ -1,0 +1,127 @@
+//! Why a call was refused.
+
+use std::fmt;
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number is NaN or infinite.
+    #[non_exhaustive]
+    NotFinite {
+        /// What the number stands for.
+        name: &'static str,
+        /// The number.
+        value: f64,
+    },
+    /// A number is too large in magnitude.
+    #[non_exhaustive]
+    OutOfRange {
+        /// What the number stands for.
+        name: &'static str,
+        /// The number.
+        value: f64,
+        /// The largest magnitude accepted.
+        limit: f64,
+    },
+    /// A size or distance is below zero.
+    #[non_exhaustive]
+    Negative {
+        /// What the number stands for.
+        name: &'static str,
+        /// The number.
+        value: f64,
+    },
+    /// A size that must be above zero is zero.
+    #[non_exhaustive]
+    Zero {
+        /// What the number stands for.
+        name: &'static str,
+    },
+    /// A vector that must point somewhere has no length.
+    #[non_exhaustive]
+    NoDirection {
+        /// What the vector stands for.
+        name: &'static str,
+    },
+    /// A rotation was made from NaN, from infinity, or from a cosine and sine that are both zero.
+    InvalidRotation,
+    /// A list is too short.
+    #[non_exhaustive]
+    TooFew {
+        /// What the list holds.
+        name: &'static str,
+        /// How many it holds.
+        count: usize,
+        /// How many it needs.
+        least: usize,
+    },
+    /// A count is past its limit.
+    #[non_exhaustive]
+    TooMany {
+        /// What is counted.
+        name: &'static str,
+        /// The largest count accepted.
+        limit: usize,
+    },
+    /// A polygon's ring encloses nothing.
+    #[non_exhaustive]
+    NoArea {
+        /// The ring: 0 is the outline, 1 the first hole.
+        ring: usize,
+    },
+    /// An id names a body that was removed, or that this world never held.
+    #[non_exhaustive]
+    StaleId {
+        /// The id, as from [`BodyId::to_bits`](crate::BodyId::to_bits).
+        bits: u64,
+    },
+    /// A line or half-plane was given to a body that is not fixed.
+    UnboundedNotFixed,
+    /// The call does not apply to this kind of shape.
+    #[non_exhaustive]
+    WrongShape {
+        /// The kind of shape that the call needs.
+        needed: &'static str,
+    },
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotFinite { name, value } => write!(f, "{name} is {value}, not a finite number"),
+            Self::OutOfRange { name, value, limit } => {
+                write!(f, "{name} is {value:e}, past the limit of ±{limit:e}")
+            }
+            Self::Negative { name, value } => {
+                write!(f, "{name} is {value:?}, but must not be negative")
+            }
+            Self::Zero { name } => write!(f, "{name} is 0, but must be above zero"),
+            Self::NoDirection { name } => write!(f, "{name} has no length, and so no direction"),
+            Self::InvalidRotation => f.write_str(
+                "the rotation is NaN: it needs a finite angle, \
+                 or a finite cosine and sine that are not both zero",
+            ),
+            Self::TooFew { name, count, least } => {
+                write!(f, "too few {name}: got {count}, need at least {least}")
+            }
+            Self::TooMany { name, limit } => write!(f, "too many {name}: the limit is {limit}"),
+            Self::NoArea { ring: 0 } => f.write_str("the polygon's outline encloses no area"),
+            Self::NoArea { ring } => write!(f, "hole {} encloses no area", ring - 1),
+            Self::StaleId { bits } => write!(
+                f,
+                "BodyId({}v{}) is stale: the body was removed, or is from another world",
+                bits >> 32,
+                *bits as u32
+            ),
+            Self::UnboundedNotFixed => {
+                f.write_str("a line or half-plane must be on a fixed body: use `Body::fixed`")
+            }
+            Self::WrongShape { needed } => write!(f, "the shape must be {needed}"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,3 @@
+//! Plane geometry on plain coordinates.
+
+pub(crate) mod exact;

@@ -1,0 +1,266 @@
+//! Arithmetic on one number or on a SIMD vector of them.
+//!
+//! A kernel written against [`Real`] runs on one pair or on several at once. Every operation here
+//! is correctly rounded, so each lane gets the bits that plain `f64` would.
+
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
+
+use fearless_simd::prelude::*;
+
+use super::Vec2;
+
+pub(crate) trait Real:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+{
+    type Mask: Copy
+        + BitAnd<Output = Self::Mask>
+        + BitOr<Output = Self::Mask>
+        + Not<Output = Self::Mask>;
+
+    /// `value` in every lane. `self` only lends its proof that the CPU has the instructions.
+    fn splat(self, value: f64) -> Self;
+    fn less(self, other: Self) -> Self::Mask;
+    fn at_most(self, other: Self) -> Self::Mask;
+    fn pick(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    fn any(mask: Self::Mask) -> bool;
+    fn root(self) -> Self;
+    fn size(self) -> Self;
+
+    /// The native `min` and `max` differ between platforms in the zero that they pick.
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        Self::pick(self.less(other), self, other)
+    }
+
+    #[inline(always)]
+    fn greater(self, other: Self) -> Self {
+        Self::pick(other.less(self), self, other)
+    }
+}
+
+impl Real for f64 {
+    type Mask = bool;
+
+    #[inline(always)]
+    fn splat(self, value: f64) -> Self {
+        value
+    }
+    #[inline(always)]
+    fn less(self, other: Self) -> bool {
+        self < other
+    }
+    #[inline(always)]
+    fn at_most(self, other: Self) -> bool {
+        self <= other
+    }
+    #[inline(always)]
+    fn pick(mask: bool, yes: Self, no: Self) -> Self {
+        if mask { yes } else { no }
+    }
+    #[inline(always)]
+    fn any(mask: bool) -> bool {
+        mask
+    }
+    #[inline(always)]
+    fn root(self) -> Self {
+        self.sqrt()
+    }
+    #[inline(always)]
+    fn size(self) -> Self {
+        self.abs()
+    }
+}
+
+/// As many `f64` as the CPU's vectors hold.
+#[derive(Clone, Copy)]
+pub(crate) struct Wide<S: Simd>(pub S::f64s);
+
+/// The most lanes that a [`Wide`] has, and the numbers in one cache line.
+pub(crate) const MAX_LANES: usize = 8;
+
+/// One cache line of numbers.
+pub(crate) type Row = [f64; MAX_LANES];
+
+impl<S: Simd> Wide<S> {
+    pub(crate) const LANES: usize = S::f64s::LEN;
+
+    /// Loads one row for each lane, and returns the columns.
+    #[inline(always)]
+    pub(crate) fn columns(simd: S, rows: &[&Row; MAX_LANES]) -> [Self; MAX_LANES] {
+        let lanes = Self::LANES;
+        let zero = S::f64s::splat(simd, 0.0);
+        let mut columns = [Self(zero); MAX_LANES];
+        for square in 0..MAX_LANES / lanes {
+            let mut vectors = [zero; MAX_LANES];
+            for lane in 0..lanes {
+                vectors[lane] = S::f64s::from_slice(simd, &rows[lane][square * lanes..][..lanes]);
+            }
+            // log2(lanes) perfect shuffles transpose a square.
+            for _ in 0..lanes.ilog2() {
+                let before = vectors;
+                for i in 0..lanes / 2 {
+                    (vectors[2 * i], vectors[2 * i + 1]) =
+                        before[i].interleave(before[i + lanes / 2]);
+                }
+            }
+            for lane in 0..lanes {
+                columns[square * lanes + lane] = Self(vectors[lane]);
+            }
+        }
+        columns
+    }
+
+    /// Writes the lanes into `row`, from `first` on.
+    #[inline(always)]
+    pub(crate) fn store(self, row: &mut Row, first: usize) {
+        self.0.store_slice(&mut row[first..][..Self::LANES]);
+    }
+}
+
+macro_rules! wide_operator {
+    ($($Op:ident $op:ident),*) => {$(
+        impl<S: Simd> $Op for Wide<S> {
+            type Output = Self;
+            #[inline(always)]
+            fn $op(self, other: Self) -> Self {
+                Self(self.0.$op(other.0))
+            }
+        }
+    )*};
+}
+wide_operator!(Add add, Sub sub, Mul mul, Div div);
+
+impl<S: Simd> Neg for Wide<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl<S: Simd> Real for Wide<S> {
+    type Mask = S::mask64s;
+
+    #[inline(always)]
+    fn splat(self, value: f64) -> Self {
+        Self(S::f64s::splat(self.0.token(), value))
+    }
+    #[inline(always)]
+    fn less(self, other: Self) -> Self::Mask {
+        self.0.simd_lt(other.0)
+    }
+    #[inline(always)]
+    fn at_most(self, other: Self) -> Self::Mask {
+        self.0.simd_le(other.0)
+    }
+    #[inline(always)]
+    fn pick(mask: Self::Mask, yes: Self, no: Self) -> Self {
+        Self(mask.select(yes.0, no.0))
+    }
+    #[inline(always)]
+    fn any(mask: Self::Mask) -> bool {
+        mask.any_true()
+    }
+    #[inline(always)]
+    fn root(self) -> Self {
+        Self(self.0.sqrt())
+    }
+    #[inline(always)]
+    fn size(self) -> Self {
+        Self(self.0.abs())
+    }
+}
+
+/// A [`Vec2`] in each lane.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Xy<R> {
+    pub x: R,
+    pub y: R,
+}
+
+impl<R: Real> Xy<R> {
+    #[inline(always)]
+    pub(crate) fn new(x: R, y: R) -> Self {
+        Self { x, y }
+    }
+    #[inline(always)]
+    pub(crate) fn dot(self, other: Self) -> R {
+        self.x * other.x + self.y * other.y
+    }
+    #[inline(always)]
+    pub(crate) fn cross(self, other: Self) -> R {
+        self.x * other.y - self.y * other.x
+    }
+    #[inline(always)]
+    pub(crate) fn perp(self) -> Self {
+        Self::new(-self.y, self.x)
+    }
+    /// Rotated by `turn`, which holds a cosine and a sine.
+    #[inline(always)]
+    pub(crate) fn turned(self, turn: Self) -> Self {
+        Self::new(
+            turn.x * self.x - turn.y * self.y,
+            turn.y * self.x + turn.x * self.y,
+        )
+    }
+    /// `|x| + |y|`: a cheap upper bound on the length.
+    #[inline(always)]
+    pub(crate) fn taxicab(self) -> R {
+        self.x.size() + self.y.size()
+    }
+    #[inline(always)]
+    pub(crate) fn pick(mask: R::Mask, yes: Self, no: Self) -> Self {
+        Self::new(R::pick(mask, yes.x, no.x), R::pick(mask, yes.y, no.y))
+    }
+}
+
+impl<R: Real> Add for Xy<R> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl<R: Real> Sub for Xy<R> {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl<R: Real> Mul<R> for Xy<R> {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, factor: R) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
+}
+
+impl<R: Real> Neg for Xy<R> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y)
+    }
+}
+
+impl From<Vec2> for Xy<f64> {
+    #[inline(always)]
+    fn from(vector: Vec2) -> Self {
+        Self::new(vector.x, vector.y)
+    }
+}
+
+impl Xy<f64> {
+    #[inline(always)]
+    pub(crate) fn vec2(self) -> Vec2 {
+        Vec2::new(self.x, self.y)
+    }
+}

@@ -1,0 +1,34 @@
+//! Every tolerance. Each is a share of the magnitudes involved, so a scene scaled by a power of
+//! two gives the same answers.
+
+/// Share of a pair's reach from the world's origin. A computed separation is within this of the
+/// true one, with room to spare; inside it an exact test decides.
+const BAND: f64 = 256.0 * f64::EPSILON;
+
+/// Share of a pair's reach from its own origins. Lengths that differ by less count as a tie, which
+/// a fixed rule breaks, so that rounding does not make features flicker.
+const TIE: f64 = 8.0 * f64::EPSILON;
+
+/// A length whose square is about to underflow. It is no geometric tolerance: it only sends
+/// smaller scenes to the exact tests, and keeps them from dividing by zero.
+pub(crate) const UNDERFLOW: f64 = 1e-150;
+
+/// How far `cos² + sin²` may be from 1 before a rotation is normalised. Correctly rounded sines
+/// and cosines are within it, and so keep their bits.
+pub(crate) const UNIT: f64 = 4.0 * f64::EPSILON;
+
+/// Share of a shape's reach from its origin. A vertex this near the line through its neighbours is
+/// no corner: rounding put it there. It is well inside the band, so the exact test still sees it.
+pub(crate) const FLAT: f64 = 16.0 * f64::EPSILON;
+
+/// The rounding band of lengths computed from coordinates up to `magnitude`.
+#[inline(always)]
+pub(crate) fn band<R: super::lanes::Real>(magnitude: R) -> R {
+    magnitude * magnitude.splat(BAND) + magnitude.splat(UNDERFLOW)
+}
+
+/// The difference below which lengths computed from coordinates up to `magnitude` tie.
+#[inline(always)]
+pub(crate) fn tie<R: super::lanes::Real>(magnitude: R) -> R {
+    magnitude * magnitude.splat(TIE)
+}
