@@ -4,6 +4,11 @@
 mod error;
 pub mod geometry;
 mod math;
+mod narrow;
+pub mod query;
+mod shape;
 
 pub use error::Error;
 pub use math::{Bounds, MAX_COORDINATE, Pose, Rot, Vec2};
+pub use narrow::{ContactPoint, FeatureId, Manifold};
+pub use shape::{Part, Shape, ShapeView};

@@ -7,7 +7,7 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 use fearless_simd::prelude::*;
 
-use super::Vec2;
+use super::{Vec2, tolerance};
 
 pub(crate) trait Real:
     Copy
@@ -212,6 +212,16 @@ impl<R: Real> Xy<R> {
     #[inline(always)]
     pub(crate) fn taxicab(self) -> R {
         self.x.size() + self.y.size()
+    }
+    /// The unit vector and the length. A vector of no length points along x, so that coincident
+    /// cores get a fixed normal.
+    #[inline(always)]
+    pub(crate) fn direction_and_length(self) -> (Self, R) {
+        let length = self.dot(self).root();
+        let has_direction = length.splat(tolerance::UNDERFLOW / 16.0).less(length);
+        let along_x = Self::new(length.splat(1.0), length.splat(0.0));
+        let unit = Self::new(self.x / length, self.y / length);
+        (Self::pick(has_direction, unit, along_x), length)
     }
     #[inline(always)]
     pub(crate) fn pick(mask: R::Mask, yes: Self, no: Self) -> Self {

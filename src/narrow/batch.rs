@@ -1,0 +1,174 @@
+//! Runs a kernel on many pairs of the same kinds, several to a vector.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
+use super::collider::Fields;
+use super::convex::{Frame, Kernel, LocalCorners, Operand};
+use super::{Collider, ContactPoint, Manifold};
+use crate::math::Vec2;
+use crate::math::lanes::{MAX_LANES, Real, Row, Wide};
+use crate::shape::{CornerRows, Shape};
+
+/// Tests the pairs in groups of [`MAX_LANES`], into one [`Group`] each.
+pub(crate) type BatchTest = fn(&Colliders<'_>, &[[u32; 2]], &mut [Group]);
+
+/// The bodies that a batch's pairs index.
+#[derive(Clone, Copy)]
+pub(crate) struct Colliders<'a> {
+    pub colliders: &'a [Collider],
+    pub shapes: &'a [Shape],
+    pub margin: f64,
+    pub simd: Level,
+}
+
+/// The results for a group of pairs, as the vectors left them.
+#[derive(Clone, Default)]
+#[repr(align(64))]
+pub(crate) struct Group {
+    normal: [Row; 2],
+    deepest: PointRows,
+    second: PointRows,
+    /// One bit for each pair.
+    touching: u8,
+    unsure: u8,
+    has_second: u8,
+}
+
+#[derive(Clone, Default)]
+struct PointRows {
+    x: Row,
+    y: Row,
+    separation: Row,
+    feature: Row,
+}
+
+pub(crate) enum Verdict {
+    Apart,
+    Touching,
+    /// Within rounding of touching: the pair needs the single test, which is exact.
+    Unsure,
+}
+
+impl Group {
+    #[inline(always)]
+    pub(crate) fn verdict(&self, lane: usize) -> Verdict {
+        if self.touching >> lane & 1 == 1 {
+            Verdict::Touching
+        } else if self.unsure >> lane & 1 == 1 {
+            Verdict::Unsure
+        } else {
+            Verdict::Apart
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn manifold(&self, lane: usize) -> Manifold {
+        let point = |rows: &PointRows| {
+            let position = Vec2::new(rows.x[lane], rows.y[lane]);
+            ContactPoint::new(position, rows.separation[lane], rows.feature[lane] as u32)
+        };
+        let normal = Vec2::new(self.normal[0][lane], self.normal[1][lane]);
+        let second = (self.has_second >> lane & 1 == 1).then(|| point(&self.second));
+        Manifold::new(normal, point(&self.deepest), second)
+    }
+}
+
+pub(super) fn run<K: Kernel>(bodies: &Colliders<'_>, pairs: &[[u32; 2]], groups: &mut [Group]) {
+    dispatch!(bodies.simd, simd => run_with::<K, _>(simd, bodies, pairs, groups));
+}
+
+#[inline(always)]
+fn run_with<K: Kernel, S: Simd>(
+    simd: S,
+    bodies: &Colliders<'_>,
+    pairs: &[[u32; 2]],
+    groups: &mut [Group],
+) {
+    for (pairs, group) in pairs.as_chunks::<MAX_LANES>().0.iter().zip(groups) {
+        (group.touching, group.unsure, group.has_second) = (0, 0, 0);
+        for first in (0..MAX_LANES).step_by(Wide::<S>::LANES) {
+            let pairs = &pairs[first..][..Wide::<S>::LANES];
+            let a = Side {
+                simd,
+                bodies,
+                pairs,
+                side: 0,
+            };
+            let b = Side { side: 1, ..a };
+            let frame = Frame::new(a.fields(), b.fields(), bodies.margin);
+            let patch = K::patch(&a, &b, &frame);
+
+            (patch.normal.x + frame.zero).store(&mut group.normal[0], first);
+            (patch.normal.y + frame.zero).store(&mut group.normal[1], first);
+            for (spot, rows) in [
+                (patch.deepest, &mut group.deepest),
+                (patch.second, &mut group.second),
+            ] {
+                let position = spot.position + frame.a.position;
+                position.x.store(&mut rows.x, first);
+                position.y.store(&mut rows.y, first);
+                spot.separation.store(&mut rows.separation, first);
+                spot.feature.store(&mut rows.feature, first);
+            }
+            let excess = patch.deepest.separation - frame.margin;
+            group.touching |= (excess.less(-frame.band).to_bitmask() as u8) << first;
+            group.unsure |= (excess.size().at_most(frame.band).to_bitmask() as u8) << first;
+            group.has_second |= (patch.has_second.to_bitmask() as u8) << first;
+        }
+    }
+}
+
+/// The first or the second bodies of one vector of pairs.
+#[derive(Clone, Copy)]
+struct Side<'a, S> {
+    simd: S,
+    bodies: &'a Colliders<'a>,
+    pairs: &'a [[u32; 2]],
+    side: usize,
+}
+
+const NO_ROW: Row = [0.0; MAX_LANES];
+
+impl<S: Simd> Side<'_, S> {
+    #[inline(always)]
+    fn fields(&self) -> Fields<Wide<S>> {
+        let mut rows = [&NO_ROW; MAX_LANES];
+        for (row, pair) in rows.iter_mut().zip(self.pairs) {
+            *row = &self.bodies.colliders[pair[self.side] as usize].0;
+        }
+        Fields::new(Wide::columns(self.simd, &rows))
+    }
+}
+
+impl<S: Simd> Operand<Wide<S>> for Side<'_, S> {
+    #[inline(always)]
+    fn corners(&self) -> LocalCorners<Wide<S>> {
+        let mut rows = [[&NO_ROW; MAX_LANES]; 4];
+        let (mut counts, mut longest) = (NO_ROW, 0);
+        for (lane, pair) in self.pairs.iter().enumerate() {
+            let shape = &self.bodies.shapes[pair[self.side] as usize];
+            let convex = shape
+                .as_convex()
+                .expect("the table gives polygon kernels polygons");
+            let CornerRows {
+                x,
+                y,
+                normal_x,
+                normal_y,
+            } = &convex.rows;
+            [rows[0][lane], rows[1][lane], rows[2][lane], rows[3][lane]] =
+                [x, y, normal_x, normal_y];
+            counts[lane] = f64::from(convex.corners.len() as u32);
+            longest = longest.max(convex.corners.len());
+        }
+        LocalCorners {
+            x: Wide::columns(self.simd, &rows[0]),
+            y: Wide::columns(self.simd, &rows[1]),
+            normal_x: Wide::columns(self.simd, &rows[2]),
+            normal_y: Wide::columns(self.simd, &rows[3]),
+            count: Wide(S::f64s::from_slice(self.simd, &counts[..Wide::<S>::LANES])),
+            longest,
+        }
+    }
+}

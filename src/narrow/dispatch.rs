@@ -1,0 +1,142 @@
+//! The dispatch table: which test each pair of kinds gets.
+
+use super::batch::{self, BatchTest};
+use super::convex::{Capsule, Cores, DiscAnd, Discs, Hulls, Kernel, Polygon, Rectangle};
+use super::verdict::{ConvexTest, within};
+use super::{Manifolds, Nearest, plane};
+use crate::shape::{Kind, Posed};
+
+/// The tests for one pair of kinds, with the lesser kind first.
+#[derive(Clone, Copy)]
+struct Test {
+    /// Appends the manifolds of a pair that is within a margin: at least one, if it is.
+    collide: fn(Posed<'_>, Posed<'_>, f64, &mut Manifolds),
+    /// Whether `collide` would find any.
+    touches: fn(Posed<'_>, Posed<'_>, f64) -> bool,
+    nearest: fn(Posed<'_>, Posed<'_>) -> Nearest,
+    /// The same kernel as `collide`, on several pairs to a vector.
+    batch: Option<BatchTest>,
+}
+
+const fn test(lesser: Kind, greater: Kind) -> Test {
+    use Kind as K;
+    match (lesser, greater) {
+        (K::Disc, K::Disc) => batched::<Discs>(),
+        (K::Disc, K::Capsule) => batched::<DiscAnd<Capsule>>(),
+        (K::Disc, K::Rectangle) => batched::<DiscAnd<Rectangle>>(),
+        (K::Disc, K::Polygon) => batched::<DiscAnd<Polygon>>(),
+        (K::Capsule, K::Capsule) => batched::<Cores<Capsule, Capsule>>(),
+        (K::Capsule, K::Rectangle) => batched::<Cores<Capsule, Rectangle>>(),
+        (K::Capsule, K::Polygon) => batched::<Cores<Capsule, Polygon>>(),
+        (K::Rectangle, K::Rectangle) => batched::<Cores<Rectangle, Rectangle>>(),
+        (K::Rectangle, K::Polygon) => batched::<Cores<Rectangle, Polygon>>(),
+        (K::Polygon, K::Polygon) => batched::<Cores<Polygon, Polygon>>(),
+        (_, K::Disc | K::Capsule | K::Rectangle | K::Polygon | K::Hull) => single::<Hulls>(),
+        (K::Plane, K::Plane) => single::<plane::Planes>(),
+        (_, K::Plane) => single::<plane::ConvexAndPlane>(),
+    }
+}
+
+/// A pair's place in the table. This is the one place where operands are swapped.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub index: usize,
+    pub swapped: bool,
+}
+
+impl Entry {
+    pub(crate) const COUNT: usize = Kind::COUNT * Kind::COUNT;
+
+    #[inline(always)]
+    pub(crate) fn of(a: Kind, b: Kind) -> Self {
+        let (a, b) = (a as usize, b as usize);
+        Self {
+            index: a.min(b) * Kind::COUNT + a.max(b),
+            swapped: a > b,
+        }
+    }
+
+    /// The operands in the order that the test takes them.
+    #[inline(always)]
+    pub(crate) fn order<T: Copy>(self, a: T, b: T) -> [T; 2] {
+        std::hint::select_unpredictable(self.swapped, [b, a], [a, b])
+    }
+
+    fn test(self) -> &'static Test {
+        &TABLE[self.index]
+    }
+}
+
+static TABLE: [Test; Entry::COUNT] = {
+    let mut table = [test(Kind::Disc, Kind::Disc); Entry::COUNT];
+    let mut index = 0;
+    while index < Entry::COUNT {
+        table[index] = test(
+            Kind::ALL[index / Kind::COUNT],
+            Kind::ALL[index % Kind::COUNT],
+        );
+        index += 1;
+    }
+    table
+};
+
+/// The vectorised form of the test at an [`Entry::index`], if it has one.
+pub(crate) fn batch_test(index: usize) -> Option<BatchTest> {
+    TABLE[index].batch
+}
+
+/// Every manifold of a pair that is apart by at most `margin`.
+pub(crate) fn collide(a: Posed<'_>, b: Posed<'_>, margin: f64) -> Manifolds {
+    let entry = Entry::of(a.shape.kind(), b.shape.kind());
+    let [first, second] = entry.order(a, b);
+    let mut found = Manifolds::new();
+    (entry.test().collide)(first, second, margin, &mut found);
+    if entry.swapped {
+        found
+            .iter_mut()
+            .for_each(|manifold| *manifold = manifold.flipped());
+    }
+    found
+}
+
+/// Whether [`collide`] would find anything.
+pub(crate) fn touches(a: Posed<'_>, b: Posed<'_>, margin: f64) -> bool {
+    let entry = Entry::of(a.shape.kind(), b.shape.kind());
+    let [first, second] = entry.order(a, b);
+    (entry.test().touches)(first, second, margin)
+}
+
+pub(crate) fn nearest(a: Posed<'_>, b: Posed<'_>) -> Nearest {
+    let entry = Entry::of(a.shape.kind(), b.shape.kind());
+    let [first, second] = entry.order(a, b);
+    let nearest = (entry.test().nearest)(first, second);
+    if entry.swapped {
+        nearest.flipped()
+    } else {
+        nearest
+    }
+}
+
+const fn single<T: ConvexTest>() -> Test {
+    Test {
+        collide: |a, b, margin, found| {
+            let measured = T::measure(a, b, margin);
+            if within::<T>(a, b, margin, &measured) {
+                found.push(measured.manifold.clamped_to(margin));
+            }
+        },
+        touches: |a, b, margin| within::<T>(a, b, margin, &T::measure(a, b, margin)),
+        nearest: |a, b| {
+            let measured = T::measure(a, b, f64::INFINITY);
+            Nearest::of(&measured.manifold, within::<T>(a, b, 0.0, &measured))
+        },
+        batch: None,
+    }
+}
+
+const fn batched<K: Kernel>() -> Test {
+    Test {
+        batch: Some(batch::run::<K>),
+        ..single::<K>()
+    }
+}

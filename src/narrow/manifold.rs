@@ -1,0 +1,239 @@
+//! What a shape-pair test finds.
+
+use std::fmt;
+
+use smallvec::SmallVec;
+
+use crate::math::{Vec2, max, min};
+use crate::shape::Part;
+
+/// Convex pairs give at most one, and concave pairs seldom many.
+pub(crate) type Manifolds = SmallVec<[Manifold; 2]>;
+
+/// How two shapes touch at one place, in world space: a normal, and one or two points.
+///
+/// [`query::contacts`](crate::query::contacts) returns these. A [`Contact`](crate::Contact) is the
+/// same for two bodies of a world.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Manifold {
+    normal: Vec2,
+    points: [ContactPoint; 2],
+    // Two `Part`s and a length would make every contact 8 bytes longer.
+    part_words: [[u32; 2]; 2],
+    part_tags: [PartTag; 2],
+    has_second: bool,
+    one_sided: bool,
+}
+
+/// A point of a contact, midway between the two surfaces.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(Rust, packed(4))]
+pub struct ContactPoint {
+    position: Vec2,
+    separation: f64,
+    feature: FeatureId,
+}
+
+/// Names the vertices and edges that make a contact point. It stays the same while the same
+/// features touch, so a solver can carry impulses from one step to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FeatureId(u32);
+
+#[derive(Clone, Copy, PartialEq)]
+enum PartTag {
+    Whole,
+    Edge,
+    Tile,
+    Child,
+}
+
+impl ContactPoint {
+    #[inline]
+    pub(crate) const fn new(position: Vec2, separation: f64, feature: u32) -> Self {
+        Self {
+            position,
+            separation,
+            feature: FeatureId(feature),
+        }
+    }
+
+    /// Where the point is, in world space.
+    #[inline]
+    #[must_use]
+    pub const fn position(&self) -> Vec2 {
+        self.position
+    }
+
+    /// The gap between the surfaces here, along the normal. It is negative where they overlap.
+    #[inline]
+    #[must_use]
+    pub const fn separation(&self) -> f64 {
+        self.separation
+    }
+
+    /// The features that touch here.
+    #[inline]
+    #[must_use]
+    pub const fn feature(&self) -> FeatureId {
+        self.feature
+    }
+}
+
+impl Manifold {
+    /// `deepest` must be no further apart than `second`.
+    #[inline]
+    pub(crate) fn new(normal: Vec2, deepest: ContactPoint, second: Option<ContactPoint>) -> Self {
+        Self {
+            normal,
+            points: [deepest, second.unwrap_or(deepest)],
+            part_words: [[0; 2]; 2],
+            part_tags: [PartTag::Whole; 2],
+            has_second: second.is_some(),
+            one_sided: false,
+        }
+    }
+
+    pub(crate) fn with_parts(mut self, parts: [Part; 2]) -> Self {
+        for (side, part) in parts.into_iter().enumerate() {
+            (self.part_tags[side], self.part_words[side]) = match part {
+                Part::Whole => (PartTag::Whole, [0; 2]),
+                Part::Edge { ring, index } => (PartTag::Edge, [ring, index]),
+                Part::Tile(cell) => (PartTag::Tile, cell.map(i32::cast_unsigned)),
+                Part::Child(index) => (PartTag::Child, [index, 0]),
+            };
+        }
+        self
+    }
+
+    pub(crate) fn with_one_sided(self, one_sided: bool) -> Self {
+        Self { one_sided, ..self }
+    }
+
+    /// The same touch, with the shapes in the other order.
+    #[inline]
+    pub(crate) fn flipped(mut self) -> Self {
+        self.normal = Vec2::ZERO - self.normal;
+        self.part_words.reverse();
+        self.part_tags.reverse();
+        self
+    }
+
+    /// For a pair that is exactly within `margin`, though rounding put its separation past it.
+    pub(crate) fn clamped_to(mut self, margin: f64) -> Self {
+        for point in &mut self.points {
+            point.separation = min(point.separation, margin);
+        }
+        self
+    }
+
+    /// The unit normal, from the first shape toward the second.
+    #[inline]
+    #[must_use]
+    pub const fn normal(&self) -> Vec2 {
+        self.normal
+    }
+
+    /// The gap at the deepest point. It is negative where the shapes overlap.
+    #[inline]
+    #[must_use]
+    pub const fn separation(&self) -> f64 {
+        self.points[0].separation
+    }
+
+    /// How far the shapes overlap, or 0. Moving the second by `normal * depth` ends the overlap.
+    #[inline]
+    #[must_use]
+    pub fn depth(&self) -> f64 {
+        max(-self.separation(), 0.0)
+    }
+
+    /// One or two points, the deepest first.
+    #[inline]
+    #[must_use]
+    pub fn points(&self) -> &[ContactPoint] {
+        &self.points[..1 + usize::from(self.has_second)]
+    }
+
+    /// The part of the first shape at the deepest point.
+    #[must_use]
+    pub fn part_a(&self) -> Part {
+        self.part(0)
+    }
+
+    /// The part of the second shape at the deepest point.
+    #[must_use]
+    pub fn part_b(&self) -> Part {
+        self.part(1)
+    }
+
+    /// Whether either surface is one-sided, so that a body may be on its way through it.
+    #[inline]
+    #[must_use]
+    pub const fn is_one_sided(&self) -> bool {
+        self.one_sided
+    }
+
+    fn part(&self, side: usize) -> Part {
+        let words @ [first, second] = self.part_words[side];
+        match self.part_tags[side] {
+            PartTag::Whole => Part::Whole,
+            PartTag::Edge => Part::Edge {
+                ring: first,
+                index: second,
+            },
+            PartTag::Tile => Part::Tile(words.map(u32::cast_signed)),
+            PartTag::Child => Part::Child(first),
+        }
+    }
+}
+
+impl fmt::Debug for Manifold {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Manifold")
+            .field("normal", &self.normal)
+            .field("points", &self.points())
+            .field("part_a", &self.part_a())
+            .field("part_b", &self.part_b())
+            .finish()
+    }
+}
+
+/// Where two shapes are closest, in world space.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Nearest {
+    /// Zero exactly when the shapes touch. The points are then near the overlap.
+    pub distance: f64,
+    /// The unit vector from the first shape toward the second.
+    pub normal: Vec2,
+    pub points: [Vec2; 2],
+    pub parts: [Part; 2],
+}
+
+impl Nearest {
+    /// From a manifold found with no limit on its separation, and the exact verdict.
+    pub(crate) fn of(manifold: &Manifold, touching: bool) -> Self {
+        // Shapes that are exactly apart get a distance above zero, whatever rounding said.
+        let distance = if touching {
+            0.0
+        } else {
+            max(manifold.separation(), f64::MIN_POSITIVE)
+        };
+        let (middle, half) = (
+            manifold.points[0].position,
+            manifold.normal * (distance / 2.0),
+        );
+        Self {
+            distance,
+            normal: manifold.normal,
+            points: [middle - half, middle + half],
+            parts: [manifold.part_a(), manifold.part_b()],
+        }
+    }
+
+    pub(crate) fn flipped(mut self) -> Self {
+        self.normal = Vec2::ZERO - self.normal;
+        self.points.reverse();
+        self.parts.reverse();
+        self
+    }
+}

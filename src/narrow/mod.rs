@@ -1,0 +1,18 @@
+//! The dispatch table and the shape-pair tests.
+//!
+//! A test decides by its floating-point separation, and by an exact predicate inside that value's
+//! rounding band. So yes or no never depends on the path taken or the order of the operands.
+
+mod batch;
+mod collider;
+pub(crate) mod convex;
+mod dispatch;
+mod manifold;
+mod plane;
+mod verdict;
+
+pub(crate) use batch::{Colliders, Group, Verdict};
+pub(crate) use collider::Collider;
+pub(crate) use dispatch::{Entry, batch_test, collide, nearest, touches};
+pub use manifold::{ContactPoint, FeatureId, Manifold};
+pub(crate) use manifold::{Manifolds, Nearest};

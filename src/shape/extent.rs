@@ -1,0 +1,132 @@
+//! Simple volumes that hold a shape, for the grid and the bounding-circle reject.
+
+use super::{Form, Posed, Shape};
+use crate::math::{Bounds, Pose, Rot, Vec2, max, tolerance};
+
+/// A circle about a shape, centred on the shape and not on its origin.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BoundingCircle {
+    pub center: Vec2,
+    pub radius: f64,
+}
+
+impl BoundingCircle {
+    /// Not the least circle, but the better of two cheap ones.
+    pub(crate) fn of_points(points: &[Vec2]) -> Self {
+        let about = |center: Vec2| Self {
+            center,
+            radius: points.iter().map(|&p| center.distance(p)).fold(0.0, max),
+        };
+        let boxed = about(Bounds::of_points(points.iter().copied()).center());
+        let mean = about(points.iter().copied().sum::<Vec2>() / points.len() as f64);
+        if mean.radius < boxed.radius {
+            mean
+        } else {
+            boxed
+        }
+    }
+}
+
+/// A box at an angle, which stays tight about a long thin shape.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct OrientedBox {
+    pub rot: Rot,
+    /// In the space that `rot` turns into the shape's.
+    pub bounds: Bounds,
+}
+
+impl OrientedBox {
+    pub(crate) fn upright(bounds: Bounds) -> Self {
+        let rot = Rot::IDENTITY;
+        Self { rot, bounds }
+    }
+
+    /// The smaller of the upright box and the one along the points' longest direction.
+    pub(crate) fn of_points(points: &[Vec2]) -> Self {
+        let farthest = |from: Vec2| {
+            let squared = |p: &&Vec2| (**p - from).length_squared().to_bits();
+            points.iter().max_by_key(squared).copied().unwrap_or(from)
+        };
+        let start = farthest(points.first().copied().unwrap_or_default());
+        let along = (farthest(start) - start).normalized().unwrap_or(Vec2::X);
+        let [upright, turned] = [Vec2::X, along].map(|axis| {
+            let rot = Rot::from_cos_sin(axis.x, axis.y);
+            let bounds = Bounds::of_points(points.iter().map(|p| rot.inverse().apply(p)));
+            Self { rot, bounds }
+        });
+        let area = |volume: Self| volume.bounds.size().x * volume.bounds.size().y;
+        if area(turned) < area(upright) {
+            turned
+        } else {
+            upright
+        }
+    }
+
+    /// The `index`th of `count` equal slices across the longer side.
+    pub(crate) fn slice(self, index: u32, count: u32) -> Self {
+        let size = self.bounds.size();
+        let length = if size.x >= size.y {
+            Vec2::new(size.x, 0.0)
+        } else {
+            Vec2::new(0.0, size.y)
+        };
+        let share = |slices: u32| length * (f64::from(slices) / f64::from(count));
+        let bounds = Bounds {
+            min: self.bounds.min + share(index),
+            max: self.bounds.max - share(count - 1 - index),
+        };
+        Self { bounds, ..self }
+    }
+}
+
+impl Shape {
+    /// In the shape's own space, with its radius. An unbounded shape's is infinite.
+    pub(crate) fn bounding_circle(&self) -> BoundingCircle {
+        let (center, core_radius) = match &self.form {
+            Form::Disc(_) => (Vec2::ZERO, 0.0),
+            Form::Capsule(core) | Form::Rectangle(core) => (Vec2::ZERO, core.half.length()),
+            Form::Convex(convex) => (convex.core_circle.center, convex.core_circle.radius),
+            Form::Plane(_) => (Vec2::ZERO, f64::INFINITY),
+        };
+        let radius = core_radius + self.radius();
+        BoundingCircle { center, radius }
+    }
+
+    /// In the shape's own space, without its radius. An unbounded shape has none.
+    pub(crate) fn core_box(&self) -> Option<OrientedBox> {
+        let centered = |half| OrientedBox::upright(Bounds::around(Vec2::ZERO, half));
+        match &self.form {
+            Form::Disc(_) => Some(centered(Vec2::ZERO)),
+            Form::Capsule(core) => Some(OrientedBox {
+                rot: Rot::from_cos_sin(core.half.x, core.half.y),
+                ..centered(Vec2::new(core.half.length(), 0.0))
+            }),
+            Form::Rectangle(core) => Some(centered(core.half)),
+            Form::Convex(convex) => Some(convex.core_box),
+            Form::Plane(_) => None,
+        }
+    }
+}
+
+impl Posed<'_> {
+    /// World bounds that surely hold the shape, found in constant time. They need not be tight.
+    pub(crate) fn loose_bounds(self) -> Option<Bounds> {
+        Some(self.bounds_of(self.shape.core_box()?))
+    }
+
+    /// World bounds that surely hold as much of the shape as has its core in `volume`.
+    pub(crate) fn bounds_of(self, volume: OrientedBox) -> Bounds {
+        let pose = Pose::new(self.pose.position(), self.pose.rot() * volume.rot);
+        let circle = self.shape.bounding_circle();
+        let round = Bounds::around(self.pose.apply(circle.center), Vec2::splat(circle.radius));
+        let boxed = volume.bounds.posed(pose).grown(self.shape.radius());
+        let band = tolerance::band(self.magnitude());
+        boxed.grown(band).intersection(round.grown(band))
+    }
+
+    /// An upper bound on a bounded shape's coordinates, in its own space or the world's.
+    pub(crate) fn magnitude(self) -> f64 {
+        let circle = self.shape.bounding_circle();
+        2.0 * (self.pose.position().magnitude() + circle.center.magnitude()) + circle.radius
+    }
+}

@@ -1,0 +1,165 @@
+//! Shapes, their checks and their parts.
+
+mod build;
+mod convex;
+mod extent;
+mod part;
+mod plane;
+mod view;
+
+use std::fmt;
+use std::sync::Arc;
+
+use smallvec::{SmallVec, smallvec};
+
+pub(crate) use convex::{Convex, CornerRows};
+pub(crate) use extent::{BoundingCircle, OrientedBox};
+pub use part::Part;
+pub(crate) use plane::{Plane, PosedPlane};
+pub use view::ShapeView;
+
+use crate::error::Result;
+use crate::math::lanes::MAX_LANES;
+use crate::math::{Pose, Vec2, check};
+
+/// A closed, solid region of the plane, about an origin of the user's choosing.
+///
+/// A shape is immutable and cheap to clone. [`Shape::view`] reads it back.
+#[derive(Clone)]
+pub struct Shape {
+    pub(crate) form: Form,
+}
+
+/// Every shape is a core and a radius. Only a circle fits inline; the rest are shared.
+#[derive(Clone)]
+pub(crate) enum Form {
+    Disc(f64),
+    /// A segment from `-half` to `half`.
+    Capsule(Arc<Centered>),
+    Rectangle(Arc<Centered>),
+    /// A convex polygon, or a segment that is not centred.
+    Convex(Arc<Convex>),
+    Plane(Arc<Plane>),
+}
+
+/// A core that is symmetric about the origin, and so is given by one vector.
+pub(crate) struct Centered {
+    pub half: Vec2,
+    pub radius: f64,
+}
+
+/// A shape's row and column in the dispatch table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    Disc,
+    Capsule,
+    Rectangle,
+    /// Convex, with no more corners than a SIMD row holds.
+    Polygon,
+    /// Convex, with any number of corners.
+    Hull,
+    Plane,
+}
+
+impl Kind {
+    pub(crate) const COUNT: usize = Self::Plane as usize + 1;
+    pub(crate) const ALL: [Self; Self::COUNT] = {
+        use Kind::*;
+        [Disc, Capsule, Rectangle, Polygon, Hull, Plane]
+    };
+}
+
+/// The vertices of a convex core, counter-clockwise. One is a point, and two are a segment.
+pub(crate) type Vertices = SmallVec<[Vec2; MAX_LANES]>;
+
+impl Shape {
+    /// How far the shape is rounded beyond its core: a circle's radius, or 0 for a sharp shape.
+    #[must_use]
+    pub fn radius(&self) -> f64 {
+        match &self.form {
+            Form::Disc(radius) => *radius,
+            Form::Capsule(core) | Form::Rectangle(core) => core.radius,
+            Form::Convex(convex) => convex.radius,
+            Form::Plane(plane) => plane.radius,
+        }
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        match &self.form {
+            Form::Disc(_) => Kind::Disc,
+            Form::Capsule(_) => Kind::Capsule,
+            Form::Rectangle(_) => Kind::Rectangle,
+            Form::Convex(convex) if convex.corners.len() <= MAX_LANES => Kind::Polygon,
+            Form::Convex(_) => Kind::Hull,
+            Form::Plane(_) => Kind::Plane,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn as_convex(&self) -> Option<&Convex> {
+        match &self.form {
+            Form::Convex(convex) => Some(convex),
+            _ => None,
+        }
+    }
+
+    /// Every vertex of a bounded convex core, in the shape's own space. Other shapes have none.
+    pub(crate) fn convex_vertices(&self) -> Vertices {
+        match &self.form {
+            Form::Disc(_) => smallvec![Vec2::ZERO],
+            Form::Capsule(core) => smallvec![-core.half, core.half],
+            Form::Rectangle(core) => {
+                let (half, mirrored) = (core.half, Vec2::new(core.half.x, -core.half.y));
+                smallvec![mirrored, half, -mirrored, -half]
+            }
+            Form::Convex(convex) => convex.ring(),
+            Form::Plane(_) => Vertices::new(),
+        }
+    }
+}
+
+impl fmt::Debug for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.view().fmt(f)
+    }
+}
+
+/// Shapes are equal when their [views](Shape::view) are.
+impl PartialEq for Shape {
+    fn eq(&self, other: &Self) -> bool {
+        self.view() == other.view()
+    }
+}
+
+/// A shape at a pose that has been checked.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Posed<'a> {
+    pub shape: &'a Shape,
+    pub pose: Pose,
+}
+
+impl<'a> Posed<'a> {
+    #[inline]
+    pub(crate) fn new(shape: &'a Shape, pose: Pose) -> Result<Self> {
+        Ok(Self {
+            shape,
+            pose: check::pose(pose)?,
+        })
+    }
+
+    pub(crate) fn plane(self) -> Option<PosedPlane> {
+        match &self.shape.form {
+            Form::Plane(plane) => Some(plane.posed(self.pose)),
+            _ => None,
+        }
+    }
+
+    /// The posed vertices of a bounded convex core: the ones for which touching is exact.
+    pub(crate) fn world_vertices(self) -> Vertices {
+        let mut vertices = self.shape.convex_vertices();
+        vertices
+            .iter_mut()
+            .for_each(|vertex| *vertex = self.pose.apply(*vertex));
+        vertices
+    }
+}

@@ -1,0 +1,19 @@
+/// The piece of a shape that a contact or a hit is on, in the terms that the shape was built in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Part {
+    /// A convex shape, which has no separate parts.
+    #[default]
+    Whole,
+    /// An edge of a concave polygon or a polyline.
+    Edge {
+        /// 0 for the outline or the polyline, 1 for the first hole, and so on.
+        ring: u32,
+        /// The edge runs from this point of the ring, as it was given, to the next.
+        index: u32,
+    },
+    /// A tile of a tile map.
+    Tile([i32; 2]),
+    /// A child of a compound, by its position in the list.
+    Child(u32),
+}
