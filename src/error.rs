@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::Part;
+
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// Why a call was refused. A refused call changes nothing.
@@ -72,6 +74,20 @@ pub enum Error {
         /// The ring: 0 is the outline, 1 the first hole.
         ring: usize,
     },
+    /// Two edges of a polygon cross or share a stretch, or a ring touches itself.
+    #[non_exhaustive]
+    EdgesCross {
+        /// The earlier edge, as a [`Part::Edge`].
+        first: Part,
+        /// The later edge.
+        second: Part,
+    },
+    /// A hole is outside its polygon's outline, or inside or about another hole.
+    #[non_exhaustive]
+    MisplacedHole {
+        /// The hole, counted from 0.
+        hole: usize,
+    },
     /// An id names a body that was removed, or that this world never held.
     #[non_exhaustive]
     StaleId {
@@ -110,6 +126,13 @@ impl fmt::Display for Error {
             Self::TooMany { name, limit } => write!(f, "too many {name}: the limit is {limit}"),
             Self::NoArea { ring: 0 } => f.write_str("the polygon's outline encloses no area"),
             Self::NoArea { ring } => write!(f, "hole {} encloses no area", ring - 1),
+            Self::EdgesCross { first, second } => {
+                write!(f, "{first} crosses or touches {second}")
+            }
+            Self::MisplacedHole { hole } => write!(
+                f,
+                "hole {hole} must be inside the outline and outside the other holes"
+            ),
             Self::StaleId { bits } => write!(
                 f,
                 "BodyId({}v{}) is stale: the body was removed, or is from another world",

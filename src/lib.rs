@@ -11,4 +11,4 @@ mod shape;
 pub use error::Error;
 pub use math::{Bounds, MAX_COORDINATE, Pose, Rot, Vec2};
 pub use narrow::{ContactPoint, FeatureId, Manifold};
-pub use shape::{Part, Shape, ShapeView};
+pub use shape::{Part, Shape, ShapeView, TileCells};

@@ -6,6 +6,7 @@ pub(crate) mod lanes;
 mod pose;
 mod rot;
 pub(crate) mod tolerance;
+pub(crate) mod tree;
 mod vec2;
 
 pub use bounds::Bounds;

@@ -33,6 +33,12 @@ const fn test(lesser: Kind, greater: Kind) -> Test {
         (K::Polygon, K::Polygon) => batched::<Cores<Polygon, Polygon>>(),
         (_, K::Disc | K::Capsule | K::Rectangle | K::Polygon | K::Hull) => single::<Hulls>(),
         (K::Plane, K::Plane) => single::<plane::Planes>(),
+        (_, K::Concave) | (K::Concave, _) => Test {
+            collide: |_, _, _, _| unimplemented!("concave pairs"),
+            touches: |_, _, _| unimplemented!("concave pairs"),
+            nearest: |_, _| unimplemented!("concave pairs"),
+            batch: None,
+        },
         (_, K::Plane) => single::<plane::ConvexAndPlane>(),
     }
 }

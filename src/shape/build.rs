@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Centered, Convex, Form, Plane, Shape};
+use super::{Centered, Concave, Convex, Form, Plane, Shape};
 use crate::error::{Error, Result};
 use crate::math::{Vec2, check, tolerance};
 
@@ -58,20 +58,9 @@ impl Shape {
         Ok(form.into())
     }
 
-    /// The solid polygon with this outline.
-    ///
-    /// Either winding will do, and so will a repeated first point and repeated or collinear
-    /// vertices.
-    ///
-    /// # Errors
-    /// If a coordinate is not finite or is past the limit, or the outline is not convex or
-    /// encloses nothing.
-    pub fn polygon(points: impl IntoIterator<Item: Into<Vec2>>) -> Result<Self> {
-        let points = check::points("a vertex coordinate", points)?;
-        let convex = Convex::polygon(&points).ok_or(Error::WrongShape {
-            needed: "a convex polygon that encloses some area",
-        })?;
-        Ok(Form::Convex(Arc::new(convex)).into())
+    /// The polygon with these checked points, if it is convex and encloses some area.
+    pub(super) fn convex_polygon(points: &[Vec2]) -> Option<Self> {
+        Some(Form::Convex(Arc::new(Convex::polygon(points)?)).into())
     }
 
     /// The endless line through `a` and `b`. Only a fixed body can have it.
@@ -117,6 +106,11 @@ impl Shape {
             Form::Capsule(core) => Form::Capsule(centered(core.half)),
             Form::Rectangle(core) => Form::Rectangle(centered(core.half)),
             Form::Convex(convex) => Form::Convex(Arc::new(convex.with_radius(radius))),
+            Form::Concave(concave) => Form::Concave(Arc::new(Concave {
+                radius,
+                stand_in: (concave.stand_in.as_ref()).and_then(|shape| shape.rounded(added).ok()),
+                ..Concave::clone(concave)
+            })),
             Form::Plane(plane) => Form::Plane(Arc::new(Plane { radius, ..**plane })),
         };
         Ok(form.into())
@@ -127,4 +121,11 @@ impl From<Form> for Shape {
     fn from(form: Form) -> Self {
         Self { form }
     }
+}
+
+pub(super) fn at_least(name: &'static str, count: usize, least: usize) -> Result<()> {
+    if count < least {
+        return Err(Error::TooFew { name, count, least });
+    }
+    Ok(())
 }

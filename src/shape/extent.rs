@@ -86,6 +86,7 @@ impl Shape {
             Form::Disc(_) => (Vec2::ZERO, 0.0),
             Form::Capsule(core) | Form::Rectangle(core) => (Vec2::ZERO, core.half.length()),
             Form::Convex(convex) => (convex.core_circle.center, convex.core_circle.radius),
+            Form::Concave(concave) => (concave.core_circle.center, concave.core_circle.radius),
             Form::Plane(_) => (Vec2::ZERO, f64::INFINITY),
         };
         let radius = core_radius + self.radius();
@@ -103,6 +104,7 @@ impl Shape {
             }),
             Form::Rectangle(core) => Some(centered(core.half)),
             Form::Convex(convex) => Some(convex.core_box),
+            Form::Concave(concave) => Some(concave.core_box),
             Form::Plane(_) => None,
         }
     }

@@ -1,10 +1,21 @@
 //! Shapes, their checks and their parts.
 
 mod build;
+mod build_concave;
+mod chunks;
+mod compound;
+mod concave;
 mod convex;
+mod edge;
 mod extent;
+mod mesh;
+mod outline;
 mod part;
 mod plane;
+mod rings;
+mod skin;
+mod stand_in;
+mod tiles;
 mod view;
 
 use std::fmt;
@@ -12,10 +23,14 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
+pub(crate) use concave::Concave;
 pub(crate) use convex::{Convex, CornerRows};
+pub(crate) use edge::{Backing, Edge};
 pub(crate) use extent::{BoundingCircle, OrientedBox};
+pub(crate) use outline::Outline;
 pub use part::Part;
 pub(crate) use plane::{Plane, PosedPlane};
+pub use tiles::TileCells;
 pub use view::ShapeView;
 
 use crate::error::Result;
@@ -39,6 +54,7 @@ pub(crate) enum Form {
     Rectangle(Arc<Centered>),
     /// A convex polygon, or a segment that is not centred.
     Convex(Arc<Convex>),
+    Concave(Arc<Concave>),
     Plane(Arc<Plane>),
 }
 
@@ -58,6 +74,8 @@ pub(crate) enum Kind {
     Polygon,
     /// Convex, with any number of corners.
     Hull,
+    /// A polygon that is not convex, a polyline, a tile map or a compound.
+    Concave,
     Plane,
 }
 
@@ -65,7 +83,7 @@ impl Kind {
     pub(crate) const COUNT: usize = Self::Plane as usize + 1;
     pub(crate) const ALL: [Self; Self::COUNT] = {
         use Kind::*;
-        [Disc, Capsule, Rectangle, Polygon, Hull, Plane]
+        [Disc, Capsule, Rectangle, Polygon, Hull, Concave, Plane]
     };
 }
 
@@ -74,12 +92,14 @@ pub(crate) type Vertices = SmallVec<[Vec2; MAX_LANES]>;
 
 impl Shape {
     /// How far the shape is rounded beyond its core: a circle's radius, or 0 for a sharp shape.
+    /// A compound's children keep their own radii, which this leaves out.
     #[must_use]
     pub fn radius(&self) -> f64 {
         match &self.form {
             Form::Disc(radius) => *radius,
             Form::Capsule(core) | Form::Rectangle(core) => core.radius,
             Form::Convex(convex) => convex.radius,
+            Form::Concave(concave) => concave.radius,
             Form::Plane(plane) => plane.radius,
         }
     }
@@ -91,6 +111,7 @@ impl Shape {
             Form::Rectangle(_) => Kind::Rectangle,
             Form::Convex(convex) if convex.corners.len() <= MAX_LANES => Kind::Polygon,
             Form::Convex(_) => Kind::Hull,
+            Form::Concave(_) => Kind::Concave,
             Form::Plane(_) => Kind::Plane,
         }
     }
@@ -99,6 +120,14 @@ impl Shape {
     pub(crate) fn as_convex(&self) -> Option<&Convex> {
         match &self.form {
             Form::Convex(convex) => Some(convex),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn as_concave(&self) -> Option<&Concave> {
+        match &self.form {
+            Form::Concave(concave) => Some(concave),
             _ => None,
         }
     }
@@ -113,7 +142,7 @@ impl Shape {
                 smallvec![mirrored, half, -mirrored, -half]
             }
             Form::Convex(convex) => convex.ring(),
-            Form::Plane(_) => Vertices::new(),
+            Form::Concave(_) | Form::Plane(_) => Vertices::new(),
         }
     }
 }

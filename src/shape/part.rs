@@ -1,3 +1,5 @@
+use std::fmt;
+
 /// The piece of a shape that a contact or a hit is on, in the terms that the shape was built in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -16,4 +18,16 @@ pub enum Part {
     Tile([i32; 2]),
     /// A child of a compound, by its position in the list.
     Child(u32),
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Whole => f.write_str("the whole shape"),
+            Self::Edge { ring: 0, index } => write!(f, "edge {index} of the outline"),
+            Self::Edge { ring, index } => write!(f, "edge {index} of hole {}", ring - 1),
+            Self::Tile([x, y]) => write!(f, "tile [{x}, {y}]"),
+            Self::Child(index) => write!(f, "child {index}"),
+        }
+    }
 }

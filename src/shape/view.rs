@@ -1,6 +1,7 @@
+use super::concave::Recipe;
 use super::plane::Heading;
-use super::{Form, Shape};
-use crate::math::Vec2;
+use super::{Form, Shape, TileCells};
+use crate::math::{Pose, Vec2};
 
 /// What a [`Shape`] was built from, in the shape's own space.
 ///
@@ -28,11 +29,32 @@ pub enum ShapeView<'a> {
         height: f64,
         radius: f64,
     },
-    /// See [`Shape::polygon`].
+    /// See [`Shape::polygon`] and [`Shape::polygon_with_holes`].
     #[non_exhaustive]
     Polygon {
         points: &'a [Vec2],
         holes: &'a [Vec<Vec2>],
+        radius: f64,
+    },
+    /// See [`Shape::polyline`], [`Shape::closed_polyline`] and [`Shape::one_sided`].
+    #[non_exhaustive]
+    Polyline {
+        points: &'a [Vec2],
+        closed: bool,
+        one_sided: bool,
+        radius: f64,
+    },
+    /// See [`Shape::tiles`].
+    #[non_exhaustive]
+    Tiles {
+        tile_size: Vec2,
+        cells: TileCells<'a>,
+        radius: f64,
+    },
+    /// See [`Shape::compound`].
+    #[non_exhaustive]
+    Compound {
+        children: &'a [(Pose, Shape)],
         radius: f64,
     },
     /// See [`Shape::line`].
@@ -70,6 +92,28 @@ impl Shape {
                 points => ShapeView::Polygon {
                     points,
                     holes: &[],
+                    radius,
+                },
+            },
+            Form::Concave(concave) => match &concave.recipe {
+                Recipe::Polygon(polygon) => ShapeView::Polygon {
+                    points: &polygon.points,
+                    holes: &polygon.holes,
+                    radius,
+                },
+                Recipe::Polyline(line) => ShapeView::Polyline {
+                    points: &line.points,
+                    closed: line.closed,
+                    one_sided: line.one_sided,
+                    radius,
+                },
+                Recipe::Tiles(tiles) => ShapeView::Tiles {
+                    tile_size: tiles.size,
+                    cells: TileCells(tiles),
+                    radius,
+                },
+                Recipe::Compound(compound) => ShapeView::Compound {
+                    children: &compound.children,
                     radius,
                 },
             },

@@ -1,0 +1,158 @@
+//! The constructors of the shapes that need not be convex.
+
+use std::sync::Arc;
+
+use super::build::at_least;
+use super::compound::Compound;
+use super::concave::{Polygon, Polyline, Recipe};
+use super::mesh::{MAX_EDGES, Mesh, polyline_edges};
+use super::tiles::TileMap;
+use super::{Form, Shape, rings};
+use crate::error::{Error, Result};
+use crate::math::{Pose, Vec2, check};
+
+impl Shape {
+    /// The solid polygon with this outline, convex or not.
+    ///
+    /// Either winding will do, and so will a repeated first point and repeated or collinear
+    /// vertices.
+    ///
+    /// # Errors
+    /// If a coordinate is not finite or is past the limit, or the outline encloses nothing, crosses
+    /// or touches itself, or has more than 2²³ points.
+    pub fn polygon(points: impl IntoIterator<Item: Into<Vec2>>) -> Result<Self> {
+        Self::polygon_with_holes(points, [[Vec2::ZERO; 0]; 0])
+    }
+
+    /// A [polygon](Self::polygon) with holes, which may touch the outline and each other at points.
+    ///
+    /// ```
+    /// # use hitgrid::Shape;
+    /// let square = |half: f64| [[-half, -half], [half, -half], [half, half], [-half, half]];
+    /// let frame = Shape::polygon_with_holes(square(2.0), [square(1.0)])?;
+    /// # Ok::<(), hitgrid::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a ring would not do as a polygon, two rings cross or share a stretch, or a hole is
+    /// outside the outline or inside another hole.
+    pub fn polygon_with_holes(
+        points: impl IntoIterator<Item: Into<Vec2>>,
+        holes: impl IntoIterator<Item: IntoIterator<Item: Into<Vec2>>>,
+    ) -> Result<Self> {
+        let points = check::points("a vertex coordinate", points)?;
+        let holes = (holes.into_iter())
+            .map(|hole| check::points("a hole's vertex coordinate", hole))
+            .collect::<Result<Vec<_>>>()?;
+        at_least("vertices", points.len(), 3)?;
+        few_enough(points.len() + holes.iter().map(Vec::len).sum::<usize>())?;
+        if holes.is_empty()
+            && let Some(convex) = Self::convex_polygon(&points)
+        {
+            return Ok(convex);
+        }
+        let polygon = Polygon {
+            mesh: rings::polygon_mesh(&points, &holes)?,
+            points,
+            holes,
+        };
+        Ok(Recipe::Polygon(Arc::new(polygon)).into_shape())
+    }
+
+    /// The segments from each point to the next. It has no inside, and may cross itself.
+    ///
+    /// # Errors
+    /// If a coordinate is not finite or is past the limit, or there are fewer than 2 points or more
+    /// than 2²³.
+    pub fn polyline(points: impl IntoIterator<Item: Into<Vec2>>) -> Result<Self> {
+        polyline(check::points("a vertex coordinate", points)?, false, false)
+    }
+
+    /// A [polyline](Self::polyline) that returns to its first point. It is hollow.
+    ///
+    /// # Errors
+    /// As for [`Shape::polyline`].
+    pub fn closed_polyline(points: impl IntoIterator<Item: Into<Vec2>>) -> Result<Self> {
+        polyline(check::points("a vertex coordinate", points)?, true, false)
+    }
+
+    /// This polyline, with each edge colliding only with shapes whose centre is not behind it.
+    ///
+    /// The front is left of the direction of travel, so points listed toward +x face +y.
+    ///
+    /// # Errors
+    /// If the shape is not a polyline.
+    pub fn one_sided(&self) -> Result<Self> {
+        let Some(Recipe::Polyline(line)) = self.recipe() else {
+            let needed = "a polyline";
+            return Err(Error::WrongShape { needed });
+        };
+        polyline(line.points.clone(), line.closed, true)?.rounded(self.radius())
+    }
+
+    /// A tile map with no seams. Cell `[x, y]` covers `x * w ..= (x + 1) * w` and
+    /// `y * h ..= (y + 1) * h`. Cells may repeat, and a map may be empty.
+    ///
+    /// # Errors
+    /// If a side of a tile is not finite and above zero, or a tile reaches past the limit.
+    pub fn tiles(
+        tile_size: impl Into<Vec2>,
+        cells: impl IntoIterator<Item = [i32; 2]>,
+    ) -> Result<Self> {
+        let size = tile_size.into();
+        check::positive("the tile width", size.x)?;
+        check::positive("the tile height", size.y)?;
+        let cells: Vec<[i32; 2]> = cells.into_iter().collect();
+        Ok(Recipe::Tiles(TileMap::new(size, &cells)?).into_shape())
+    }
+
+    /// The union of posed children, which may be concave, overlap or lie apart.
+    ///
+    /// # Errors
+    /// If there are no children, one is a line or half-plane, a pose is not finite or puts a vertex
+    /// past the limit, compounds nest more than 32 deep, or there are more than 2²⁴ edges in all.
+    pub fn compound(children: impl IntoIterator<Item = (Pose, Self)>) -> Result<Self> {
+        Ok(Recipe::Compound(Arc::new(Compound::new(children)?)).into_shape())
+    }
+
+    /// Returns whether the tile changed. Clones of the shape keep the old map.
+    pub(crate) fn set_tile(&mut self, cell: [i32; 2], solid: bool) -> Result<bool> {
+        let Some(Recipe::Tiles(tiles)) = self.recipe() else {
+            let needed = "a tile map";
+            return Err(Error::WrongShape { needed });
+        };
+        let changes = tiles.is_solid(cell) != solid;
+        if changes {
+            let edited = Recipe::Tiles(tiles.toggled(cell)?).into_shape();
+            *self = edited.rounded(self.radius())?;
+        }
+        Ok(changes)
+    }
+
+    fn recipe(&self) -> Option<&Recipe> {
+        match &self.form {
+            Form::Concave(concave) => Some(&concave.recipe),
+            _ => None,
+        }
+    }
+}
+
+fn polyline(points: Vec<Vec2>, closed: bool, one_sided: bool) -> Result<Shape> {
+    at_least("points", points.len(), 2)?;
+    few_enough(points.len())?;
+    let polyline = Polyline {
+        mesh: Mesh::new(polyline_edges(&points, closed, one_sided)),
+        points,
+        closed,
+        one_sided,
+    };
+    Ok(Recipe::Polyline(Arc::new(polyline)).into_shape())
+}
+
+pub(super) fn few_enough(points: usize) -> Result<()> {
+    let (name, limit) = ("points in a shape", MAX_EDGES / 2);
+    if points > limit {
+        return Err(Error::TooMany { name, limit });
+    }
+    Ok(())
+}

@@ -1,0 +1,128 @@
+//! What polygons, polylines, tile maps and compounds have in common.
+
+use std::sync::Arc;
+
+use super::compound::Compound;
+use super::mesh::Mesh;
+use super::tiles::TileMap;
+use super::{BoundingCircle, Form, OrientedBox, Outline, Shape, stand_in};
+use crate::math::{Bounds, Vec2};
+
+#[derive(Clone)]
+pub(crate) struct Concave {
+    pub(super) recipe: Recipe,
+    pub radius: f64,
+    /// These two take in the radii of a compound's children.
+    pub core_circle: BoundingCircle,
+    pub core_box: OrientedBox,
+    /// The convex shape that this one is, but for rounding. It has the whole radius.
+    pub stand_in: Option<Shape>,
+}
+
+/// What a shape was built from, and its edges. Rounded copies share it.
+#[derive(Clone)]
+pub(super) enum Recipe {
+    Polygon(Arc<Polygon>),
+    Polyline(Arc<Polyline>),
+    Tiles(TileMap),
+    Compound(Arc<Compound>),
+}
+
+pub(super) struct Polygon {
+    pub points: Vec<Vec2>,
+    pub holes: Vec<Vec<Vec2>>,
+    pub mesh: Mesh,
+}
+
+pub(super) struct Polyline {
+    pub points: Vec<Vec2>,
+    pub closed: bool,
+    pub one_sided: bool,
+    pub mesh: Mesh,
+}
+
+impl Recipe {
+    fn mesh(&self) -> Result<&Mesh, &TileMap> {
+        match self {
+            Self::Polygon(polygon) => Ok(&polygon.mesh),
+            Self::Polyline(polyline) => Ok(&polyline.mesh),
+            Self::Compound(compound) => Ok(&compound.mesh),
+            Self::Tiles(tiles) => Err(tiles),
+        }
+    }
+
+    fn skin(&self) -> Result<&Mesh, &TileMap> {
+        match self {
+            Self::Compound(compound) => Ok(compound.skin.as_ref().unwrap_or(&compound.mesh)),
+            _ => self.mesh(),
+        }
+    }
+
+    pub(super) fn into_shape(self) -> Shape {
+        let (core_circle, core_box) = match self.mesh() {
+            Ok(mesh) if !mesh.edges.is_empty() => mesh_extent(mesh),
+            Err(tiles) if tiles.count() > 0 => box_extent(tiles.bounds()),
+            _ => box_extent(Bounds::new(Vec2::ZERO, Vec2::ZERO)),
+        };
+        let stand_in = match self.skin() {
+            Ok(mesh) => stand_in::of_mesh(mesh),
+            Err(tiles) => stand_in::of_tiles(tiles),
+        };
+        let concave = Concave {
+            recipe: self,
+            radius: 0.0,
+            core_circle,
+            core_box,
+            stand_in,
+        };
+        Form::Concave(Arc::new(concave)).into()
+    }
+}
+
+fn box_extent(bounds: Bounds) -> (BoundingCircle, OrientedBox) {
+    let circle = BoundingCircle::of_points(&[bounds.min, bounds.max]);
+    (circle, OrientedBox::upright(bounds))
+}
+
+fn mesh_extent(mesh: &Mesh) -> (BoundingCircle, OrientedBox) {
+    let points: Vec<Vec2> = mesh.edges.iter().map(|edge| edge.start).collect();
+    let mut circle = BoundingCircle::of_points(&points);
+    let mut volume = OrientedBox::of_points(&points);
+    for edge in mesh.edges.iter().filter(|edge| edge.radius > 0.0) {
+        let reach = circle.center.distance(edge.start) + edge.radius;
+        circle.radius = crate::math::max(circle.radius, reach);
+        let turned = volume.rot.inverse().apply(edge.start);
+        volume.bounds = (volume.bounds).union(Bounds::around(turned, Vec2::splat(edge.radius)));
+    }
+    (circle, volume)
+}
+
+impl Concave {
+    #[inline]
+    pub(super) fn outline(&self) -> Outline<'_> {
+        self.outline_of(self.recipe.mesh())
+    }
+
+    #[inline]
+    pub(super) fn skin(&self) -> Outline<'_> {
+        self.outline_of(self.recipe.skin())
+    }
+
+    #[inline]
+    fn outline_of<'a>(&self, source: Result<&'a Mesh, &'a TileMap>) -> Outline<'a> {
+        match source {
+            Ok(mesh) => Outline::of_mesh(mesh, self.radius),
+            Err(tiles) => Outline::of_tiles(tiles, self.radius),
+        }
+    }
+
+    /// Whether the skin differs from the outline.
+    pub(crate) fn has_seams(&self) -> bool {
+        matches!(&self.recipe, Recipe::Compound(compound) if compound.skin.is_some())
+    }
+
+    /// Whether some of the skin may lie inside the shape.
+    pub(crate) fn is_layered(&self) -> bool {
+        matches!(&self.recipe, Recipe::Compound(compound) if compound.layered)
+    }
+}

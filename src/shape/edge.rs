@@ -1,0 +1,104 @@
+//! One directed piece of an outline.
+
+use super::Part;
+use crate::math::{Bounds, Pose, Vec2};
+
+/// An edge of a shape's core, directed so that the outside is on its right (with y up).
+///
+/// Only a lone point has an edge of no length, which is its own neighbour.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    pub start: Vec2,
+    pub end: Vec2,
+    /// How far the surface lies beyond the core here.
+    pub radius: f64,
+    pub part: Part,
+    /// The edge's position in its outline; for a tile, which of its sides it is.
+    pub id: u32,
+    pub(super) next: u32,
+    pub(super) prev: u32,
+    pub backing: Backing,
+    /// Every ring has at least one edge so marked.
+    pub seed: bool,
+}
+
+/// What lies on an edge's left. A core with no area is a ring that runs there and back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Backing {
+    Solid,
+    /// A lone point, or the front of a segment or polyline.
+    Front,
+    /// The twin of a `Front`. Skip it where direction does not matter.
+    Back,
+    /// The front of a one-sided polyline.
+    OneSided,
+    /// The twin of a `OneSided`. It is reached only as a neighbour, never by a search.
+    Hidden,
+}
+
+impl Edge {
+    /// An edge that is not yet linked to any other.
+    pub(super) fn new([start, end]: [Vec2; 2], part: Part, backing: Backing) -> Self {
+        Self {
+            start,
+            end,
+            radius: 0.0,
+            part,
+            id: 0,
+            next: 0,
+            prev: 0,
+            backing,
+            seed: false,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn ends(&self) -> [Vec2; 2] {
+        [self.start, self.end]
+    }
+
+    #[inline]
+    pub(crate) fn vector(&self) -> Vec2 {
+        self.end - self.start
+    }
+
+    /// The outward unit normal, which a lone point lacks.
+    #[inline]
+    pub(crate) fn normal(&self) -> Option<Vec2> {
+        (self.start - self.end).perp().normalized()
+    }
+
+    #[inline]
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds::new(self.start, self.end)
+    }
+
+    #[inline]
+    pub(crate) fn is_one_sided(&self) -> bool {
+        matches!(self.backing, Backing::OneSided | Backing::Hidden)
+    }
+
+    /// The same edge with its ends posed. It still leads to its neighbours, which come unposed.
+    #[inline]
+    pub(crate) fn posed(&self, pose: Pose) -> Self {
+        Self {
+            start: pose.apply(self.start),
+            end: pose.apply(self.end),
+            ..*self
+        }
+    }
+
+    /// Tells the edges of one outline apart, and outlasts edits to a tile map.
+    #[inline]
+    pub(crate) fn key(&self) -> (Part, u32) {
+        (self.part, self.id)
+    }
+
+    pub(super) fn reversed(self) -> Self {
+        Self {
+            start: self.end,
+            end: self.start,
+            ..self
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Linked edges with an index over them.
+
+use super::{Backing, Edge, Part};
+use crate::math::tree::Tree;
+use crate::math::{Bounds, Vec2, max};
+
+/// The most edges in one shape. A polyline's count twice, once for each side.
+pub(super) const MAX_EDGES: usize = 1 << 24;
+
+pub(super) struct Mesh {
+    /// An edge's `id`, `next` and `prev` are positions in this list.
+    pub edges: Box<[Edge]>,
+    pub tree: Tree,
+    pub greatest_radius: f64,
+}
+
+impl Mesh {
+    pub(super) fn new(edges: Vec<Edge>) -> Self {
+        let boxes: Vec<Bounds> = edges.iter().map(Edge::bounds).collect();
+        Self {
+            tree: Tree::new(&boxes),
+            greatest_radius: edges.iter().map(|edge| edge.radius).fold(0.0, max),
+            edges: edges.into(),
+        }
+    }
+}
+
+/// Appends edges that follow one another, and links them into a ring.
+pub(super) fn push_ring(edges: &mut Vec<Edge>, ring: impl IntoIterator<Item = Edge>) {
+    let first = edges.len();
+    edges.extend(ring);
+    let (first, end) = (first as u32, edges.len() as u32);
+    for id in first..end {
+        let edge = &mut edges[id as usize];
+        edge.id = id;
+        edge.next = if id + 1 == end { first } else { id + 1 };
+        edge.prev = if id == first { end - 1 } else { id - 1 };
+        edge.seed = id == first;
+    }
+}
+
+/// The edges of some length along the user's points, named as the user would count them.
+pub(super) fn path_edges(points: &[Vec2], closed: bool, ring: u32) -> Vec<Edge> {
+    let ends = points
+        .iter()
+        .skip(1)
+        .chain(points.first().filter(|_| closed));
+    (points.iter().zip(ends).zip(0..))
+        .filter(|((start, end), _)| start != end)
+        .map(|((&start, &end), index)| {
+            Edge::new([start, end], Part::Edge { ring, index }, Backing::Solid)
+        })
+        .collect()
+}
+
+/// Both sides of a polyline: one ring there and back, or two rings if its ends meet.
+pub(super) fn polyline_edges(points: &[Vec2], closed: bool, one_sided: bool) -> Vec<Edge> {
+    let path = path_edges(points, closed, 0);
+    let sides = match one_sided {
+        true => [Backing::OneSided, Backing::Hidden],
+        false => [Backing::Front, Backing::Back],
+    };
+    let backed = |backing| move |edge| Edge { backing, ..edge };
+    let front = (path.iter().rev()).map(|edge| backed(sides[0])(edge.reversed()));
+    let back = path.iter().copied().map(backed(sides[1]));
+    let mut edges = Vec::with_capacity(2 * path.len());
+    if path.is_empty() {
+        let part = Part::Edge { ring: 0, index: 0 };
+        push_ring(&mut edges, [Edge::new([points[0]; 2], part, sides[0])]);
+    } else if path.len() > 2 && path[0].start == path[path.len() - 1].end {
+        push_ring(&mut edges, front);
+        push_ring(&mut edges, back);
+    } else {
+        push_ring(&mut edges, front.chain(back));
+    }
+    edges
+}

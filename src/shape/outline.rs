@@ -1,0 +1,262 @@
+//! The boundary of any bounded shape, as linked edges that can be searched.
+
+use std::ops::ControlFlow;
+
+use super::mesh::Mesh;
+use super::tiles::TileMap;
+use super::{Backing, Edge, Form, Part, Shape, Vertices};
+use crate::geometry::exact;
+use crate::math::tree::{STOP, meeting, worth_visiting};
+use crate::math::{Bounds, Pose, Vec2, tolerance};
+
+/// Up to this many edges, looking at each is quicker than walking a tree.
+const FEW_EDGES: usize = 16;
+
+/// The edges of a shape's core, in the shape's own space.
+pub(crate) struct Outline<'a> {
+    source: Source<'a>,
+    /// Added to each edge's own.
+    radius: f64,
+    bounds: Bounds,
+}
+
+enum Source<'a> {
+    Convex(Vertices),
+    Mesh(&'a Mesh),
+    Tiles(&'a TileMap),
+}
+
+impl Shape {
+    /// The edges for which touching is exact. A compound has all of its children's, even those
+    /// that lie inside one another. Lines and half-planes have no outline.
+    pub(crate) fn outline(&self) -> Option<Outline<'_>> {
+        match &self.form {
+            Form::Plane(_) => None,
+            Form::Concave(concave) => Some(concave.outline()),
+            _ => Some(Outline::of_convex(self.convex_vertices(), self.radius())),
+        }
+    }
+
+    /// The outline without the seams between a compound's children of equal radius. Where they
+    /// cross, its vertices are rounded.
+    pub(crate) fn skin(&self) -> Option<Outline<'_>> {
+        match &self.form {
+            Form::Concave(concave) => Some(concave.skin()),
+            _ => self.outline(),
+        }
+    }
+}
+
+impl<'a> Outline<'a> {
+    fn of_convex(mut ring: Vertices, radius: f64) -> Self {
+        // A rectangle or segment may have sides of no length.
+        ring.dedup();
+        if ring.len() > 1 && ring.first() == ring.last() {
+            ring.pop();
+        }
+        Self {
+            bounds: Bounds::of_points(ring.iter().copied()),
+            source: Source::Convex(ring),
+            radius,
+        }
+    }
+
+    pub(super) fn of_mesh(mesh: &'a Mesh, radius: f64) -> Self {
+        Self {
+            source: Source::Mesh(mesh),
+            radius,
+            bounds: mesh.tree.bounds(),
+        }
+    }
+
+    pub(super) fn of_tiles(tiles: &'a TileMap, radius: f64) -> Self {
+        Self {
+            source: Source::Tiles(tiles),
+            radius,
+            bounds: tiles.bounds(),
+        }
+    }
+
+    /// The box about the core, without any radius. It is empty for a map with no tiles.
+    #[inline]
+    pub(crate) fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// No edge has a greater radius.
+    #[inline]
+    pub(crate) fn greatest_radius(&self) -> f64 {
+        match self.source {
+            Source::Mesh(mesh) => mesh.greatest_radius + self.radius,
+            _ => self.radius,
+        }
+    }
+
+    /// The edge that starts where `edge` ends.
+    #[inline]
+    pub(crate) fn next(&self, edge: &Edge) -> Edge {
+        match self.source {
+            Source::Tiles(tiles) => self.rounded(&tiles.next(edge)),
+            _ => self.edge(edge.next),
+        }
+    }
+
+    /// The edge that ends where `edge` starts.
+    #[inline]
+    pub(crate) fn prev(&self, edge: &Edge) -> Edge {
+        match self.source {
+            Source::Tiles(tiles) => self.rounded(&tiles.prev(edge)),
+            _ => self.edge(edge.prev),
+        }
+    }
+
+    /// Visits the edges that may do no worse than `limit`, roughly the most promising first.
+    ///
+    /// `lower_bound` rates a box about some edges' cores, with infinity for a miss. `visit` returns
+    /// the new limit, or [`STOP`]. A tie with the limit is visited.
+    #[inline]
+    pub(crate) fn search(
+        &self,
+        mut limit: f64,
+        lower_bound: impl Fn(Bounds) -> f64,
+        mut visit: impl FnMut(&Edge) -> f64,
+    ) {
+        let mut offer = |edge: &Edge, limit: f64| {
+            if worth_visiting(lower_bound(edge.bounds()), limit) && edge.backing != Backing::Hidden
+            {
+                visit(&self.rounded(edge))
+            } else {
+                limit
+            }
+        };
+        match &self.source {
+            Source::Convex(ring) => {
+                for id in 0..ring.len() as u32 {
+                    limit = offer(&ring_edge(ring, id), limit);
+                }
+            }
+            Source::Mesh(mesh) if mesh.edges.len() <= FEW_EDGES => {
+                for edge in &mesh.edges {
+                    limit = offer(edge, limit);
+                }
+            }
+            Source::Mesh(mesh) => mesh.tree.search(limit, &lower_bound, |id, limit| {
+                offer(&mesh.edges[id as usize], limit)
+            }),
+            Source::Tiles(tiles) => tiles.search(limit, &lower_bound, &mut offer),
+        }
+    }
+
+    /// Visits the edges whose cores' boxes meet `region`, until `visit` breaks.
+    #[inline]
+    pub(crate) fn overlapping<T>(
+        &self,
+        region: Bounds,
+        mut visit: impl FnMut(&Edge) -> ControlFlow<T>,
+    ) -> ControlFlow<T> {
+        let mut flow = ControlFlow::Continue(());
+        self.search(0.0, meeting(region), |edge| {
+            flow = visit(edge);
+            if flow.is_break() { STOP } else { 0.0 }
+        });
+        flow
+    }
+
+    /// Visits every edge.
+    pub(crate) fn for_each(&self, mut visit: impl FnMut(&Edge)) {
+        let all = |edge: &Edge| {
+            visit(edge);
+            0.0
+        };
+        self.search(0.0, |_| 0.0, all);
+    }
+
+    /// Exactly whether a world point is in or on the posed core. Radii do not count.
+    pub(crate) fn contains(&self, pose: Pose, point: Vec2) -> bool {
+        let local = pose.apply_inverse(point);
+        let band = tolerance::band(pose.position().magnitude() + local.magnitude());
+        let near = Bounds::around(local, Vec2::splat(band));
+        if let Source::Tiles(tiles) = self.source
+            && let Some(solid) = tiles.throughout(near)
+        {
+            return solid;
+        }
+        let band = band + tolerance::band(self.bounds.magnitude());
+        if self.bounds.is_empty() || !self.bounds.grown(band).contains(local) {
+            return false;
+        }
+        let exit = way_out(self.bounds.grown(4.0 * band), local);
+        let toward = pose.apply(exit);
+        let mut turns = 0;
+        let on_edge = self.overlapping(Bounds::new(local, exit).grown(band), |edge| {
+            let ends @ [a, b] = edge.posed(pose).ends();
+            if Bounds::new(a, b).contains(point) && exact::side(a, b, point).is_eq() {
+                return ControlFlow::Break(());
+            }
+            if edge.backing == Backing::Solid {
+                turns += winding([point, toward], ends);
+            }
+            ControlFlow::Continue(())
+        });
+        on_edge.is_break() || turns != 0
+    }
+
+    /// An edge by its `id`. A tile map's edges are not numbered.
+    #[inline]
+    pub(super) fn edge(&self, id: u32) -> Edge {
+        match &self.source {
+            Source::Convex(ring) => self.rounded(&ring_edge(ring, id)),
+            Source::Mesh(mesh) => self.rounded(&mesh.edges[id as usize]),
+            Source::Tiles(_) => unreachable!("a tile's edge is found from its cell"),
+        }
+    }
+
+    #[inline(always)]
+    fn rounded(&self, edge: &Edge) -> Edge {
+        Edge {
+            radius: edge.radius + self.radius,
+            ..*edge
+        }
+    }
+}
+
+#[inline]
+fn ring_edge(ring: &[Vec2], id: u32) -> Edge {
+    let last = ring.len() as u32 - 1;
+    let next = if id == last { 0 } else { id + 1 };
+    let backing = match (last, id) {
+        (2.., _) => Backing::Solid,
+        (_, 0) => Backing::Front,
+        _ => Backing::Back,
+    };
+    let ends = [id, next].map(|index| ring[index as usize]);
+    Edge {
+        id,
+        next,
+        prev: if id == 0 { last } else { id - 1 },
+        seed: id == 0,
+        ..Edge::new(ends, Part::Whole, backing)
+    }
+}
+
+/// The nearest point of a box's border. A ray that way crosses little of a long terrain.
+pub(super) fn way_out(bounds: Bounds, from: Vec2) -> Vec2 {
+    let exits = [
+        Vec2::new(bounds.min.x, from.y),
+        Vec2::new(bounds.max.x, from.y),
+        Vec2::new(from.x, bounds.min.y),
+        Vec2::new(from.x, bounds.max.y),
+    ];
+    let length = |exit: &Vec2| (*exit - from).magnitude().to_bits();
+    exits.into_iter().min_by_key(length).unwrap_or(from)
+}
+
+/// The signed crossing of an edge by the ray from `point` through `toward`. An end that lies on the
+/// ray counts as right of it, so a ray through a vertex or along an edge counts rightly.
+pub(super) fn winding([point, toward]: [Vec2; 2], ends @ [a, b]: [Vec2; 2]) -> i32 {
+    match ends.map(|end| exact::side(point, toward, end).is_gt()) {
+        [false, true] => i32::from(exact::side(a, b, point).is_gt()),
+        [true, false] => -i32::from(exact::side(a, b, point).is_lt()),
+        _ => 0,
+    }
+}

@@ -1,0 +1,163 @@
+//! Turns a polygon's outline and holes into edges, and checks exactly that they bound a region.
+
+use std::collections::BTreeSet;
+
+use super::mesh::{Mesh, path_edges, push_ring};
+use super::outline::way_out;
+use super::{Edge, Outline, Part};
+use crate::error::{Error, Result};
+use crate::geometry::exact::{segments_meet, side};
+use crate::geometry::hull::by_x_then_y;
+use crate::math::{Bounds, Vec2, tolerance};
+
+pub(super) fn polygon_mesh(outline: &[Vec2], holes: &[Vec<Vec2>]) -> Result<Mesh> {
+    let rings = std::iter::once(outline).chain(holes.iter().map(Vec::as_slice));
+    let mut edges = Vec::new();
+    for (points, ring) in rings.zip(0..) {
+        push_ring(&mut edges, directed_ring(points, ring)?);
+    }
+    let mesh = Mesh::new(edges);
+    let mut check = Check {
+        outline: Outline::of_mesh(&mesh, 0.0),
+        touching: BTreeSet::new(),
+        misplaced: None,
+    };
+    mesh.edges.iter().try_for_each(|edge| check.edge(edge))?;
+    let firsts = mesh.edges.iter().filter(|edge| edge.prev > edge.id);
+    let stray = || firsts.skip(1).find(|first| !check.is_in_solid(first));
+    match check.misplaced.or_else(|| stray().map(ring_of)) {
+        Some(ring) => Err(Error::MisplacedHole {
+            hole: ring as usize - 1,
+        }),
+        None => Ok(mesh),
+    }
+}
+
+/// A ring's edges, with the solid on their left.
+fn directed_ring(points: &[Vec2], ring: u32) -> Result<Vec<Edge>> {
+    let mut edges = path_edges(points, true, ring);
+    let off_line = |first: &Edge| (points.iter()).any(|&p| side(first.start, first.end, p).is_ne());
+    if !edges.first().is_some_and(off_line) {
+        let ring = ring as usize;
+        return Err(Error::NoArea { ring });
+    }
+    let least = (0..edges.len()).min_by(|&i, &j| by_x_then_y(&edges[i].end, &edges[j].end));
+    let least = least.unwrap_or(0);
+    let (before, after) = (edges[least], edges[(least + 1) % edges.len()]);
+    if side(before.start, before.end, after.end).is_gt() != (ring == 0) {
+        edges.reverse();
+        edges.iter_mut().for_each(|edge| *edge = edge.reversed());
+    }
+    Ok(edges)
+}
+
+fn ring_of(edge: &Edge) -> u32 {
+    match edge.part {
+        Part::Edge { ring, .. } => ring,
+        _ => 0,
+    }
+}
+
+struct Check<'a> {
+    outline: Outline<'a>,
+    /// The pairs of rings that touch, each in both orders.
+    touching: BTreeSet<[u32; 2]>,
+    /// A hole that touches another ring from the wrong side.
+    misplaced: Option<u32>,
+}
+
+impl Check<'_> {
+    /// Checks an edge against every later one.
+    fn edge(&mut self, edge: &Edge) -> Result<()> {
+        let mut met = smallvec::SmallVec::<[u32; 4]>::new();
+        let region = edge.bounds();
+        let along = edge.vector();
+        let band = tolerance::band(self.outline.bounds().magnitude()) * along.magnitude();
+        // A long diagonal edge passes most of what its box holds.
+        let near = |bounds: Bounds| {
+            let reach = along.perp().abs().dot(bounds.size()) / 2.0 + band;
+            let passes = along.cross(bounds.center() - edge.start).abs() > reach;
+            if passes || !region.intersects(bounds) {
+                f64::INFINITY
+            } else {
+                0.0
+            }
+        };
+        self.outline.search(0.0, near, |other| {
+            if other.id > edge.id && segments_meet(edge.ends(), other.ends()) {
+                met.push(other.id);
+            }
+            0.0
+        });
+        met.sort_unstable();
+        for id in met {
+            let other = self.outline.edge(id);
+            if !self.may_meet(edge, &other) {
+                let (first, second) = (edge.part.min(other.part), edge.part.max(other.part));
+                return Err(Error::EdgesCross { first, second });
+            }
+        }
+        Ok(())
+    }
+
+    fn may_meet(&mut self, one: &Edge, other: &Edge) -> bool {
+        let on = |edge: &Edge, p: Vec2| {
+            edge.bounds().contains(p) && side(edge.start, edge.end, p).is_eq()
+        };
+        let mut shared = (one.ends().into_iter().filter(|&p| on(other, p)))
+            .chain(other.ends().into_iter().filter(|&p| on(one, p)));
+        let Some(point) = shared.next().filter(|&first| shared.all(|p| p == first)) else {
+            return false;
+        };
+        let rings = [ring_of(one), ring_of(other)];
+        if rings[0] == rings[1] {
+            return one.next == other.id || other.next == one.id;
+        }
+        self.touching.extend([rings, [rings[1], rings[0]]]);
+        let wedges = [one, other].map(|edge| self.wedge(edge, point));
+        for (own, other) in [(0, 1), (1, 0)] {
+            match wedges[own].map(|arm| in_wedge(wedges[other], point, arm)) {
+                [true, true] => {}
+                [false, false] => _ = self.misplaced.get_or_insert(rings[1]),
+                _ => return false,
+            }
+        }
+        true
+    }
+
+    /// Where a ring comes from and goes to at a point of one of its edges.
+    fn wedge(&self, edge: &Edge, point: Vec2) -> [Vec2; 2] {
+        if point == edge.start {
+            [self.outline.prev(edge).start, edge.end]
+        } else if point == edge.end {
+            [edge.start, self.outline.next(edge).end]
+        } else {
+            edge.ends()
+        }
+    }
+
+    /// Whether a hole is on the solid side of the rings that it does not touch.
+    fn is_in_solid(&self, hole: &Edge) -> bool {
+        let (ring, point, bounds) = (ring_of(hole), hole.start, self.outline.bounds());
+        let apart = |other: u32| other != ring && !self.touching.contains(&[ring, other]);
+        let exit = way_out(bounds.grown(tolerance::band(bounds.magnitude())), point);
+        let mut winding = 0;
+        let _ = (self.outline).overlapping::<()>(Bounds::new(point, exit), |edge| {
+            if apart(ring_of(edge)) {
+                winding += super::outline::winding([point, exit], edge.ends());
+            }
+            std::ops::ControlFlow::Continue(())
+        });
+        winding == i32::from(apart(0))
+    }
+}
+
+/// Whether `p` is strictly left of the path from `before` through `corner` to `after`.
+fn in_wedge([before, after]: [Vec2; 2], corner: Vec2, p: Vec2) -> bool {
+    let left = [side(before, corner, p), side(corner, after, p)].map(|side| side.is_gt());
+    if side(before, corner, after).is_gt() {
+        left[0] && left[1]
+    } else {
+        left[0] || left[1]
+    }
+}

@@ -1,0 +1,243 @@
+//! Tile maps, whose boundary edges are made when they are asked for.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::chunks::{Cell, Content, Node, bit_of, cells_of};
+use super::{Backing, Edge, Part};
+use crate::error::Result;
+use crate::math::tree::worth_visiting;
+use crate::math::{Bounds, Vec2, check};
+
+/// Side `i` of a tile runs from corner `i` in direction `i`: bottom, right, top, left.
+const CORNERS: [Cell; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
+const DIRECTIONS: [Cell; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
+
+const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
+const LAST_COLUMN: u64 = FIRST_COLUMN << 7;
+
+#[derive(Clone)]
+pub(super) struct TileMap {
+    pub size: Vec2,
+    root: Option<Arc<Node>>,
+}
+
+impl TileMap {
+    pub(super) fn new(size: Vec2, cells: &[Cell]) -> Result<Self> {
+        let root = Node::of_cells(cells);
+        Self { size, root }.checked()
+    }
+
+    pub(super) fn toggled(&self, cell: Cell) -> Result<Self> {
+        let root = Node::toggled(self.root.as_ref(), cell);
+        Self { root, ..*self }.checked()
+    }
+
+    fn checked(self) -> Result<Self> {
+        if self.root.is_some() {
+            let Bounds { min, max } = self.bounds();
+            check::points("a tile's corner coordinate", [min, max])?;
+        }
+        Ok(self)
+    }
+
+    pub(super) fn count(&self) -> u64 {
+        self.root.as_ref().map_or(0, |root| root.count)
+    }
+
+    pub(super) fn bounds(&self) -> Bounds {
+        (self.root.as_ref()).map_or(Bounds::EMPTY, |root| self.span(root.min, root.max))
+    }
+
+    /// Whether the tiles fill their bounds.
+    pub(super) fn is_rectangle(&self) -> bool {
+        self.root.as_ref().is_some_and(|root| {
+            let [w, h] = [0, 1].map(|i| u64::from(root.max[i].abs_diff(root.min[i])) + 1);
+            w.checked_mul(h) == Some(root.count)
+        })
+    }
+
+    pub(super) fn is_solid(&self, cell: Cell) -> bool {
+        self.bits_about(Some(cell)) & bit_of(cell) != 0
+    }
+
+    /// Whether a small region is solid, if the answer is the same all over it.
+    pub(super) fn throughout(&self, region: Bounds) -> Option<bool> {
+        let cell = |p: Vec2| {
+            let index = |at: f64| i32::try_from(libm::floor(at) as i64).ok();
+            Some([index(p.x / self.size.x)?, index(p.y / self.size.y)?])
+        };
+        let (min, max) = (cell(region.min)?, cell(region.max)?);
+        let solid = self.is_solid(min);
+        let small = (0..2).all(|i| max[i].abs_diff(min[i]) <= 1);
+        let others = [max, [min[0], max[1]], [max[0], min[1]]];
+        let same = |cell: Cell| cell == min || self.is_solid(cell) == solid;
+        (small && others.into_iter().all(same)).then_some(solid)
+    }
+
+    fn bits_about(&self, cell: Option<Cell>) -> u64 {
+        (self.root.as_ref().zip(cell)).map_or(0, |(root, cell)| root.bits_about(cell))
+    }
+
+    fn corner(&self, cell: Cell, offset: Cell) -> Vec2 {
+        let [x, y] = [0, 1].map(|i| f64::from(cell[i]) + f64::from(offset[i]));
+        Vec2::new(x * self.size.x, y * self.size.y)
+    }
+
+    fn span(&self, min: Cell, max: Cell) -> Bounds {
+        Bounds {
+            min: self.corner(min, [0, 0]),
+            max: self.corner(max, [1, 1]),
+        }
+    }
+
+    fn edge(&self, cell: Cell, side: usize) -> Edge {
+        let ends = [side, side + 1].map(|corner| self.corner(cell, CORNERS[corner % 4]));
+        Edge {
+            id: side as u32 % 4,
+            seed: side.is_multiple_of(4),
+            ..Edge::new(ends, Part::Tile(cell), Backing::Solid)
+        }
+    }
+
+    pub(super) fn next(&self, edge: &Edge) -> Edge {
+        self.neighbor(edge, 1)
+    }
+
+    pub(super) fn prev(&self, edge: &Edge) -> Edge {
+        self.neighbor(edge, 3)
+    }
+
+    /// `turn` leads to the tile's own next or previous side. Tiles that meet only at a corner make
+    /// an inside corner, since nothing can pass between them.
+    fn neighbor(&self, edge: &Edge, turn: usize) -> Edge {
+        let (Part::Tile(cell), side) = (edge.part, edge.id as usize) else {
+            return *edge;
+        };
+        let ahead = beside(cell, side + turn, 1);
+        let diagonal = ahead.and_then(|ahead| beside(ahead, side, 1));
+        let solid = |cell: Option<Cell>| cell.filter(|&cell| self.is_solid(cell));
+        (solid(diagonal).map(|cell| self.edge(cell, side + 4 - turn)))
+            .or_else(|| solid(ahead).map(|cell| self.edge(cell, side)))
+            .unwrap_or_else(|| self.edge(cell, side + turn))
+    }
+
+    /// As [`Tree::search`](crate::math::tree::Tree::search), over the exposed sides.
+    pub(super) fn search(
+        &self,
+        limit: f64,
+        lower_bound: &impl Fn(Bounds) -> f64,
+        visit: &mut impl FnMut(&Edge, f64) -> f64,
+    ) {
+        if let Some(root) = &self.root
+            && worth_visiting(lower_bound(self.bounds()), limit)
+        {
+            self.search_below(root, limit, lower_bound, visit);
+        }
+    }
+
+    fn search_below(
+        &self,
+        node: &Node,
+        mut limit: f64,
+        lower_bound: &impl Fn(Bounds) -> f64,
+        visit: &mut impl FnMut(&Edge, f64) -> f64,
+    ) -> f64 {
+        match &node.content {
+            Content::Fork(_, children) => {
+                let bounds =
+                    [0, 1].map(|i| lower_bound(self.span(children[i].min, children[i].max)));
+                let first = usize::from(bounds[1] < bounds[0]);
+                for i in [first, 1 - first] {
+                    if worth_visiting(bounds[i], limit) {
+                        limit = self.search_below(&children[i], limit, lower_bound, visit);
+                    }
+                }
+            }
+            Content::Chunk(bits) => {
+                let exposed = self.exposed(node.min, *bits);
+                let border = exposed.iter().fold(0, |all, side| all | side);
+                for cell in cells_of(node.min, border) {
+                    if worth_visiting(lower_bound(self.span(cell, cell)), limit) {
+                        for side in (0..4).filter(|&side| exposed[side] & bit_of(cell) != 0) {
+                            limit = visit(&self.edge(cell, side), limit);
+                        }
+                    }
+                }
+            }
+        }
+        limit
+    }
+
+    /// For each side, the tiles of a chunk that have no neighbour there.
+    fn exposed(&self, within: Cell, bits: u64) -> [u64; 4] {
+        let [below, right, above, left] =
+            [0, 1, 2, 3].map(|side| self.bits_about(beside(within, side, 8)));
+        let covered = [
+            bits << 8 | below >> 56,
+            bits >> 1 & !LAST_COLUMN | right << 7 & LAST_COLUMN,
+            bits >> 8 | above << 56,
+            bits << 1 & !FIRST_COLUMN | left >> 7 & FIRST_COLUMN,
+        ];
+        covered.map(|covered| bits & !covered)
+    }
+}
+
+/// The cell that lies `steps` out from a side, unless that is off the grid.
+fn beside([x, y]: Cell, side: usize, steps: i32) -> Option<Cell> {
+    let [dx, dy] = DIRECTIONS[(side + 3) % 4];
+    Some([x.checked_add(dx * steps)?, y.checked_add(dy * steps)?])
+}
+
+/// The solid cells of a tile map, from [`ShapeView::Tiles`](super::ShapeView::Tiles).
+#[derive(Clone, Copy)]
+pub struct TileCells<'a>(pub(super) &'a TileMap);
+
+impl<'a> TileCells<'a> {
+    /// Whether a cell is solid.
+    #[must_use]
+    pub fn contains(self, cell: [i32; 2]) -> bool {
+        self.0.is_solid(cell)
+    }
+
+    /// How many cells are solid.
+    #[must_use]
+    pub fn len(self) -> usize {
+        usize::try_from(self.0.count()).unwrap_or(usize::MAX)
+    }
+
+    /// Whether no cell is solid.
+    #[must_use]
+    pub fn is_empty(self) -> bool {
+        self.0.root.is_none()
+    }
+
+    /// Each solid cell once, in an order that depends only on which cells are solid.
+    pub fn iter(self) -> impl Iterator<Item = [i32; 2]> + 'a {
+        let mut pending: Vec<&Node> = self.0.root.as_deref().into_iter().collect();
+        let chunks = std::iter::from_fn(move || {
+            loop {
+                let node = pending.pop()?;
+                match &node.content {
+                    Content::Chunk(bits) => return Some(cells_of(node.min, *bits)),
+                    Content::Fork(_, [low, high]) => pending.extend([&**high, &**low]),
+                }
+            }
+        });
+        chunks.flatten()
+    }
+}
+
+impl fmt::Debug for TileCells<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
+    }
+}
+
+impl PartialEq for TileCells<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl Eq for TileCells<'_> {}
