@@ -1,14 +1,24 @@
 //! A 2D collision world for code that moves its own bodies.
 #![forbid(unsafe_code)]
 
+mod body;
+mod contact;
 mod error;
 pub mod geometry;
+mod grid;
 mod math;
 mod narrow;
 pub mod query;
 mod shape;
+#[cfg(test)]
+mod testing;
+mod work;
+mod world;
 
+pub use body::{Body, BodyId, Filter};
+pub use contact::{Contact, Contacts, Event, EventKind, Overlap};
 pub use error::Error;
 pub use math::{Bounds, MAX_COORDINATE, Pose, Rot, Vec2};
 pub use narrow::{ContactPoint, FeatureId, Manifold};
 pub use shape::{Part, Shape, ShapeView, TileCells};
+pub use world::{BodyRef, Stats, World};

@@ -43,6 +43,7 @@ struct PointRows {
     feature: Row,
 }
 
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Verdict {
     Apart,
     Touching,
@@ -63,12 +64,14 @@ impl Group {
     }
 
     #[inline(always)]
-    pub(crate) fn manifold(&self, lane: usize) -> Manifold {
+    pub(crate) fn manifold(&self, lane: usize, swapped: bool) -> Manifold {
         let point = |rows: &PointRows| {
             let position = Vec2::new(rows.x[lane], rows.y[lane]);
             ContactPoint::new(position, rows.separation[lane], rows.feature[lane] as u32)
         };
-        let normal = Vec2::new(self.normal[0][lane], self.normal[1][lane]);
+        // The same bits as `Manifold::flipped` gives, with no branch to guess.
+        let sign = [1.0, -1.0][usize::from(swapped)];
+        let normal = Vec2::new(self.normal[0][lane], self.normal[1][lane]) * sign + Vec2::ZERO;
         let second = (self.has_second >> lane & 1 == 1).then(|| point(&self.second));
         Manifold::new(normal, point(&self.deepest), second)
     }
@@ -99,8 +102,8 @@ fn run_with<K: Kernel, S: Simd>(
             let frame = Frame::new(a.fields(), b.fields(), bodies.margin);
             let patch = K::patch(&a, &b, &frame);
 
-            (patch.normal.x + frame.zero).store(&mut group.normal[0], first);
-            (patch.normal.y + frame.zero).store(&mut group.normal[1], first);
+            patch.normal.x.store(&mut group.normal[0], first);
+            patch.normal.y.store(&mut group.normal[1], first);
             for (spot, rows) in [
                 (patch.deepest, &mut group.deepest),
                 (patch.second, &mut group.second),

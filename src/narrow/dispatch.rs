@@ -44,9 +44,9 @@ const fn test(lesser: Kind, greater: Kind) -> Test {
 }
 
 /// A pair's place in the table. This is the one place where operands are swapped.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Entry {
-    pub index: usize,
+    index: u8,
     pub swapped: bool,
 }
 
@@ -57,9 +57,14 @@ impl Entry {
     pub(crate) fn of(a: Kind, b: Kind) -> Self {
         let (a, b) = (a as usize, b as usize);
         Self {
-            index: a.min(b) * Kind::COUNT + a.max(b),
+            index: (a.min(b) * Kind::COUNT + a.max(b)) as u8,
             swapped: a > b,
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        usize::from(self.index)
     }
 
     /// The operands in the order that the test takes them.
@@ -69,7 +74,7 @@ impl Entry {
     }
 
     fn test(self) -> &'static Test {
-        &TABLE[self.index]
+        &TABLE[self.index()]
     }
 }
 
@@ -84,6 +89,12 @@ static TABLE: [Test; Entry::COUNT] = {
         index += 1;
     }
     table
+};
+
+/// How many entries have a batch test.
+pub(crate) const BATCH_TESTS: usize = {
+    let kinds = Kind::Polygon as usize + 1;
+    kinds * (kinds + 1) / 2
 };
 
 /// The vectorised form of the test at an [`Entry::index`], if it has one.

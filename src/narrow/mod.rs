@@ -13,6 +13,6 @@ mod verdict;
 
 pub(crate) use batch::{Colliders, Group, Verdict};
 pub(crate) use collider::Collider;
-pub(crate) use dispatch::{Entry, batch_test, collide, nearest, touches};
+pub(crate) use dispatch::{BATCH_TESTS, Entry, batch_test, collide, nearest, touches};
 pub use manifold::{ContactPoint, FeatureId, Manifold};
 pub(crate) use manifold::{Manifolds, Nearest};

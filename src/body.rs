@@ -1,0 +1,229 @@
+//! Bodies, their ids and their filters.
+
+use std::fmt;
+
+use crate::math::Pose;
+use crate::shape::Shape;
+
+/// Names a body of a [`World`](crate::World). Once the body is removed, its id is stale for good.
+///
+/// In a world without removals, ids ascend in order of insertion.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyId(u64);
+
+impl BodyId {
+    #[inline(always)]
+    pub(crate) const fn new(slot: u32, version: u32) -> Self {
+        Self((slot as u64) << 32 | version as u64)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn slot(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    #[inline(always)]
+    pub(crate) const fn version(self) -> u32 {
+        self.0 as u32
+    }
+
+    /// The id as a number, for storing in an ECS. It is never 0, and sorts as the id does.
+    #[inline]
+    #[must_use]
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// The id that [`BodyId::to_bits`] came from. Any other number gives a stale id.
+    #[inline]
+    #[must_use]
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
+impl From<BodyId> for u64 {
+    #[inline]
+    fn from(id: BodyId) -> Self {
+        id.to_bits()
+    }
+}
+
+impl From<u64> for BodyId {
+    #[inline]
+    fn from(bits: u64) -> Self {
+        Self::from_bits(bits)
+    }
+}
+
+impl fmt::Debug for BodyId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "BodyId({}v{})", self.slot(), self.version())
+    }
+}
+
+/// Which bodies may touch: each must be a member of a group that is in the other's mask.
+///
+/// ```
+/// # use hitgrid::Filter;
+/// const PLAYERS: u64 = 1;
+/// const SHOTS: u64 = 2;
+/// let (player, shot) = (Filter::new(PLAYERS, u64::MAX), Filter::new(SHOTS, !SHOTS));
+/// assert!(shot.allows(player) && !shot.allows(shot));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Filter {
+    membership: u64,
+    mask: u64,
+}
+
+impl Filter {
+    /// In every group, and touching every group. This is the default.
+    pub const ALL: Self = Self::new(u64::MAX, u64::MAX);
+
+    /// A member of the groups in `membership`, which touches the groups in `mask`.
+    #[inline]
+    #[must_use]
+    pub const fn new(membership: u64, mask: u64) -> Self {
+        Self { membership, mask }
+    }
+
+    /// The groups that the body is in, one to a bit.
+    #[inline]
+    #[must_use]
+    pub const fn membership(self) -> u64 {
+        self.membership
+    }
+
+    /// The groups that the body touches.
+    #[inline]
+    #[must_use]
+    pub const fn mask(self) -> u64 {
+        self.mask
+    }
+
+    /// Whether both sides agree to touch.
+    #[inline]
+    #[must_use]
+    pub const fn allows(self, other: Self) -> bool {
+        self.membership & other.mask != 0 && other.membership & self.mask != 0
+    }
+}
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self::ALL
+    }
+}
+
+/// A shape at a pose, to insert into a [`World`](crate::World).
+///
+/// ```
+/// # use hitgrid::{Body, Pose, Shape};
+/// let coin = Body::fixed(Shape::circle(0.3)?, Pose::at([4.0, 1.0])).sensor().with_user_data(7);
+/// assert!(coin.is_sensor());
+/// # Ok::<(), hitgrid::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Body {
+    pub(crate) shape: Shape,
+    pub(crate) pose: Pose,
+    pub(crate) filter: Filter,
+    pub(crate) user_data: u64,
+    pub(crate) fixed: bool,
+    pub(crate) sensor: bool,
+    pub(crate) enabled: bool,
+}
+
+impl Body {
+    /// A moving body.
+    pub fn new(shape: Shape, pose: Pose) -> Self {
+        Self {
+            shape,
+            pose,
+            filter: Filter::ALL,
+            user_data: 0,
+            fixed: false,
+            sensor: false,
+            enabled: true,
+        }
+    }
+
+    /// A body that is never paired with another fixed one. It can still be moved.
+    pub fn fixed(shape: Shape, pose: Pose) -> Self {
+        Self {
+            fixed: true,
+            ..Self::new(shape, pose)
+        }
+    }
+
+    /// Makes it a sensor, which gets [overlaps](crate::Contacts::overlaps) and events but no
+    /// contacts.
+    pub fn sensor(self) -> Self {
+        Self {
+            sensor: true,
+            ..self
+        }
+    }
+
+    /// Starts it disabled, so that steps and queries pass it by.
+    pub fn disabled(self) -> Self {
+        Self {
+            enabled: false,
+            ..self
+        }
+    }
+
+    /// Sets which bodies it may touch.
+    pub fn with_filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Attaches a number of the caller's, which events carry. The default is 0.
+    pub fn with_user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
+    }
+
+    /// Its shape.
+    #[must_use]
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// Its pose.
+    #[must_use]
+    pub fn pose(&self) -> Pose {
+        self.pose
+    }
+
+    /// Which bodies it may touch.
+    #[must_use]
+    pub fn filter(&self) -> Filter {
+        self.filter
+    }
+
+    /// The caller's number.
+    #[must_use]
+    pub fn user_data(&self) -> u64 {
+        self.user_data
+    }
+
+    /// Whether it is fixed.
+    #[must_use]
+    pub fn is_fixed(&self) -> bool {
+        self.fixed
+    }
+
+    /// Whether it is a sensor.
+    #[must_use]
+    pub fn is_sensor(&self) -> bool {
+        self.sensor
+    }
+
+    /// Whether steps and queries see it.
+    #[must_use]
+    pub fn is_enabled(&self) -> bool {
+        self.enabled
+    }
+}

@@ -1,0 +1,10 @@
+//! What a step reports.
+
+mod event;
+mod list;
+mod pair;
+
+pub use event::{Event, EventKind};
+pub use list::Contacts;
+pub(crate) use list::{ContactBuffer, Report};
+pub use pair::{Contact, Overlap};

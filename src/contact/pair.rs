@@ -1,0 +1,107 @@
+//! Two bodies that touch.
+
+use crate::body::BodyId;
+use crate::math::Vec2;
+use crate::narrow::{ContactPoint, Manifold};
+use crate::shape::Part;
+
+/// How two bodies touch at one place, in world space.
+///
+/// Two convex bodies have at most one. A concave body may have several with the same body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Contact {
+    pub(crate) a: BodyId,
+    pub(crate) b: BodyId,
+    pub(crate) manifold: Manifold,
+}
+
+impl Contact {
+    /// The body with the lesser id.
+    #[inline]
+    #[must_use]
+    pub const fn a(&self) -> BodyId {
+        self.a
+    }
+
+    /// The body with the greater id.
+    #[inline]
+    #[must_use]
+    pub const fn b(&self) -> BodyId {
+        self.b
+    }
+
+    /// The unit normal, from `a` toward `b`.
+    #[inline]
+    #[must_use]
+    pub const fn normal(&self) -> Vec2 {
+        self.manifold.normal()
+    }
+
+    /// The gap at the deepest point. It is negative where the bodies overlap.
+    #[inline]
+    #[must_use]
+    pub const fn separation(&self) -> f64 {
+        self.manifold.separation()
+    }
+
+    /// How far the bodies overlap, or 0. Moving `b` by `normal * depth` ends the overlap.
+    #[inline]
+    #[must_use]
+    pub fn depth(&self) -> f64 {
+        self.manifold.depth()
+    }
+
+    /// One or two points midway between the surfaces, the deepest first.
+    #[inline]
+    #[must_use]
+    pub fn points(&self) -> &[ContactPoint] {
+        self.manifold.points()
+    }
+
+    /// The edge, tile or child of `a` at the deepest point.
+    #[must_use]
+    pub fn part_a(&self) -> Part {
+        self.manifold.part_a()
+    }
+
+    /// The edge, tile or child of `b` at the deepest point.
+    #[must_use]
+    pub fn part_b(&self) -> Part {
+        self.manifold.part_b()
+    }
+
+    /// The geometry without the ids, as [`query::contacts`](crate::query::contacts) gives it.
+    #[inline]
+    #[must_use]
+    pub const fn manifold(&self) -> &Manifold {
+        &self.manifold
+    }
+
+    #[inline]
+    pub(crate) fn ids(&self) -> [BodyId; 2] {
+        [self.a, self.b]
+    }
+}
+
+/// Two bodies that touch, of which at least one is a sensor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Overlap {
+    pub(crate) a: BodyId,
+    pub(crate) b: BodyId,
+}
+
+impl Overlap {
+    /// The body with the lesser id.
+    #[inline]
+    #[must_use]
+    pub const fn a(&self) -> BodyId {
+        self.a
+    }
+
+    /// The body with the greater id.
+    #[inline]
+    #[must_use]
+    pub const fn b(&self) -> BodyId {
+        self.b
+    }
+}

@@ -1,0 +1,109 @@
+//! Picks a layer's cell size from a sample of its bodies. It affects speed, never results.
+
+use super::Source;
+use crate::math::{Bounds, Vec2, tolerance};
+
+const SAMPLES: usize = 48;
+/// The share of bodies that must fit a cell.
+const QUANTILE: f64 = 0.9;
+/// Cells grow by up to this factor to take the larger bodies too, which saves a level.
+const STRETCH: f64 = 1.5;
+/// Room for bodies that the sample missed. It is no round number, so that bodies on a regular
+/// lattice do not fall into step with the table's power-of-two size.
+const SLACK: f64 = 1.0 + std::f64::consts::FRAC_1_PI / 4.0;
+/// Bodies count as sparse when they seem this many cells apart.
+const SPARSE: f64 = 3.0;
+/// A hint is held to these multiples of the automatic size.
+const HINT_RANGE: [f64; 2] = [1.0 / 64.0, 8.0];
+
+/// `None` if no member has a body.
+pub(super) fn choose(
+    members: &[u32],
+    source: &impl Source,
+    centers: &mut Vec<Vec2>,
+) -> Option<f64> {
+    let (mut sizes, mut count) = ([0.0; SAMPLES], 0);
+    let mut spread = Bounds::EMPTY;
+    for (slot, bounds) in sample(members, SAMPLES, source) {
+        // A long thin body is entered in slices, so its whole length does not count.
+        let slice = source.proportions(slot).shortest_slice();
+        sizes[count] = bounds
+            .size()
+            .magnitude()
+            .min(slice)
+            .max(4.0 * tolerance::band(bounds.magnitude()));
+        count += 1;
+        spread = spread.union(bounds);
+    }
+    let sizes = &mut sizes[..count];
+    let largest = sizes.iter().copied().reduce(f64::max)?;
+    let typical = *sizes
+        .select_nth_unstable_by((count as f64 * QUANTILE) as usize, f64::total_cmp)
+        .1;
+    let mut size = largest.min(typical * STRETCH);
+
+    // Cells far smaller than the gaps between bodies would make rays and queries crawl.
+    if spread.size().magnitude() > SPARSE * size * (members.len() as f64).sqrt() {
+        size = size.max(spacing(members, source, centers));
+    }
+    let [least, most] = HINT_RANGE.map(|multiple| size * multiple);
+    Some(
+        source
+            .cell_size_hint()
+            .map_or(size, |hint| hint.clamp(least, most))
+            * SLACK,
+    )
+}
+
+/// Up to `count` bodies, one from each equal stretch of the members.
+fn sample(
+    members: &[u32],
+    count: usize,
+    source: &impl Source,
+) -> impl Iterator<Item = (u32, Bounds)> {
+    let count = count.min(members.len()) as u64;
+    let edge = move |stretch: u64| (stretch * members.len() as u64 / count) as usize;
+    (0..count).filter_map(move |stretch| {
+        let stretch_of = &members[edge(stretch)..edge(stretch + 1)];
+        // A scrambled start keeps the sample out of step with any pattern in the members.
+        let scrambled = u64::from((stretch as u32).wrapping_mul(0x9E37_79B9));
+        let (before, after) =
+            stretch_of.split_at(((scrambled * stretch_of.len() as u64) >> 32) as usize);
+        after
+            .iter()
+            .chain(before)
+            .find_map(|&slot| Some((slot, source.bounds(slot)?)))
+    })
+}
+
+/// The side of a square that holds about one body where the bodies are, however they cluster.
+///
+/// As with shared birthdays, a sample of `4√n` bodies has about 8 pairs that are neighbours.
+fn spacing(members: &[u32], source: &impl Source, centers: &mut Vec<Vec2>) -> f64 {
+    const NEIGHBOURS: usize = 8;
+    let count = 4 * members.len().isqrt();
+    centers.clear();
+    centers.reserve(count);
+    // Seen at a slant, no row or column of bodies shares one x, which would stall the sweep.
+    let slant = |p: Vec2| Vec2::new(0.8 * p.x + 0.6 * p.y, 0.8 * p.y - 0.6 * p.x);
+    centers.extend(sample(members, count, source).map(|(_, bounds)| slant(bounds.center())));
+    centers.sort_unstable_by(|a, b| a.x.total_cmp(&b.x));
+
+    let mut nearest = [f64::INFINITY; NEIGHBOURS];
+    for (i, &center) in centers.iter().enumerate() {
+        for &other in &centers[i + 1..] {
+            if other.x - center.x >= nearest[NEIGHBOURS - 1] {
+                break;
+            }
+            let distance = (other - center).magnitude();
+            if distance < nearest[NEIGHBOURS - 1] {
+                nearest[NEIGHBOURS - 1] = distance;
+                nearest.sort_unstable_by(f64::total_cmp);
+            }
+        }
+    }
+    nearest
+        .into_iter()
+        .rfind(|distance| distance.is_finite())
+        .unwrap_or(0.0)
+}

@@ -1,0 +1,236 @@
+//! A set of bodies entered all at once: a base level, and coarser ones for those that do not fit.
+
+use std::ops::Range;
+
+use super::lattice::Lattice;
+use super::table::{Entry, Table};
+use super::{Source, cell_size};
+use crate::math::{Bounds, Vec2};
+use crate::work::{Bins, Buffer, Crew, chunks, share, threads_for};
+
+/// Bodies entered in one job.
+const CHUNK: usize = 2048;
+/// Each level's cells are this many times wider than the last's.
+const LEVEL_RATIO: f64 = 4.0;
+
+#[derive(Clone, Default)]
+pub(super) struct Layer {
+    pub members: Vec<u32>,
+    /// The base level, if it has entries, and then the coarse ones from fine to coarse.
+    levels: Buffer<Level>,
+    base: Table,
+    coarse: Table,
+    /// In order of level.
+    misfits: Buffer<Misfit>,
+}
+
+#[derive(Clone)]
+pub(super) struct Level {
+    pub lattice: Lattice,
+    /// Holds all its entries.
+    pub bounds: Bounds,
+    /// Empty for the base level.
+    misfits: Range<usize>,
+}
+
+/// A body too large for the base level, or one slice of a long thin one.
+#[derive(Clone, Copy)]
+pub(super) struct Misfit {
+    pub bounds: Bounds,
+    pub slot: u32,
+    /// Its cells are the base level's times `LEVEL_RATIO` to this power.
+    rank: u32,
+}
+
+/// A level and its entries.
+#[derive(Clone, Copy)]
+pub(super) struct LevelRef<'a> {
+    pub level: &'a Level,
+    pub table: &'a Table,
+    pub misfits: &'a [Misfit],
+}
+
+impl LevelRef<'_> {
+    #[inline]
+    pub(super) fn entries(&self) -> Range<usize> {
+        self.table.entries(&self.level.lattice)
+    }
+}
+
+/// Scratch space for building layers.
+#[derive(Clone, Default)]
+pub(crate) struct Builder {
+    crew: Crew<Stager>,
+    centers: Vec<Vec2>,
+    /// Stay on this thread: stealing work while a query holds a lock could deadlock.
+    serial: bool,
+}
+
+impl Builder {
+    pub(super) fn serial() -> Self {
+        Self {
+            serial: true,
+            ..Self::default()
+        }
+    }
+
+    fn stagers(&mut self, entries: usize, places: usize) -> &mut [Stager] {
+        let threads = if self.serial { 1 } else { threads_for(entries) };
+        let stagers = self.crew.hire(threads);
+        for stager in stagers.iter_mut() {
+            stager.bins.reset(Table::binning(places, threads));
+            stager.misfits.clear();
+            stager.bounds = None;
+        }
+        stagers
+    }
+}
+
+#[derive(Default)]
+struct Stager {
+    chunk: Vec<Entry>,
+    bins: Bins<Entry>,
+    misfits: Buffer<Misfit>,
+    bounds: Option<Bounds>,
+}
+
+impl AsRef<Bins<Entry>> for Stager {
+    fn as_ref(&self) -> &Bins<Entry> {
+        &self.bins
+    }
+}
+
+impl Stager {
+    fn stage(&mut self, slots: &[u32], lattice: &Lattice, source: &impl Source) {
+        let largest = Lattice::largest_body(lattice.cell_size);
+        let mut all = self.bounds.unwrap_or(Bounds::EMPTY);
+        self.chunk.clear();
+        self.chunk.reserve(slots.len());
+        for &slot in slots {
+            let Some(bounds) = source.bounds(slot) else {
+                continue;
+            };
+            let size = bounds.size();
+            if (size.x <= largest) & (size.y <= largest) {
+                all = all.union(bounds);
+                self.chunk.push(Entry::new(lattice, slot, bounds));
+            } else {
+                slice(slot, lattice.cell_size, source, &mut self.misfits);
+            }
+        }
+        self.bounds = Some(all);
+        self.bins.add(&self.chunk, Entry::place);
+    }
+}
+
+/// Levels cannot help a long thin body, whose bounds are mostly empty, so it goes in as slices.
+#[inline(never)]
+fn slice(slot: u32, cell_size: f64, source: &impl Source, misfits: &mut Vec<Misfit>) {
+    let count = source.proportions(slot).slice_count(cell_size);
+    misfits.extend(source.slices(slot, count).map(|bounds| {
+        let size = bounds.size().magnitude();
+        let rank = cell_sizes(cell_size)
+            .take_while(|&cell| size > Lattice::largest_body(cell))
+            .count();
+        Misfit {
+            bounds,
+            slot,
+            rank: rank as u32,
+        }
+    }));
+}
+
+fn cell_sizes(base: f64) -> impl Iterator<Item = f64> {
+    std::iter::successors(Some(base), |size| Some(size * LEVEL_RATIO))
+}
+
+impl Layer {
+    /// Enters the members, reusing the layer's memory.
+    pub(super) fn build(&mut self, source: &impl Source, builder: &mut Builder) {
+        self.levels.clear();
+        self.misfits.clear();
+        if let Some(cell_size) = cell_size::choose(&self.members, source, &mut builder.centers) {
+            self.build_base(cell_size, source, builder);
+            self.build_coarse(cell_size, builder);
+            self.levels.settle();
+        }
+    }
+
+    fn build_base(&mut self, cell_size: f64, source: &impl Source, builder: &mut Builder) {
+        let lattice = Lattice::new(cell_size, self.members.len(), 0);
+        let stagers = builder.stagers(self.members.len(), lattice.places());
+        share(stagers, self.members.chunks(CHUNK), |stager, slots| {
+            stager.stage(slots, &lattice, source)
+        });
+        self.base.fill(lattice.places(), stagers);
+
+        let mut bounds = Bounds::EMPTY;
+        for stager in stagers {
+            bounds = bounds.union(stager.bounds.unwrap_or(Bounds::EMPTY));
+            self.misfits.extend_from_slice(&stager.misfits);
+            stager.misfits.settle();
+            stager.bins.settle();
+        }
+        self.misfits.settle();
+        if !bounds.is_empty() {
+            self.levels.push(Level {
+                lattice,
+                bounds,
+                misfits: 0..0,
+            });
+        }
+    }
+
+    fn build_coarse(&mut self, cell_size: f64, builder: &mut Builder) {
+        self.misfits.sort_unstable_by_key(|misfit| misfit.rank);
+        let (mut places, mut start) = (0, 0);
+        for misfits in self.misfits.chunk_by(|a, b| a.rank == b.rank) {
+            let cell_size = cell_sizes(cell_size)
+                .nth(misfits[0].rank as usize)
+                .unwrap_or(cell_size);
+            let lattice = Lattice::new(cell_size, misfits.len(), places as u32);
+            let bounds = misfits
+                .iter()
+                .map(|misfit| misfit.bounds)
+                .fold(Bounds::EMPTY, Bounds::union);
+            self.levels.push(Level {
+                lattice,
+                bounds,
+                misfits: start..start + misfits.len(),
+            });
+            places += lattice.places();
+            start += misfits.len();
+        }
+
+        let jobs = (self.levels.iter()).flat_map(|level| {
+            chunks(level.misfits.clone(), CHUNK).map(move |range| (level, range))
+        });
+        let stagers = builder.stagers(self.misfits.len(), places);
+        share(stagers, jobs, |stager, (level, range)| {
+            let entry = |misfit: &Misfit| Entry::new(&level.lattice, misfit.slot, misfit.bounds);
+            stager.chunk.clear();
+            stager.chunk.extend(self.misfits[range].iter().map(entry));
+            stager.bins.add(&stager.chunk, Entry::place);
+        });
+        self.coarse.fill(places, stagers);
+    }
+
+    pub(super) fn levels(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = LevelRef<'_>> + ExactSizeIterator + Clone {
+        self.levels.iter().map(|level| LevelRef {
+            level,
+            table: if level.misfits.is_empty() {
+                &self.base
+            } else {
+                &self.coarse
+            },
+            misfits: &self.misfits[level.misfits.clone()],
+        })
+    }
+
+    /// How many bodies its memory would hold.
+    pub(super) fn capacity(&self) -> usize {
+        self.base.capacity().max(self.coarse.capacity())
+    }
+}

@@ -1,0 +1,23 @@
+//! The spatial hash grid. It knows bounds and slots, not shapes.
+//!
+//! From the top down:
+//!
+//! - A [`Grid`] is a few layers. A step puts the bodies that changed in a new layer and leaves the
+//!   others where they are, so fixed and resting bodies cost nothing.
+//! - A layer is a few levels: one cell size for most bodies, and coarser ones for the rest.
+//! - A level is a uniform lattice of cells, hashed into a table that a counting sort fills.
+//! - The filter compares one box with a run of the table, several entries to a vector.
+
+mod cell_size;
+mod filter;
+mod lattice;
+mod layer;
+mod layers;
+mod pairs;
+mod source;
+mod table;
+
+pub(crate) use layer::Builder;
+pub(crate) use layers::Grid;
+pub(crate) use pairs::{Pair, PairFinder, PairSearch};
+pub(crate) use source::{Proportions, Source};

@@ -1,0 +1,44 @@
+//! What a grid asks about the bodies that it indexes.
+
+use crate::math::Bounds;
+
+/// The bodies of one grid, by slot.
+pub(crate) trait Source: Sync {
+    /// Quick bounds, or `None` if the slot has no body for this grid. They must be padded by the
+    /// rounding band of their own coordinates, which keeps cell numbers within range.
+    fn bounds(&self, slot: u32) -> Option<Bounds>;
+
+    fn proportions(&self, slot: u32) -> Proportions;
+
+    /// Bounds of each of `count` slices along the body's length, padded likewise.
+    fn slices(&self, slot: u32, count: u32) -> impl Iterator<Item = Bounds>;
+
+    /// The cell size that the user suggests.
+    fn cell_size_hint(&self) -> Option<f64>;
+}
+
+/// A body's size along its longest direction, and across it.
+#[derive(Clone, Copy)]
+pub(crate) struct Proportions {
+    pub length: f64,
+    pub thickness: f64,
+}
+
+impl Proportions {
+    /// Bounds the entries of one body.
+    const MOST_SLICES: f64 = 64.0;
+    /// A slice is at least this many times as long as it is thick, or cutting gains nothing.
+    const LEAST_ASPECT: f64 = 4.0;
+
+    /// The length of the shortest slice worth cutting.
+    pub(super) fn shortest_slice(self) -> f64 {
+        (self.length / Self::MOST_SLICES).max(self.thickness * Self::LEAST_ASPECT)
+    }
+
+    /// How many slices suit cells of this size.
+    pub(super) fn slice_count(self, cell_size: f64) -> u32 {
+        // Slices at an angle have bounds a little larger than their length.
+        let slice = self.shortest_slice().max(0.9 * cell_size - self.thickness);
+        ((self.length / slice).ceil() as u32).clamp(1, Self::MOST_SLICES as u32)
+    }
+}

@@ -1,0 +1,156 @@
+//! The hash table: flat arrays in order of place, with no list or map per cell.
+
+use std::ops::Range;
+
+use super::filter::WINDOW;
+use super::lattice::Lattice;
+use crate::math::Bounds;
+use crate::work::{Binning, Bins, refit, share};
+
+/// So many places and their entries stay in a core's own cache while they are sorted.
+const PLACES_PER_BIN: usize = 1 << 15;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Entry {
+    packed: u64,
+    /// The place in the high half, and the slot in the low half.
+    key: u64,
+}
+
+impl Entry {
+    #[inline(always)]
+    pub(super) fn new(lattice: &Lattice, slot: u32, bounds: Bounds) -> Self {
+        let ticks = lattice.ticks(bounds);
+        let place = lattice.first_place + lattice.place(ticks.home_cell());
+        Self {
+            packed: ticks.packed(),
+            key: u64::from(place) << 32 | u64::from(slot),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn place(self) -> u32 {
+        (self.key >> 32) as u32
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Table {
+    /// Where each place's entries start, and then their count.
+    starts: Vec<u32>,
+    /// These two are padded, so that a vector can be loaded at any entry.
+    pub boxes: Vec<u64>,
+    pub keys: Vec<u64>,
+}
+
+/// The share of a table that one bin fills.
+struct Section<'a> {
+    bin: usize,
+    first_entry: usize,
+    starts: &'a mut [u32],
+    boxes: &'a mut [u64],
+    keys: &'a mut [u64],
+}
+
+impl Table {
+    pub(super) fn binning(places: usize, threads: usize) -> Binning {
+        Binning::new(places, places.div_ceil(PLACES_PER_BIN), threads)
+    }
+
+    /// Fills the table from each thread's bins.
+    pub(super) fn fill<W: AsRef<Bins<Entry>> + Sync>(&mut self, places: usize, staged: &[W]) {
+        let binning = Self::binning(places, staged.len());
+        let entries: usize = staged.iter().map(|bins| bins.as_ref().len()).sum();
+        refit(&mut self.starts, places + 1, 0);
+        refit(&mut self.boxes, entries + WINDOW, 0);
+        refit(&mut self.keys, entries + WINDOW, 0);
+        self.starts[places] = entries as u32;
+
+        let runs = |bin: usize| staged.iter().flat_map(move |bins| bins.as_ref().runs(bin));
+        let (mut boxes, mut keys) = (&mut self.boxes[..], &mut self.keys[..]);
+        let mut next_entry = 0;
+        let starts = self.starts[..places].chunks_mut(binning.width());
+        let sections = starts.enumerate().filter_map(|(bin, starts)| {
+            let count = runs(bin).map(<[Entry]>::len).sum();
+            next_entry += count;
+            Some(Section {
+                bin,
+                first_entry: next_entry - count,
+                starts,
+                boxes: boxes.split_off_mut(..count)?,
+                keys: keys.split_off_mut(..count)?,
+            })
+        });
+        share(
+            &mut vec![(); staged.len()],
+            InOrder(sections),
+            |(), section| {
+                let runs = runs(section.bin);
+                section.counting_sort(runs, binning);
+            },
+        );
+    }
+
+    pub(super) fn capacity(&self) -> usize {
+        self.keys.capacity()
+    }
+
+    /// The entries in `count` places of a lattice from `place` on. They are one run, and a second
+    /// that is empty unless the places wrap.
+    #[inline(always)]
+    pub(super) fn runs(&self, lattice: &Lattice, place: u32, count: u32) -> [Range<usize>; 2] {
+        let start = |place: u32| self.starts[(lattice.first_place + place) as usize] as usize;
+        let (end, places) = (place + count, lattice.mask + 1);
+        if end <= places {
+            [start(place)..start(end), 0..0]
+        } else {
+            [start(place)..start(places), start(0)..start(end - places)]
+        }
+    }
+
+    /// All the entries of a lattice.
+    #[inline]
+    pub(super) fn entries(&self, lattice: &Lattice) -> Range<usize> {
+        let [all, _] = self.runs(lattice, 0, lattice.mask + 1);
+        all
+    }
+}
+
+impl Section<'_> {
+    fn counting_sort<'e>(self, runs: impl Iterator<Item = &'e [Entry]> + Clone, binning: Binning) {
+        let place = |entry: &Entry| entry.place() as usize & (binning.width() - 1);
+        self.starts.fill(0);
+        for run in runs.clone() {
+            run.iter().for_each(|entry| self.starts[place(entry)] += 1);
+        }
+        let mut end = self.first_entry as u32;
+        for start in self.starts.iter_mut() {
+            end += *start;
+            *start = end;
+        }
+        for run in runs {
+            for entry in run {
+                let start = &mut self.starts[place(entry)];
+                *start -= 1;
+                let index = *start as usize - self.first_entry;
+                (self.boxes[index], self.keys[index]) = (entry.packed, entry.key);
+            }
+        }
+    }
+}
+
+/// Jobs that can only be cut off the front, whichever end is asked for.
+struct InOrder<I>(I);
+
+impl<I: Iterator> Iterator for InOrder<I> {
+    type Item = I::Item;
+    fn next(&mut self) -> Option<I::Item> {
+        self.0.next()
+    }
+}
+
+impl<I: Iterator> DoubleEndedIterator for InOrder<I> {
+    fn next_back(&mut self) -> Option<I::Item> {
+        self.0.next()
+    }
+}

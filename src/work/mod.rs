@@ -1,0 +1,9 @@
+//! How a step shares out work and keeps its memory: threads, bins and reused buffers.
+
+mod bins;
+mod buffer;
+mod threads;
+
+pub(crate) use bins::{Binning, Bins};
+pub(crate) use buffer::{Buffer, refit};
+pub(crate) use threads::{Crew, chunks, share, threads_for};

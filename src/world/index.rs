@@ -1,0 +1,145 @@
+//! Where each body is indexed: a grid of moving bodies, a grid of fixed ones, and a short list of
+//! unbounded ones.
+
+use super::storage::Storage;
+use crate::grid::{Builder, Grid, Proportions, Source};
+use crate::math::{Bounds, tolerance};
+use crate::shape::Kind;
+
+#[derive(Clone, Default)]
+pub(super) struct Index {
+    pub moving: Grid,
+    pub fixed: Grid,
+    /// The slots of lines and half-planes. The fixed grid tracks their changes, but has no entries.
+    pub unbounded: Vec<u32>,
+}
+
+impl Index {
+    pub(super) fn make_room(&mut self, storage: &Storage) {
+        self.moving.make_room(storage.tags.len());
+        self.fixed.make_room(storage.tags.len());
+    }
+
+    /// Notes that a body has changed or is about to.
+    #[inline]
+    pub(super) fn touch(&mut self, slot: u32, storage: &Storage) {
+        let fixed = storage.tag(slot).fixed;
+        let grid = if fixed {
+            &mut self.fixed
+        } else {
+            &mut self.moving
+        };
+        if grid.has_early_layer() {
+            adopt_early_layer(
+                grid,
+                Bodies {
+                    storage,
+                    fixed: Some(fixed),
+                },
+            );
+        }
+        grid.touch(slot);
+    }
+
+    /// Call after a body comes, goes or changes its shape.
+    pub(super) fn relist(&mut self, slot: u32, storage: &Storage) {
+        let unbounded = storage.shapes[slot as usize].kind() == Kind::Plane;
+        match self.unbounded.binary_search(&slot) {
+            Ok(position) if !unbounded => drop(self.unbounded.remove(position)),
+            Err(position) if unbounded => self.unbounded.insert(position, slot),
+            _ => {}
+        }
+    }
+
+    pub(super) fn changes(&self) -> usize {
+        self.moving.changes() + self.fixed.changes()
+    }
+
+    pub(super) fn begin_step(&mut self, storage: &Storage, builder: &mut Builder) {
+        self.moving.begin_step(&Bodies::moving(storage), builder);
+        self.fixed.begin_step(&Bodies::fixed(storage), builder);
+    }
+
+    /// While a step runs: whether the slot changed since the last one.
+    #[inline]
+    pub(super) fn is_fresh(&self, slot: u32) -> bool {
+        self.moving.is_fresh(slot) | self.fixed.is_fresh(slot)
+    }
+
+    pub(super) fn end_step(&mut self) {
+        self.moving.end_step();
+        self.fixed.end_step();
+    }
+}
+
+#[cold]
+fn adopt_early_layer(grid: &mut Grid, bodies: Bodies<'_>) {
+    grid.adopt_early_layer(&bodies);
+}
+
+/// The enabled, bounded bodies, as a grid sees them. Each takes half of the contact margin.
+#[derive(Clone, Copy)]
+pub(super) struct Bodies<'a> {
+    storage: &'a Storage,
+    /// Only the fixed ones, only the moving ones, or all.
+    fixed: Option<bool>,
+}
+
+impl<'a> Bodies<'a> {
+    pub(super) fn moving(storage: &'a Storage) -> Self {
+        Self {
+            storage,
+            fixed: Some(false),
+        }
+    }
+
+    pub(super) fn fixed(storage: &'a Storage) -> Self {
+        Self {
+            storage,
+            fixed: Some(true),
+        }
+    }
+
+    pub(super) fn all(storage: &'a Storage) -> Self {
+        Self {
+            storage,
+            fixed: None,
+        }
+    }
+}
+
+impl Source for Bodies<'_> {
+    #[inline(always)]
+    fn bounds(&self, slot: u32) -> Option<Bounds> {
+        let tag = self.storage.tag(slot);
+        let held = tag.is_enabled() & (tag.kind != Kind::Plane) & (self.fixed != Some(!tag.fixed));
+        held.then(|| {
+            self.storage.colliders[slot as usize].bounds(tag.kind, self.storage.margin / 2.0)
+        })
+    }
+
+    fn proportions(&self, slot: u32) -> Proportions {
+        let shape = &self.storage.shapes[slot as usize];
+        let size = shape
+            .core_box()
+            .map(|core| core.bounds.size())
+            .unwrap_or_default();
+        let rounding = 2.0 * shape.radius() + self.storage.margin;
+        Proportions {
+            length: size.x.max(size.y) + rounding,
+            thickness: size.x.min(size.y) + rounding,
+        }
+    }
+
+    fn slices(&self, slot: u32, count: u32) -> impl Iterator<Item = Bounds> {
+        let (posed, padding) = (self.storage.posed(slot), self.storage.margin / 2.0);
+        let padding = padding + tolerance::band(padding);
+        posed.shape.core_box().into_iter().flat_map(move |core| {
+            (0..count).map(move |index| posed.bounds_of(core.slice(index, count)).grown(padding))
+        })
+    }
+
+    fn cell_size_hint(&self) -> Option<f64> {
+        self.storage.cell_size_hint
+    }
+}

@@ -1,0 +1,111 @@
+//! The broad phase: every pair with a changed body that might touch, in bins by first body.
+
+use fearless_simd::Level;
+
+use super::Stats;
+use crate::contact::Contacts;
+use crate::grid::{Pair, PairFinder, PairSearch};
+use crate::math::tolerance;
+use crate::work::{Binning, share, threads_for};
+use crate::world::index::{Bodies, Index};
+use crate::world::storage::Storage;
+
+/// So many pairs are sorted within a core's own cache.
+const PAIRS_PER_BIN: usize = 8192;
+/// Bodies tried against an unbounded one in one job.
+const CHUNK: usize = 2048;
+
+/// What the phases of a step read.
+pub(super) struct Scene<'a> {
+    pub storage: &'a Storage,
+    pub index: &'a Index,
+    pub previous: &'a Contacts,
+    pub simd: Level,
+}
+
+pub(super) struct Candidates<'a> {
+    pub binning: Binning,
+    /// How many threads the bins were made for.
+    pub threads: usize,
+    finders: &'a [PairFinder],
+}
+
+impl Candidates<'_> {
+    pub(super) fn runs(&self, bin: usize) -> impl Iterator<Item = &[Pair]> + Clone {
+        self.finders
+            .iter()
+            .flat_map(move |finder| finder.bins.runs(bin))
+    }
+}
+
+pub(super) fn find<'a>(
+    scene: &Scene<'_>,
+    last_step: &Stats,
+    finders: &'a mut [PairFinder],
+) -> Candidates<'a> {
+    let Scene {
+        storage,
+        index,
+        simd,
+        ..
+    } = *scene;
+    let expected = index.moving.fresh_slots().len().max(last_step.candidates);
+    let threads = finders
+        .len()
+        .max(threads_for(expected + scene.reusable().len() / 8));
+    let binning = Binning::new(
+        storage.tags.len(),
+        expected.div_ceil(PAIRS_PER_BIN),
+        threads,
+    );
+    finders.iter_mut().for_each(|finder| finder.reset(binning));
+
+    let search = PairSearch {
+        moving: &index.moving,
+        fixed: &index.fixed,
+        source: &Bodies::all(storage),
+        filter: storage
+            .has_filters()
+            .then_some(|pair: Pair| storage.filters_allow(pair.a(), pair.b())),
+        simd,
+    };
+    search.run(finders);
+    if !index.unbounded.is_empty() {
+        find_unbounded(scene, finders);
+    }
+    finders.iter_mut().for_each(|finder| finder.bins.settle());
+    Candidates {
+        binning,
+        threads,
+        finders,
+    }
+}
+
+/// Lines and half-planes have no cells, so each is tried against the moving bodies in turn.
+fn find_unbounded(scene: &Scene<'_>, finders: &mut [PairFinder]) {
+    let Scene { storage, index, .. } = *scene;
+    let jobs = index.unbounded.iter().flat_map(|&unbounded| {
+        let resting = index
+            .moving
+            .resting_slots()
+            .filter(move |_| index.fixed.is_fresh(unbounded));
+        let lists = resting.chain([index.moving.fresh_slots()]);
+        lists
+            .flat_map(|slots| slots.chunks(CHUNK))
+            .map(move |slots| (unbounded, slots))
+    });
+    share(finders, jobs, |finder, (unbounded, slots)| {
+        let Some(plane) = storage.posed(unbounded).plane() else {
+            return;
+        };
+        let reach = plane.radius + storage.margin;
+        let reach = reach + 2.0 * tolerance::band(plane.point.magnitude() + reach);
+        let near = slots.iter().filter(|&&slot| {
+            let circle = storage.colliders[slot as usize].circle(storage.tag(slot).kind);
+            let height = (circle.center - plane.point).dot(plane.normal);
+            let distance = if plane.solid { height } else { height.abs() };
+            distance <= circle.radius + reach && storage.filters_allow(slot, unbounded)
+        });
+        finder.add(near.map(|&slot| Pair::new(slot, unbounded)));
+    });
+}

@@ -1,0 +1,65 @@
+//! Keeps the last step's results for pairs in which neither body changed.
+
+use std::ops::Range;
+
+use super::candidates::Scene;
+use crate::body::BodyId;
+use crate::contact::{Contact, ContactBuffer, Overlap};
+use crate::grid::Pair;
+
+impl Scene<'_> {
+    /// The contacts that may still hold. If no moving body rests, none does.
+    pub(super) fn reusable(&self) -> &[Contact] {
+        if self.index.moving.resting_slots().next().is_some() {
+            self.previous
+        } else {
+            &[]
+        }
+    }
+
+    #[inline]
+    fn unchanged(&self, a: BodyId, b: BodyId) -> bool {
+        !(self.index.is_fresh(a.slot()) | self.index.is_fresh(b.slot()))
+    }
+
+    pub(super) fn kept_overlaps(&self) -> impl Iterator<Item = &Overlap> {
+        self.previous
+            .overlaps()
+            .iter()
+            .filter(|overlap| self.unchanged(overlap.a, overlap.b))
+    }
+}
+
+/// The old contacts of one bin, to be merged in among the new.
+pub(super) struct OldContacts<'a> {
+    scene: &'a Scene<'a>,
+    rest: &'a [Contact],
+    pub kept: usize,
+}
+
+impl<'a> OldContacts<'a> {
+    pub(super) fn of_first_bodies(scene: &'a Scene<'a>, slots: Range<usize>) -> Self {
+        let all = scene.reusable();
+        let position =
+            |slot: usize| all.partition_point(|contact| (contact.a.slot() as usize) < slot);
+        Self {
+            scene,
+            rest: &all[position(slots.start)..position(slots.end)],
+            kept: 0,
+        }
+    }
+
+    /// Copies those that still hold and sort before `pair`.
+    #[inline(always)]
+    pub(super) fn copy_before(&mut self, pair: Pair, out: &mut ContactBuffer) {
+        while let Some((contact, rest)) = self.rest.split_first()
+            && Pair::new(contact.a.slot(), contact.b.slot()) < pair
+        {
+            if self.scene.unchanged(contact.a, contact.b) {
+                out.push(*contact);
+                self.kept += 1;
+            }
+            self.rest = rest;
+        }
+    }
+}

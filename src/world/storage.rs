@@ -1,0 +1,205 @@
+//! The bodies. The slotmap hands out ids and holds what a step seldom reads; the rest lies in dense
+//! arrays, indexed by the same slots.
+
+use slotmap::{DefaultKey, Key, KeyData, SlotMap};
+
+use crate::body::{Body, BodyId, Filter};
+use crate::error::{Error, Result};
+use crate::narrow::Collider;
+use crate::shape::{Kind, Posed, Shape};
+use crate::work::refit;
+
+/// Keeps every count of grid entries within 32 bits, even with each body cut into slices.
+const MOST_BODIES: usize = 1 << 24;
+
+#[derive(Clone, Default)]
+pub(super) struct Storage {
+    details: SlotMap<DefaultKey, Details>,
+    pub tags: Vec<Tag>,
+    pub colliders: Vec<Collider>,
+    pub shapes: Vec<Shape>,
+    /// How many bodies have a filter other than [`Filter::ALL`].
+    filtered: usize,
+    pub margin: f64,
+    pub cell_size_hint: Option<f64>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Details {
+    pub filter: Filter,
+    pub user_data: u64,
+}
+
+/// What a step needs to know of a body besides its collider.
+#[derive(Clone, Copy)]
+pub(super) struct Tag {
+    pub version: u32,
+    pub kind: Kind,
+    pub state: State,
+    pub fixed: bool,
+    pub sensor: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum State {
+    Vacant,
+    Disabled,
+    Enabled,
+}
+
+impl State {
+    pub(super) fn new(enabled: bool) -> Self {
+        if enabled {
+            Self::Enabled
+        } else {
+            Self::Disabled
+        }
+    }
+}
+
+impl Tag {
+    const VACANT: Self = Self {
+        version: 0,
+        kind: Kind::Disc,
+        state: State::Vacant,
+        fixed: false,
+        sensor: false,
+    };
+
+    #[inline(always)]
+    pub(super) fn is_enabled(self) -> bool {
+        self.state == State::Enabled
+    }
+
+    #[inline(always)]
+    pub(super) fn pairs_with(self, other: Self) -> bool {
+        self.is_enabled() & other.is_enabled() & !(self.fixed & other.fixed)
+    }
+}
+
+impl Storage {
+    pub(super) fn len(&self) -> usize {
+        self.details.len()
+    }
+
+    /// Checks the id against the tag's copy of the version, since the caller reads the tag anyway.
+    #[inline]
+    pub(super) fn slot(&self, id: BodyId) -> Result<u32> {
+        match self.tags.get(id.slot() as usize) {
+            Some(tag) if tag.version == id.version() && tag.state != State::Vacant => Ok(id.slot()),
+            _ => Err(Error::StaleId { bits: id.to_bits() }),
+        }
+    }
+
+    pub(super) fn slots(&self) -> impl Iterator<Item = u32> {
+        self.details.keys().map(|key| id_of(key).slot())
+    }
+
+    #[inline(always)]
+    pub(super) fn tag(&self, slot: u32) -> Tag {
+        self.tags[slot as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn id(&self, slot: u32) -> BodyId {
+        BodyId::new(slot, self.tag(slot).version)
+    }
+
+    #[inline]
+    pub(super) fn posed(&self, slot: u32) -> Posed<'_> {
+        Posed {
+            shape: &self.shapes[slot as usize],
+            pose: self.colliders[slot as usize].pose(),
+        }
+    }
+
+    /// For a slot that has a body.
+    #[inline]
+    pub(super) fn details(&self, slot: u32) -> &Details {
+        &self.details[key_of(self.id(slot))]
+    }
+
+    pub(super) fn has_filters(&self) -> bool {
+        self.filtered > 0
+    }
+
+    /// Whether both slots have bodies whose filters agree.
+    #[inline]
+    pub(super) fn filters_allow(&self, a: u32, b: u32) -> bool {
+        let filter = |slot: u32| {
+            self.details
+                .get(key_of(self.id(slot)))
+                .map(|details| details.filter)
+        };
+        filter(a).zip(filter(b)).is_some_and(|(a, b)| a.allows(b))
+    }
+
+    pub(super) fn insert(&mut self, body: Body) -> Result<BodyId> {
+        if self.len() == MOST_BODIES {
+            return Err(Error::TooMany {
+                name: "bodies",
+                limit: MOST_BODIES,
+            });
+        }
+        let id = id_of(self.details.insert(Details {
+            filter: body.filter,
+            user_data: body.user_data,
+        }));
+        let index = id.slot() as usize;
+        if index >= self.tags.len() {
+            refit(&mut self.tags, index + 1, Tag::VACANT);
+            refit(&mut self.colliders, index + 1, Collider::default());
+            refit(&mut self.shapes, index + 1, Shape::point());
+        }
+        self.tags[index] = Tag {
+            version: id.version(),
+            kind: body.shape.kind(),
+            state: State::new(body.enabled),
+            fixed: body.fixed,
+            sensor: body.sensor,
+        };
+        self.colliders[index] = Collider::new(Posed {
+            shape: &body.shape,
+            pose: body.pose,
+        });
+        self.shapes[index] = body.shape;
+        self.filtered += usize::from(body.filter != Filter::ALL);
+        Ok(id)
+    }
+
+    pub(super) fn remove(&mut self, slot: u32) {
+        self.set_filter(slot, Filter::ALL);
+        self.details.remove(key_of(self.id(slot)));
+        self.tags[slot as usize].state = State::Vacant;
+        self.shapes[slot as usize] = Shape::point();
+    }
+
+    /// Call after changing a slot's shape.
+    pub(super) fn refresh(&mut self, slot: u32) {
+        self.colliders[slot as usize] = Collider::new(self.posed(slot));
+        self.tags[slot as usize].kind = self.shapes[slot as usize].kind();
+    }
+
+    pub(super) fn set_filter(&mut self, slot: u32, filter: Filter) {
+        let key = key_of(self.id(slot));
+        let old = std::mem::replace(&mut self.details[key].filter, filter);
+        self.filtered += usize::from(filter != Filter::ALL);
+        self.filtered -= usize::from(old != Filter::ALL);
+    }
+
+    pub(super) fn set_user_data(&mut self, slot: u32, user_data: u64) {
+        let key = key_of(self.id(slot));
+        self.details[key].user_data = user_data;
+    }
+}
+
+// A key has its version in the high half. An id has its slot there, so that ids sort by slot.
+#[inline]
+fn id_of(key: DefaultKey) -> BodyId {
+    BodyId::from_bits(key.data().as_ffi().rotate_left(32))
+}
+
+#[inline]
+fn key_of(id: BodyId) -> DefaultKey {
+    KeyData::from_ffi(id.to_bits().rotate_left(32)).into()
+}
