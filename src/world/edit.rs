@@ -85,6 +85,19 @@ impl World {
         Ok(())
     }
 
+    /// Makes a tile of a body's [tile map](Shape::tiles) solid or clear, in logarithmic time.
+    /// Clones of the shape are not changed.
+    ///
+    /// # Errors
+    /// If the id is stale, the shape is not a tile map, or the tile is past the limit.
+    pub fn set_tile(&mut self, id: BodyId, cell: [i32; 2], solid: bool) -> Result<()> {
+        let mut shape = self.storage.shapes[self.storage.slot(id)? as usize].clone();
+        if shape.set_tile(cell, solid)? {
+            self.set_shape(id, shape)?;
+        }
+        Ok(())
+    }
+
     /// Sets which bodies a body may touch.
     ///
     /// # Errors
