@@ -1,6 +1,7 @@
 //! The dispatch table: which test each pair of kinds gets.
 
 use super::batch::{self, BatchTest};
+use super::concave::{ConcaveTest, OutlineAndPlane, Outlines};
 use super::convex::{Capsule, Cores, DiscAnd, Discs, Hulls, Kernel, Polygon, Rectangle};
 use super::verdict::{ConvexTest, within};
 use super::{Manifolds, Nearest, plane};
@@ -33,12 +34,8 @@ const fn test(lesser: Kind, greater: Kind) -> Test {
         (K::Polygon, K::Polygon) => batched::<Cores<Polygon, Polygon>>(),
         (_, K::Disc | K::Capsule | K::Rectangle | K::Polygon | K::Hull) => single::<Hulls>(),
         (K::Plane, K::Plane) => single::<plane::Planes>(),
-        (_, K::Concave) | (K::Concave, _) => Test {
-            collide: |_, _, _, _| unimplemented!("concave pairs"),
-            touches: |_, _, _| unimplemented!("concave pairs"),
-            nearest: |_, _| unimplemented!("concave pairs"),
-            batch: None,
-        },
+        (_, K::Concave) => outlined::<Outlines>(),
+        (K::Concave, K::Plane) => outlined::<OutlineAndPlane>(),
         (_, K::Plane) => single::<plane::ConvexAndPlane>(),
     }
 }
@@ -147,6 +144,15 @@ const fn single<T: ConvexTest>() -> Test {
             let measured = T::measure(a, b, f64::INFINITY);
             Nearest::of(&measured.manifold, within::<T>(a, b, 0.0, &measured))
         },
+        batch: None,
+    }
+}
+
+const fn outlined<T: ConcaveTest>() -> Test {
+    Test {
+        collide: T::collide,
+        touches: T::touches,
+        nearest: T::nearest,
         batch: None,
     }
 }

@@ -105,6 +105,10 @@ impl Manifold {
         self
     }
 
+    pub(crate) fn with_normal(self, normal: Vec2) -> Self {
+        Self { normal, ..self }
+    }
+
     pub(crate) fn with_one_sided(self, one_sided: bool) -> Self {
         Self { one_sided, ..self }
     }

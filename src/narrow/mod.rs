@@ -5,6 +5,7 @@
 
 mod batch;
 mod collider;
+mod concave;
 pub(crate) mod convex;
 mod dispatch;
 mod manifold;

@@ -1,6 +1,7 @@
 //! One directed piece of an outline.
 
 use super::Part;
+use super::tiles::CORNERS;
 use crate::math::{Bounds, Pose, Vec2};
 
 /// An edge of a shape's core, directed so that the outside is on its right (with y up).
@@ -94,6 +95,26 @@ impl Edge {
         (self.part, self.id)
     }
 
+    /// Names the edge in a feature id. Numbers may repeat, but not among near neighbours.
+    pub(crate) fn number(&self) -> u32 {
+        match self.part {
+            Part::Tile(cell) => cell_number(cell).wrapping_mul(4) | self.id,
+            _ => self.id,
+        }
+    }
+
+    /// Names the edge's start or end, as its neighbour there would.
+    pub(crate) fn vertex_number(&self, at_end: bool) -> u32 {
+        match self.part {
+            Part::Tile([x, y]) => {
+                let [dx, dy] = CORNERS[(self.id as usize + usize::from(at_end)) % 4];
+                cell_number([x.wrapping_add(dx), y.wrapping_add(dy)])
+            }
+            _ if at_end => self.next,
+            _ => self.id,
+        }
+    }
+
     pub(super) fn reversed(self) -> Self {
         Self {
             start: self.end,
@@ -101,4 +122,8 @@ impl Edge {
             ..self
         }
     }
+}
+
+fn cell_number([x, y]: [i32; 2]) -> u32 {
+    x.wrapping_add(y.wrapping_mul(20_011)).cast_unsigned()
 }

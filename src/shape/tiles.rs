@@ -10,7 +10,7 @@ use crate::math::tree::worth_visiting;
 use crate::math::{Bounds, Vec2, check};
 
 /// Side `i` of a tile runs from corner `i` in direction `i`: bottom, right, top, left.
-const CORNERS: [Cell; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
+pub(super) const CORNERS: [Cell; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
 const DIRECTIONS: [Cell; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 
 const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;

@@ -71,7 +71,11 @@ fn placed(json: &Value) -> Placed {
         "point" | "circle" => Ok(Shape::point()),
         "segment" | "capsule" => Shape::segment(point(&json["a"]), point(&json["b"])),
         "rectangle" => Shape::rectangle(number(&json["width"]), number(&json["height"])),
-        "polygon" => Shape::polygon(points(&json["points"])),
+        "polygon" => {
+            let holes = json["holes"].as_array().into_iter().flatten();
+            Shape::polygon_with_holes(points(&json["points"]), holes.map(points))
+        }
+        "polyline" => Shape::polyline(points(&json["points"])),
         "line" => Shape::line(point(&json["a"]), point(&json["b"])),
         "half_plane" => Shape::half_plane(point(&json["point"]), point(&json["normal"])),
         other => panic!("no kind is called {other}"),

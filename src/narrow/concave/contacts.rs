@@ -1,0 +1,184 @@
+//! The manifolds of two outlines.
+
+use std::ops::ControlFlow;
+
+use smallvec::SmallVec;
+
+use super::gap::closest_on;
+use super::pairing::{LARGE, Pair, Pairing, SMALL};
+use super::patch::Patch;
+use super::reduce::Candidate;
+use super::touch::{Scene, Touch, between_vertices};
+use crate::math::{Bounds, Vec2, max, tolerance};
+use crate::narrow::{ContactPoint, Manifold, Manifolds};
+use crate::shape::Posed;
+
+/// The steps that the walks of one pair of shapes share, and the least that each may take.
+const STEP_BUDGET: usize = 1 << 16;
+const MIN_STEPS: usize = 32;
+
+pub(super) fn collide(whole: &Pairing<'_>, found: &mut Manifolds) {
+    let skinned = whole.skinned();
+    if skinned.is_some() && !whole.touches() {
+        return;
+    }
+    let pairing = skinned.as_ref().unwrap_or(whole);
+    let mut pairs = SmallVec::<[Pair; 8]>::new();
+    let _ = pairing.near_pairs(|pair| {
+        pairs.push(pair);
+        ControlFlow::Continue(())
+    });
+    let scene = Scene {
+        pairing,
+        slack: slack(pairing, &pairs),
+    };
+    let first = found.len();
+    let mut emit = |patch: &Patch| {
+        let manifold = (patch.manifold(pairing.frame(), scene.slack)).clamped_to(pairing.margin);
+        found.push(if pairing.swapped {
+            manifold.flipped()
+        } else {
+            manifold
+        });
+    };
+    let alone = |touch: Touch| Patch::new(touch.normal, touch.spot);
+
+    let crossing = pairs.iter().any(|pair| pair.gap.distance <= scene.slack);
+    let burial = if crossing { None } else { whole.burial() };
+    if let Some(touch) = burial.and_then(|burial| pairing.way_out(burial)) {
+        emit(&alone(touch));
+    } else if pairs.is_empty() && skinned.is_some() {
+        // The skin's rounded vertices have just missed what the children touch.
+        pairs.extend(pairing.closest(|_, _| true));
+    }
+    if pairs.is_empty() {
+        return;
+    }
+    let mut candidates = SmallVec::new();
+    scene.gather(&pairs, &mut candidates);
+    if burial.is_none() {
+        candidates.extend(scene.last_resort(&pairs, &candidates));
+    }
+    scene.reduce(&candidates, &mut emit);
+    drop_covered(whole, found, first);
+}
+
+/// Rounding in the frame grows with the coordinates at hand, not with the distance from the
+/// world's origin.
+fn slack(pairing: &Pairing<'_>, pairs: &[Pair]) -> f64 {
+    let reach = |pair: &Pair| {
+        let [large, small] = &pair.edges;
+        large.bounds().union(small.bounds()).magnitude() + large.radius + small.radius
+    };
+    let offset = pairing.relative.position().magnitude();
+    tolerance::band(pairs.iter().map(reach).fold(0.0, max) + offset)
+}
+
+impl Scene<'_> {
+    fn gather<'p>(&self, pairs: &'p [Pair], candidates: &mut SmallVec<[Candidate<'p>; 8]>) {
+        let steps = (STEP_BUDGET / pairs.len()).max(MIN_STEPS);
+        for pair in pairs {
+            let crossing = pair.gap.distance <= self.slack;
+            let mut push = |touch, rank| {
+                candidates.push(Candidate {
+                    touch,
+                    pair,
+                    crossing,
+                    rank,
+                });
+            };
+            // The easiest way out of a crossing comes first, but of gaps the narrowest.
+            if !crossing {
+                if let Some(touch) = self
+                    .across_gap(pair)
+                    .filter(|touch| self.is_allowed(pair, touch))
+                {
+                    push(touch, touch.spot.separation);
+                }
+            } else if let Some(descent) = self.descend(pair, steps) {
+                let depth = -descent.touch.spot.separation;
+                push(descent.touch, depth);
+                descent
+                    .aside
+                    .into_iter()
+                    .for_each(|aside| push(aside, depth));
+            }
+        }
+    }
+
+    /// A touch for the closest pair of edges, if no candidate is as close.
+    fn last_resort<'p>(
+        &self,
+        pairs: &'p [Pair],
+        candidates: &[Candidate<'_>],
+    ) -> Option<Candidate<'p>> {
+        let pair = (pairs.iter()).min_by(|a, b| a.separation().total_cmp(&b.separation()))?;
+        let enough = pair.separation() + 4.0 * self.slack;
+        if (candidates.iter()).any(|candidate| candidate.touch.spot.separation <= enough) {
+            return None;
+        }
+        let (edges, crossing) = (pair.edges, pair.gap.distance <= self.slack);
+        let direct = between_vertices(pair);
+        let along_face = |side: usize| {
+            let plane = [pair.gap.points[side], edges[side].normal()?];
+            let touch = (self.pairing).clearing(1 - side, [edges[1 - side], edges[side]], plane);
+            self.is_allowed(pair, &touch).then_some(touch)
+        };
+        let touch = if !crossing && self.is_allowed(pair, &direct) {
+            direct
+        } else {
+            ([SMALL, LARGE].into_iter().filter_map(along_face))
+                .max_by(|a, b| a.spot.separation.total_cmp(&b.spot.separation))
+                .unwrap_or(direct)
+        };
+        Some(Candidate {
+            touch,
+            pair,
+            crossing,
+            rank: f64::MIN,
+        })
+    }
+}
+
+/// Drops the manifolds that lie inside another child of a compound, unless they all do.
+fn drop_covered(pairing: &Pairing<'_>, found: &mut Manifolds, first: usize) {
+    let layered = |posed: Posed<'_>| {
+        posed
+            .shape
+            .as_concave()
+            .is_some_and(|shape| shape.is_layered())
+    };
+    if found.len() - first < 2 || !pairing.posed.into_iter().any(layered) {
+        return;
+    }
+    let covered = |manifold: &Manifold, side: usize| {
+        let is_first = (side == LARGE) != pairing.swapped;
+        let outward = manifold.normal() * if is_first { 1.0 } else { -1.0 };
+        let under_cover = |point: &ContactPoint| {
+            let outside = 4.0 * pairing.band - point.separation() / 2.0;
+            holds(pairing, side, point.position() + outward * outside)
+        };
+        layered(pairing.posed[side]) && manifold.points().iter().all(under_cover)
+    };
+    let exposed: Manifolds = (found[first..].iter().copied())
+        .filter(|manifold| !covered(manifold, LARGE) && !covered(manifold, SMALL))
+        .collect();
+    if !exposed.is_empty() {
+        found.truncate(first);
+        found.extend(exposed);
+    }
+}
+
+/// Whether a world point is in one shape, radii included.
+fn holds(pairing: &Pairing<'_>, side: usize, point: Vec2) -> bool {
+    let (outline, pose) = (&pairing.outlines[side], pairing.posed[side].pose);
+    let local = pose.apply_inverse(point);
+    let region = Bounds::around(local, Vec2::splat(outline.greatest_radius()));
+    let in_rounding = outline.overlapping(region, |edge| {
+        match closest_on(edge.ends(), local).distance(local) < edge.radius {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        }
+    });
+    in_rounding.is_break() || outline.contains(pose, point)
+}

@@ -1,0 +1,151 @@
+//! From two edges that cross to the shortest move that parts the outlines there.
+//!
+//! One edge lends its normal, and a walk goes down the other outline to its deepest vertex. If that
+//! overhangs the face, the normal turns to whichever edge it meets first, of either shape. So this
+//! is the separating-axis test, done by hill climbing, which needs only local convexity.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::gap::{Corner, Way, bend};
+use super::pairing::{LARGE, Pair, SMALL};
+use super::touch::{Lean, Scene, Touch};
+use crate::math::Vec2;
+
+pub(super) struct Descent {
+    pub touch: Touch,
+    /// The touch with the near wall of an inside corner, if the walk went on to the far one.
+    pub aside: Option<Touch>,
+}
+
+struct Walk<'a> {
+    scene: &'a Scene<'a>,
+    lean: Lean,
+    /// The way down the incident outline.
+    way: Way,
+    /// The walk is given up below this separation.
+    floor: f64,
+    aside: Option<Touch>,
+}
+
+/// A walk ends at a point of the incident edge, or in a dent that no move along the normal clears.
+type Step = ControlFlow<Option<Vec2>>;
+
+impl Scene<'_> {
+    /// Tries both edges' normals, for at most `steps` each. A tie goes to the larger shape.
+    pub(super) fn descend(&self, pair: &Pair, steps: usize) -> Option<Descent> {
+        let large = self.walk(pair, LARGE, f64::NEG_INFINITY, steps);
+        let to_beat = (large.as_ref()).map_or(f64::NEG_INFINITY, |found| {
+            found.touch.spot.separation + self.slack
+        });
+        if to_beat >= pair.separation() {
+            return large;
+        }
+        let small = self.walk(pair, SMALL, to_beat, steps);
+        (small.filter(|found| found.touch.spot.separation > to_beat)).or(large)
+    }
+
+    fn walk(&self, pair: &Pair, side: usize, floor: f64, steps: usize) -> Option<Descent> {
+        let lean = Lean::new(side, pair.edges[side], pair.edges[1 - side])?;
+        let along = lean.incident.vector();
+        let mut walk = Walk {
+            scene: self,
+            lean,
+            way: Way::BOTH[usize::from(along.dot(lean.normal) > 0.0)],
+            floor,
+            aside: None,
+        };
+        let point = if !walk.is_level(along) {
+            (0..steps).try_for_each(|_| walk.step()).break_value()??
+        } else if along.dot(lean.face.vector()) <= 0.0 {
+            pair.gap.points[1 - side]
+        } else {
+            return None;
+        };
+        let touch = self.touch(walk.lean, point);
+        let sunk = walk.lean.height(point) <= 4.0 * self.slack;
+        (sunk && self.is_allowed(pair, &touch)).then_some(Descent {
+            touch,
+            aside: walk.aside,
+        })
+    }
+
+    /// A one-sided edge never pushes a shape toward its back.
+    pub(super) fn is_allowed(&self, pair: &Pair, touch: &Touch) -> bool {
+        [(LARGE, touch.normal), (SMALL, -touch.normal)]
+            .into_iter()
+            .all(|(side, outward)| {
+                let edge = &pair.edges[side];
+                !edge.is_one_sided() || outward.cross(edge.vector()) >= -self.slack
+            })
+    }
+}
+
+impl Walk<'_> {
+    fn is_level(&self, along: Vec2) -> bool {
+        bend(self.lean.face.vector(), along, self.scene.slack).is_eq()
+    }
+
+    fn step(&mut self) -> Step {
+        let Self { lean, way, .. } = *self;
+        let (pairing, slack) = (self.scene.pairing, self.scene.slack);
+        let tip = way.tip(&lean.incident);
+        // An underside runs against the face, so walking it forward leads off the face's start.
+        if lean.overhangs(tip, way.reversed(), slack)
+            && let Some(step) = self.pass_corner(tip)
+        {
+            return step;
+        }
+        let onward = pairing.neighbor(1 - lean.side, &lean.incident, way);
+        let rises = match self.is_level(onward.vector()) {
+            true => onward.vector().dot(lean.face.vector()) >= 0.0,
+            false => way.along(&onward).dot(lean.normal) > 0.0,
+        };
+        if !rises {
+            if lean.height(tip) - (lean.face.radius + onward.radius) < self.floor {
+                return Break(None);
+            }
+        } else if lean.overhangs(tip, way, slack) {
+            // The deepest vertex overhangs, and the edge that leads back to the face is the next.
+            self.way = way.reversed();
+        } else {
+            let dent = Corner::of(&lean.incident, way, &onward, slack) == Corner::Reflex;
+            return Break((!dent).then_some(tip));
+        }
+        self.lean.incident = onward;
+        Continue(())
+    }
+
+    /// Deals with the corner of the face that `tip` overhangs, unless the face still serves.
+    fn pass_corner(&mut self, tip: Vec2) -> Option<Step> {
+        let Self { lean, scene, .. } = *self;
+        let end = self.way.reversed();
+        let beyond = scene.pairing.neighbor(lean.side, &lean.face, end);
+        let heading = self.way.along(&lean.incident);
+        let mut next = (lean.side, beyond, lean.incident);
+        match Corner::of(&lean.face, end, &beyond, scene.slack) {
+            Corner::Flat => {}
+            _ if self.is_level(heading) => return Some(Break(Some(lean.cut(end)))),
+            Corner::Convex if bend(beyond.vector(), heading, scene.slack).is_ge() => {}
+            Corner::Convex => {
+                next = (1 - lean.side, lean.incident, lean.face);
+                self.way = end;
+            }
+            Corner::Reflex => {
+                let onto = end.along(&beyond);
+                if onto.dot(tip - end.tip(&lean.face)) <= scene.slack * onto.magnitude() {
+                    return None;
+                }
+                if self.aside.is_none() && lean.height(tip - heading) <= scene.slack {
+                    self.aside = Some(scene.touch(lean, lean.cut(end)));
+                }
+            }
+        }
+        Some(match Lean::new(next.0, next.1, next.2) {
+            Some(lean) => {
+                self.lean = lean;
+                Continue(())
+            }
+            None => Break(None),
+        })
+    }
+}

@@ -1,0 +1,163 @@
+//! How two edges lie to one another, in floating point.
+
+use std::cmp::Ordering;
+
+use crate::math::{Bounds, Vec2, max, min};
+use crate::shape::Edge;
+
+/// Where two segments are closest.
+#[derive(Clone, Copy)]
+pub(super) struct Gap {
+    pub points: [Vec2; 2],
+    pub distance: f64,
+    /// Whether they cross by more than rounding could explain.
+    pub crossing: bool,
+}
+
+impl Gap {
+    /// Gives up on segments that are plainly more than `reach` apart. Otherwise the distance is
+    /// right to within `band`.
+    #[inline]
+    pub(super) fn within(one: [Vec2; 2], other: [Vec2; 2], reach: f64, band: f64) -> Option<Self> {
+        let (ours, our_unit) = heights(one, other, reach + band)?;
+        let (theirs, their_unit) = heights(other, one, reach + band)?;
+        let straddles = |[p, q]: [f64; 2], least: f64| min(p, q) < -least && max(p, q) > least;
+        if straddles(ours, band * our_unit) && straddles(theirs, band * their_unit) {
+            let point = other[0] + (other[1] - other[0]) * (ours[0] / (ours[0] - ours[1]));
+            return Some(Self {
+                points: [point; 2],
+                distance: 0.0,
+                crossing: true,
+            });
+        }
+        Some(Self::between_ends(one, other))
+    }
+
+    fn between_ends(one: [Vec2; 2], other: [Vec2; 2]) -> Self {
+        let mut points = [closest_on(one, other[0]), other[0]];
+        let span = |[p, q]: [Vec2; 2]| p.distance(q);
+        let mut distance = span(points);
+        // A lone point has nothing more to offer.
+        if other[0] != other[1] {
+            for candidate in [
+                [closest_on(one, other[1]), other[1]],
+                [one[0], closest_on(other, one[0])],
+                [one[1], closest_on(other, one[1])],
+            ] {
+                if span(candidate) < distance {
+                    (points, distance) = (candidate, span(candidate));
+                }
+            }
+        }
+        Self {
+            points,
+            distance,
+            crossing: false,
+        }
+    }
+}
+
+/// The heights of two points over a line, unless both are beyond `reach` on one side. They come
+/// multiplied by the line's length, and with an upper bound on that.
+#[inline(always)]
+fn heights([a, b]: [Vec2; 2], [p, q]: [Vec2; 2], reach: f64) -> Option<([f64; 2], f64)> {
+    let (along, unit) = (b - a, taxicab(b - a));
+    let (p, q) = (along.cross(p - a), along.cross(q - a));
+    let beyond = max(min(p, q), -max(p, q)) > reach * unit + f64::MIN_POSITIVE;
+    (!beyond).then_some(([p, q], unit))
+}
+
+#[inline(always)]
+fn taxicab(vector: Vec2) -> f64 {
+    vector.x.abs() + vector.y.abs()
+}
+
+#[inline]
+pub(super) fn closest_on([a, b]: [Vec2; 2], p: Vec2) -> Vec2 {
+    let (advance, squared) = ((p - a).dot(b - a), (b - a).length_squared());
+    if advance <= 0.0 {
+        a
+    } else if advance >= squared {
+        b
+    } else {
+        a + (b - a) * (advance / squared)
+    }
+}
+
+#[inline]
+pub(super) fn box_distance(one: Bounds, other: Bounds) -> f64 {
+    let apart = (one.min - other.max).max(other.min - one.max);
+    apart.max(Vec2::ZERO).length()
+}
+
+/// The least height of a box along a unit vector.
+#[inline]
+pub(super) fn lowest(bounds: Bounds, up: Vec2) -> f64 {
+    bounds.center().dot(up) - bounds.size().dot(up.abs()) / 2.0
+}
+
+/// How `to` is turned from `from`: `Greater` is to the left, and `Equal` is parallel once either's
+/// ends may move by `slack`.
+#[inline]
+pub(super) fn bend(from: Vec2, to: Vec2, slack: f64) -> Ordering {
+    let cross = from.cross(to);
+    if cross.abs() <= slack * (taxicab(from) + taxicab(to)) {
+        Ordering::Equal
+    } else {
+        cross.total_cmp(&0.0)
+    }
+}
+
+/// A way along an outline.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Way {
+    Forward,
+    Backward,
+}
+
+impl Way {
+    pub(super) const BOTH: [Self; 2] = [Self::Forward, Self::Backward];
+
+    pub(super) fn reversed(self) -> Self {
+        match self {
+            Self::Forward => Self::Backward,
+            Self::Backward => Self::Forward,
+        }
+    }
+
+    /// The end of an edge that this way leads to.
+    pub(super) fn tip(self, edge: &Edge) -> Vec2 {
+        match self {
+            Self::Forward => edge.end,
+            Self::Backward => edge.start,
+        }
+    }
+
+    pub(super) fn along(self, edge: &Edge) -> Vec2 {
+        self.tip(edge) - self.reversed().tip(edge)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Corner {
+    /// The tip of a segment or polyline counts too.
+    Convex,
+    Flat,
+    Reflex,
+}
+
+impl Corner {
+    /// The corner between an edge and its neighbour one way.
+    #[inline]
+    pub(super) fn of(edge: &Edge, way: Way, neighbor: &Edge, slack: f64) -> Self {
+        let (from, to) = match way {
+            Way::Forward => (edge.vector(), neighbor.vector()),
+            Way::Backward => (neighbor.vector(), edge.vector()),
+        };
+        match bend(from, to, slack) {
+            Ordering::Less => Self::Reflex,
+            Ordering::Equal if from.dot(to) > 0.0 => Self::Flat,
+            _ => Self::Convex,
+        }
+    }
+}

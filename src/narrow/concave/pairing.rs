@@ -1,0 +1,268 @@
+//! Two outlines in one frame, and the searches for edges that are near each other.
+
+use std::ops::ControlFlow;
+
+use smallvec::SmallVec;
+
+use super::gap::{Gap, Way, box_distance};
+use crate::geometry::exact;
+use crate::math::{Bounds, Pose, Vec2, tolerance};
+use crate::shape::{Backing, Edge, Outline, Posed, Shape};
+
+/// The index of the larger shape. Its own space is the frame, so its edges need no posing.
+pub(super) const LARGE: usize = 0;
+pub(super) const SMALL: usize = 1;
+
+/// How many of the smaller shape's edges share one search of the larger.
+const CHUNK: usize = 16;
+
+pub(super) struct Pairing<'a> {
+    pub posed: [Posed<'a>; 2],
+    pub outlines: [Outline<'a>; 2],
+    /// From the smaller shape's space into the frame.
+    pub relative: Pose,
+    pub margin: f64,
+    /// The most that a distance in the frame can differ from that of the posed vertices.
+    pub band: f64,
+    /// Whether the larger shape is the caller's second.
+    pub swapped: bool,
+    /// Whether one-sided edges let shapes through.
+    pub sided: bool,
+}
+
+/// An edge of each shape, in the frame.
+#[derive(Clone, Copy)]
+pub(super) struct Pair {
+    pub edges: [Edge; 2],
+    pub gap: Gap,
+}
+
+impl Pair {
+    pub(super) fn separation(&self) -> f64 {
+        self.gap.distance - (self.edges[LARGE].radius + self.edges[SMALL].radius)
+    }
+}
+
+/// An edge of the smaller shape, made ready for a search.
+#[derive(Clone, Copy)]
+struct Probe {
+    /// In the frame, and grown by all that the edge can reach.
+    reach: Bounds,
+    framed: [Vec2; 2],
+    local: Edge,
+}
+
+fn bounded(outline: Option<Outline<'_>>) -> Outline<'_> {
+    outline.expect("the table gives this test bounded shapes")
+}
+
+impl<'a> Pairing<'a> {
+    #[inline]
+    pub(super) fn new(a: Posed<'a>, b: Posed<'a>, margin: f64) -> Self {
+        let swapped = a.shape.bounding_circle().radius <= b.shape.bounding_circle().radius;
+        let posed @ [large, small] = if swapped { [b, a] } else { [a, b] };
+        let relative = Pose::new(
+            large.pose.apply_inverse(small.pose.position()),
+            large.pose.rot().inverse() * small.pose.rot(),
+        );
+        Self {
+            posed,
+            outlines: [
+                bounded(large.shape.outline()),
+                bounded(small.shape.outline()),
+            ],
+            relative,
+            margin,
+            band: tolerance::band(a.magnitude() + b.magnitude()),
+            swapped,
+            sided: true,
+        }
+    }
+
+    pub(super) fn two_sided(self) -> Self {
+        Self {
+            sided: false,
+            ..self
+        }
+    }
+
+    /// The same pair without the seams of its compounds, if it has any.
+    pub(super) fn skinned(&self) -> Option<Self> {
+        let seamed = |shape: &Shape| shape.as_concave().is_some_and(|shape| shape.has_seams());
+        (self.posed.iter().any(|posed| seamed(posed.shape))).then(|| Self {
+            outlines: self.posed.map(|posed| bounded(posed.shape.skin())),
+            ..*self
+        })
+    }
+
+    /// From the frame into the world.
+    pub(super) fn frame(&self) -> Pose {
+        self.posed[LARGE].pose
+    }
+
+    /// From one shape's space into the frame.
+    pub(super) fn pose_of(&self, side: usize) -> Pose {
+        [Pose::IDENTITY, self.relative][side]
+    }
+
+    /// A box of the frame, as one that holds it in a shape's own space.
+    #[inline]
+    pub(super) fn seen_by(&self, side: usize, bounds: Bounds) -> Bounds {
+        if side == LARGE {
+            return bounds;
+        }
+        let back = self.relative.rot().inverse();
+        bounds.posed(Pose::new(back.apply(-self.relative.position()), back))
+    }
+
+    /// The box about a shape's core, in the other shape's space.
+    #[inline]
+    pub(super) fn bounds_across(&self, side: usize) -> Bounds {
+        let bounds = self.outlines[side].bounds();
+        match side {
+            LARGE => self.seen_by(SMALL, bounds),
+            _ => bounds.posed(self.relative),
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        (self.outlines.iter()).any(|outline| outline.bounds().is_empty())
+    }
+
+    /// The neighbour of an edge, both in the frame.
+    #[inline]
+    pub(super) fn neighbor(&self, side: usize, edge: &Edge, way: Way) -> Edge {
+        let neighbor = match way {
+            Way::Forward => self.outlines[side].next(edge),
+            Way::Backward => self.outlines[side].prev(edge),
+        };
+        match side {
+            LARGE => neighbor,
+            _ => neighbor.posed(self.relative),
+        }
+    }
+
+    pub(super) fn touches(&self) -> bool {
+        self.near_pairs(|_| ControlFlow::Break(())).is_break() || self.burial().is_some()
+    }
+
+    /// Whether an edge, in its own shape's space, can collide with the other shape.
+    #[inline]
+    pub(super) fn is_live(&self, side: usize, edge: &Edge) -> bool {
+        if !(self.sided && edge.backing == Backing::OneSided) {
+            return true;
+        }
+        let other = self.posed[1 - side];
+        let center = other.pose.apply(other.shape.bounding_circle().center);
+        let [start, end] = edge.posed(self.posed[side].pose).ends();
+        exact::side(start, end, center).is_le()
+    }
+
+    /// Visits exactly the pairs of live edges whose surfaces are within the margin.
+    #[inline]
+    pub(super) fn near_pairs(
+        &self,
+        mut visit: impl FnMut(Pair) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        if self.is_empty() {
+            return ControlFlow::Continue(());
+        }
+        let [large, small] = &self.outlines;
+        let padding = large.greatest_radius() + self.margin + 2.0 * self.band;
+        let region = (self.bounds_across(LARGE)).grown(padding + small.greatest_radius());
+        let mut chunk = SmallVec::<[Probe; CHUNK]>::new();
+        small.overlapping(region, |edge| {
+            let framed @ [start, end] = edge.posed(self.relative).ends();
+            let reach = Bounds::new(start, end).grown(padding + edge.radius);
+            if reach.intersects(large.bounds()) && self.is_live(SMALL, edge) {
+                if chunk.len() == CHUNK {
+                    self.pairs_with(&chunk, &mut visit)?;
+                    chunk.clear();
+                }
+                chunk.push(Probe {
+                    reach,
+                    framed,
+                    local: *edge,
+                });
+            }
+            ControlFlow::Continue(())
+        })?;
+        self.pairs_with(&chunk, &mut visit)
+    }
+
+    fn pairs_with(
+        &self,
+        probes: &[Probe],
+        visit: &mut impl FnMut(Pair) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let Some(region) = probes.iter().map(|probe| probe.reach).reduce(Bounds::union) else {
+            return ControlFlow::Continue(());
+        };
+        self.outlines[LARGE].overlapping(region, |edge| {
+            // Gathering the hits as bits spares a hard-to-predict branch for each probe.
+            let bounds = edge.bounds();
+            let hit = |probe: &Probe| u32::from(probe.reach.intersects(bounds));
+            let mut hits = probes.iter().rfold(0, |hits, probe| hits << 1 | hit(probe));
+            while hits != 0 {
+                let probe = &probes[hits.trailing_zeros() as usize];
+                hits &= hits - 1;
+                if let Some(pair) = self.pair(edge, probe) {
+                    visit(pair)?;
+                }
+            }
+            ControlFlow::Continue(())
+        })
+    }
+
+    #[inline]
+    fn pair(&self, edge: &Edge, probe: &Probe) -> Option<Pair> {
+        let reach = edge.radius + probe.local.radius + self.margin;
+        let gap = Gap::within(edge.ends(), probe.framed, reach, self.band)?;
+        let exactly = || {
+            let large = edge.posed(self.posed[LARGE].pose).ends();
+            let small = probe.local.posed(self.posed[SMALL].pose).ends();
+            exact::segments_within(large, small, reach)
+        };
+        let excess = gap.distance - reach;
+        // A crossing too slight to be plain leaves an end up to a band and a half from the other.
+        let doubt = 2.0 * self.band;
+        let near = gap.crossing || excess < -doubt || (excess <= doubt && exactly());
+        (near && self.is_live(LARGE, edge)).then(|| Pair {
+            edges: [*edge, probe.local.posed(self.relative)],
+            gap,
+        })
+    }
+
+    /// The two edges with the least separation, of those that are `wanted` on their side.
+    pub(super) fn closest(&self, wanted: impl Fn(usize, &Edge) -> bool) -> Option<Pair> {
+        if self.is_empty() {
+            return None;
+        }
+        let [large, small] = &self.outlines;
+        let mut best: Option<Pair> = None;
+        // Bounds leave out the radii, so the limit takes them in.
+        let radii = large.greatest_radius() + small.greatest_radius();
+        let limit =
+            |best: &Option<Pair>| best.map_or(f64::INFINITY, |pair| pair.separation()) + radii;
+        let to_large = |bounds: Bounds| box_distance(bounds.posed(self.relative), large.bounds());
+        small.search(f64::INFINITY, to_large, |local| {
+            if wanted(SMALL, local) {
+                let probe = local.posed(self.relative);
+                let to_probe = |bounds| box_distance(bounds, probe.bounds());
+                large.search(limit(&best), to_probe, |edge| {
+                    let gap = Gap::within(edge.ends(), probe.ends(), limit(&best), self.band);
+                    if let Some(gap) = gap.filter(|_| wanted(LARGE, edge)) {
+                        let edges = [*edge, probe];
+                        let pair = Pair { edges, gap };
+                        if best.is_none_or(|best| pair.separation() < best.separation()) {
+                            best = Some(pair);
+                        }
+                    }
+                    limit(&best)
+                });
+            }
+            limit(&best)
+        });
+        best
+    }
+}

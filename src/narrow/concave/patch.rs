@@ -1,0 +1,114 @@
+//! The points that share one normal, which become a manifold.
+
+use super::gap::{Corner, Way};
+use super::touch::{Lean, Scene, Spot};
+use crate::math::{Pose, Vec2};
+use crate::narrow::{ContactPoint, Manifold};
+
+/// The most flat edges that a patch is followed over in one direction.
+const MAX_STRETCH: usize = 1 << 12;
+
+#[derive(Clone, Copy)]
+pub(super) struct Patch {
+    pub normal: Vec2,
+    pub deepest: Spot,
+    /// The outermost spots, to the right and the left of the normal.
+    ends: [Spot; 2],
+}
+
+impl Patch {
+    pub(super) fn new(normal: Vec2, spot: Spot) -> Self {
+        Self {
+            normal,
+            deepest: spot,
+            ends: [spot; 2],
+        }
+    }
+
+    pub(super) fn add(&mut self, spot: Spot) {
+        let leftward = |end: &Spot| self.normal.cross(spot.position - end.position);
+        if leftward(&self.ends[0]) < 0.0 {
+            self.ends[0] = spot;
+        } else if leftward(&self.ends[1]) > 0.0 {
+            self.ends[1] = spot;
+        }
+        if spot.separation < self.deepest.separation {
+            self.deepest = spot;
+        }
+    }
+
+    /// The deepest spot and the one farthest from it, in the world. Depths tie within `slack`.
+    pub(super) fn manifold(&self, frame: Pose, slack: f64) -> Manifold {
+        let separation = self.deepest.separation;
+        let tied = (self.ends.iter()).find(|end| end.separation <= separation + slack);
+        let first = tied.unwrap_or(&self.deepest);
+        let spread = |end: &Spot| self.normal.cross(end.position - first.position).abs();
+        let second = &self.ends[usize::from(spread(&self.ends[1]) > spread(&self.ends[0]))];
+        let point = |spot: &Spot, separation| {
+            let [one, other] = spot.features;
+            let feature = one.wrapping_add(other.wrapping_mul(0x9e37_79b1));
+            ContactPoint::new(frame.apply(spot.position), separation, feature)
+        };
+        Manifold::new(
+            // Adding zero turns -0 into 0.
+            frame.rot().apply(self.normal) + Vec2::ZERO,
+            point(first, separation),
+            (spread(second) > 2.0 * slack).then(|| point(second, second.separation)),
+        )
+        .with_parts(first.parts)
+        .with_one_sided(first.one_sided)
+    }
+}
+
+impl Scene<'_> {
+    /// Adds the ends of the stretch over which a face and the edge that leans on it overlap.
+    pub(super) fn widen(&self, patch: &mut Patch, mut lean: Lean) {
+        if lean.incident.start == lean.incident.end {
+            return;
+        }
+        // Of the two edges at the deepest vertex, take the one that lies flatter on the face.
+        let along = lean.incident.vector();
+        let down = Way::BOTH[usize::from(along.dot(lean.normal) > 0.0)];
+        let other = (self.pairing).neighbor(1 - lean.side, &lean.incident, down);
+        let opposition = |vector: Vec2| -lean.normal.cross(vector) / vector.length();
+        if opposition(other.vector()) > opposition(along) {
+            lean.incident = other;
+        }
+        if lean.normal.cross(lean.incident.vector()) >= 0.0 {
+            return;
+        }
+        let reach = self.pairing.margin + self.slack;
+        for way in Way::BOTH {
+            let end = self.stretch_end(lean, way);
+            // An end that is deeper belongs to another touch, on a face that is not quite flat.
+            if end.separation <= reach && end.separation >= patch.deepest.separation - self.slack {
+                patch.add(end);
+            }
+        }
+    }
+
+    fn stretch_end(&self, mut lean: Lean, way: Way) -> Spot {
+        let flat_neighbor = |side, edge, way| {
+            let neighbor = self.pairing.neighbor(side, &edge, way);
+            (Corner::of(&edge, way, &neighbor, self.slack) == Corner::Flat).then_some(neighbor)
+        };
+        for _ in 0..MAX_STRETCH {
+            if lean.overhangs(way.tip(&lean.incident), way.reversed(), self.slack) {
+                match flat_neighbor(lean.side, lean.face, way.reversed()) {
+                    Some(face) => lean.face = face,
+                    None => break,
+                }
+            } else {
+                match flat_neighbor(1 - lean.side, lean.incident, way) {
+                    Some(incident) => lean.incident = incident,
+                    None => break,
+                }
+            }
+        }
+        let tip = way.tip(&lean.incident);
+        match lean.overhangs(tip, way.reversed(), self.slack) {
+            true => lean.spot(lean.cut(way.reversed())),
+            false => lean.spot(tip),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Thins the touches of a pair down to one contact for each surface that must be pushed from.
+
+use smallvec::SmallVec;
+
+use super::pairing::{LARGE, Pair, SMALL};
+use super::patch::Patch;
+use super::touch::{Scene, Touch};
+use crate::math::Vec2;
+use crate::shape::Edge;
+
+/// How many others a touch is compared with, which keeps thousands of them near linear.
+const WINDOW: usize = 64;
+
+/// A touch, and the pair of edges that led to it.
+pub(super) struct Candidate<'a> {
+    pub touch: Touch,
+    pub pair: &'a Pair,
+    /// Whether the cores meet.
+    pub crossing: bool,
+    /// Lower ranks are heard first.
+    pub rank: f64,
+}
+
+struct Kept<'a> {
+    patch: Patch,
+    deepest: &'a Touch,
+    needed: bool,
+}
+
+/// What became of a candidate.
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    /// The same wall was left more easily the other way.
+    Overruled,
+    ServedBy(usize),
+}
+
+impl Scene<'_> {
+    pub(super) fn reduce(&self, candidates: &[Candidate<'_>], mut emit: impl FnMut(&Patch)) {
+        let mut order: SmallVec<[&Candidate<'_>; 16]> = candidates.iter().collect();
+        order.sort_by(|a, b| b.crossing.cmp(&a.crossing).then(a.rank.total_cmp(&b.rank)));
+        let mut kept = SmallVec::<[Kept<'_>; 4]>::new();
+        let mut fates = SmallVec::<[Fate; 16]>::new();
+        for (index, candidate) in order.iter().enumerate() {
+            let overrules = |earlier: usize| {
+                fates[earlier] != Fate::Overruled && self.overrules(order[earlier], candidate)
+            };
+            let overruled = candidate.crossing && window(index).any(overrules);
+            fates.push(match overruled {
+                true => Fate::Overruled,
+                false => Fate::ServedBy(self.serve(candidate, &mut kept)),
+            });
+        }
+        if kept.len() > 1 && order.len() <= WINDOW {
+            self.drop_needless(&mut kept, &order, &mut fates);
+        }
+        for kept in kept.iter_mut().filter(|kept| kept.needed) {
+            if let Some(lean) = kept.deepest.lean {
+                self.widen(&mut kept.patch, lean);
+            }
+            emit(&kept.patch);
+        }
+    }
+
+    /// Finds or makes the contact that answers for a candidate.
+    fn serve<'a>(&self, candidate: &'a Candidate<'_>, kept: &mut SmallVec<[Kept<'a>; 4]>) -> usize {
+        let touch = &candidate.touch;
+        if let Some(index) = window(kept.len()).find(|&i| self.coplanar(kept[i].deepest, touch)) {
+            let kept = &mut kept[index];
+            kept.patch.add(touch.spot);
+            if touch.spot.separation < kept.deepest.spot.separation - self.slack {
+                kept.deepest = touch;
+            }
+            return index;
+        }
+        (window(kept.len()).find(|&i| self.clears(kept[i].deepest, candidate))).unwrap_or_else(
+            || {
+                kept.push(Kept {
+                    patch: Patch::new(touch.normal, touch.spot),
+                    deepest: touch,
+                    needed: true,
+                });
+                kept.len() - 1
+            },
+        )
+    }
+
+    /// Drops a contact when another's push does all its work, as at a hairline crack in a floor.
+    fn drop_needless(&self, kept: &mut [Kept<'_>], order: &[&Candidate<'_>], fates: &mut [Fate]) {
+        for own in 0..kept.len() {
+            let covers = |&other: &usize| {
+                let served =
+                    (order.iter().zip(&*fates)).filter(|(_, fate)| **fate == Fate::ServedBy(own));
+                other != own && kept[other].needed && { served }
+                    .all(|(candidate, _)| self.clears(kept[other].deepest, candidate))
+            };
+            if let Some(other) = (0..kept.len()).find(covers) {
+                kept[own].needed = false;
+                (fates
+                    .iter_mut()
+                    .filter(|fate| **fate == Fate::ServedBy(own)))
+                .for_each(|fate| *fate = Fate::ServedBy(other));
+            }
+        }
+    }
+
+    /// Whether two touches have one normal, and lie on one plane of either shape.
+    fn coplanar(&self, one: &Touch, other: &Touch) -> bool {
+        let (normal, wobble) = (one.normal, one.wobble + other.wobble);
+        let level = |(p, q): (Vec2, Vec2)| {
+            (p - q).dot(normal).abs() <= self.slack + wobble * (p - q).magnitude()
+        };
+        normal.cross(other.normal).abs() <= wobble
+            && normal.dot(other.normal) > 0.0
+            && (one
+                .spot
+                .surfaces(normal)
+                .into_iter()
+                .zip(other.spot.surfaces(normal)))
+            .any(level)
+    }
+
+    /// Whether the push of `touch` also parts a candidate's edges: the larger shape's must be behind
+    /// its surface there, and the smaller's likewise.
+    fn clears(&self, touch: &Touch, candidate: &Candidate<'_>) -> bool {
+        let surfaces = touch.spot.surfaces(touch.normal);
+        let theirs = candidate.touch.spot.surfaces(candidate.touch.normal);
+        [(LARGE, touch.normal), (SMALL, -touch.normal)]
+            .into_iter()
+            .all(|(side, outward)| {
+                let behind = |point: Vec2, radius: f64| {
+                    let offset = point - surfaces[side];
+                    offset.dot(outward) + radius <= self.slack + touch.wobble * offset.magnitude()
+                };
+                let edge = &candidate.pair.edges[side];
+                behind(edge.start, edge.radius)
+                    && behind(edge.end, edge.radius)
+                    && behind(theirs[side], 0.0)
+            })
+    }
+
+    /// Whether two crossings are an edge's ways into and out of one wall, and push opposite ways.
+    fn overrules(&self, earlier: &Candidate<'_>, later: &Candidate<'_>) -> bool {
+        let (one, other) = (earlier.pair, later.pair);
+        let same = |side: usize| one.edges[side].ends() == other.edges[side].ends();
+        let twins = |side: usize| are_twins(&one.edges[side], &other.edges[side]);
+        if [LARGE, SMALL]
+            .into_iter()
+            .all(|side| same(side) || twins(side))
+        {
+            return twins(LARGE) || twins(SMALL);
+        }
+        let back_to_back = |side: usize| {
+            let between = other.gap.points[side] - one.gap.points[side];
+            one.edges[side].vector().cross(between) >= 0.0
+                && other.edges[side].vector().cross(between) <= 0.0
+                && between.magnitude() > 2.0 * self.slack
+        };
+        earlier.touch.normal.dot(later.touch.normal) < -(earlier.touch.wobble + later.touch.wobble)
+            && [LARGE, SMALL]
+                .into_iter()
+                .any(|side| (same(1 - side) || twins(1 - side)) && back_to_back(side))
+    }
+}
+
+fn are_twins(one: &Edge, other: &Edge) -> bool {
+    one.start == other.end && one.end == other.start && one.start != one.end
+}
+
+/// The first and the last few indices below `count`.
+fn window(count: usize) -> impl Iterator<Item = usize> {
+    let first = count.min(WINDOW / 2);
+    (0..first).chain(count.saturating_sub(WINDOW / 2).max(first)..count)
+}
