@@ -21,6 +21,22 @@ pub(crate) const UNIT: f64 = 4.0 * f64::EPSILON;
 /// no corner: rounding put it there. It is well inside the band, so the exact test still sees it.
 pub(crate) const FLAT: f64 = 16.0 * f64::EPSILON;
 
+/// Share of a pair's reach from the world's origin. A cast takes a gap this small as a touch, since
+/// moving a shape to an earlier hit rounds its position by about as much.
+pub(crate) const FLUSH: f64 = 16.0 * f64::EPSILON;
+
+/// An angle, in radians. A move this close to a surface is along it: a direction worked out from a
+/// turned face is rounded, the more so far from the origin.
+pub(crate) const ALONG: f64 = 1.0 / (1u64 << 30) as f64;
+
+/// Share of a motion. Turning shapes that start in touch and press deeper this soon hit at 0: it
+/// takes some time to tell pressing from rounding.
+pub(crate) const INSTANT: f64 = 1.0 / (1u64 << 20) as f64;
+
+/// Share of a shape's size. Sunk no deeper into a one-sided edge, it is resting on the edge and not
+/// passing through: the long move that put it there is rounded more than its position is.
+pub(crate) const RESTING: f64 = 1.0 / (1u64 << 20) as f64;
+
 /// The rounding band of lengths computed from coordinates up to `magnitude`.
 #[inline(always)]
 pub(crate) fn band<R: super::lanes::Real>(magnitude: R) -> R {

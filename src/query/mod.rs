@@ -9,6 +9,31 @@
 //! # Ok::<(), hitgrid::Error>(())
 //! ```
 
+mod advance;
+mod best;
+mod cast;
+mod closest;
+mod course;
+mod difference;
+mod hit;
+mod impact;
+mod motion;
 mod pair;
+mod pairing;
+mod piece;
+mod probe;
+mod ray;
+mod rim;
+mod ring;
+mod trace;
+mod trace_edges;
 
+pub use cast::cast_shape;
+pub use closest::{ClosestPoints, closest_points};
+pub use hit::Hit;
+pub use impact::time_of_impact;
+pub use motion::Motion;
 pub use pair::{contacts, distance, intersects};
+pub use ray::Ray;
+pub use trace::cast_ray;
+pub(crate) use {cast::sweep, impact::impact, motion::Moving, trace::trace};

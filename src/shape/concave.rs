@@ -104,7 +104,7 @@ impl Concave {
     }
 
     #[inline]
-    pub(super) fn skin(&self) -> Outline<'_> {
+    pub(crate) fn skin(&self) -> Outline<'_> {
         self.outline_of(self.recipe.skin())
     }
 

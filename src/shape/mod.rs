@@ -24,7 +24,7 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 
 pub(crate) use concave::Concave;
-pub(crate) use convex::{Convex, CornerRows};
+pub(crate) use convex::{Convex, Corner, CornerRows};
 pub(crate) use edge::{Backing, Edge};
 pub(crate) use extent::{BoundingCircle, OrientedBox};
 pub(crate) use outline::Outline;

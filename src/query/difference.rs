@@ -1,0 +1,258 @@
+//! The Minkowski difference of two pieces: the offsets of a mover at which it touches a target.
+
+use smallvec::SmallVec;
+
+use super::course::{Course, Entry};
+use super::piece::Piece;
+use super::ring::{Gap, Ring};
+use crate::math::lanes::MAX_LANES;
+use crate::math::{Vec2, max, min};
+use crate::shape::Corner;
+
+type List<T> = SmallVec<[T; 2 * MAX_LANES]>;
+
+/// In world axes, about the target's origin. A course through it is that of the mover's origin.
+pub(super) struct Difference {
+    corners: List<Corner>,
+    sources: List<Source>,
+    radius: f64,
+    target_radius: f64,
+    endless: Option<Vec2>,
+}
+
+/// What a face of the difference is made of: a face of one piece, and this vertex of the other.
+#[derive(Clone, Copy)]
+enum Source {
+    MoverVertex(Vec2),
+    TargetVertex(Vec2),
+}
+
+/// How a moving piece first meets another.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Meeting {
+    pub manner: Manner,
+    pub distance: f64,
+    /// How far the pieces overlap. It is 0 unless they start so, by more than rounding.
+    pub depth: f64,
+    /// Out of the target.
+    pub normal: Vec2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Manner {
+    /// In touch at the start, and moving deeper.
+    Presses,
+    /// In touch at the start, and moving along or away.
+    Leaves,
+    /// In touch at the start, with neither of any thickness, so that only their outlines can say
+    /// which way is in. The normal is the one to hit with, or square to the move at an end.
+    Lies,
+    /// Apart at the start, and would go on into an overlap.
+    Strikes,
+    /// Apart at the start, and only brushes past.
+    Grazes,
+}
+
+impl Difference {
+    /// Both pieces are in world axes. The mover must be bounded.
+    pub(super) fn new(mover: &Piece, target: &Piece) -> Self {
+        let mut difference = Self {
+            corners: List::new(),
+            sources: List::new(),
+            radius: mover.radius + target.radius,
+            target_radius: target.radius,
+            endless: target.endless,
+        };
+        if target.endless.is_some() {
+            difference.push_sides(mover, target);
+        } else {
+            difference.merge(&mover.corners, &target.corners);
+        }
+        difference
+    }
+
+    fn push(&mut self, vertex: Vec2, normal: Vec2, source: Source) {
+        self.corners.push(Corner { vertex, normal });
+        self.sources.push(source);
+    }
+
+    fn push_sides(&mut self, mover: &Piece, plane: &Piece) {
+        for side in &plane.corners {
+            let lower = |a: &Vec2, b: &Vec2| a.dot(side.normal).total_cmp(&b.dot(side.normal));
+            let lowest = mover.vertices().min_by(lower).unwrap_or_default();
+            self.push(
+                side.vertex - lowest,
+                side.normal,
+                Source::MoverVertex(lowest),
+            );
+        }
+    }
+
+    /// Takes the edges of the target and of the mirrored mover in order of direction.
+    fn merge(&mut self, mover: &[Corner], target: &[Corner]) {
+        let (mut movers, mut targets) = (Walk::new(mover, -1.0), Walk::new(target, 1.0));
+        for _ in 0..mover.len() + target.len() {
+            let (a, b) = (mover[movers.index], target[targets.index]);
+            let vertex = b.vertex - a.vertex;
+            if targets.bearing() <= movers.bearing() {
+                self.push(vertex, b.normal, Source::MoverVertex(a.vertex));
+                targets.advance();
+            } else {
+                self.push(vertex, -a.normal, Source::TargetVertex(b.vertex));
+                movers.advance();
+            }
+        }
+    }
+
+    fn ring(&self) -> Ring<'_> {
+        Ring {
+            corners: &self.corners,
+            radius: self.radius,
+        }
+    }
+
+    /// The pieces' separation with the mover at the course's origin.
+    pub(super) fn gap(&self, course: &Course, slack: f64) -> Gap {
+        if self.endless.is_none() {
+            return self.ring().gap(course, slack);
+        }
+        let to_side = |side| Gap::to_face(course.origin, side, self.radius);
+        Gap::widest(self.corners.iter().map(to_side), course.heading, slack)
+    }
+
+    pub(super) fn meet(&self, course: &Course, slack: f64) -> Option<Meeting> {
+        let flanks = self.endless.is_none().then(|| self.ring().flanks(course));
+        let flank_gap = flanks.map_or(f64::NEG_INFINITY, |[near, _]| near.separation);
+        if flank_gap > slack {
+            return None;
+        }
+        let Gap { separation, normal } = self.gap(course, slack);
+        if separation <= slack {
+            // The overlap can never grow deeper than it is across the course.
+            let can_deepen = flank_gap < min(separation, 0.0) - slack;
+            let is_level = |corner: &Corner| normal.dot(course.origin - corner.vertex) <= slack;
+            let is_flat = self.radius == 0.0 && self.corners.iter().all(is_level);
+            let (manner, normal) = match flanks {
+                Some(_) if is_flat && can_deepen => (Manner::Lies, -normal),
+                Some([near, _]) if is_flat => (Manner::Lies, near.normal),
+                _ if can_deepen && course.opposes(normal) => (Manner::Presses, normal),
+                _ => (Manner::Leaves, normal),
+            };
+            return Some(Meeting {
+                manner,
+                distance: 0.0,
+                depth: if separation < -slack {
+                    -separation
+                } else {
+                    0.0
+                },
+                normal,
+            });
+        }
+        let entry = self.entry(course).filter(|entry| entry.distance >= 0.0)?;
+        let (manner, distance, normal) = match flanks {
+            Some([near, far]) if near.separation >= -slack && far.separation < -slack => {
+                let first = self.first_on_flank(course, near, slack);
+                (Manner::Grazes, min(first, entry.distance), near.normal)
+            }
+            _ => (Manner::Strikes, entry.distance, entry.normal),
+        };
+        Some(Meeting {
+            manner,
+            distance,
+            depth: 0.0,
+            normal,
+        })
+    }
+
+    /// Where the course's line goes in, whether ahead or behind.
+    pub(super) fn entry(&self, course: &Course) -> Option<Entry> {
+        let Some(along) = self.endless else {
+            return self.ring().entry(course, |vertex| course.across(vertex));
+        };
+        let mut sides = self.corners.iter().zip([along, -along]);
+        let (&side, edge) = sides.find(|(_, edge)| edge.cross(course.heading) > 0.0)?;
+        let time = course.time_to_face(side, edge, self.radius);
+        let entry = course.entry_at(time, side, self.radius);
+        (entry.distance + entry.point.x + entry.point.y)
+            .is_finite()
+            .then_some(entry)
+    }
+
+    /// Rounding decides where a course enters a face that it runs along, so take the face's start.
+    fn first_on_flank(&self, course: &Course, flank: Gap, slack: f64) -> f64 {
+        let is_flush = |corner: &&Corner| {
+            let height = flank.normal.dot(course.origin - corner.vertex) - self.radius;
+            height <= flank.separation + slack
+        };
+        let times = (self.corners.iter().filter(is_flush)).map(|c| course.time_to(c.vertex));
+        max(times.fold(f64::INFINITY, min) * course.speed, 0.0)
+    }
+
+    /// The point of the target's surface that a meeting touches, about the target's origin.
+    pub(super) fn touched(&self, course: &Course, meeting: &Meeting) -> Vec2 {
+        let Meeting { normal, depth, .. } = *meeting;
+        let on_core = course.at(meeting.distance) - normal * (self.radius - depth);
+        let nearest_on = |[face, next]: [Corner; 2]| {
+            let tangent = face.normal.perp();
+            let point = on_core - face.normal * face.normal.dot(on_core - face.vertex);
+            match self.endless {
+                None if tangent.dot(on_core - face.vertex) <= 0.0 => face.vertex,
+                None if tangent.dot(on_core - next.vertex) >= 0.0 => next.vertex,
+                _ => point,
+            }
+        };
+        let error = |point: Vec2| (point - on_core).magnitude();
+        let ring = self.ring();
+        let nearest = (ring.edges().map(nearest_on).zip(&self.sources))
+            .min_by(|one, other| error(one.0).total_cmp(&error(other.0)));
+        let on_target = nearest.map_or(on_core, |(point, source)| match *source {
+            Source::MoverVertex(vertex) => point + vertex,
+            Source::TargetVertex(vertex) => vertex,
+        });
+        on_target + normal * self.target_radius
+    }
+}
+
+/// Goes once round a core's faces, in rising order of bearing.
+struct Walk {
+    bearings: List<f64>,
+    index: usize,
+    taken: usize,
+}
+
+impl Walk {
+    fn new(corners: &[Corner], sign: f64) -> Self {
+        let bearings: List<f64> = corners.iter().map(|c| bearing(c.normal * sign)).collect();
+        // Rounding can tie the least bearings, but not hide the drop where they wrap round.
+        let drop =
+            |i: &usize| bearings[i.checked_sub(1).unwrap_or(corners.len() - 1)] - bearings[*i];
+        let index = (0..corners.len()).max_by(|i, j| drop(i).total_cmp(&drop(j)));
+        Self {
+            index: index.unwrap_or(0),
+            bearings,
+            taken: 0,
+        }
+    }
+
+    fn bearing(&self) -> f64 {
+        if self.taken < self.bearings.len() {
+            self.bearings[self.index]
+        } else {
+            f64::INFINITY
+        }
+    }
+
+    fn advance(&mut self) {
+        self.taken += 1;
+        self.index += 1;
+        if self.index == self.bearings.len() {
+            self.index = 0;
+        }
+    }
+}
+
+/// Rises with the angle, from -2 to 2 over a turn, without trigonometry.
+fn bearing(direction: Vec2) -> f64 {
+    (1.0 - direction.x / (direction.x.abs() + direction.y.abs())).copysign(direction.y)
+}

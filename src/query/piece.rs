@@ -1,0 +1,106 @@
+//! The convex pieces that casts work on: a whole convex shape, or one edge of a concave one.
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::math::lanes::MAX_LANES;
+use crate::math::{Bounds, Pose, Rot, Vec2, max};
+use crate::shape::{Corner, Form, Shape};
+
+#[derive(Clone)]
+pub(super) struct Piece {
+    /// Counter-clockwise, about the shape's origin. A plane has one for each side that it shows.
+    pub corners: SmallVec<[Corner; MAX_LANES]>,
+    pub radius: f64,
+    /// For a plane, a vector along its first side that was never normalised.
+    pub endless: Option<Vec2>,
+}
+
+impl Piece {
+    /// A convex shape or a plane, in its own space.
+    pub(super) fn whole(shape: &Shape) -> Self {
+        let radius = shape.radius();
+        match &shape.form {
+            Form::Disc(_) => Self::point(Vec2::ZERO, radius),
+            Form::Capsule(core) => Self::bounded(&segment_corners([-core.half, core.half]), radius),
+            Form::Rectangle(core) => Self::bounded(&rectangle_corners(core.half), radius),
+            Form::Convex(convex) => Self::bounded(&convex.corners, radius),
+            Form::Concave(_) => unreachable!("a concave shape is taken edge by edge"),
+            Form::Plane(plane) => {
+                let plane = plane.posed(Pose::IDENTITY);
+                let side = |normal| Corner {
+                    vertex: plane.point,
+                    normal,
+                };
+                let corners = if plane.solid {
+                    smallvec![side(plane.normal)]
+                } else {
+                    smallvec![side(plane.normal), side(-plane.normal)]
+                };
+                Self {
+                    corners,
+                    radius,
+                    endless: Some(plane.raw_normal.perp()),
+                }
+            }
+        }
+    }
+
+    pub(super) fn bounded(corners: &[Corner], radius: f64) -> Self {
+        Self {
+            corners: SmallVec::from_slice(corners),
+            radius,
+            endless: None,
+        }
+    }
+
+    pub(super) fn point(at: Vec2, radius: f64) -> Self {
+        let corner = |normal| Corner { vertex: at, normal };
+        Self::bounded(&[Vec2::Y, -Vec2::Y].map(corner), radius)
+    }
+
+    pub(super) fn bounds(&self) -> Option<Bounds> {
+        let bounds = || Bounds::of_points(self.vertices()).grown(self.radius);
+        self.endless.is_none().then(bounds)
+    }
+
+    pub(super) fn turned(&self, rot: Rot) -> Self {
+        let turned = |corner: &Corner| Corner {
+            vertex: rot.apply(corner.vertex),
+            normal: rot.apply(corner.normal),
+        };
+        Self {
+            corners: self.corners.iter().map(turned).collect(),
+            radius: self.radius,
+            endless: self.endless.map(|along| rot.apply(along)),
+        }
+    }
+
+    pub(super) fn vertices(&self) -> impl Iterator<Item = Vec2> + Clone {
+        self.corners.iter().map(|corner| corner.vertex)
+    }
+
+    /// How far the piece reaches along a unit vector. For a plane it must be a side's normal.
+    pub(super) fn reach(&self, direction: Vec2) -> f64 {
+        let heights = self.vertices().map(|vertex| vertex.dot(direction));
+        heights.fold(f64::NEG_INFINITY, max) + self.radius
+    }
+}
+
+/// The first corner's face is to the right of the way from `start` to `end`.
+#[inline]
+pub(super) fn segment_corners([start, end]: [Vec2; 2]) -> [Corner; 2] {
+    let normal = (start - end).perp().normalized().unwrap_or(Vec2::Y);
+    [(start, normal), (end, -normal)].map(|(vertex, normal)| Corner { vertex, normal })
+}
+
+#[inline]
+pub(super) fn rectangle_corners(half: Vec2) -> [Corner; 4] {
+    let mirrored = Vec2::new(half.x, -half.y);
+    let corner = |vertex, normal| Corner { vertex, normal };
+    [
+        corner(mirrored, Vec2::X),
+        corner(half, Vec2::Y),
+        corner(-mirrored, -Vec2::X),
+        corner(-half, -Vec2::Y),
+    ]
+}

@@ -1,0 +1,163 @@
+//! Tells a real hit on an edge from one that only exists because the edge is taken alone.
+//!
+//! A lone edge has two sides and two exposed ends. In its outline it has one side, and its ends are
+//! exposed only as far as its neighbours turn away.
+
+use super::course::Course;
+use super::difference::Difference;
+use super::piece::Piece;
+use crate::math::{Pose, Vec2, tolerance};
+use crate::shape::{Backing, Edge, Outline};
+
+/// An edge in its outline.
+#[derive(Clone, Copy)]
+pub(super) struct Rim<'a> {
+    pub outline: &'a Outline<'a>,
+    pub edge: &'a Edge,
+}
+
+/// What touches a rim, in the rim's space and at the moment of the touch.
+pub(super) struct Visitor<'a> {
+    pub piece: &'a Piece,
+    pub pose: Pose,
+    /// The unit vector that it moves along.
+    pub direction: Vec2,
+    /// How far it overlapped the edge when it started.
+    pub depth: f64,
+    pub slack: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Verdict {
+    /// The normal is one that the outline has.
+    Real,
+    /// The normal is a seam's, but the edge, which has this normal, does stand in the way.
+    Seam(Vec2),
+    Ghost,
+}
+
+/// Where an edge meets a neighbour.
+struct Joint {
+    vertex: Vec2,
+    /// The unit vector from the vertex along the neighbour.
+    away: Vec2,
+    /// The neighbour's.
+    normal: Vec2,
+    is_convex: bool,
+}
+
+impl Rim<'_> {
+    /// Whether the edge can be pressed on by something as thin as itself.
+    pub(super) fn has_one_side(&self) -> bool {
+        !matches!(self.edge.backing, Backing::Front | Backing::Back)
+    }
+
+    /// Judges a touch whose `normal` points out of the lone edge.
+    pub(super) fn judge(&self, normal: Vec2, visitor: &Visitor<'_>) -> Verdict {
+        let Some(own) = self.edge.normal() else {
+            return Verdict::Real;
+        };
+        let verdict = self.judge_normal(own, normal, visitor.direction);
+        let passes = match (verdict, self.edge.backing) {
+            (Verdict::Ghost, _) | (_, Backing::Solid) => false,
+            (_, Backing::Front | Backing::Back) => self.is_on_far_side(own, visitor),
+            (Verdict::Real, _) => {
+                normal.dot(own) <= tolerance::ALONG || visitor.is_through(visitor.depth)
+            }
+            (Verdict::Seam(_), _) => {
+                let surface = own.dot(self.edge.start) + self.edge.radius;
+                visitor.is_through(surface + visitor.reach(-own))
+            }
+        };
+        if passes { Verdict::Ghost } else { verdict }
+    }
+
+    /// The verdict from the outline's shape alone. `own` is the edge's normal.
+    pub(super) fn judge_normal(&self, own: Vec2, normal: Vec2, direction: Vec2) -> Verdict {
+        let lean = own.cross(normal);
+        if lean.abs() <= tolerance::ALONG {
+            return if own.dot(normal) > 0.0 {
+                Verdict::Real
+            } else {
+                Verdict::Ghost
+            };
+        }
+        let joint = if lean > 0.0 {
+            self.joint_at_end(own)
+        } else {
+            self.joint_at_start(own)
+        };
+        let rise = normal.dot(joint.away);
+        if joint.is_convex && rise <= tolerance::ALONG {
+            Verdict::Real
+        } else if rise >= -tolerance::ALONG && own.dot(direction) < -tolerance::ALONG {
+            Verdict::Seam(own)
+        } else {
+            Verdict::Ghost
+        }
+    }
+
+    fn joint_at_end(&self, own: Vec2) -> Joint {
+        let normal = self.outline.next(self.edge).normal().unwrap_or(-own);
+        Joint {
+            vertex: self.edge.end,
+            away: normal.perp(),
+            normal,
+            is_convex: turns_outward(own, normal),
+        }
+    }
+
+    fn joint_at_start(&self, own: Vec2) -> Joint {
+        let normal = self.outline.prev(self.edge).normal().unwrap_or(-own);
+        Joint {
+            vertex: self.edge.start,
+            away: -normal.perp(),
+            normal,
+            is_convex: turns_outward(normal, own),
+        }
+    }
+
+    /// Whether the visitor is mostly behind a neighbour whose joint it covers. A body sunk a little
+    /// into a polyline pokes out on the far side, where it must not catch.
+    fn is_on_far_side(&self, own: Vec2, visitor: &Visitor<'_>) -> bool {
+        let is_behind = |joint: &Joint| {
+            let middle = (visitor.reach(joint.normal) - visitor.reach(-joint.normal)) / 2.0;
+            middle < joint.normal.dot(joint.vertex) - visitor.slack
+        };
+        let joints = [self.joint_at_start(own), self.joint_at_end(own)];
+        visitor.piece.endless.is_none()
+            && (joints.iter()).any(|joint| {
+                !joint.is_convex
+                    && is_behind(joint)
+                    && visitor.covers(joint.vertex, self.edge.radius)
+            })
+    }
+}
+
+/// Whether an outline is convex where its normal goes from `before` to `after`.
+fn turns_outward(before: Vec2, after: Vec2) -> bool {
+    let turn = before.cross(after);
+    turn > tolerance::ALONG || (turn >= 0.0 && before.dot(after) < 0.0)
+}
+
+impl Visitor<'_> {
+    fn reach(&self, direction: Vec2) -> f64 {
+        let own = self.piece.reach(self.pose.rot().inverse().apply(direction));
+        own + direction.dot(self.pose.position())
+    }
+
+    fn covers(&self, center: Vec2, radius: f64) -> bool {
+        let difference = Difference::new(&Piece::point(Vec2::ZERO, radius), self.piece);
+        let course = Course::new(self.pose.apply_inverse(center), Vec2::X);
+        difference.gap(&course, self.slack).separation <= 2.0 * self.slack
+    }
+
+    /// Whether it is on its way through a one-sided edge at this depth, and not resting on it.
+    fn is_through(&self, depth: f64) -> bool {
+        let size = self
+            .piece
+            .bounds()
+            .map_or(0.0, |bounds| bounds.size().magnitude());
+        depth > tolerance::RESTING * size + 16.0 * self.slack
+    }
+}
