@@ -85,12 +85,14 @@ fn turning_shapes_agree_with_dense_sampling() {
 
 #[test]
 fn turning_planes_agree_with_dense_sampling() -> Outcome {
-    let line = Shape::line([0.0, 0.0], [2.0, 1.0])?;
     let ground = Shape::half_plane([0.0, 0.0], [1.0, 3.0])?;
     let mut cases = load("casts.jsonl", |_| true);
     cases.truncate(300);
     check_all(&cases, |case| {
         let ([one, other], rounding) = turning(case);
+        // Posing two points that are close together, for the size of the scene, would swing the line.
+        let size = point(&case.json["move"]).length() + case.b.pose.position().length();
+        let line = Shape::line([0.0, 0.0], [size, size / 2.0]).unwrap();
         check_by_sampling([&case.a.shape, &line], [one, other], rounding)?;
         check_by_sampling([&ground, &case.a.shape], [other, one], rounding)
     });

@@ -118,10 +118,8 @@ fn real_impact(
         let judged = judge_impact(approach, portions, &impact);
         Some((impact, judged))
     };
-    let is_one_sided =
-        |portion: &Portion<'_>| portion.rim.is_some_and(|rim| rim.edge.is_one_sided());
     let (impact, judged) = match (attempt(0.0)?, sunk) {
-        ((_, None), _) if portions.iter().any(is_one_sided) => return None,
+        ((_, None), _) if portions.iter().any(Portion::is_one_sided) => return None,
         // The piece may yet be pressed, once the seam is passed.
         ((_, None), Some(depth)) => attempt(depth + 4.0 * approach.slack)?,
         (first, _) => first,

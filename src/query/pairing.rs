@@ -7,7 +7,7 @@ use super::rim::{Rim, Verdict, Visitor};
 use crate::geometry::exact;
 use crate::math::tree::worth_visiting;
 use crate::math::{Bounds, Pose, Vec2, tolerance};
-use crate::shape::{Form, Outline, Part, Posed};
+use crate::shape::{Backing, Form, Outline, Part, Posed};
 
 /// The mover comes first in every array.
 pub(super) struct Pairing<'a> {
@@ -105,7 +105,7 @@ impl<'a> Pieces<'a> {
     fn of(posed: Posed<'a>) -> Self {
         match &posed.shape.form {
             Form::Concave(concave) => Self::Edges(concave.skin()),
-            _ => Self::Whole(Piece::whole(posed.shape)),
+            _ => Self::Whole(Piece::whole(posed)),
         }
     }
 
@@ -143,6 +143,16 @@ impl<'a> Pieces<'a> {
 }
 
 impl Portion<'_> {
+    /// Whether it is an edge with only one side, which even a shape of no thickness can press on.
+    fn is_backed(&self) -> bool {
+        let is_thin = |rim: Rim<'_>| matches!(rim.edge.backing, Backing::Front | Backing::Back);
+        self.rim.is_some_and(|rim| !is_thin(rim))
+    }
+
+    pub(super) fn is_one_sided(&self) -> bool {
+        self.rim.is_some_and(|rim| rim.edge.is_one_sided())
+    }
+
     /// Tells the pieces of one shape apart. It starts with the piece's part.
     pub(super) fn key(&self) -> (Part, u32) {
         self.rim.map_or((Part::Whole, 0), |rim| rim.edge.key())
@@ -170,6 +180,7 @@ pub(super) fn judge(
         let back = own.rot().inverse();
         let visitor = Visitor {
             piece: portions[1 - side].piece,
+            is_backed: portions[1 - side].is_backed(),
             pose: Pose::new(own.apply_inverse(other.position()), back * other.rot()),
             direction: back.apply(direction * sign),
             depth: meeting.depth,
@@ -184,8 +195,7 @@ pub(super) fn judge(
             Verdict::Ghost => return None,
         }
     }
-    let is_backed = |portion: &Portion<'_>| portion.rim.is_some_and(|rim| rim.has_one_side());
-    (meeting.manner != Manner::Lies || portions.iter().any(is_backed)).then_some(judged)
+    (meeting.manner != Manner::Lies || portions.iter().any(Portion::is_backed)).then_some(judged)
 }
 
 /// An upper bound on the coordinates that a shape is given by.

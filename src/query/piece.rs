@@ -3,8 +3,8 @@
 use smallvec::{SmallVec, smallvec};
 
 use crate::math::lanes::MAX_LANES;
-use crate::math::{Bounds, Pose, Rot, Vec2, max};
-use crate::shape::{Corner, Form, Shape};
+use crate::math::{Bounds, Rot, Vec2, max};
+use crate::shape::{Corner, Form, Posed};
 
 #[derive(Clone)]
 pub(super) struct Piece {
@@ -17,7 +17,7 @@ pub(super) struct Piece {
 
 impl Piece {
     /// A convex shape or a plane, in its own space.
-    pub(super) fn whole(shape: &Shape) -> Self {
+    pub(super) fn whole(Posed { shape, pose }: Posed<'_>) -> Self {
         let radius = shape.radius();
         match &shape.form {
             Form::Disc(_) => Self::point(Vec2::ZERO, radius),
@@ -26,20 +26,21 @@ impl Piece {
             Form::Convex(convex) => Self::bounded(&convex.corners, radius),
             Form::Concave(_) => unreachable!("a concave shape is taken edge by edge"),
             Form::Plane(plane) => {
-                let plane = plane.posed(Pose::IDENTITY);
+                // Posing rounds a line's two points, and touching follows the rounded line.
+                let (posed, back) = (plane.posed(pose), pose.rot().inverse());
                 let side = |normal| Corner {
                     vertex: plane.point,
-                    normal,
+                    normal: back.apply(normal),
                 };
-                let corners = if plane.solid {
-                    smallvec![side(plane.normal)]
+                let corners = if posed.solid {
+                    smallvec![side(posed.normal)]
                 } else {
-                    smallvec![side(plane.normal), side(-plane.normal)]
+                    smallvec![side(posed.normal), side(-posed.normal)]
                 };
                 Self {
                     corners,
                     radius,
-                    endless: Some(plane.raw_normal.perp()),
+                    endless: Some(back.apply(posed.raw_normal.perp())),
                 }
             }
         }

@@ -19,6 +19,8 @@ pub(super) struct Rim<'a> {
 /// What touches a rim, in the rim's space and at the moment of the touch.
 pub(super) struct Visitor<'a> {
     pub piece: &'a Piece,
+    /// Whether the piece is an edge with a solid behind its first face.
+    pub is_backed: bool,
     pub pose: Pose,
     /// The unit vector that it moves along.
     pub direction: Vec2,
@@ -47,11 +49,6 @@ struct Joint {
 }
 
 impl Rim<'_> {
-    /// Whether the edge can be pressed on by something as thin as itself.
-    pub(super) fn has_one_side(&self) -> bool {
-        !matches!(self.edge.backing, Backing::Front | Backing::Back)
-    }
-
     /// Judges a touch whose `normal` points out of the lone edge.
     pub(super) fn judge(&self, normal: Vec2, visitor: &Visitor<'_>) -> Verdict {
         let Some(own) = self.edge.normal() else {
@@ -122,7 +119,13 @@ impl Rim<'_> {
     fn is_on_far_side(&self, own: Vec2, visitor: &Visitor<'_>) -> bool {
         let is_behind = |joint: &Joint| {
             let middle = (visitor.reach(joint.normal) - visitor.reach(-joint.normal)) / 2.0;
-            middle < joint.normal.dot(joint.vertex) - visitor.slack
+            let height = middle - joint.normal.dot(joint.vertex);
+            if height.abs() > visitor.slack {
+                return height < 0.0;
+            }
+            // An edge that lies flush is on the side that its solid is.
+            let face = visitor.pose.rot().apply(visitor.piece.corners[0].normal);
+            visitor.is_backed && face.dot(joint.normal) > 0.0
         };
         let joints = [self.joint_at_start(own), self.joint_at_end(own)];
         visitor.piece.endless.is_none()

@@ -45,7 +45,7 @@ pub(crate) fn trace(ray: &Ray, target: Posed<'_>, limit: f64) -> Option<Hit> {
             beam.against_ring(&convex.corners, radius, extent)
         }
         Form::Concave(concave) => beam.against_concave(target, concave),
-        Form::Plane(plane) => beam.against_plane(target.shape, plane.point.magnitude()),
+        Form::Plane(plane) => beam.against_plane(target, plane.point.magnitude()),
     }
 }
 
@@ -160,9 +160,9 @@ impl<'a> Beam<'a> {
         self.by_start(ring.gap(&self.course, slack), slack, Some(entry), || exit)
     }
 
-    fn against_plane(&self, shape: &Shape, extent: f64) -> Option<Hit> {
-        let plane = Difference::new(&Piece::point(Vec2::ZERO, 0.0), &Piece::whole(shape));
-        let slack = self.slack(extent + shape.radius());
+    fn against_plane(&self, target: Posed<'_>, extent: f64) -> Option<Hit> {
+        let plane = Difference::new(&Piece::point(Vec2::ZERO, 0.0), &Piece::whole(target));
+        let slack = self.slack(extent + target.shape.radius());
         let (gap, entry) = (plane.gap(&self.course, slack), plane.entry(&self.course));
         self.by_start(gap, slack, entry, || plane.entry(&self.course.reversed()))
     }
