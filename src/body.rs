@@ -134,6 +134,7 @@ pub struct Body {
     pub(crate) fixed: bool,
     pub(crate) sensor: bool,
     pub(crate) enabled: bool,
+    pub(crate) bullet: bool,
 }
 
 impl Body {
@@ -147,6 +148,7 @@ impl Body {
             fixed: false,
             sensor: false,
             enabled: true,
+            bullet: false,
         }
     }
 
@@ -163,6 +165,18 @@ impl Body {
     pub fn sensor(self) -> Self {
         Self {
             sensor: true,
+            ..self
+        }
+    }
+
+    /// Makes it a bullet: each step sweeps it from its pose at the step before, and lists its
+    /// [impacts](crate::Contacts::impacts).
+    ///
+    /// Other bullets are swept with it, and all other bodies stand at their present poses. A line
+    /// or half-plane is never swept.
+    pub fn bullet(self) -> Self {
+        Self {
+            bullet: true,
             ..self
         }
     }
@@ -219,6 +233,12 @@ impl Body {
     #[must_use]
     pub fn is_sensor(&self) -> bool {
         self.sensor
+    }
+
+    /// Whether it is a bullet.
+    #[must_use]
+    pub fn is_bullet(&self) -> bool {
+        self.bullet
     }
 
     /// Whether steps and queries see it.

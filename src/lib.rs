@@ -16,9 +16,9 @@ mod work;
 mod world;
 
 pub use body::{Body, BodyId, Filter};
-pub use contact::{Contact, Contacts, Event, EventKind, Overlap};
+pub use contact::{Contact, Contacts, Event, EventKind, Impact, Overlap};
 pub use error::Error;
 pub use math::{Bounds, MAX_COORDINATE, Pose, Rot, Vec2};
 pub use narrow::{ContactPoint, FeatureId, Manifold};
 pub use shape::{Part, Shape, ShapeView, TileCells};
-pub use world::{BodyRef, Stats, World};
+pub use world::{BodyRef, Found, Proximity, QueryFilter, Stats, World};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use super::{Contact, Overlap};
+use super::{Contact, Impact, Overlap};
 use crate::body::BodyId;
 use crate::math::Vec2;
 use crate::narrow::{ContactPoint, Manifold};
@@ -23,6 +23,7 @@ pub struct Contacts {
 pub(crate) struct Report {
     pub contacts: ContactBuffer,
     pub overlaps: Buffer<Overlap>,
+    pub impacts: Vec<Impact>,
     /// Positions in `contacts`, sorted by `b`. Only those who look up by body pay for it.
     by_b: OnceLock<Vec<usize>>,
 }
@@ -36,6 +37,7 @@ impl Contacts {
         let report = Arc::get_mut(&mut self.report).expect("nothing else holds a new report");
         report.contacts.clear();
         report.overlaps.clear();
+        report.impacts.clear();
         report.by_b.take();
         report
     }
@@ -62,6 +64,15 @@ impl Contacts {
     #[must_use]
     pub fn overlaps(&self) -> &[Overlap] {
         &self.report.overlaps
+    }
+
+    /// What each [bullet](crate::Body::bullet) met since the step before, in order of time.
+    ///
+    /// Nothing stops a bullet, so the list has every body on its path. To stop it at the first,
+    /// skip its later impacts.
+    #[must_use]
+    pub fn impacts(&self) -> &[Impact] {
+        &self.report.impacts
     }
 }
 
@@ -95,7 +106,9 @@ impl<'a> IntoIterator for &'a Contacts {
 
 impl PartialEq for Contacts {
     fn eq(&self, other: &Self) -> bool {
-        self[..] == other[..] && self.overlaps() == other.overlaps()
+        self[..] == other[..]
+            && self.overlaps() == other.overlaps()
+            && self.impacts() == other.impacts()
     }
 }
 
@@ -104,6 +117,7 @@ impl fmt::Debug for Contacts {
         f.debug_struct("Contacts")
             .field("contacts", &&self[..])
             .field("overlaps", &self.overlaps())
+            .field("impacts", &self.impacts())
             .finish()
     }
 }

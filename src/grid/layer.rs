@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::lattice::Lattice;
+use super::shortcut::LazyShortcut;
 use super::table::{Entry, Table};
 use super::{Source, cell_size};
 use crate::math::{Bounds, Vec2};
@@ -22,6 +23,7 @@ pub(super) struct Layer {
     coarse: Table,
     /// In order of level.
     misfits: Buffer<Misfit>,
+    pub shortcut: LazyShortcut,
 }
 
 #[derive(Clone)]
@@ -147,6 +149,7 @@ fn cell_sizes(base: f64) -> impl Iterator<Item = f64> {
 impl Layer {
     /// Enters the members, reusing the layer's memory.
     pub(super) fn build(&mut self, source: &impl Source, builder: &mut Builder) {
+        self.shortcut = LazyShortcut::default();
         self.levels.clear();
         self.misfits.clear();
         if let Some(cell_size) = cell_size::choose(&self.members, source, &mut builder.centers) {
@@ -227,6 +230,20 @@ impl Layer {
             },
             misfits: &self.misfits[level.misfits.clone()],
         })
+    }
+
+    /// The slot and the box of every entry that `bounds` says is current.
+    pub(super) fn boxes(&self, bounds: impl Fn(u32) -> Option<Bounds>) -> (Vec<u32>, Vec<Bounds>) {
+        let base = self.levels().filter(|level| level.misfits.is_empty());
+        let whole = base.flat_map(|level| &level.table.keys[level.entries()]);
+        let whole = whole.filter_map(|&key| Some((key as u32, bounds(key as u32)?)));
+        let misfits = self
+            .misfits
+            .iter()
+            .filter(|misfit| bounds(misfit.slot).is_some());
+        whole
+            .chain(misfits.map(|misfit| (misfit.slot, misfit.bounds)))
+            .unzip()
     }
 
     /// How many bodies its memory would hold.

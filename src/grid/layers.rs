@@ -6,14 +6,17 @@
 
 use std::sync::OnceLock;
 
-use super::Source;
 use super::layer::{Builder, Layer, LevelRef};
+use super::{Search, Seek, Source};
 use crate::work::refit;
 
 /// A layer is merged with the smaller ones unless it is this many times their size.
 const MERGE_RATIO: usize = 8;
 /// Layers below this size are always merged, since each costs every step and query something.
 const SMALL_LAYER: usize = 32;
+
+/// A query tries this many waiting bodies one by one. For more, it builds their layer early.
+const FEW_WAITING: usize = 16;
 
 /// Names a layer. Sizes grow geometrically, so few are in use.
 type LayerId = u8;
@@ -135,6 +138,50 @@ impl Grid {
             let fresh = std::mem::take(&mut self.fresh);
             self.add_next_layer(fresh);
         }
+    }
+
+    /// Runs a query on the bodies as they are now.
+    #[inline]
+    pub(crate) fn search(
+        &self,
+        search: &mut Search<'_, impl Seek, impl FnMut(u32, f64) -> f64>,
+        source: &impl Source,
+    ) {
+        let early =
+            (self.waiting.len() > FEW_WAITING).then(|| (self.next, self.early_layer(source)));
+        for (id, layer) in self
+            .layers
+            .iter()
+            .map(|named| (named.id, &named.layer))
+            .chain(early)
+        {
+            if id == self.next || self.tenants[id as usize] > 0 {
+                search.layer(layer, source, |slot| self.homes[slot as usize] == id);
+            }
+        }
+        if early.is_none() {
+            self.waiting
+                .iter()
+                .for_each(|&slot| search.offer(slot, source.bounds(slot)));
+        }
+    }
+
+    fn early_layer(&self, source: &impl Source) -> &Layer {
+        self.early.get_or_init(|| {
+            let mut layer = Layer::default();
+            layer.members.clone_from(&self.waiting);
+            layer.build(source, &mut Builder::serial());
+            layer
+        })
+    }
+
+    /// About how many bodies it holds.
+    pub(crate) fn size(&self) -> usize {
+        self.waiting.len()
+            + self
+                .layers
+                .first()
+                .map_or(0, |named| self.tenants[named.id as usize] as usize)
     }
 
     #[inline]

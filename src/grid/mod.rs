@@ -14,10 +14,15 @@ mod lattice;
 mod layer;
 mod layers;
 mod pairs;
+mod search;
+mod seek;
+mod shortcut;
 mod source;
 mod table;
 
 pub(crate) use layer::Builder;
 pub(crate) use layers::Grid;
 pub(crate) use pairs::{Pair, PairFinder, PairSearch};
+pub(crate) use search::Search;
+pub(crate) use seek::{Along, Around, Seek, Within};
 pub(crate) use source::{Proportions, Source};

@@ -67,6 +67,12 @@ impl<'a> BodyRef<'a> {
         self.storage.tag(self.slot).sensor
     }
 
+    /// Whether it is a bullet.
+    #[must_use]
+    pub fn is_bullet(self) -> bool {
+        self.storage.bullets.contains_key(&self.slot)
+    }
+
     /// Whether steps and queries see it.
     #[inline]
     #[must_use]
@@ -84,6 +90,7 @@ impl<'a> BodyRef<'a> {
             fixed: self.is_fixed(),
             sensor: self.is_sensor(),
             enabled: self.is_enabled(),
+            bullet: self.is_bullet(),
         }
     }
 }

@@ -56,6 +56,17 @@ impl World {
         Ok(())
     }
 
+    /// Puts a body at a pose without passing through what lies between. It differs from
+    /// [`World::set_pose`] only for a [bullet](Body::bullet), whose next sweep starts here.
+    ///
+    /// # Errors
+    /// If the id is stale, or the pose is not finite or is past the limit.
+    pub fn teleport(&mut self, id: BodyId, pose: Pose) -> Result<()> {
+        self.set_pose(id, pose)?;
+        self.storage.restart_sweep(id.slot());
+        Ok(())
+    }
+
     /// Moves a body by a vector.
     ///
     /// # Errors
@@ -124,6 +135,10 @@ impl World {
     /// If the id is stale.
     pub fn set_enabled(&mut self, id: BodyId, enabled: bool) -> Result<()> {
         let slot = self.touched(id)?;
+        // A bullet is not swept along the way that it went while it was disabled.
+        if !self.storage.tag(slot).is_enabled() {
+            self.storage.restart_sweep(slot);
+        }
         self.storage.tags[slot as usize].state = State::new(enabled);
         Ok(())
     }
@@ -135,6 +150,15 @@ impl World {
     pub fn set_sensor(&mut self, id: BodyId, sensor: bool) -> Result<()> {
         let slot = self.touched(id)?;
         self.storage.tags[slot as usize].sensor = sensor;
+        Ok(())
+    }
+
+    /// Makes a body a [bullet](Body::bullet) from its present pose on, or ordinary again.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn set_bullet(&mut self, id: BodyId, bullet: bool) -> Result<()> {
+        self.storage.set_bullet(self.storage.slot(id)?, bullet);
         Ok(())
     }
 

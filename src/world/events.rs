@@ -57,7 +57,8 @@ impl World {
     /// The pairs that started or stopped touching at the last step, sensors included: first those
     /// that ended and then those that started, each sorted by `(a, b)`.
     ///
-    /// Every start gets exactly one end, also on removal or a change of filter. The list is worked
+    /// Every start gets exactly one end, also on removal or a change of filter. A bullet touches
+    /// what it hit for one step. The list is worked
     /// out on this call, so a caller who reads no events does not pay for them.
     ///
     /// ```
@@ -114,7 +115,14 @@ fn touches(contacts: &Contacts) -> Vec<Touch> {
         ids: [overlap.a, overlap.b],
         sensor: true,
     });
-    let mut touches: Vec<Touch> = solid.chain(sensed).collect();
+    let struck = contacts.impacts().iter().map(|impact| Touch {
+        ids: [
+            impact.bullet.min(impact.target),
+            impact.bullet.max(impact.target),
+        ],
+        sensor: impact.sensor,
+    });
+    let mut touches: Vec<Touch> = solid.chain(sensed).chain(struck).collect();
     // The list is a few sorted runs, which the stable sort merges in linear time.
     touches.sort();
     touches.dedup();

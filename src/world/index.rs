@@ -2,7 +2,8 @@
 //! unbounded ones.
 
 use super::storage::Storage;
-use crate::grid::{Builder, Grid, Proportions, Source};
+use crate::grid::{Builder, Grid, Proportions, Search, Seek, Source};
+use crate::math::tree::STOP;
 use crate::math::{Bounds, tolerance};
 use crate::shape::Kind;
 
@@ -48,6 +49,34 @@ impl Index {
             Ok(position) if !unbounded => drop(self.unbounded.remove(position)),
             Err(position) if unbounded => self.unbounded.insert(position, slot),
             _ => {}
+        }
+    }
+
+    /// Visits the enabled bodies that may be within `limit`. A visit returns the new limit.
+    #[inline]
+    pub(super) fn search(
+        &self,
+        storage: &Storage,
+        seek: &impl Seek,
+        limit: f64,
+        visit: impl FnMut(u32, f64) -> f64,
+    ) {
+        let mut search = Search { seek, limit, visit };
+        for &slot in &self.unbounded {
+            if search.limit != STOP && storage.tag(slot).is_enabled() {
+                search.limit = (search.visit)(slot, search.limit);
+            }
+        }
+        // The fuller grid is likelier to find something near, which shortens the other's walk.
+        let mut grids = [
+            (&self.fixed, Bodies::fixed(storage)),
+            (&self.moving, Bodies::moving(storage)),
+        ];
+        if self.moving.size() > self.fixed.size() {
+            grids.reverse();
+        }
+        for (grid, bodies) in &grids {
+            grid.search(&mut search, bodies);
         }
     }
 

@@ -4,6 +4,7 @@ mod body_ref;
 mod edit;
 mod events;
 mod index;
+mod query;
 mod step;
 mod storage;
 
@@ -12,6 +13,7 @@ use std::fmt;
 use fearless_simd::Level;
 
 pub use body_ref::BodyRef;
+pub use query::{Found, Proximity, QueryFilter};
 pub use step::Stats;
 
 use crate::body::BodyId;

@@ -1,10 +1,13 @@
 //! The bodies. The slotmap hands out ids and holds what a step seldom reads; the rest lies in dense
 //! arrays, indexed by the same slots.
 
+use std::collections::BTreeMap;
+
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
 use crate::body::{Body, BodyId, Filter};
 use crate::error::{Error, Result};
+use crate::math::Pose;
 use crate::narrow::Collider;
 use crate::shape::{Kind, Posed, Shape};
 use crate::work::refit;
@@ -18,6 +21,8 @@ pub(super) struct Storage {
     pub tags: Vec<Tag>,
     pub colliders: Vec<Collider>,
     pub shapes: Vec<Shape>,
+    /// Each bullet's slot, and the pose that its next sweep starts from.
+    pub bullets: BTreeMap<u32, Pose>,
     /// How many bodies have a filter other than [`Filter::ALL`].
     filtered: usize,
     pub margin: f64,
@@ -164,11 +169,13 @@ impl Storage {
         });
         self.shapes[index] = body.shape;
         self.filtered += usize::from(body.filter != Filter::ALL);
+        self.set_bullet(id.slot(), body.bullet);
         Ok(id)
     }
 
     pub(super) fn remove(&mut self, slot: u32) {
         self.set_filter(slot, Filter::ALL);
+        self.set_bullet(slot, false);
         self.details.remove(key_of(self.id(slot)));
         self.tags[slot as usize].state = State::Vacant;
         self.shapes[slot as usize] = Shape::point();
@@ -185,6 +192,29 @@ impl Storage {
         let old = std::mem::replace(&mut self.details[key].filter, filter);
         self.filtered += usize::from(filter != Filter::ALL);
         self.filtered -= usize::from(old != Filter::ALL);
+    }
+
+    pub(super) fn set_bullet(&mut self, slot: u32, bullet: bool) {
+        if bullet {
+            self.bullets
+                .entry(slot)
+                .or_insert(self.colliders[slot as usize].pose());
+        } else {
+            self.bullets.remove(&slot);
+        }
+    }
+
+    /// If the slot has a bullet, starts its next sweep from where it is now.
+    pub(super) fn restart_sweep(&mut self, slot: u32) {
+        if let Some(start) = self.bullets.get_mut(&slot) {
+            *start = self.colliders[slot as usize].pose();
+        }
+    }
+
+    pub(super) fn restart_sweeps(&mut self) {
+        for (&slot, start) in &mut self.bullets {
+            *start = self.colliders[slot as usize].pose();
+        }
     }
 
     pub(super) fn set_user_data(&mut self, slot: u32, user_data: u64) {

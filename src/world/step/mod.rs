@@ -1,6 +1,7 @@
 //! The step: grid, candidate pairs, bounding circles, dispatch table, sorted contacts.
 
 mod block;
+mod bullets;
 mod candidates;
 mod contacts;
 mod reuse;
@@ -38,7 +39,7 @@ impl World {
             stats,
             simd,
         } = self;
-        if index.changes() == 0 {
+        if index.changes() == 0 && history.latest.impacts().is_empty() {
             history.repeat();
             *stats = stats.repeated();
             return history.latest.clone();
@@ -58,6 +59,10 @@ impl World {
         *stats = contacts::test(&scene, &candidates, &mut scratch.testers, report);
         index.end_step();
 
+        if !storage.bullets.is_empty() {
+            bullets::sweep(storage, index, &mut report.impacts);
+            storage.restart_sweeps();
+        }
         stats.describe_grid(index);
         history.latest.clone()
     }

@@ -1,0 +1,146 @@
+//! The three ways that a query moves through a grid: in one box, along a path, or outward.
+
+use crate::math::{Bounds, Vec2, max, min, tolerance};
+
+/// A query, as a series of boxes that are farther and farther off.
+pub(crate) trait Seek {
+    /// No body within `bounds` is found nearer than this. Infinity means not at all.
+    fn lower_bound(&self, bounds: Bounds) -> f64;
+
+    /// The box that holds all that is found from one distance to another.
+    fn stage(&self, from: f64, to: f64) -> Bounds;
+
+    /// Where to end a stage that starts at `from`, among cells of this size.
+    fn stage_end(&self, from: f64, cell_size: f64) -> f64;
+
+    /// No body within `bounds` is found farther than this.
+    fn upper_bound(&self, bounds: Bounds) -> f64;
+}
+
+/// Everything that meets a box, all at distance 0.
+pub(crate) struct Within(pub Bounds);
+
+impl Seek for Within {
+    #[inline]
+    fn lower_bound(&self, bounds: Bounds) -> f64 {
+        if self.0.intersects(bounds) {
+            0.0
+        } else {
+            f64::INFINITY
+        }
+    }
+
+    #[inline]
+    fn stage(&self, _: f64, _: f64) -> Bounds {
+        self.0
+    }
+
+    #[inline]
+    fn stage_end(&self, _: f64, _: f64) -> f64 {
+        0.0
+    }
+
+    #[inline]
+    fn upper_bound(&self, _: Bounds) -> f64 {
+        0.0
+    }
+}
+
+/// What a box meets as it travels in a straight line. A ray is a box of no size.
+pub(crate) struct Along {
+    start: Bounds,
+    direction: Vec2,
+    inverse: Vec2,
+}
+
+impl Along {
+    /// The direction must be of unit length.
+    #[inline]
+    pub(crate) fn new(start: Bounds, direction: Vec2) -> Self {
+        // An infinite inverse times a gap of zero would be NaN.
+        let invert = |value: f64| (1.0 / value).clamp(-f64::MAX, f64::MAX);
+        Self {
+            start: start.grown(tolerance::band(start.magnitude())),
+            direction,
+            inverse: Vec2::new(invert(direction.x), invert(direction.y)),
+        }
+    }
+
+    /// The distances at which the box starts and stops overlapping `bounds`.
+    #[inline]
+    fn overlap(&self, bounds: Bounds) -> [f64; 2] {
+        let time = |gap: Vec2| Vec2::new(gap.x * self.inverse.x, gap.y * self.inverse.y);
+        let (one, other) = (
+            time(bounds.min - self.start.max),
+            time(bounds.max - self.start.min),
+        );
+        let (enter, leave) = (one.min(other), one.max(other));
+        [max(max(enter.x, enter.y), 0.0), min(leave.x, leave.y)]
+    }
+}
+
+impl Seek for Along {
+    #[inline]
+    fn lower_bound(&self, bounds: Bounds) -> f64 {
+        let [enter, leave] = self.overlap(bounds);
+        if enter <= leave { enter } else { f64::INFINITY }
+    }
+
+    #[inline]
+    fn stage(&self, from: f64, to: f64) -> Bounds {
+        let path = Bounds::new(self.direction * from, self.direction * to);
+        Bounds {
+            min: self.start.min + path.min,
+            max: self.start.max + path.max,
+        }
+    }
+
+    #[inline]
+    fn stage_end(&self, from: f64, cell_size: f64) -> f64 {
+        // Shorter stages would read the same cells again and again.
+        from + 1.5 * cell_size + self.start.size().magnitude()
+    }
+
+    #[inline]
+    fn upper_bound(&self, bounds: Bounds) -> f64 {
+        self.overlap(bounds)[1]
+    }
+}
+
+/// What is near a point.
+pub(crate) struct Around(Bounds);
+
+impl Around {
+    #[inline]
+    pub(crate) fn new(point: Vec2) -> Self {
+        Self(Bounds::around(
+            point,
+            Vec2::splat(tolerance::band(point.magnitude())),
+        ))
+    }
+}
+
+impl Seek for Around {
+    #[inline]
+    fn lower_bound(&self, bounds: Bounds) -> f64 {
+        let gap = (bounds.min - self.0.max)
+            .max(self.0.min - bounds.max)
+            .max(Vec2::ZERO);
+        gap.length_squared().sqrt()
+    }
+
+    #[inline]
+    fn stage(&self, _: f64, to: f64) -> Bounds {
+        self.0.grown(to)
+    }
+
+    #[inline]
+    fn stage_end(&self, from: f64, cell_size: f64) -> f64 {
+        2.0 * from + 0.3 * cell_size
+    }
+
+    #[inline]
+    fn upper_bound(&self, bounds: Bounds) -> f64 {
+        2.0 * self.0.union(bounds).size().magnitude()
+    }
+}

@@ -1,0 +1,90 @@
+use std::fmt;
+
+use crate::body::BodyId;
+use crate::world::BodyRef;
+
+/// Which bodies a query of a [`World`](crate::World) may find. Disabled bodies are never found.
+///
+/// ```
+/// # use hitgrid::{Body, BodyRef, Pose, QueryFilter, Shape, World};
+/// let mut world = World::new();
+/// let player = world.insert(Body::new(Shape::circle(0.5)?, Pose::IDENTITY))?;
+/// let rock = world.insert(Body::fixed(Shape::circle(1.0)?, Pose::at([5.0, 0.0])))?;
+///
+/// let nearest = world.nearest([0.0, 0.0], QueryFilter::new().skipping(&[player]))?;
+/// assert_eq!(nearest.map(|found| found.body()), Some(rock));
+///
+/// let is_fixed = |body: BodyRef| body.is_fixed();
+/// assert!(world.bodies_at([0.0, 0.0], QueryFilter::new().with_predicate(&is_fixed))?.is_empty());
+/// # Ok::<(), hitgrid::Error>(())
+/// ```
+#[derive(Clone, Copy, Default)]
+#[must_use]
+pub struct QueryFilter<'a> {
+    mask: Option<u64>,
+    skipped: &'a [BodyId],
+    sensors: bool,
+    predicate: Option<&'a (dyn Fn(BodyRef<'_>) -> bool + Sync)>,
+}
+
+impl<'a> QueryFilter<'a> {
+    /// Accepts every body that is not a sensor.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Accepts only members of a group in `mask`.
+    pub fn with_mask(self, mask: u64) -> Self {
+        Self {
+            mask: Some(mask),
+            ..self
+        }
+    }
+
+    /// Passes these bodies by, in place of any given before.
+    pub fn skipping(self, bodies: &'a [BodyId]) -> Self {
+        Self {
+            skipped: bodies,
+            ..self
+        }
+    }
+
+    /// Accepts sensors too.
+    pub fn with_sensors(self) -> Self {
+        Self {
+            sensors: true,
+            ..self
+        }
+    }
+
+    /// Accepts only bodies that `predicate` does. It may be asked about a body more than once.
+    pub fn with_predicate(self, predicate: &'a (dyn Fn(BodyRef<'_>) -> bool + Sync)) -> Self {
+        Self {
+            predicate: Some(predicate),
+            ..self
+        }
+    }
+
+    /// Whether a body passes the filter.
+    #[inline]
+    #[must_use]
+    pub fn accepts(&self, body: BodyRef<'_>) -> bool {
+        (self.sensors || !body.is_sensor())
+            && !self.skipped.contains(&body.id())
+            && self
+                .mask
+                .is_none_or(|mask| body.filter().membership() & mask != 0)
+            && self.predicate.is_none_or(|predicate| predicate(body))
+    }
+}
+
+impl fmt::Debug for QueryFilter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("QueryFilter")
+            .field("mask", &self.mask)
+            .field("skipped", &self.skipped)
+            .field("sensors", &self.sensors)
+            .field("has_predicate", &self.predicate.is_some())
+            .finish()
+    }
+}

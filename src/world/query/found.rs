@@ -1,0 +1,44 @@
+use std::cmp::Ordering;
+use std::ops::Deref;
+
+use crate::body::BodyId;
+
+/// A body that a query found, and what it found there. It dereferences to that:
+/// a [`Hit`](crate::query::Hit), a [`Manifold`](crate::Manifold) or a [`Proximity`](crate::Proximity).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Found<T> {
+    pub(super) body: BodyId,
+    pub(super) details: T,
+}
+
+impl<T> Found<T> {
+    /// The body that was found.
+    #[inline]
+    #[must_use]
+    pub const fn body(&self) -> BodyId {
+        self.body
+    }
+
+    /// Nearest first, and ties to the lower id.
+    #[inline]
+    pub(super) fn order(&self, other: &Self, distance: impl Fn(&T) -> f64) -> Ordering {
+        distance(self)
+            .total_cmp(&distance(other))
+            .then(self.body.cmp(&other.body))
+    }
+
+    /// Keeps the one that comes first, and returns its distance: the limit for the rest of a search.
+    #[inline]
+    pub(super) fn keep_nearer(self, best: &mut Option<Self>, distance: impl Fn(&T) -> f64) -> f64 {
+        best.take_if(|best| self.order(best, &distance).is_lt());
+        distance(best.get_or_insert(self))
+    }
+}
+
+impl<T> Deref for Found<T> {
+    type Target = T;
+    #[inline]
+    fn deref(&self) -> &T {
+        &self.details
+    }
+}
