@@ -146,6 +146,11 @@ impl ContactBuffer {
     }
 
     #[inline(always)]
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.len = len;
+    }
+
+    #[inline(always)]
     pub(crate) fn push(&mut self, contact: Contact) {
         self.append(1)[0] = contact;
     }

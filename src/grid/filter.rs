@@ -1,5 +1,7 @@
 //! The candidate filter: one box against a window of table entries.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::lattice::SIGNS;
@@ -17,20 +19,25 @@ pub(super) struct Window<'a> {
     pub count: usize,
 }
 
-impl Window<'_> {
+impl<'a> Window<'a> {
+    /// The lists must be padded by a window.
+    #[inline(always)]
+    pub(super) fn at(boxes: &'a [u64], keys: &'a [u64], run: Range<usize>) -> Self {
+        let window = |list: &'a [u64]| &list[run.start..run.start + WINDOW].as_chunks().0[0];
+        Self {
+            boxes: window(boxes),
+            keys: window(keys),
+            count: run.end - run.start,
+        }
+    }
+
     /// Writes `tag | slot` for each entry that `probe` overlaps, and returns how many.
     #[inline(always)]
-    pub(super) fn filter<S: Simd>(
-        self,
-        simd: S,
-        probe: u64,
-        tag: u64,
-        out: &mut [u64; WINDOW],
-    ) -> usize {
+    pub(super) fn filter<S: Simd>(self, simd: S, probe: u64, tag: u64, out: &mut [u64]) -> usize {
         const INDICES: [i64; WINDOW] = [0, 1, 2, 3, 4, 5, 6, 7];
         let lanes = S::u64s::LEN;
         let probe: S::u16s = S::u64s::splat(simd, probe).bitcast();
-        let mut found = 0;
+        let (out, mut found) = (&mut out[..WINDOW], 0);
         for first in (0..WINDOW).step_by(lanes) {
             let boxes: S::u16s = S::u64s::from_slice(simd, &self.boxes[first..][..lanes]).bitcast();
             let room: S::u64s = (probe - boxes).bitcast();

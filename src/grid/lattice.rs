@@ -1,5 +1,8 @@
 //! From coordinates to cells, and from cells to places in a table.
 
+use fearless_simd::prelude::*;
+
+use crate::math::lanes::{INTEGER_SHIFT, Wide, Xy};
 use crate::math::{Bounds, Vec2};
 
 /// Coordinates are rounded to this many bits within a cell.
@@ -63,13 +66,11 @@ impl Lattice {
     /// For bounds within those of the bodies that fit this lattice.
     #[inline(always)]
     pub(super) fn ticks(&self, bounds: Bounds) -> Ticks {
-        // Adding this leaves the nearest integer in the low bits, with no slow conversion.
-        const SHIFT: f64 = (3u64 << 51) as f64;
         let round = |value: f64| {
-            let shifted = value * self.ticks_per_unit + SHIFT;
+            let shifted = value * self.ticks_per_unit + INTEGER_SHIFT;
             shifted
                 .to_bits()
-                .wrapping_sub(SHIFT.to_bits())
+                .wrapping_sub(INTEGER_SHIFT.to_bits())
                 .cast_signed()
         };
         let round = |point: Vec2| [round(point.x), round(point.y)];
@@ -77,6 +78,40 @@ impl Lattice {
             min: round(bounds.min),
             max: round(bounds.max),
         }
+    }
+
+    /// A body's packed box and its key.
+    #[inline(always)]
+    pub(super) fn entry(&self, slot: u32, bounds: Bounds) -> [u64; 2] {
+        let ticks = self.ticks(bounds);
+        let place = self.first_place + self.place(ticks.home_cell());
+        [ticks.packed(), u64::from(place) << 32 | u64::from(slot)]
+    }
+
+    /// [`Lattice::entry`] in each lane, with slots of 0, for a lattice at the start of its table.
+    #[inline(always)]
+    pub(super) fn entries_of_lanes<S: Simd>(
+        &self,
+        min: Xy<Wide<S>>,
+        max: Xy<Wide<S>>,
+    ) -> [S::u64s; 2] {
+        // The shift leaves the low 51 bits alone, and fewer are needed.
+        let (scale, field) = (self.ticks_per_unit, u64::from(u16::MAX));
+        let min_x = (min.x.0 * scale + INTEGER_SHIFT).to_bits();
+        let min_y = (min.y.0 * scale + INTEGER_SHIFT).to_bits();
+        let minus_max_x = (max.x.0 * -scale + INTEGER_SHIFT).to_bits();
+        let minus_max_y = (max.y.0 * -scale + INTEGER_SHIFT).to_bits();
+        let packed = (min_x & field)
+            | ((min_y & field) << 16)
+            | ((minus_max_x & field) << 32)
+            | (minus_max_y << 48);
+
+        let row: S::u32s = (min_y >> TICK_BITS).bitcast();
+        let row_start: S::u64s = (row * self.stride).bitcast();
+        [
+            packed,
+            ((row_start + (min_x >> TICK_BITS)) & u64::from(self.mask)) << 32,
+        ]
     }
 
     /// The place of a cell, counted from `first_place`.

@@ -4,15 +4,14 @@ use std::ops::Range;
 
 use super::lattice::Lattice;
 use super::shortcut::LazyShortcut;
-use super::table::{Entry, Table};
+use super::stage::{Misfit, Stager, cell_sizes};
+use super::table::Table;
 use super::{Source, cell_size};
 use crate::math::{Bounds, Vec2};
-use crate::work::{Bins, Buffer, Crew, chunks, share, threads_for};
+use crate::work::{Buffer, Crew, chunks, share, threads_for};
 
 /// Bodies entered in one job.
 const CHUNK: usize = 2048;
-/// Each level's cells are this many times wider than the last's.
-const LEVEL_RATIO: f64 = 4.0;
 
 #[derive(Clone, Default)]
 pub(super) struct Layer {
@@ -33,15 +32,6 @@ pub(super) struct Level {
     pub bounds: Bounds,
     /// Empty for the base level.
     misfits: Range<usize>,
-}
-
-/// A body too large for the base level, or one slice of a long thin one.
-#[derive(Clone, Copy)]
-pub(super) struct Misfit {
-    pub bounds: Bounds,
-    pub slot: u32,
-    /// Its cells are the base level's times `LEVEL_RATIO` to this power.
-    rank: u32,
 }
 
 /// A level and its entries.
@@ -79,71 +69,10 @@ impl Builder {
     fn stagers(&mut self, entries: usize, places: usize) -> &mut [Stager] {
         let threads = if self.serial { 1 } else { threads_for(entries) };
         let stagers = self.crew.hire(threads);
-        for stager in stagers.iter_mut() {
-            stager.bins.reset(Table::binning(places, threads));
-            stager.misfits.clear();
-            stager.bounds = None;
-        }
+        let binning = Table::binning(places, threads);
+        stagers.iter_mut().for_each(|stager| stager.reset(binning));
         stagers
     }
-}
-
-#[derive(Default)]
-struct Stager {
-    chunk: Vec<Entry>,
-    bins: Bins<Entry>,
-    misfits: Buffer<Misfit>,
-    bounds: Option<Bounds>,
-}
-
-impl AsRef<Bins<Entry>> for Stager {
-    fn as_ref(&self) -> &Bins<Entry> {
-        &self.bins
-    }
-}
-
-impl Stager {
-    fn stage(&mut self, slots: &[u32], lattice: &Lattice, source: &impl Source) {
-        let largest = Lattice::largest_body(lattice.cell_size);
-        let mut all = self.bounds.unwrap_or(Bounds::EMPTY);
-        self.chunk.clear();
-        self.chunk.reserve(slots.len());
-        for &slot in slots {
-            let Some(bounds) = source.bounds(slot) else {
-                continue;
-            };
-            let size = bounds.size();
-            if (size.x <= largest) & (size.y <= largest) {
-                all = all.union(bounds);
-                self.chunk.push(Entry::new(lattice, slot, bounds));
-            } else {
-                slice(slot, lattice.cell_size, source, &mut self.misfits);
-            }
-        }
-        self.bounds = Some(all);
-        self.bins.add(&self.chunk, Entry::place);
-    }
-}
-
-/// Levels cannot help a long thin body, whose bounds are mostly empty, so it goes in as slices.
-#[inline(never)]
-fn slice(slot: u32, cell_size: f64, source: &impl Source, misfits: &mut Vec<Misfit>) {
-    let count = source.proportions(slot).slice_count(cell_size);
-    misfits.extend(source.slices(slot, count).map(|bounds| {
-        let size = bounds.size().magnitude();
-        let rank = cell_sizes(cell_size)
-            .take_while(|&cell| size > Lattice::largest_body(cell))
-            .count();
-        Misfit {
-            bounds,
-            slot,
-            rank: rank as u32,
-        }
-    }));
-}
-
-fn cell_sizes(base: f64) -> impl Iterator<Item = f64> {
-    std::iter::successors(Some(base), |size| Some(size * LEVEL_RATIO))
 }
 
 impl Layer {
@@ -163,13 +92,13 @@ impl Layer {
         let lattice = Lattice::new(cell_size, self.members.len(), 0);
         let stagers = builder.stagers(self.members.len(), lattice.places());
         share(stagers, self.members.chunks(CHUNK), |stager, slots| {
-            stager.stage(slots, &lattice, source)
+            stager.stage_bodies(slots, &lattice, source)
         });
         self.base.fill(lattice.places(), stagers);
 
         let mut bounds = Bounds::EMPTY;
         for stager in stagers {
-            bounds = bounds.union(stager.bounds.unwrap_or(Bounds::EMPTY));
+            bounds = bounds.union(stager.bounds);
             self.misfits.extend_from_slice(&stager.misfits);
             stager.misfits.settle();
             stager.bins.settle();
@@ -210,10 +139,7 @@ impl Layer {
         });
         let stagers = builder.stagers(self.misfits.len(), places);
         share(stagers, jobs, |stager, (level, range)| {
-            let entry = |misfit: &Misfit| Entry::new(&level.lattice, misfit.slot, misfit.bounds);
-            stager.chunk.clear();
-            stager.chunk.extend(self.misfits[range].iter().map(entry));
-            stager.bins.add(&stager.chunk, Entry::place);
+            stager.stage_misfits(&self.misfits[range], &level.lattice);
         });
         self.coarse.fill(places, stagers);
     }

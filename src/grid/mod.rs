@@ -18,6 +18,7 @@ mod search;
 mod seek;
 mod shortcut;
 mod source;
+mod stage;
 mod table;
 
 pub(crate) use layer::Builder;

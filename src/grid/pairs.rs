@@ -4,8 +4,8 @@
 
 use std::ops::Range;
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 
 use super::filter::{WINDOW, Window};
 use super::lattice::{WIDEST_PROBE, probe_of};
@@ -27,7 +27,12 @@ pub(crate) struct Pair(pub u64);
 impl Pair {
     #[inline(always)]
     pub(crate) fn new(one: u32, other: u32) -> Self {
-        Self::of_packed(u64::from(one) << 32 | u64::from(other))
+        Self::ordered(one.min(other), one.max(other))
+    }
+
+    #[inline(always)]
+    pub(crate) fn ordered(a: u32, b: u32) -> Self {
+        Self(u64::from(a) << 32 | u64::from(b))
     }
 
     #[inline(always)]
@@ -57,9 +62,9 @@ pub(crate) struct PairFinder {
 impl PairFinder {
     pub(crate) fn reset(&mut self, binning: Binning) {
         self.bins.reset(binning);
-        self.found.resize(BATCH + WINDOW, 0);
+        self.found.resize(BATCH + 2 * WINDOW, 0);
         self.batch.clear();
-        self.batch.reserve(BATCH + WINDOW);
+        self.batch.reserve(BATCH + 2 * WINDOW);
     }
 
     /// Adds pairs that were found some other way.
@@ -78,7 +83,6 @@ pub(crate) struct PairSearch<'a, B, F> {
     pub source: &'a B,
     /// Refuses pairs before they take up memory.
     pub filter: Option<F>,
-    pub simd: Level,
 }
 
 /// Some entries of one level, and the level to search: their own if `None`.
@@ -117,7 +121,7 @@ impl<B: Source, F: Fn(Pair) -> bool + Sync> PairSearch<'_, B, F> {
                     filter: self.filter.as_ref(),
                     len: 0,
                 };
-                dispatch!(self.simd, simd => match job.target {
+                dispatch!(self.source.simd(), simd => match job.target {
                     None => sink.search_own_level(simd, job.seekers, job.range),
                     Some(target) => sink.search_other_level(simd, &job, target, self.source),
                 });
@@ -172,21 +176,67 @@ impl<F: Fn(Pair) -> bool> Sink<'_, F> {
     #[inline(always)]
     fn search_own_level<S: Simd>(&mut self, simd: S, level: LevelRef<'_>, range: Range<usize>) {
         let (table, lattice) = (level.table, level.level.lattice);
-        for index in range {
-            let (probe, key) = (probe_of(table.boxes[index]), table.keys[index]);
-            let place = (key >> 32) as u32 - lattice.first_place;
-            let [beside, wrapped] = table.runs(&lattice, place, 2);
-            self.scan_runs(
-                simd,
-                table,
-                [index + 1..beside.end, wrapped],
-                probe,
-                key as u32,
-            );
-            let above = table.runs(&lattice, (place + lattice.stride - 1) & lattice.mask, 3);
-            self.scan_runs(simd, table, above, probe, key as u32);
+        let mut next = range.start;
+        while next < range.end {
+            next = self.search_short_runs(simd, level, next..range.end);
+            if self.len > BATCH {
+                self.flush();
+            } else if next < range.end {
+                let (probe, key) = (probe_of(table.boxes[next]), table.keys[next]);
+                let place = (key >> 32) as u32 - lattice.first_place;
+                let [beside, wrapped] = table.runs(&lattice, place, 2);
+                self.scan_runs(
+                    simd,
+                    table,
+                    [next + 1..beside.end, wrapped],
+                    probe,
+                    key as u32,
+                );
+                let above = table.runs(&lattice, (place + lattice.stride - 1) & lattice.mask, 3);
+                self.scan_runs(simd, table, above, probe, key as u32);
+                next += 1;
+            }
         }
         self.flush();
+    }
+
+    /// The usual case of [`Sink::search_own_level`], with no inner loop: runs that do not wrap and
+    /// that fit a window. Returns the first entry that it left.
+    #[inline(always)]
+    fn search_short_runs<S: Simd>(
+        &mut self,
+        simd: S,
+        level: LevelRef<'_>,
+        range: Range<usize>,
+    ) -> usize {
+        let (table, lattice) = (level.table, level.level.lattice);
+        let (starts, found) = (
+            table.starts_of(&lattice),
+            &mut self.finder.found[..BATCH + 2 * WINDOW],
+        );
+        let (boxes, keys) = (&table.boxes[..], &table.keys[..table.boxes.len()]);
+        let (mut len, mut index) = (self.len, range.start);
+        while index < range.end && len <= BATCH {
+            let (probe, key) = (probe_of(boxes[index]), keys[index]);
+            let place = (key >> 32) as u32 - lattice.first_place;
+            let above = ((place + lattice.stride - 1) & lattice.mask) as usize;
+            let (Some(&beside_end), Some(&[start, _, _, end])) =
+                (starts.get(place as usize + 2), starts.get(above..above + 4))
+            else {
+                break;
+            };
+            let runs = [index + 1..beside_end as usize, start as usize..end as usize];
+            if runs.iter().any(|run| run.end - run.start > WINDOW) {
+                break;
+            }
+            for run in runs {
+                len +=
+                    Window::at(boxes, keys, run).filter(simd, probe, key << 32, &mut found[len..]);
+            }
+            index += 1;
+        }
+        self.len = len;
+        index
     }
 
     #[inline(always)]
@@ -264,19 +314,13 @@ impl<F: Fn(Pair) -> bool> Sink<'_, F> {
         slot: u32,
     ) {
         loop {
-            let (Some(boxes), Some(keys), Some(out)) = (
-                table.boxes[run.start..].first_chunk(),
-                table.keys[run.start..].first_chunk(),
-                self.finder.found[self.len..].first_chunk_mut(),
-            ) else {
-                unreachable!("the table and the batch are padded by a window");
-            };
-            let window = Window {
-                boxes,
-                keys,
-                count: run.end - run.start,
-            };
-            self.len += window.filter(simd, probe, u64::from(slot) << 32, out);
+            let window = Window::at(&table.boxes, &table.keys, run.clone());
+            self.len += window.filter(
+                simd,
+                probe,
+                u64::from(slot) << 32,
+                &mut self.finder.found[self.len..],
+            );
             if self.len > BATCH {
                 self.flush();
             }

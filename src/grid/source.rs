@@ -1,6 +1,9 @@
 //! What a grid asks about the bodies that it indexes.
 
+use fearless_simd::{Level, Simd};
+
 use crate::math::Bounds;
+use crate::math::lanes::{Wide, Xy};
 
 /// The bodies of one grid, by slot.
 pub(crate) trait Source: Sync {
@@ -8,10 +11,17 @@ pub(crate) trait Source: Sync {
     /// rounding band of their own coordinates, which keeps cell numbers within range.
     fn bounds(&self, slot: u32) -> Option<Bounds>;
 
+    /// [`Source::bounds`] for one slot in each lane, as least and greatest corners, and which lanes
+    /// have a body. Slot 0 must be valid, and have none.
+    fn bounds_of_lanes<S: Simd>(&self, simd: S, slots: &[u32]) -> ([Xy<Wide<S>>; 2], S::mask64s);
+
+    fn simd(&self) -> Level;
+
     fn proportions(&self, slot: u32) -> Proportions;
 
-    /// Bounds of each of `count` slices along the body's length, padded likewise.
-    fn slices(&self, slot: u32, count: u32) -> impl Iterator<Item = Bounds>;
+    /// Gives the bounds, padded likewise, of as many slices along the body's length as suit cells
+    /// of this size.
+    fn slices(&self, slot: u32, cell_size: f64, each: impl FnMut(Bounds));
 
     /// The cell size that the user suggests.
     fn cell_size_hint(&self) -> Option<f64>;
@@ -36,7 +46,7 @@ impl Proportions {
     }
 
     /// How many slices suit cells of this size.
-    pub(super) fn slice_count(self, cell_size: f64) -> u32 {
+    pub(crate) fn slice_count(self, cell_size: f64) -> u32 {
         // Slices at an angle have bounds a little larger than their length.
         let slice = self.shortest_slice().max(0.9 * cell_size - self.thickness);
         ((self.length / slice).ceil() as u32).clamp(1, Self::MOST_SLICES as u32)

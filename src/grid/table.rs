@@ -4,34 +4,17 @@ use std::ops::Range;
 
 use super::filter::WINDOW;
 use super::lattice::Lattice;
-use crate::math::Bounds;
 use crate::work::{Binning, Bins, refit, share};
 
 /// So many places and their entries stay in a core's own cache while they are sorted.
 const PLACES_PER_BIN: usize = 1 << 15;
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Entry {
-    packed: u64,
-    /// The place in the high half, and the slot in the low half.
-    key: u64,
-}
+/// A packed box, and a key with the place in its high half and the slot in its low half.
+pub(super) type Entry = [u64; 2];
 
-impl Entry {
-    #[inline(always)]
-    pub(super) fn new(lattice: &Lattice, slot: u32, bounds: Bounds) -> Self {
-        let ticks = lattice.ticks(bounds);
-        let place = lattice.first_place + lattice.place(ticks.home_cell());
-        Self {
-            packed: ticks.packed(),
-            key: u64::from(place) << 32 | u64::from(slot),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn place(self) -> u32 {
-        (self.key >> 32) as u32
-    }
+#[inline(always)]
+pub(super) fn place_of([_, key]: Entry) -> u32 {
+    (key >> 32) as u32
 }
 
 #[derive(Clone, Default)]
@@ -108,6 +91,12 @@ impl Table {
         }
     }
 
+    /// Where each of a lattice's places starts, and where the last ends.
+    #[inline(always)]
+    pub(super) fn starts_of(&self, lattice: &Lattice) -> &[u32] {
+        &self.starts[lattice.first_place as usize..][..=lattice.places()]
+    }
+
     /// All the entries of a lattice.
     #[inline]
     pub(super) fn entries(&self, lattice: &Lattice) -> Range<usize> {
@@ -118,7 +107,7 @@ impl Table {
 
 impl Section<'_> {
     fn counting_sort<'e>(self, runs: impl Iterator<Item = &'e [Entry]> + Clone, binning: Binning) {
-        let place = |entry: &Entry| entry.place() as usize & (binning.width() - 1);
+        let place = |entry: &Entry| place_of(*entry) as usize & (binning.width() - 1);
         self.starts.fill(0);
         for run in runs.clone() {
             run.iter().for_each(|entry| self.starts[place(entry)] += 1);
@@ -133,7 +122,7 @@ impl Section<'_> {
                 let start = &mut self.starts[place(entry)];
                 *start -= 1;
                 let index = *start as usize - self.first_entry;
-                (self.boxes[index], self.keys[index]) = (entry.packed, entry.key);
+                [self.boxes[index], self.keys[index]] = *entry;
             }
         }
     }

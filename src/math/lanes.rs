@@ -76,6 +76,10 @@ impl Real for f64 {
     }
 }
 
+/// Adding this to a number below 2⁵¹ leaves the nearest integer in the low bits of the sum, with no
+/// slow conversion.
+pub(crate) const INTEGER_SHIFT: f64 = (3u64 << 51) as f64;
+
 /// As many `f64` as the CPU's vectors hold.
 #[derive(Clone, Copy)]
 pub(crate) struct Wide<S: Simd>(pub S::f64s);
@@ -207,6 +211,18 @@ impl<R: Real> Xy<R> {
             turn.x * self.x - turn.y * self.y,
             turn.y * self.x + turn.x * self.y,
         )
+    }
+    #[inline(always)]
+    pub(crate) fn sizes(self) -> Self {
+        Self::new(self.x.size(), self.y.size())
+    }
+    #[inline(always)]
+    pub(crate) fn lesser(self, other: Self) -> Self {
+        Self::new(self.x.lesser(other.x), self.y.lesser(other.y))
+    }
+    #[inline(always)]
+    pub(crate) fn greater(self, other: Self) -> Self {
+        Self::new(self.x.greater(other.x), self.y.greater(other.y))
     }
     /// `|x| + |y|`: a cheap upper bound on the length.
     #[inline(always)]

@@ -7,11 +7,12 @@ use super::collider::Fields;
 use super::convex::{Frame, Kernel, LocalCorners, Operand};
 use super::{Collider, ContactPoint, Manifold};
 use crate::math::Vec2;
-use crate::math::lanes::{MAX_LANES, Real, Row, Wide};
+use crate::math::lanes::{INTEGER_SHIFT, MAX_LANES, Real, Row, Wide};
 use crate::shape::{CornerRows, Shape};
 
-/// Tests the pairs in groups of [`MAX_LANES`], into one [`Group`] each.
-pub(crate) type BatchTest = fn(&Colliders<'_>, &[[u32; 2]], &mut [Group]);
+/// Tests the pairs in groups of [`MAX_LANES`], into one [`Group`] each. A pair is two slots,
+/// the first in the high half.
+pub(crate) type BatchTest = fn(&Colliders<'_>, &[u64], &mut [Group]);
 
 /// The bodies that a batch's pairs index.
 #[derive(Clone, Copy)]
@@ -23,7 +24,7 @@ pub(crate) struct Colliders<'a> {
 }
 
 /// The results for a group of pairs, as the vectors left them.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 #[repr(align(64))]
 pub(crate) struct Group {
     normal: [Row; 2],
@@ -35,7 +36,7 @@ pub(crate) struct Group {
     has_second: u8,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct PointRows {
     x: Row,
     y: Row,
@@ -52,6 +53,23 @@ pub(crate) enum Verdict {
 }
 
 impl Group {
+    pub(crate) const UNSURE: Self = {
+        const ZEROS: PointRows = PointRows {
+            x: NO_ROW,
+            y: NO_ROW,
+            separation: NO_ROW,
+            feature: NO_ROW,
+        };
+        Self {
+            normal: [NO_ROW; 2],
+            deepest: ZEROS,
+            second: ZEROS,
+            touching: 0,
+            unsure: u8::MAX,
+            has_second: 0,
+        }
+    };
+
     #[inline(always)]
     pub(crate) fn verdict(&self, lane: usize) -> Verdict {
         if self.touching >> lane & 1 == 1 {
@@ -67,17 +85,21 @@ impl Group {
     pub(crate) fn manifold(&self, lane: usize, swapped: bool) -> Manifold {
         let point = |rows: &PointRows| {
             let position = Vec2::new(rows.x[lane], rows.y[lane]);
-            ContactPoint::new(position, rows.separation[lane], rows.feature[lane] as u32)
+            ContactPoint::new(
+                position,
+                rows.separation[lane],
+                rows.feature[lane].to_bits() as u32,
+            )
         };
         // The same bits as `Manifold::flipped` gives, with no branch to guess.
         let sign = [1.0, -1.0][usize::from(swapped)];
         let normal = Vec2::new(self.normal[0][lane], self.normal[1][lane]) * sign + Vec2::ZERO;
-        let second = (self.has_second >> lane & 1 == 1).then(|| point(&self.second));
-        Manifold::new(normal, point(&self.deepest), second)
+        let points = [point(&self.deepest), point(&self.second)];
+        Manifold::from_both(normal, points, self.has_second >> lane & 1 == 1)
     }
 }
 
-pub(super) fn run<K: Kernel>(bodies: &Colliders<'_>, pairs: &[[u32; 2]], groups: &mut [Group]) {
+pub(super) fn run<K: Kernel>(bodies: &Colliders<'_>, pairs: &[u64], groups: &mut [Group]) {
     dispatch!(bodies.simd, simd => run_with::<K, _>(simd, bodies, pairs, groups));
 }
 
@@ -85,7 +107,7 @@ pub(super) fn run<K: Kernel>(bodies: &Colliders<'_>, pairs: &[[u32; 2]], groups:
 fn run_with<K: Kernel, S: Simd>(
     simd: S,
     bodies: &Colliders<'_>,
-    pairs: &[[u32; 2]],
+    pairs: &[u64],
     groups: &mut [Group],
 ) {
     for (pairs, group) in pairs.as_chunks::<MAX_LANES>().0.iter().zip(groups) {
@@ -96,9 +118,9 @@ fn run_with<K: Kernel, S: Simd>(
                 simd,
                 bodies,
                 pairs,
-                side: 0,
+                shift: 32,
             };
-            let b = Side { side: 1, ..a };
+            let b = Side { shift: 0, ..a };
             let frame = Frame::new(a.fields(), b.fields(), bodies.margin);
             let patch = K::patch(&a, &b, &frame);
 
@@ -112,7 +134,7 @@ fn run_with<K: Kernel, S: Simd>(
                 position.x.store(&mut rows.x, first);
                 position.y.store(&mut rows.y, first);
                 spot.separation.store(&mut rows.separation, first);
-                spot.feature.store(&mut rows.feature, first);
+                (spot.feature + frame.zero.splat(INTEGER_SHIFT)).store(&mut rows.feature, first);
             }
             let excess = patch.deepest.separation - frame.margin;
             group.touching |= (excess.less(-frame.band).to_bitmask() as u8) << first;
@@ -127,18 +149,23 @@ fn run_with<K: Kernel, S: Simd>(
 struct Side<'a, S> {
     simd: S,
     bodies: &'a Colliders<'a>,
-    pairs: &'a [[u32; 2]],
-    side: usize,
+    pairs: &'a [u64],
+    shift: u32,
 }
 
 const NO_ROW: Row = [0.0; MAX_LANES];
 
 impl<S: Simd> Side<'_, S> {
     #[inline(always)]
+    fn slot(&self, pair: u64) -> usize {
+        (pair >> self.shift) as u32 as usize
+    }
+
+    #[inline(always)]
     fn fields(&self) -> Fields<Wide<S>> {
         let mut rows = [&NO_ROW; MAX_LANES];
         for (row, pair) in rows.iter_mut().zip(self.pairs) {
-            *row = &self.bodies.colliders[pair[self.side] as usize].0;
+            *row = &self.bodies.colliders[self.slot(*pair)].0;
         }
         Fields::new(Wide::columns(self.simd, &rows))
     }
@@ -150,7 +177,7 @@ impl<S: Simd> Operand<Wide<S>> for Side<'_, S> {
         let mut rows = [[&NO_ROW; MAX_LANES]; 4];
         let (mut counts, mut longest) = (NO_ROW, 0);
         for (lane, pair) in self.pairs.iter().enumerate() {
-            let shape = &self.bodies.shapes[pair[self.side] as usize];
+            let shape = &self.bodies.shapes[self.slot(*pair)];
             let convex = shape
                 .as_convex()
                 .expect("the table gives polygon kernels polygons");

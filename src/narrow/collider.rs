@@ -51,35 +51,65 @@ impl<R: Real> Fields<R> {
 
 /// What `vector` means for a kind, as factors of 0 or 1. Kinds alternate unpredictably, so
 /// multiplying is faster than branching.
-struct Meaning {
-    half_segment: f64,
-    half_box: f64,
-    center: f64,
+#[derive(Clone, Copy)]
+pub(crate) struct Meaning<R> {
+    half_segment: R,
+    half_box: R,
+    center: R,
 }
 
-const MEANINGS: [Meaning; Kind::COUNT] = {
-    const NONE: Meaning = Meaning {
-        half_segment: 0.0,
-        half_box: 0.0,
-        center: 0.0,
-    };
-    let mut meanings = [const {
-        Meaning {
-            center: 1.0,
-            ..NONE
+impl<R: Real> Meaning<R> {
+    #[inline(always)]
+    pub(crate) fn from_masks(any: R, [disc, capsule, rectangle]: [R::Mask; 3]) -> Self {
+        let (one, zero) = (any.splat(1.0), any.splat(0.0));
+        Self {
+            half_segment: R::pick(capsule, one, zero),
+            half_box: R::pick(rectangle, one, zero),
+            center: R::pick(disc | capsule | rectangle, zero, one),
         }
-    }; Kind::COUNT];
-    meanings[Kind::Disc as usize] = NONE;
-    meanings[Kind::Capsule as usize] = Meaning {
-        half_segment: 1.0,
-        ..NONE
-    };
-    meanings[Kind::Rectangle as usize] = Meaning {
-        half_box: 1.0,
-        ..NONE
-    };
-    meanings
-};
+    }
+}
+
+impl Meaning<f64> {
+    #[inline(always)]
+    fn of(kind: Kind) -> Self {
+        let factor = |holds: bool| [0.0, 1.0][usize::from(holds)];
+        Self {
+            half_segment: factor(kind == Kind::Capsule),
+            half_box: factor(kind == Kind::Rectangle),
+            center: factor(kind > Kind::Rectangle),
+        }
+    }
+}
+
+impl<R: Real> Fields<R> {
+    /// The bounding circle's centre in world space.
+    #[inline(always)]
+    pub(crate) fn center(self, meaning: Meaning<R>) -> Xy<R> {
+        self.position + self.vector.turned(self.turn) * meaning.center
+    }
+
+    /// The bounding circle's radius, padded by its rounding error. Unpadded, it would lose boxes
+    /// that touch corner to corner.
+    #[inline(always)]
+    pub(crate) fn padded_reach(self) -> R {
+        self.reach + tolerance::band(self.magnitude())
+    }
+
+    /// The least and greatest corners of the world bounds, padded by their rounding error and by
+    /// `padding`. They are tight for a circle, capsule or rectangle, and otherwise hold the
+    /// bounding circle.
+    #[inline(always)]
+    pub(crate) fn bounds(self, meaning: Meaning<R>, padding: R) -> [Xy<R>; 2] {
+        let (along, across) = (self.turn * self.vector.x, self.turn.perp() * self.vector.y);
+        let core = (along + across).sizes() * meaning.half_segment
+            + (along.sizes() + across.sizes()) * meaning.half_box;
+        let round = self.radius + (self.reach - self.radius) * meaning.center;
+        let slack = round + padding + tolerance::band(self.magnitude() + padding);
+        let (center, half) = (self.center(meaning), core + Xy::new(slack, slack));
+        [center - half, center + half]
+    }
+}
 
 impl Collider {
     pub(crate) fn new(posed: Posed<'_>) -> Self {
@@ -123,31 +153,22 @@ impl Collider {
         changed
     }
 
-    /// The bounding circle in world space, padded by its rounding error. Unpadded, it would lose
-    /// boxes that touch corner to corner.
-    #[inline(always)]
+    /// See [`Fields::padded_reach`].
+    #[inline]
     pub(crate) fn circle(&self, kind: Kind) -> BoundingCircle {
-        let fields = self.fields();
-        let offset = fields.vector.turned(fields.turn) * MEANINGS[kind as usize].center;
         BoundingCircle {
-            center: (fields.position + offset).vec2(),
-            radius: fields.reach + tolerance::band(fields.magnitude()),
+            center: self.fields().center(Meaning::of(kind)).vec2(),
+            radius: self.fields().padded_reach(),
         }
     }
 
-    /// World bounds, padded by their rounding error and by `padding`. They are tight for a circle,
-    /// capsule or rectangle, and otherwise hold the bounding circle.
+    /// See [`Fields::bounds`].
     #[inline(always)]
     pub(crate) fn bounds(&self, kind: Kind, padding: f64) -> Bounds {
-        let (fields, meaning) = (self.fields(), &MEANINGS[kind as usize]);
-        let along = fields.turn.vec2() * fields.vector.x;
-        let across = fields.turn.vec2().perp() * fields.vector.y;
-        let turned = along + across;
-        let core =
-            turned.abs() * meaning.half_segment + (along.abs() + across.abs()) * meaning.half_box;
-        let round = fields.radius + (fields.reach - fields.radius) * meaning.center;
-        let slack = padding + tolerance::band(fields.magnitude() + padding);
-        let center = fields.position.vec2() + turned * meaning.center;
-        Bounds::around(center, core + Vec2::splat(round + slack))
+        let [min, max] = self
+            .fields()
+            .bounds(Meaning::of(kind), padding)
+            .map(Xy::vec2);
+        Bounds { min, max }
     }
 }

@@ -1,5 +1,7 @@
 //! The dispatch table: which test each pair of kinds gets.
 
+use fearless_simd::prelude::*;
+
 use super::batch::{self, BatchTest};
 use super::concave::{ConcaveTest, OutlineAndPlane, Outlines};
 use super::convex::{Capsule, Cores, DiscAnd, Discs, Hulls, Kernel, Polygon, Rectangle};
@@ -41,37 +43,41 @@ const fn test(lesser: Kind, greater: Kind) -> Test {
 }
 
 /// A pair's place in the table. This is the one place where operands are swapped.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Entry {
-    index: u8,
-    pub swapped: bool,
+    index: usize,
+    swapped: bool,
 }
 
 impl Entry {
     pub(crate) const COUNT: usize = Kind::COUNT * Kind::COUNT;
 
     #[inline(always)]
-    pub(crate) fn of(a: Kind, b: Kind) -> Self {
+    fn of(a: Kind, b: Kind) -> Self {
         let (a, b) = (a as usize, b as usize);
         Self {
-            index: (a.min(b) * Kind::COUNT + a.max(b)) as u8,
+            index: a.min(b) * Kind::COUNT + a.max(b),
             swapped: a > b,
         }
     }
 
+    /// The index and the swap for a pair of kinds in each lane.
     #[inline(always)]
-    pub(crate) fn index(self) -> usize {
-        usize::from(self.index)
+    pub(crate) fn of_lanes<S: Simd>(a: S::u64s, b: S::u64s) -> (S::u64s, S::mask64s) {
+        let (a, b): (S::u32s, S::u32s) = (a.bitcast(), b.bitcast());
+        let (lesser, greater) = (a.min(b), a.max(b));
+        let swapped = !lesser.bitcast::<S::u64s>().simd_eq(a.bitcast::<S::u64s>());
+        ((lesser * Kind::COUNT as u32 + greater).bitcast(), swapped)
     }
 
     /// The operands in the order that the test takes them.
     #[inline(always)]
-    pub(crate) fn order<T: Copy>(self, a: T, b: T) -> [T; 2] {
-        std::hint::select_unpredictable(self.swapped, [b, a], [a, b])
+    fn order<T: Copy>(self, a: T, b: T) -> [T; 2] {
+        if self.swapped { [b, a] } else { [a, b] }
     }
 
     fn test(self) -> &'static Test {
-        &TABLE[self.index()]
+        &TABLE[self.index]
     }
 }
 
@@ -89,15 +95,27 @@ static TABLE: [Test; Entry::COUNT] = {
 };
 
 /// How many entries have a batch test.
-pub(crate) const BATCH_TESTS: usize = {
-    let kinds = Kind::Polygon as usize + 1;
-    kinds * (kinds + 1) / 2
-};
+pub(crate) const BATCHES: usize = 10;
 
-/// The vectorised form of the test at an [`Entry::index`], if it has one.
-pub(crate) fn batch_test(index: usize) -> Option<BatchTest> {
-    TABLE[index].batch
-}
+/// For each entry, its position in [`BATCH_TESTS`], or [`BATCHES`] if it has no batch test.
+pub(crate) static BATCH_OF_ENTRY: [u8; 256] = BATCH_LISTS.0;
+pub(crate) static BATCH_TESTS: [BatchTest; BATCHES] = BATCH_LISTS.1;
+
+const BATCH_LISTS: ([u8; 256], [BatchTest; BATCHES]) = {
+    let (mut positions, mut tests) = (
+        [BATCHES as u8; 256],
+        [batch::run::<Discs> as BatchTest; BATCHES],
+    );
+    let (mut index, mut count) = (0, 0);
+    while index < Entry::COUNT {
+        if let Some(test) = TABLE[index].batch {
+            (positions[index], tests[count]) = (count as u8, test);
+            count += 1;
+        }
+        index += 1;
+    }
+    (positions, tests)
+};
 
 /// Every manifold of a pair that is apart by at most `margin`.
 pub(crate) fn collide(a: Posed<'_>, b: Posed<'_>, margin: f64) -> Manifolds {

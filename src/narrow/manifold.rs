@@ -14,7 +14,7 @@ pub(crate) type Manifolds = SmallVec<[Manifold; 2]>;
 ///
 /// [`query::contacts`](crate::query::contacts) returns these. A [`Contact`](crate::Contact) is the
 /// same for two bodies of a world.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Manifold {
     normal: Vec2,
     points: [ContactPoint; 2],
@@ -83,12 +83,22 @@ impl Manifold {
     /// `deepest` must be no further apart than `second`.
     #[inline]
     pub(crate) fn new(normal: Vec2, deepest: ContactPoint, second: Option<ContactPoint>) -> Self {
+        Self::from_both(
+            normal,
+            [deepest, second.unwrap_or(deepest)],
+            second.is_some(),
+        )
+    }
+
+    /// A second point that is not wanted is kept but never shown, which saves a branch.
+    #[inline(always)]
+    pub(crate) fn from_both(normal: Vec2, points: [ContactPoint; 2], has_second: bool) -> Self {
         Self {
             normal,
-            points: [deepest, second.unwrap_or(deepest)],
+            points,
             part_words: [[0; 2]; 2],
             part_tags: [PartTag::Whole; 2],
-            has_second: second.is_some(),
+            has_second,
             one_sided: false,
         }
     }
@@ -188,6 +198,13 @@ impl Manifold {
             PartTag::Tile => Part::Tile(words.map(u32::cast_signed)),
             PartTag::Child => Part::Child(first),
         }
+    }
+}
+
+impl PartialEq for Manifold {
+    fn eq(&self, other: &Self) -> bool {
+        let rest = |it: &Self| (it.normal, it.part_words, it.part_tags, it.one_sided);
+        self.points() == other.points() && rest(self) == rest(other)
     }
 }
 

@@ -13,7 +13,7 @@ mod plane;
 mod verdict;
 
 pub(crate) use batch::{Colliders, Group, Verdict};
-pub(crate) use collider::Collider;
-pub(crate) use dispatch::{BATCH_TESTS, Entry, batch_test, collide, nearest, touches};
+pub(crate) use collider::{Collider, Fields, Meaning};
+pub(crate) use dispatch::{BATCH_OF_ENTRY, BATCH_TESTS, BATCHES, Entry, collide, nearest, touches};
 pub use manifold::{ContactPoint, FeatureId, Manifold};
 pub(crate) use manifold::{Manifolds, Nearest};

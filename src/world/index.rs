@@ -1,8 +1,12 @@
 //! Where each body is indexed: a grid of moving bodies, a grid of fixed ones, and a short list of
 //! unbounded ones.
 
+use fearless_simd::{Level, Simd};
+
+use super::lanes::BodyLanes;
 use super::storage::Storage;
 use crate::grid::{Builder, Grid, Proportions, Search, Seek, Source};
+use crate::math::lanes::{Real, Wide, Xy};
 use crate::math::tree::STOP;
 use crate::math::{Bounds, tolerance};
 use crate::shape::Kind;
@@ -24,21 +28,21 @@ impl Index {
     /// Notes that a body has changed or is about to.
     #[inline]
     pub(super) fn touch(&mut self, slot: u32, storage: &Storage) {
-        let fixed = storage.tag(slot).fixed;
-        let grid = if fixed {
-            &mut self.fixed
+        // The usual case is kept short, since it is inlined into the caller's loop.
+        if storage.tag(slot).fixed || self.moving.has_early_layer() {
+            self.touch_either(slot, storage);
         } else {
-            &mut self.moving
-        };
-        if grid.has_early_layer() {
-            adopt_early_layer(
-                grid,
-                Bodies {
-                    storage,
-                    fixed: Some(fixed),
-                },
-            );
+            self.moving.touch(slot);
         }
+    }
+
+    #[inline(never)]
+    fn touch_either(&mut self, slot: u32, storage: &Storage) {
+        let (grid, bodies) = match storage.tag(slot).fixed {
+            true => (&mut self.fixed, Bodies::fixed(storage)),
+            false => (&mut self.moving, Bodies::moving(storage)),
+        };
+        grid.adopt_early_layer(&bodies);
         grid.touch(slot);
     }
 
@@ -101,11 +105,6 @@ impl Index {
     }
 }
 
-#[cold]
-fn adopt_early_layer(grid: &mut Grid, bodies: Bodies<'_>) {
-    grid.adopt_early_layer(&bodies);
-}
-
 /// The enabled, bounded bodies, as a grid sees them. Each takes half of the contact margin.
 #[derive(Clone, Copy)]
 pub(super) struct Bodies<'a> {
@@ -160,12 +159,40 @@ impl Source for Bodies<'_> {
         }
     }
 
-    fn slices(&self, slot: u32, count: u32) -> impl Iterator<Item = Bounds> {
-        let (posed, padding) = (self.storage.posed(slot), self.storage.margin / 2.0);
-        let padding = padding + tolerance::band(padding);
-        posed.shape.core_box().into_iter().flat_map(move |core| {
-            (0..count).map(move |index| posed.bounds_of(core.slice(index, count)).grown(padding))
-        })
+    fn slices(&self, slot: u32, cell_size: f64, mut each: impl FnMut(Bounds)) {
+        let (tag, padding) = (self.storage.tag(slot), self.storage.margin / 2.0);
+        let count = self.proportions(slot).slice_count(cell_size);
+        if count == 1 && tag.kind <= Kind::Rectangle {
+            return each(self.storage.colliders[slot as usize].bounds(tag.kind, padding));
+        }
+        let posed = self.storage.posed(slot);
+        let Some(core) = posed.shape.core_box() else {
+            return;
+        };
+        for index in 0..count {
+            each(
+                posed
+                    .bounds_of(core.slice(index, count))
+                    .grown(padding + tolerance::band(padding)),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn bounds_of_lanes<S: Simd>(&self, simd: S, slots: &[u32]) -> ([Xy<Wide<S>>; 2], S::mask64s) {
+        let bodies = BodyLanes::load(simd, self.storage, |lane| slots[lane]);
+        let held = bodies.enabled() & !bodies.are(Kind::Plane);
+        let held = match self.fixed {
+            Some(true) => held & bodies.fixed(),
+            Some(false) => held & !bodies.fixed(),
+            None => held,
+        };
+        let padding = bodies.fields.radius.splat(self.storage.margin / 2.0);
+        (bodies.fields.bounds(bodies.meaning(), padding), held)
+    }
+
+    fn simd(&self) -> Level {
+        self.storage.simd
     }
 
     fn cell_size_hint(&self) -> Option<f64> {

@@ -4,13 +4,12 @@ mod body_ref;
 mod edit;
 mod events;
 mod index;
+mod lanes;
 mod query;
 mod step;
 mod storage;
 
 use std::fmt;
-
-use fearless_simd::Level;
 
 pub use body_ref::BodyRef;
 pub use query::{Found, Proximity, QueryFilter};
@@ -35,7 +34,6 @@ pub struct World {
     history: History,
     scratch: Scratch,
     stats: Stats,
-    simd: Level,
 }
 
 impl World {
@@ -43,12 +41,11 @@ impl World {
     #[must_use]
     pub fn new() -> Self {
         Self {
-            storage: Storage::default(),
+            storage: Storage::new(),
             index: Index::default(),
             history: History::default(),
             scratch: Scratch::default(),
             stats: Stats::default(),
-            simd: Level::new(),
         }
     }
 

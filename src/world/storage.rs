@@ -1,8 +1,9 @@
 //! The bodies. The slotmap hands out ids and holds what a step seldom reads; the rest lies in dense
-//! arrays, indexed by the same slots.
+//! arrays, indexed by the same slots. Slot 0 is never handed out, so it can pad a vector.
 
 use std::collections::BTreeMap;
 
+use fearless_simd::Level;
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
 use crate::body::{Body, BodyId, Filter};
@@ -15,7 +16,7 @@ use crate::work::refit;
 /// Keeps every count of grid entries within 32 bits, even with each body cut into slices.
 const MOST_BODIES: usize = 1 << 24;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Storage {
     details: SlotMap<DefaultKey, Details>,
     pub tags: Vec<Tag>,
@@ -27,6 +28,7 @@ pub(super) struct Storage {
     filtered: usize,
     pub margin: f64,
     pub cell_size_hint: Option<f64>,
+    pub simd: Level,
 }
 
 #[derive(Clone, Copy)]
@@ -37,6 +39,7 @@ pub(super) struct Details {
 
 /// What a step needs to know of a body besides its collider.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(super) struct Tag {
     pub version: u32,
     pub kind: Kind,
@@ -83,6 +86,20 @@ impl Tag {
 }
 
 impl Storage {
+    pub(super) fn new() -> Self {
+        Self {
+            details: SlotMap::new(),
+            tags: Vec::new(),
+            colliders: Vec::new(),
+            shapes: Vec::new(),
+            bullets: BTreeMap::new(),
+            filtered: 0,
+            margin: 0.0,
+            cell_size_hint: None,
+            simd: Level::new(),
+        }
+    }
+
     pub(super) fn len(&self) -> usize {
         self.details.len()
     }

@@ -1,17 +1,18 @@
 //! Takes a block of sorted candidates through the bounding circles and the dispatch table.
 
+use fearless_simd::dispatch;
+
 use super::Stats;
 use super::candidates::Scene;
+use super::circles::{PADDED_BLOCK, Survivors};
 use super::reuse::OldContacts;
+use crate::body::BodyId;
 use crate::contact::{Contact, ContactBuffer, Overlap};
 use crate::grid::Pair;
 use crate::math::lanes::MAX_LANES;
-use crate::narrow::{self, Colliders, Entry, Group, Verdict};
+use crate::narrow::{self, BATCH_OF_ENTRY, BATCH_TESTS, BATCHES, Colliders, Group, Verdict};
 use crate::work::Buffer;
 use crate::world::storage::Storage;
-
-/// Enough candidates to fill vectors of every kind, and few enough for their bodies to stay cached.
-pub(super) const BLOCK: usize = 512;
 
 /// One thread's results.
 #[derive(Default)]
@@ -21,25 +22,31 @@ pub(super) struct Found {
     pub stats: Stats,
 }
 
-/// A candidate whose bounding circles meet.
-#[derive(Clone, Copy, Default)]
-struct Survivor {
-    pair: Pair,
-    entry: Entry,
-    /// Its position among the survivors with the same entry, and then in `Block::operands`.
-    position: u16,
-}
+/// Each batch may end in a part-filled group. One more, never filled, stands for no batch.
+const GROUPS: usize = PADDED_BLOCK / MAX_LANES + BATCHES + 1;
 
-#[derive(Default)]
 pub(super) struct Block {
-    survivors: Vec<Survivor>,
-    /// The survivors' slots, by entry, each entry's padded to whole groups.
-    operands: Vec<[u32; 2]>,
+    survivors: Survivors,
+    /// The survivors' operands by batch, and a last row for those that have no batch test.
+    queues: Vec<[u64; PADDED_BLOCK]>,
+    /// Each survivor's position in its queue.
+    positions: [u16; PADDED_BLOCK],
+    /// Where each batch's results start, counted in lanes.
+    starts: [u16; BATCHES + 1],
     groups: Vec<Group>,
 }
 
-/// The position of a survivor whose entry has no batch test.
-const UNBATCHED: u16 = u16::MAX;
+impl Default for Block {
+    fn default() -> Self {
+        Self {
+            survivors: Survivors::default(),
+            queues: vec![[0; PADDED_BLOCK]; BATCHES + 1],
+            positions: [0; PADDED_BLOCK],
+            starts: [0; BATCHES + 1],
+            groups: vec![Group::UNSURE; GROUPS],
+        }
+    }
+}
 
 impl Block {
     pub(super) fn test(
@@ -49,139 +56,124 @@ impl Block {
         old: &mut OldContacts<'_>,
         found: &mut Found,
     ) {
-        let counts = self.reject_by_circle(pairs, scene.storage, &mut found.stats);
-        self.run_batches(&counts, scene);
-        self.write_contacts(scene.storage, old, found);
-    }
+        let storage = scene.storage;
+        found.stats.candidates +=
+            dispatch!(storage.simd, simd => self.survivors.reject(simd, pairs, storage));
+        found.stats.exact_tests += self.survivors.len;
+        self.run_batches(storage);
 
-    /// Leaves the survivors, and returns how many each entry of the table has.
-    fn reject_by_circle(
-        &mut self,
-        pairs: &[Pair],
-        storage: &Storage,
-        stats: &mut Stats,
-    ) -> [u16; Entry::COUNT] {
-        self.survivors.resize(BLOCK, Survivor::default());
-        let (mut counts, mut survivors, mut candidates) = ([0; Entry::COUNT], 0, 0);
-        for &pair in pairs {
-            let (a, b) = (storage.tag(pair.a()), storage.tag(pair.b()));
-            let circle_a = storage.colliders[pair.a() as usize].circle(a.kind);
-            let circle_b = storage.colliders[pair.b() as usize].circle(b.kind);
-            let reach = circle_a.radius + circle_b.radius + storage.margin;
-            let candidate = a.pairs_with(b) & (pair.a() != pair.b());
-            let survives =
-                candidate & ((circle_b.center - circle_a.center).length_squared() <= reach * reach);
-
-            // Written either way and kept by counting it, since a branch could not be guessed.
-            let entry = Entry::of(a.kind, b.kind);
-            self.survivors[survivors] = Survivor {
-                pair,
-                entry,
-                position: counts[entry.index()],
-            };
-            counts[entry.index()] += u16::from(survives);
-            survivors += usize::from(survives);
-            candidates += usize::from(candidate);
-        }
-        self.survivors.truncate(survivors);
-        stats.candidates += candidates;
-        stats.exact_tests += survivors;
-        counts
-    }
-
-    /// Sorts the survivors by entry, and runs each entry that can be as one batch.
-    fn run_batches(&mut self, counts: &[u16; Entry::COUNT], scene: &Scene<'_>) {
-        let batches = || {
-            let used = counts.iter().enumerate().filter(|&(_, &count)| count > 0);
-            used.filter_map(|(index, &count)| {
-                Some((index, usize::from(count), narrow::batch_test(index)?))
-            })
-        };
-        let (mut starts, mut end) = ([UNBATCHED; Entry::COUNT], 0);
-        for (index, count, _) in batches() {
-            starts[index] = end as u16;
-            end += count.next_multiple_of(MAX_LANES);
-        }
-        if self.operands.is_empty() {
-            self.operands
-                .resize(BLOCK + narrow::BATCH_TESTS * MAX_LANES, [0; 2]);
-            self.groups
-                .resize(self.operands.len() / MAX_LANES, Group::default());
-        }
-        for survivor in &mut self.survivors {
-            survivor.position = survivor
-                .position
-                .saturating_add(starts[survivor.entry.index()]);
-            if let Some(operands) = self.operands.get_mut(usize::from(survivor.position)) {
-                *operands = survivor.entry.order(survivor.pair.a(), survivor.pair.b());
+        let mut next = 0;
+        while next < self.survivors.len {
+            old.copy_before(self.pair(next), &mut found.contacts);
+            let stopped = self.write_plain_contacts(next, old.next_pair(), &mut found.contacts);
+            if stopped == next {
+                self.write_one(next, storage, found);
             }
+            next = stopped.max(next + 1);
+        }
+    }
+
+    /// Sorts the survivors by kind, and runs each kernel on all of its own.
+    fn run_batches(&mut self, storage: &Storage) {
+        let mut counts = [0u16; BATCHES + 1];
+        for index in 0..self.survivors.len {
+            let batch = usize::from(BATCH_OF_ENTRY[self.survivors.route(index).entry()]);
+            self.positions[index] = counts[batch];
+            self.queues[batch][usize::from(counts[batch])] = self.survivors.operands[index];
+            counts[batch] += 1;
         }
 
         let Storage {
             colliders,
             shapes,
             margin,
+            simd,
             ..
-        } = scene.storage;
+        } = storage;
         let bodies = Colliders {
             colliders,
             shapes,
             margin: *margin,
-            simd: scene.simd,
+            simd: *simd,
         };
-        for (index, count, test) in batches() {
-            let start = usize::from(starts[index]);
-            let operands = &mut self.operands[start..][..count.next_multiple_of(MAX_LANES)];
-            let padding = operands[0];
-            operands[count..].fill(padding);
-            test(&bodies, operands, &mut self.groups[start / MAX_LANES..]);
-        }
-    }
-
-    /// Writes the results in the candidates' order, with the old contacts that still hold between.
-    fn write_contacts(&self, storage: &Storage, old: &mut OldContacts<'_>, found: &mut Found) {
-        for &Survivor {
-            pair,
-            entry,
-            position,
-        } in &self.survivors
+        let mut start = 0;
+        for (batch, test) in BATCH_TESTS
+            .iter()
+            .enumerate()
+            .filter(|&(batch, _)| counts[batch] > 0)
         {
-            let (group, lane) = (
-                self.groups.get(usize::from(position) / MAX_LANES),
-                usize::from(position) % MAX_LANES,
-            );
-            let verdict = group.map_or(Verdict::Unsure, |group| group.verdict(lane));
-            if verdict == Verdict::Apart {
-                continue;
-            }
-            old.copy_before(pair, &mut found.contacts);
-            let sensor = storage.tag(pair.a()).sensor | storage.tag(pair.b()).sensor;
-            let (a, b) = (storage.id(pair.a()), storage.id(pair.b()));
-            match (verdict, group) {
-                (Verdict::Touching, _) if sensor => found.overlaps.push(Overlap { a, b }),
-                (Verdict::Touching, Some(group)) => {
-                    found.contacts.push(Contact {
-                        a,
-                        b,
-                        manifold: group.manifold(lane, entry.swapped),
-                    });
-                }
-                _ => test_alone(pair, storage, found),
-            }
+            let count = usize::from(counts[batch]);
+            let queue = &mut self.queues[batch][..count.next_multiple_of(MAX_LANES)];
+            let padding = queue[0];
+            queue[count..].fill(padding);
+            test(&bodies, queue, &mut self.groups[start / MAX_LANES..]);
+            self.starts[batch] = start as u16;
+            start += queue.len();
         }
+        self.starts[BATCHES] = ((GROUPS - 1) * MAX_LANES) as u16;
     }
-}
 
-/// For a pair that has no batch test, or that its batch could not decide.
-#[inline(never)]
-fn test_alone(pair: Pair, storage: &Storage, found: &mut Found) {
-    let (a, b) = (storage.id(pair.a()), storage.id(pair.b()));
-    let (posed_a, posed_b) = (storage.posed(pair.a()), storage.posed(pair.b()));
-    if !(storage.tag(pair.a()).sensor || storage.tag(pair.b()).sensor) {
-        for &manifold in &narrow::collide(posed_a, posed_b, storage.margin) {
-            found.contacts.push(Contact { a, b, manifold });
+    #[inline(always)]
+    fn ids(&self, index: usize) -> [BodyId; 2] {
+        [self.survivors.a[index], self.survivors.b[index]].map(BodyId::from_bits)
+    }
+
+    #[inline(always)]
+    fn pair(&self, index: usize) -> Pair {
+        let [a, b] = self.ids(index);
+        Pair::ordered(a.slot(), b.slot())
+    }
+
+    /// The group and the lane that hold a survivor's result.
+    #[inline(always)]
+    fn result(&self, index: usize) -> (&Group, usize) {
+        let batch = usize::from(BATCH_OF_ENTRY[self.survivors.route(index).entry()]);
+        let position = usize::from(self.starts[batch] + self.positions[index]);
+        (
+            &self.groups[(position / MAX_LANES).min(GROUPS - 1)],
+            position % MAX_LANES,
+        )
+    }
+
+    /// Writes the contacts that the batches settled, from survivor `first` on. Returns the first
+    /// that needs more care, or that sorts after `end`.
+    #[inline(always)]
+    fn write_plain_contacts(&self, first: usize, end: Pair, contacts: &mut ContactBuffer) -> usize {
+        let (start, last) = (contacts.len(), self.survivors.len.min(PADDED_BLOCK));
+        let mut room = contacts.append(last - first).iter_mut();
+        let mut index = first;
+        while index < last {
+            let (route, (group, lane)) = (self.survivors.route(index), self.result(index));
+            match group.verdict(lane) {
+                Verdict::Touching if !route.has_sensor() && self.pair(index) <= end => {
+                    let ([a, b], manifold) =
+                        (self.ids(index), group.manifold(lane, route.is_swapped()));
+                    let Some(contact) = room.next() else { break };
+                    *contact = Contact { a, b, manifold };
+                }
+                Verdict::Apart => {}
+                _ => break,
+            }
+            index += 1;
         }
-    } else if narrow::touches(posed_a, posed_b, storage.margin) {
-        found.overlaps.push(Overlap { a, b });
+        let written = last - first - room.len();
+        contacts.truncate(start + written);
+        index
+    }
+
+    /// For a sensor, a pair that has no batch test, or one that its batch could not decide.
+    #[inline(never)]
+    fn write_one(&self, index: usize, storage: &Storage, found: &mut Found) {
+        let ([a, b], (group, lane)) = (self.ids(index), self.result(index));
+        let (posed_a, posed_b) = (storage.posed(a.slot()), storage.posed(b.slot()));
+        if !self.survivors.route(index).has_sensor() {
+            for &manifold in &narrow::collide(posed_a, posed_b, storage.margin) {
+                found.contacts.push(Contact { a, b, manifold });
+            }
+        } else if group.verdict(lane) == Verdict::Touching
+            || narrow::touches(posed_a, posed_b, storage.margin)
+        {
+            found.overlaps.push(Overlap { a, b });
+        }
     }
 }

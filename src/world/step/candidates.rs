@@ -1,7 +1,5 @@
 //! The broad phase: every pair with a changed body that might touch, in bins by first body.
 
-use fearless_simd::Level;
-
 use super::Stats;
 use crate::contact::Contacts;
 use crate::grid::{Pair, PairFinder, PairSearch};
@@ -20,7 +18,6 @@ pub(super) struct Scene<'a> {
     pub storage: &'a Storage,
     pub index: &'a Index,
     pub previous: &'a Contacts,
-    pub simd: Level,
 }
 
 pub(super) struct Candidates<'a> {
@@ -43,12 +40,7 @@ pub(super) fn find<'a>(
     last_step: &Stats,
     finders: &'a mut [PairFinder],
 ) -> Candidates<'a> {
-    let Scene {
-        storage,
-        index,
-        simd,
-        ..
-    } = *scene;
+    let Scene { storage, index, .. } = *scene;
     let expected = index.moving.fresh_slots().len().max(last_step.candidates);
     let threads = finders
         .len()
@@ -67,7 +59,6 @@ pub(super) fn find<'a>(
         filter: storage
             .has_filters()
             .then_some(|pair: Pair| storage.filters_allow(pair.a(), pair.b())),
-        simd,
     };
     search.run(finders);
     if !index.unbounded.is_empty() {

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::Stats;
-use super::block::{BLOCK, Block, Found};
+use super::block::{Block, Found};
 use super::candidates::{Candidates, Scene};
+use super::circles::BLOCK;
 use super::reuse::OldContacts;
 use super::sort::Sorter;
 use crate::contact::{Contact, ContactBuffer, Report};

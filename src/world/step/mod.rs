@@ -3,6 +3,7 @@
 mod block;
 mod bullets;
 mod candidates;
+mod circles;
 mod contacts;
 mod reuse;
 mod sort;
@@ -37,7 +38,6 @@ impl World {
             history,
             scratch,
             stats,
-            simd,
         } = self;
         if index.changes() == 0 && history.latest.impacts().is_empty() {
             history.repeat();
@@ -53,7 +53,6 @@ impl World {
             storage,
             index,
             previous: &history.previous,
-            simd: *simd,
         };
         let candidates = candidates::find(&scene, stats, finders);
         *stats = contacts::test(&scene, &candidates, &mut scratch.testers, report);

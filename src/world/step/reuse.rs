@@ -30,6 +30,11 @@ impl Scene<'_> {
     }
 }
 
+#[inline(always)]
+fn pair_of(contact: &Contact) -> Pair {
+    Pair::ordered(contact.a.slot(), contact.b.slot())
+}
+
 /// The old contacts of one bin, to be merged in among the new.
 pub(super) struct OldContacts<'a> {
     scene: &'a Scene<'a>,
@@ -49,11 +54,17 @@ impl<'a> OldContacts<'a> {
         }
     }
 
+    /// The pair that the next contact is of, or one that sorts after all.
+    #[inline(always)]
+    pub(super) fn next_pair(&self) -> Pair {
+        self.rest.first().map_or(Pair(u64::MAX), pair_of)
+    }
+
     /// Copies those that still hold and sort before `pair`.
     #[inline(always)]
     pub(super) fn copy_before(&mut self, pair: Pair, out: &mut ContactBuffer) {
         while let Some((contact, rest)) = self.rest.split_first()
-            && Pair::new(contact.a.slot(), contact.b.slot()) < pair
+            && pair_of(contact) < pair
         {
             if self.scene.unchanged(contact.a, contact.b) {
                 out.push(*contact);

@@ -1,0 +1,149 @@
+//! Turns bodies into entries for a layer's base level, and sets aside those that do not fit.
+
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+
+use super::Source;
+use super::lattice::Lattice;
+use super::table::{Entry, place_of};
+use crate::math::lanes::{MAX_LANES, Real, Wide, Xy};
+use crate::math::{Bounds, Vec2};
+use crate::work::{Binning, Bins, Buffer, refit};
+
+/// Each level's cells are this many times wider than the last's.
+const LEVEL_RATIO: f64 = 4.0;
+
+/// The cell size of each rank of level.
+pub(super) fn cell_sizes(base: f64) -> impl Iterator<Item = f64> {
+    std::iter::successors(Some(base), |size| Some(size * LEVEL_RATIO))
+}
+
+/// A body too large for the base level, or one slice of a long thin one.
+#[derive(Clone, Copy)]
+pub(super) struct Misfit {
+    pub bounds: Bounds,
+    pub slot: u32,
+    /// Which of the [`cell_sizes`] it needs.
+    pub rank: u32,
+}
+
+/// One thread's entries.
+pub(super) struct Stager {
+    chunk: Vec<Entry>,
+    pub bins: Bins<Entry>,
+    pub misfits: Buffer<Misfit>,
+    /// Holds the bodies that fit.
+    pub bounds: Bounds,
+}
+
+impl Default for Stager {
+    fn default() -> Self {
+        Self {
+            chunk: Vec::new(),
+            bins: Bins::default(),
+            misfits: Buffer::default(),
+            bounds: Bounds::EMPTY,
+        }
+    }
+}
+
+impl AsRef<Bins<Entry>> for Stager {
+    fn as_ref(&self) -> &Bins<Entry> {
+        &self.bins
+    }
+}
+
+impl Stager {
+    pub(super) fn reset(&mut self, binning: Binning) {
+        self.bins.reset(binning);
+        self.misfits.clear();
+        self.bounds = Bounds::EMPTY;
+    }
+
+    pub(super) fn stage_bodies(&mut self, slots: &[u32], lattice: &Lattice, source: &impl Source) {
+        if self.chunk.len() < slots.len() + MAX_LANES {
+            refit(&mut self.chunk, slots.len() + MAX_LANES, Entry::default());
+        }
+        let count = dispatch!(source.simd(), simd => self.fill_chunk(simd, slots, lattice, source));
+        self.bins.add(&self.chunk[..count], place_of);
+    }
+
+    pub(super) fn stage_misfits(&mut self, misfits: &[Misfit], lattice: &Lattice) {
+        if self.chunk.len() < misfits.len() {
+            refit(&mut self.chunk, misfits.len(), Entry::default());
+        }
+        for (entry, misfit) in self.chunk.iter_mut().zip(misfits) {
+            *entry = lattice.entry(misfit.slot, misfit.bounds);
+        }
+        self.bins.add(&self.chunk[..misfits.len()], place_of);
+    }
+
+    #[inline(always)]
+    fn fill_chunk<S: Simd>(
+        &mut self,
+        simd: S,
+        slots: &[u32],
+        lattice: &Lattice,
+        source: &impl Source,
+    ) -> usize {
+        let lanes = Wide::<S>::LANES;
+        let largest = Wide::<S>(S::f64s::splat(
+            simd,
+            Lattice::largest_body(lattice.cell_size),
+        ));
+        let far = Xy::new(largest.splat(f64::INFINITY), largest.splat(f64::INFINITY));
+        let (mut least, mut greatest, mut count) = (far, -far, 0);
+        let mut padded = [0; MAX_LANES];
+        for slots in slots.chunks(lanes) {
+            let slots = if slots.len() == lanes {
+                slots
+            } else {
+                padded[..slots.len()].copy_from_slice(slots);
+                &padded[..lanes]
+            };
+            let ([min, max], held) = source.bounds_of_lanes(simd, slots);
+            let fits = held & (max.x - min.x).at_most(largest) & (max.y - min.y).at_most(largest);
+            least = Xy::pick(fits, least.lesser(min), least);
+            greatest = Xy::pick(fits, greatest.greater(max), greatest);
+
+            let [packed, places] = lattice.entries_of_lanes(min, max);
+            let keys = places | S::u64s::from_fn(simd, |lane| u64::from(slots[lane]));
+            let (low, high) = packed.compress(fits).interleave(keys.compress(fits));
+            let out = self.chunk[count..][..lanes].as_flattened_mut();
+            low.store_slice(&mut out[..lanes]);
+            high.store_slice(&mut out[lanes..]);
+            count += fits.to_bitmask().count_ones() as usize;
+
+            let mut too_large = (held & !fits).to_bitmask();
+            while too_large != 0 {
+                slice(
+                    slots[too_large.trailing_zeros() as usize],
+                    lattice.cell_size,
+                    source,
+                    &mut self.misfits,
+                );
+                too_large &= too_large - 1;
+            }
+        }
+        self.bounds = self.bounds.union(Bounds {
+            min: Vec2::new(least.x.0.reduce_min(), least.y.0.reduce_min()),
+            max: Vec2::new(greatest.x.0.reduce_max(), greatest.y.0.reduce_max()),
+        });
+        count
+    }
+}
+
+/// Levels cannot help a long thin body, whose bounds are mostly empty, so it goes in as slices.
+#[inline(never)]
+fn slice(slot: u32, cell_size: f64, source: &impl Source, misfits: &mut Vec<Misfit>) {
+    source.slices(slot, cell_size, |bounds| {
+        let size = bounds.size().magnitude();
+        let too_small =
+            cell_sizes(cell_size).take_while(|&cell| size > Lattice::largest_body(cell));
+        misfits.push(Misfit {
+            bounds,
+            slot,
+            rank: too_small.count() as u32,
+        });
+    });
+}
