@@ -65,7 +65,7 @@ impl Shape {
     /// If a coordinate is not finite or is past the limit, or there are fewer than 2 points or more
     /// than 2²³.
     pub fn polyline(points: impl IntoIterator<Item: Into<Vec2>>) -> Result<Self> {
-        polyline(check::points("a vertex coordinate", points)?, false, false)
+        polyline(points, false, false)
     }
 
     /// A [polyline](Self::polyline) that returns to its first point. It is hollow.
@@ -73,7 +73,7 @@ impl Shape {
     /// # Errors
     /// As for [`Shape::polyline`].
     pub fn closed_polyline(points: impl IntoIterator<Item: Into<Vec2>>) -> Result<Self> {
-        polyline(check::points("a vertex coordinate", points)?, true, false)
+        polyline(points, true, false)
     }
 
     /// This polyline, with each edge colliding only with shapes whose centre is not behind it.
@@ -87,7 +87,7 @@ impl Shape {
             let needed = "a polyline";
             return Err(Error::WrongShape { needed });
         };
-        polyline(line.points.clone(), line.closed, true)?.rounded(self.radius())
+        polyline(&line.points, line.closed, true)?.rounded(self.radius())
     }
 
     /// A tile map with no seams. Cell `[x, y]` covers `x * w ..= (x + 1) * w` and
@@ -137,7 +137,12 @@ impl Shape {
     }
 }
 
-fn polyline(points: Vec<Vec2>, closed: bool, one_sided: bool) -> Result<Shape> {
+pub(super) fn polyline(
+    points: impl IntoIterator<Item: Into<Vec2>>,
+    closed: bool,
+    one_sided: bool,
+) -> Result<Shape> {
+    let points = check::points("a vertex coordinate", points)?;
     at_least("points", points.len(), 2)?;
     few_enough(points.len())?;
     let polyline = Polyline {

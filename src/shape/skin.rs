@@ -1,15 +1,204 @@
-//! The exposed boundary of a compound.
+//! The exposed boundary of a compound: the outline of the union of its children of equal radius.
+//!
+//! Edges are split where others meet them, the hidden pieces are dropped, and the rest are linked
+//! anew. It serves contacts only, so it may be rounded, and it may fail.
 
-use super::mesh::Mesh;
+use std::cell::Cell;
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::mesh::{Mesh, push_ring};
+use super::outline::{way_out, winding};
+use super::{Backing, Edge, Outline};
+use crate::math::tree::{Tree, meeting};
+use crate::math::{Bounds, Vec2, tolerance};
+
+/// How many edges may be looked at: so many in any case, and so many more for each edge.
+const BASE_BUDGET: u64 = 1 << 22;
+const BUDGET_PER_EDGE: u64 = 512;
 
 pub(super) struct Skin {
+    /// Absent if it would be the compound's own mesh, or could not be found.
     pub mesh: Option<Mesh>,
+    /// Whether some of it may lie inside another child.
     pub layered: bool,
 }
 
-pub(super) fn of(_: &Mesh) -> Skin {
+pub(super) fn of(whole: &Mesh) -> Skin {
+    let skinner = Skinner {
+        outline: Outline::of_mesh(whole, 0.0),
+        slack: tolerance::band(whole.tree.bounds().magnitude()),
+        budget: Cell::new(BASE_BUDGET + BUDGET_PER_EDGE * whole.edges.len() as u64),
+    };
+    let Some(mut edges) = skinner.merged_rings(whole) else {
+        return Skin {
+            mesh: None,
+            layered: true,
+        };
+    };
+    // A ring's edges lie together, from its seed to the edge before that.
+    for seed in (whole.edges.iter()).filter(|edge| edge.seed && !merges(edge)) {
+        let ring = &whole.edges[seed.id as usize..=seed.prev as usize];
+        push_ring(&mut edges, ring.iter().copied());
+    }
+    let same = |(a, b): (&Edge, &Edge)| a.ends() == b.ends() && a.next == b.next;
+    let unchanged = edges.len() == whole.edges.len() && edges.iter().zip(&whole.edges).all(same);
+    let apart = |edge: &Edge| !alike(edge, &whole.edges[0]);
     Skin {
-        mesh: None,
-        layered: true,
+        layered: whole.edges.iter().any(apart),
+        mesh: (!unchanged).then(|| Mesh::new(edges)),
+    }
+}
+
+fn merges(edge: &Edge) -> bool {
+    !edge.is_one_sided() && edge.start != edge.end
+}
+
+/// Solids merge with solids, and segments and polylines with each other.
+fn alike(one: &Edge, other: &Edge) -> bool {
+    let solid = |edge: &Edge| edge.backing == Backing::Solid;
+    merges(one) && one.radius == other.radius && solid(one) == solid(other)
+}
+
+struct Skinner<'a> {
+    outline: Outline<'a>,
+    slack: f64,
+    budget: Cell<u64>,
+}
+
+impl Skinner<'_> {
+    fn merged_rings(&self, whole: &Mesh) -> Option<Vec<Edge>> {
+        let mut pieces = Vec::new();
+        for edge in whole.edges.iter().filter(|edge| merges(edge)) {
+            for ends in self.split(edge)?.windows(2) {
+                let mut piece = *edge;
+                (piece.start, piece.end) = (ends[0], ends[1]);
+                if self.is_exposed(&piece, edge.normal()?)? {
+                    pieces.push(piece);
+                }
+            }
+        }
+        // Slivers thinner than the slack can hide each other, and must not all vanish.
+        if pieces.is_empty() && whole.edges.iter().any(merges) {
+            return None;
+        }
+        let mut successors = self.successors(&pieces)?;
+        let mut edges = Vec::new();
+        for first in 0..pieces.len() {
+            let (mut ring, mut at) = (Vec::new(), first);
+            while let Some(next) = successors[at].take() {
+                let end = pieces[next].start;
+                ring.push(Edge { end, ..pieces[at] });
+                at = next;
+            }
+            if at != first || !ring.iter().all(merges) {
+                return None;
+            }
+            push_ring(&mut edges, ring);
+        }
+        Some(edges)
+    }
+
+    /// Visits the edges in `region` that can merge with `edge`, unless the budget runs out.
+    fn peers(&self, edge: &Edge, region: Bounds, mut visit: impl FnMut(&Edge)) -> Option<()> {
+        let flow = self.outline.overlapping(region, |other| {
+            if alike(other, edge) {
+                visit(other);
+            }
+            match self.budget.replace(self.budget.get().saturating_sub(1)) {
+                0 => Break(()),
+                _ => Continue(()),
+            }
+        });
+        flow.continue_value()
+    }
+
+    /// An edge's ends, and between them in order the points where others meet it.
+    fn split(&self, edge: &Edge) -> Option<Vec<Vec2>> {
+        let (normal, length) = (edge.normal()?, edge.vector().length());
+        let mut cuts = Vec::new();
+        self.peers(edge, edge.bounds().grown(self.slack), |other| {
+            let [from, to] = other.ends().map(|end| (end - edge.start).dot(normal));
+            let on_line = [(other.start, from), (other.end, to)].into_iter();
+            cuts.extend(
+                on_line.filter_map(|(end, height)| (height.abs() <= self.slack).then_some(end)),
+            );
+            if from.abs() > self.slack && to.abs() > self.slack && (from < 0.0) != (to < 0.0) {
+                cuts.push(other.start + other.vector() * (from / (from - to)));
+            }
+        })?;
+        let advance = |point: &Vec2| normal.cross(*point - edge.start);
+        cuts.retain(|cut| advance(cut) > self.reach() && advance(cut) < length - self.reach());
+        cuts.sort_by(|a, b| advance(a).total_cmp(&advance(b)));
+        cuts.dedup_by(|later, earlier| advance(later) - advance(earlier) <= self.reach());
+        Some(
+            [edge.start]
+                .into_iter()
+                .chain(cuts)
+                .chain([edge.end])
+                .collect(),
+        )
+    }
+
+    /// Points this near each other are one vertex.
+    fn reach(&self) -> f64 {
+        4.0 * self.slack
+    }
+
+    /// Whether nothing solid is just outside a piece, and no earlier edge runs along it.
+    fn is_exposed(&self, piece: &Edge, normal: Vec2) -> Option<bool> {
+        let middle = piece.bounds().center();
+        let mut repeated = false;
+        self.peers(
+            piece,
+            Bounds::around(middle, Vec2::splat(self.slack)),
+            |other| {
+                let along = |normal: Vec2| {
+                    let on_line = |end: Vec2| (end - other.start).dot(normal).abs() <= self.slack;
+                    piece.ends().into_iter().all(on_line)
+                };
+                repeated |= other.id < piece.id
+                    && other.vector().dot(piece.vector()) > 0.0
+                    && other.normal().is_some_and(along);
+            },
+        )?;
+        if repeated || piece.backing != Backing::Solid {
+            return Some(!repeated);
+        }
+        let probe = middle + normal * (2.0 * self.slack);
+        let exit = way_out(self.outline.bounds().grown(self.reach()), probe);
+        let mut turns = 0;
+        self.peers(piece, Bounds::new(probe, exit), |other| {
+            turns += winding([probe, exit], other.ends());
+        })?;
+        Some(turns == 0)
+    }
+
+    /// For each piece, the one that follows. Where several start, it is the rightmost, so that
+    /// children which meet at a point make an inside corner.
+    fn successors(&self, pieces: &[Edge]) -> Option<Vec<Option<usize>>> {
+        let about = |point: Vec2| Bounds::around(point, Vec2::splat(self.reach()));
+        let starts: Vec<Bounds> = pieces.iter().map(|piece| about(piece.start)).collect();
+        let tree = Tree::new(&starts);
+        let successor = |(own, piece): (usize, &Edge)| {
+            let mut options = Vec::new();
+            tree.search(0.0, meeting(about(piece.end)), |index, limit| {
+                options.push(index as usize);
+                limit
+            });
+            self.budget
+                .set(self.budget.get().checked_sub(options.len() as u64)?);
+            let turn = |&index: &usize| {
+                let (from, to) = (piece.vector(), pieces[index].vector());
+                // Going back along a segment's other side is the leftmost turn of all.
+                let in_line = from.cross(to).abs() <= self.slack * (from.length() + to.length());
+                libm::atan2(if in_line { 0.0 } else { from.cross(to) }, from.dot(to))
+            };
+            (options.into_iter())
+                .filter(|&index| index != own && alike(&pieces[index], piece))
+                .filter(|&index| starts[index].intersects(about(piece.end)))
+                .min_by(|a, b| turn(a).total_cmp(&turn(b)))
+                .map(Some)
+        };
+        pieces.iter().enumerate().map(successor).collect()
     }
 }

@@ -2,11 +2,15 @@
 
 use std::ops::ControlFlow;
 
-use super::gap::lowest;
+use super::gap::{Way, box_distance, lowest};
 use super::pairing::{LARGE, Pairing, SMALL};
-use super::touch::{Spot, Touch, vertex_feature};
-use crate::math::Vec2;
+use super::touch::{Lean, Spot, Touch, vertex_feature};
+use crate::math::tree::STOP;
+use crate::math::{Bounds, Vec2};
 use crate::shape::{Backing, Edge, Part};
+
+/// How many faces are tried as the way out for a buried piece.
+const MAX_EXITS: usize = 32;
 
 /// A piece of one shape that lies in the other's core.
 #[derive(Clone, Copy)]
@@ -46,7 +50,7 @@ impl Pairing<'_> {
         })
     }
 
-    /// Leads a buried piece out by the nearest point of its host's outline.
+    /// Leads a buried piece out by a near point of its host's outline.
     pub(super) fn way_out(&self, Burial { side, seed }: Burial) -> Option<Touch> {
         let of_piece =
             |edge: &Edge| matches!(seed.part, Part::Edge { .. }) || edge.part == seed.part;
@@ -59,7 +63,41 @@ impl Pairing<'_> {
             .filter(|normal| normal.cross(outward).abs() <= self.band);
         let normal = square.or(outward.normalized()).unwrap_or(Vec2::Y);
         let buried = pair.edges[side];
-        Some(self.clearing(side, [buried, face], [exit, normal]))
+        let mut best = self.clearing(side, [buried, face], [exit, normal]);
+
+        // A long piece may get out sooner by a face that is a little farther off.
+        let (host, pose) = (1 - side, self.pose_of(1 - side));
+        let from = pose.apply_inverse(pair.gap.points[side]);
+        let distance = |bounds| box_distance(bounds, Bounds::new(from, from));
+        let mut tries = if buried.start == buried.end {
+            0
+        } else {
+            MAX_EXITS
+        };
+        self.outlines[host].search(-best.spot.separation, distance, |face| {
+            if tries == 0 {
+                return STOP;
+            }
+            tries -= 1;
+            if let Some(lean) = Lean::new(host, face.posed(pose), buried) {
+                let touch =
+                    self.clearing(side, [buried, lean.face], [lean.face.start, lean.normal]);
+                let under = |point| {
+                    Way::BOTH
+                        .into_iter()
+                        .all(|way| !lean.overhangs(point, way, self.band))
+                };
+                if lean.face.backing == Backing::Solid
+                    && lean.height(pair.gap.points[side]) <= 0.0
+                    && (under(touch.spot.position) || under(pair.gap.points[side]))
+                    && touch.spot.separation > best.spot.separation + self.band
+                {
+                    best = touch;
+                }
+            }
+            -best.spot.separation
+        });
+        Some(best)
     }
 
     /// The touch that moves one side clear of a plane through a point of the other's `face`. Of a

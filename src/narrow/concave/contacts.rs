@@ -63,8 +63,8 @@ pub(super) fn collide(whole: &Pairing<'_>, found: &mut Manifolds) {
     drop_covered(whole, found, first);
 }
 
-/// Rounding in the frame grows with the coordinates at hand, not with the distance from the
-/// world's origin.
+/// Rounding in the frame grows with the coordinates at hand. Distance from the world's origin adds
+/// only the last few bits of a position.
 fn slack(pairing: &Pairing<'_>, pairs: &[Pair]) -> f64 {
     let reach = |pair: &Pair| {
         let [large, small] = &pair.edges;
@@ -72,6 +72,7 @@ fn slack(pairing: &Pairing<'_>, pairs: &[Pair]) -> f64 {
     };
     let offset = pairing.relative.position().magnitude();
     tolerance::band(pairs.iter().map(reach).fold(0.0, max) + offset)
+        + tolerance::tie(pairing.frame().position().magnitude())
 }
 
 impl Scene<'_> {
@@ -89,19 +90,17 @@ impl Scene<'_> {
             };
             // The easiest way out of a crossing comes first, but of gaps the narrowest.
             if !crossing {
-                if let Some(touch) = self
-                    .across_gap(pair)
-                    .filter(|touch| self.is_allowed(pair, touch))
-                {
+                let touch = (self.across_gap(pair))
+                    .or_else(|| self.past_inside_corner(pair, LARGE))
+                    .or_else(|| self.past_inside_corner(pair, SMALL));
+                if let Some(touch) = touch.filter(|touch| self.is_allowed(pair, touch)) {
                     push(touch, touch.spot.separation);
                 }
             } else if let Some(descent) = self.descend(pair, steps) {
-                let depth = -descent.touch.spot.separation;
-                push(descent.touch, depth);
-                descent
-                    .aside
-                    .into_iter()
-                    .for_each(|aside| push(aside, depth));
+                push(descent.touch, -descent.touch.spot.separation);
+                if let Some(aside) = descent.aside {
+                    push(aside, f64::MAX);
+                }
             }
         }
     }

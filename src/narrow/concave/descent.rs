@@ -10,11 +10,18 @@ use super::gap::{Corner, Way, bend};
 use super::pairing::{LARGE, Pair, SMALL};
 use super::touch::{Lean, Scene, Touch};
 use crate::math::Vec2;
+use crate::shape::Edge;
 
 pub(super) struct Descent {
     pub touch: Touch,
     /// The touch with the near wall of an inside corner, if the walk went on to the far one.
     pub aside: Option<Touch>,
+}
+
+impl Descent {
+    fn separation(&self) -> f64 {
+        self.touch.spot.separation
+    }
 }
 
 struct Walk<'a> {
@@ -25,6 +32,17 @@ struct Walk<'a> {
     /// The walk is given up below this separation.
     floor: f64,
     aside: Option<Touch>,
+    tread: Option<Tread>,
+}
+
+/// A box on a stair that presses into the next riser should stay on its tread, and leave the riser
+/// to another contact, if that is easier than climbing it.
+#[derive(Clone, Copy)]
+struct Tread {
+    lean: Lean,
+    point: Vec2,
+    /// How far the box is into the riser.
+    overlap: f64,
 }
 
 /// A walk ends at a point of the incident edge, or in a dent that no move along the normal clears.
@@ -33,40 +51,35 @@ type Step = ControlFlow<Option<Vec2>>;
 impl Scene<'_> {
     /// Tries both edges' normals, for at most `steps` each. A tie goes to the larger shape.
     pub(super) fn descend(&self, pair: &Pair, steps: usize) -> Option<Descent> {
-        let large = self.walk(pair, LARGE, f64::NEG_INFINITY, steps);
-        let to_beat = (large.as_ref()).map_or(f64::NEG_INFINITY, |found| {
-            found.touch.spot.separation + self.slack
-        });
+        let large = self.descend_along(pair, LARGE, f64::NEG_INFINITY, steps);
+        let to_beat =
+            (large.as_ref()).map_or(f64::NEG_INFINITY, |found| found.separation() + self.slack);
         if to_beat >= pair.separation() {
             return large;
         }
-        let small = self.walk(pair, SMALL, to_beat, steps);
-        (small.filter(|found| found.touch.spot.separation > to_beat)).or(large)
+        let small = self.descend_along(pair, SMALL, to_beat, steps);
+        small.filter(|found| found.separation() > to_beat).or(large)
     }
 
-    fn walk(&self, pair: &Pair, side: usize, floor: f64, steps: usize) -> Option<Descent> {
+    fn descend_along(&self, pair: &Pair, side: usize, floor: f64, steps: usize) -> Option<Descent> {
         let lean = Lean::new(side, pair.edges[side], pair.edges[1 - side])?;
-        let along = lean.incident.vector();
-        let mut walk = Walk {
-            scene: self,
+        let mut walk = Walk::new(self, lean, floor);
+        let onward = walk.run(pair, pair.gap.points[1 - side], steps);
+        let Some(Tread {
             lean,
-            way: Way::BOTH[usize::from(along.dot(lean.normal) > 0.0)],
-            floor,
-            aside: None,
+            point,
+            overlap,
+        }) = walk.tread
+        else {
+            return onward;
         };
-        let point = if !walk.is_level(along) {
-            (0..steps).try_for_each(|_| walk.step()).break_value()??
-        } else if along.dot(lean.face.vector()) <= 0.0 {
-            pair.gap.points[1 - side]
-        } else {
-            return None;
-        };
-        let touch = self.touch(walk.lean, point);
-        let sunk = walk.lean.height(point) <= 4.0 * self.slack;
-        (sunk && self.is_allowed(pair, &touch)).then_some(Descent {
-            touch,
-            aside: walk.aside,
-        })
+        let tread = Walk::new(self, lean, floor).run(pair, point, steps);
+        match (tread, onward) {
+            (Some(tread), Some(onward)) if tread.separation() - onward.separation() <= overlap => {
+                Some(onward)
+            }
+            (tread, onward) => tread.or(onward),
+        }
     }
 
     /// A one-sided edge never pushes a shape toward its back.
@@ -80,7 +93,57 @@ impl Scene<'_> {
     }
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    fn new(scene: &'a Scene<'a>, lean: Lean, floor: f64) -> Self {
+        Self {
+            scene,
+            lean,
+            way: lean.downhill(),
+            floor,
+            aside: None,
+            tread: None,
+        }
+    }
+
+    /// `start` is where the touch is if the edges are flush.
+    fn run(&mut self, pair: &Pair, start: Vec2, steps: usize) -> Option<Descent> {
+        let along = self.lean.incident.vector();
+        let point = if self.is_level(along) {
+            (along.dot(self.lean.face.vector()) <= 0.0).then_some(start)?
+        } else {
+            (0..steps).try_for_each(|_| self.step()).break_value()??
+        };
+        let touch = self.scene.touch(self.lean, point);
+        let sunk = self.lean.height(point) <= 4.0 * self.scene.slack;
+        (sunk && self.scene.is_allowed(pair, &touch)).then_some(Descent {
+            touch,
+            aside: self.aside,
+        })
+    }
+
+    /// The incident edge as a tread, if it ends in an inside corner that the face's end is in.
+    fn tread(&self, riser: &Edge) -> Option<Tread> {
+        let Self {
+            lean, way, scene, ..
+        } = self;
+        let end = way.reversed();
+        let is_corner = Corner::of(&lean.incident, *way, riser, scene.slack) == Corner::Reflex
+            && lean.incident.vector().dot(lean.face.vector()) < 0.0
+            && {
+                let beyond = scene.pairing.neighbor(lean.side, &lean.face, end);
+                Corner::of(&lean.face, end, &beyond, scene.slack) == Corner::Convex
+            };
+        let swapped = is_corner.then(|| Lean::new(1 - lean.side, lean.incident, lean.face))??;
+        Some(Tread {
+            lean: swapped,
+            point: swapped.cut(*way),
+            overlap: lean
+                .normal
+                .cross(end.tip(&lean.face) - way.tip(&lean.incident))
+                .abs(),
+        })
+    }
+
     fn is_level(&self, along: Vec2) -> bool {
         bend(self.lean.face.vector(), along, self.scene.slack).is_eq()
     }
@@ -101,6 +164,9 @@ impl Walk<'_> {
             false => way.along(&onward).dot(lean.normal) > 0.0,
         };
         if !rises {
+            if self.tread.is_none() {
+                self.tread = self.tread(&onward);
+            }
             if lean.height(tip) - (lean.face.radius + onward.radius) < self.floor {
                 return Break(None);
             }
@@ -126,6 +192,8 @@ impl Walk<'_> {
             Corner::Flat => {}
             _ if self.is_level(heading) => return Some(Break(Some(lean.cut(end)))),
             Corner::Convex if bend(beyond.vector(), heading, scene.slack).is_ge() => {}
+            // Two corners that only face each other would hand the normal back and forth.
+            Corner::Convex if lean.height(tip) > scene.slack => return Some(Break(None)),
             Corner::Convex => {
                 next = (1 - lean.side, lean.incident, lean.face);
                 self.way = end;

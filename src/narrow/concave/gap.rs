@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::math::{Bounds, Vec2, max, min};
+use crate::math::{Bounds, Vec2, max, min, tolerance};
 use crate::shape::Edge;
 
 /// Where two segments are closest.
@@ -22,38 +22,61 @@ impl Gap {
         let (ours, our_unit) = heights(one, other, reach + band)?;
         let (theirs, their_unit) = heights(other, one, reach + band)?;
         let straddles = |[p, q]: [f64; 2], least: f64| min(p, q) < -least && max(p, q) > least;
+        if !(straddles(ours, 0.0) && straddles(theirs, 0.0)) {
+            return Some(Self::between_ends(one, other));
+        }
+        let point = other[0] + (other[1] - other[0]) * (ours[0] / (ours[0] - ours[1]));
         if straddles(ours, band * our_unit) && straddles(theirs, band * their_unit) {
-            let point = other[0] + (other[1] - other[0]) * (ours[0] / (ours[0] - ours[1]));
             return Some(Self {
                 points: [point; 2],
                 distance: 0.0,
                 crossing: true,
             });
         }
-        Some(Self::between_ends(one, other))
+        // Segments that are nearly in line may only seem to cross.
+        let doubtful = Self::between([closest_on(one, point), point]);
+        Some(Self::between_ends(one, other).or_nearer(doubtful))
+    }
+
+    fn between(points: [Vec2; 2]) -> Self {
+        Self {
+            points,
+            distance: points[0].distance(points[1]),
+            crossing: false,
+        }
+    }
+
+    fn or_nearer(self, other: Self) -> Self {
+        if other.distance < self.distance {
+            other
+        } else {
+            self
+        }
     }
 
     fn between_ends(one: [Vec2; 2], other: [Vec2; 2]) -> Self {
-        let mut points = [closest_on(one, other[0]), other[0]];
-        let span = |[p, q]: [Vec2; 2]| p.distance(q);
-        let mut distance = span(points);
-        // A lone point has nothing more to offer.
-        if other[0] != other[1] {
-            for candidate in [
-                [closest_on(one, other[1]), other[1]],
-                [one[0], closest_on(other, one[0])],
-                [one[1], closest_on(other, one[1])],
-            ] {
-                if span(candidate) < distance {
-                    (points, distance) = (candidate, span(candidate));
-                }
-            }
+        if other[0] == other[1] {
+            return Self::between([closest_on(one, other[0]), other[0]]);
         }
-        Self {
-            points,
-            distance,
-            crossing: false,
-        }
+        let on_one = other.map(|end| closest_on(one, end));
+        let on_other = one.map(|end| closest_on(other, end));
+        // Two ends count only if each is nearest to the other. A distance alone cannot tell, since
+        // it hardly changes as a point slides along an edge.
+        let mutual = |[p, q]: &[Vec2; 2]| {
+            (0..2)
+                .all(|i| (*p != one[i] || *q == on_other[i]) && (*q != other[i] || *p == on_one[i]))
+        };
+        let candidates = [
+            [on_one[0], other[0]],
+            [on_one[1], other[1]],
+            [one[0], on_other[0]],
+            [one[1], on_other[1]],
+        ];
+        let gaps = candidates.map(Self::between);
+        let nearest = gaps.into_iter().fold(gaps[0], Self::or_nearer);
+        let tie = tolerance::tie(one[0].magnitude() + one[1].magnitude() + nearest.distance);
+        let settled = |gap: &Self| gap.distance <= nearest.distance + tie && mutual(&gap.points);
+        gaps.into_iter().find(settled).unwrap_or(nearest)
     }
 }
 

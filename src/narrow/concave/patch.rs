@@ -68,8 +68,7 @@ impl Scene<'_> {
         }
         // Of the two edges at the deepest vertex, take the one that lies flatter on the face.
         let along = lean.incident.vector();
-        let down = Way::BOTH[usize::from(along.dot(lean.normal) > 0.0)];
-        let other = (self.pairing).neighbor(1 - lean.side, &lean.incident, down);
+        let other = (self.pairing).neighbor(1 - lean.side, &lean.incident, lean.downhill());
         let opposition = |vector: Vec2| -lean.normal.cross(vector) / vector.length();
         if opposition(other.vector()) > opposition(along) {
             lean.incident = other;

@@ -31,7 +31,10 @@ impl ConcaveTest for OutlineAndPlane {
             });
             let (sign, spot) = (sides.into_iter().flatten())
                 .min_by(|a, b| a.1.separation.total_cmp(&b.1.separation))?;
-            Some(Nearest::of(&against.manifold(sign, spot, None, 0.0), false))
+            Some(Nearest::of(
+                &against.manifold(sign, spot, Some(sign), 0.0),
+                false,
+            ))
         };
         deepest(&found)
             .or_else(apart)

@@ -43,7 +43,9 @@ impl Scene<'_> {
         let mut fates = SmallVec::<[Fate; 16]>::new();
         for (index, candidate) in order.iter().enumerate() {
             let overrules = |earlier: usize| {
-                fates[earlier] != Fate::Overruled && self.overrules(order[earlier], candidate)
+                self.are_twins(order[earlier].pair, candidate.pair)
+                    || (fates[earlier] != Fate::Overruled
+                        && self.overrules(order[earlier], candidate))
             };
             let overruled = candidate.crossing && window(index).any(overrules);
             fates.push(match overruled {
@@ -65,7 +67,14 @@ impl Scene<'_> {
     /// Finds or makes the contact that answers for a candidate.
     fn serve<'a>(&self, candidate: &'a Candidate<'_>, kept: &mut SmallVec<[Kept<'a>; 4]>) -> usize {
         let touch = &candidate.touch;
-        if let Some(index) = window(kept.len()).find(|&i| self.coplanar(kept[i].deepest, touch)) {
+        let coplanar = window(kept.len()).find(|&i| self.coplanar(kept[i].deepest, touch));
+        let clearer = window(kept.len()).find(|&i| self.clears(kept[i].deepest, candidate.pair));
+        // A longer push for edges that are already parted has wandered off to some other place.
+        let adds = |&index: &usize| {
+            clearer.is_none()
+                || touch.spot.separation >= kept[index].deepest.spot.separation - self.slack
+        };
+        if let Some(index) = coplanar.filter(adds) {
             let kept = &mut kept[index];
             kept.patch.add(touch.spot);
             if touch.spot.separation < kept.deepest.spot.separation - self.slack {
@@ -73,16 +82,14 @@ impl Scene<'_> {
             }
             return index;
         }
-        (window(kept.len()).find(|&i| self.clears(kept[i].deepest, candidate))).unwrap_or_else(
-            || {
-                kept.push(Kept {
-                    patch: Patch::new(touch.normal, touch.spot),
-                    deepest: touch,
-                    needed: true,
-                });
-                kept.len() - 1
-            },
-        )
+        clearer.unwrap_or_else(|| {
+            kept.push(Kept {
+                patch: Patch::new(touch.normal, touch.spot),
+                deepest: touch,
+                needed: true,
+            });
+            kept.len() - 1
+        })
     }
 
     /// Drops a contact when another's push does all its work, as at a hairline crack in a floor.
@@ -91,8 +98,10 @@ impl Scene<'_> {
             let covers = |&other: &usize| {
                 let served =
                     (order.iter().zip(&*fates)).filter(|(_, fate)| **fate == Fate::ServedBy(own));
-                other != own && kept[other].needed && { served }
-                    .all(|(candidate, _)| self.clears(kept[other].deepest, candidate))
+                kept[other].deepest.spot.separation < kept[own].deepest.spot.separation
+                    && kept[other].needed
+                    && { served }
+                        .all(|(candidate, _)| self.clears(kept[other].deepest, candidate.pair))
             };
             if let Some(other) = (0..kept.len()).find(covers) {
                 kept[own].needed = false;
@@ -120,51 +129,52 @@ impl Scene<'_> {
             .any(level)
     }
 
-    /// Whether the push of `touch` also parts a candidate's edges: the larger shape's must be behind
-    /// its surface there, and the smaller's likewise.
-    fn clears(&self, touch: &Touch, candidate: &Candidate<'_>) -> bool {
+    /// Whether the push of `touch` also parts a pair of edges, each being behind its shape's surface
+    /// there.
+    fn clears(&self, touch: &Touch, pair: &Pair) -> bool {
         let surfaces = touch.spot.surfaces(touch.normal);
-        let theirs = candidate.touch.spot.surfaces(candidate.touch.normal);
         [(LARGE, touch.normal), (SMALL, -touch.normal)]
             .into_iter()
             .all(|(side, outward)| {
-                let behind = |point: Vec2, radius: f64| {
-                    let offset = point - surfaces[side];
-                    offset.dot(outward) + radius <= self.slack + touch.wobble * offset.magnitude()
-                };
-                let edge = &candidate.pair.edges[side];
-                behind(edge.start, edge.radius)
-                    && behind(edge.end, edge.radius)
-                    && behind(theirs[side], 0.0)
+                let edge = &pair.edges[side];
+                edge.ends().into_iter().all(|end| {
+                    let offset = end - surfaces[side];
+                    offset.dot(outward) + edge.radius
+                        <= self.slack + touch.wobble * offset.magnitude()
+                })
             })
     }
 
-    /// Whether two crossings are an edge's ways into and out of one wall, and push opposite ways.
+    /// Whether two pairs are one crossing, seen from different sides of a segment or polyline.
+    fn are_twins(&self, one: &Pair, other: &Pair) -> bool {
+        let differ = |side: usize| one.edges[side].ends() != other.edges[side].ends();
+        [LARGE, SMALL]
+            .into_iter()
+            .all(|side| self.coincide(&one.edges[side], &other.edges[side]))
+            && (differ(LARGE) || differ(SMALL))
+    }
+
+    fn coincide(&self, one: &Edge, other: &Edge) -> bool {
+        let apart = (one.start - other.end)
+            .abs()
+            .max((one.end - other.start).abs());
+        one.ends() == other.ends() || apart.magnitude() <= self.slack
+    }
+
+    /// Whether two crossings are an edge's ways into and out of one wall, and disagree on the push.
     fn overrules(&self, earlier: &Candidate<'_>, later: &Candidate<'_>) -> bool {
         let (one, other) = (earlier.pair, later.pair);
-        let same = |side: usize| one.edges[side].ends() == other.edges[side].ends();
-        let twins = |side: usize| are_twins(&one.edges[side], &other.edges[side]);
-        if [LARGE, SMALL]
-            .into_iter()
-            .all(|side| same(side) || twins(side))
-        {
-            return twins(LARGE) || twins(SMALL);
-        }
         let back_to_back = |side: usize| {
             let between = other.gap.points[side] - one.gap.points[side];
             one.edges[side].vector().cross(between) >= 0.0
                 && other.edges[side].vector().cross(between) <= 0.0
                 && between.magnitude() > 2.0 * self.slack
         };
-        earlier.touch.normal.dot(later.touch.normal) < -(earlier.touch.wobble + later.touch.wobble)
-            && [LARGE, SMALL]
-                .into_iter()
-                .any(|side| (same(1 - side) || twins(1 - side)) && back_to_back(side))
+        earlier.touch.normal.dot(later.touch.normal) <= earlier.touch.wobble + later.touch.wobble
+            && [LARGE, SMALL].into_iter().any(|side| {
+                self.coincide(&one.edges[1 - side], &other.edges[1 - side]) && back_to_back(side)
+            })
     }
-}
-
-fn are_twins(one: &Edge, other: &Edge) -> bool {
-    one.start == other.end && one.end == other.start && one.start != one.end
 }
 
 /// The first and the last few indices below `count`.

@@ -1,6 +1,6 @@
 //! One local minimum of the penetration, before it is merged with others.
 
-use super::gap::{Corner, Way, bend};
+use super::gap::{Corner, Gap, Way, bend};
 use super::pairing::{LARGE, Pair, Pairing, SMALL};
 use crate::math::{Vec2, max, min};
 use crate::shape::{Backing, Edge, Part};
@@ -102,6 +102,11 @@ impl Lean {
         })
     }
 
+    /// The way along the incident edge that leads deeper.
+    pub(super) fn downhill(&self) -> Way {
+        Way::BOTH[usize::from(self.incident.vector().dot(self.normal) > 0.0)]
+    }
+
     pub(super) fn height(&self, point: Vec2) -> f64 {
         (point - self.face.start).dot(self.normal)
     }
@@ -200,13 +205,36 @@ impl Scene<'_> {
         Some(self.touch(lean, points[1 - side]))
     }
 
+    /// The touch with a wall that is nearest at its foot, because the other edge has sunk into the
+    /// floor beside it. The wall then counts as going on below the floor.
+    pub(super) fn past_inside_corner(&self, pair: &Pair, side: usize) -> Option<Touch> {
+        let (wall, incident) = (pair.edges[side], pair.edges[1 - side]);
+        let way = (Way::BOTH.into_iter()).find(|way| way.tip(&wall) == pair.gap.points[side])?;
+        let floor = self.pairing.neighbor(side, &wall, way);
+        if Corner::of(&wall, way, &floor, self.slack) != Corner::Reflex {
+            return None;
+        }
+        Gap::within(floor.ends(), incident.ends(), 0.0, self.slack)
+            .filter(|gap| gap.distance <= self.slack)?;
+        let lean = Lean::new(side, wall, incident)?;
+        let down = lean.downhill();
+        let (tip, onward) = (
+            down.tip(&incident),
+            self.pairing.neighbor(1 - side, &incident, down),
+        );
+        let deepest = down.along(&onward).dot(lean.normal) > 0.0
+            && Corner::of(&incident, down, &onward, self.slack) == Corner::Convex;
+        (deepest && lean.height(tip) >= -self.slack && lean.overhangs(tip, way, 0.0))
+            .then(|| self.touch(lean, tip))
+    }
+
     fn facing(&self, side: usize, edge: &Edge, toward: Vec2) -> Option<Facing> {
         let Some(normal) = edge.normal() else {
             return Some(Facing::Vertex);
         };
         let advance = normal.cross(toward);
         if advance.abs() <= self.slack {
-            return (normal.dot(toward) > 0.0).then_some(Facing::Face);
+            return (normal.dot(toward) > advance.abs()).then_some(Facing::Face);
         }
         let way = Way::BOTH[usize::from(advance < 0.0)];
         let neighbor = self.pairing.neighbor(side, edge, way);
