@@ -121,7 +121,10 @@ impl Sweep<'_> {
             &portions[1].piece.turned(target.rot()),
         );
         let meeting = difference.meet(course, slack)?;
-        let is_later = matches!(meeting.manner, Manner::Strikes | Manner::Grazes);
+        let is_later = matches!(
+            meeting.manner,
+            Manner::Strikes | Manner::Spears | Manner::Grazes
+        );
         self.began_in_touch |= !is_later;
         if meeting.manner == Manner::Leaves || meeting.distance > self.strike.rank() {
             return None;

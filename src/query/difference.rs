@@ -49,6 +49,8 @@ pub(super) enum Manner {
     Lies,
     /// Apart at the start, and would go on into an overlap.
     Strikes,
+    /// Apart at the start, and they meet end to end, with neither of any width across the move.
+    Spears,
     /// Apart at the start, and only brushes past.
     Grazes,
 }
@@ -151,7 +153,11 @@ impl Difference {
         }
         let entry = self.entry(course).filter(|entry| entry.distance >= 0.0)?;
         let (manner, distance, normal) = match flanks {
-            Some([near, far]) if near.separation >= -slack && far.separation < -slack => {
+            Some([_, far]) if far.separation >= -slack => {
+                let first = self.first_on_flank(course, far, slack);
+                (Manner::Spears, min(first, entry.distance), -course.unit())
+            }
+            Some([near, _]) if near.separation >= -slack => {
                 let first = self.first_on_flank(course, near, slack);
                 (Manner::Grazes, min(first, entry.distance), near.normal)
             }

@@ -17,7 +17,9 @@ use crate::shape::Shape;
 /// touch hit when they press deeper, as in [`cast_shape`](super::cast_shape).
 ///
 /// If neither shape turns, or only a circle does, the answer is in closed form. Otherwise it is
-/// found in a bounded number of rounds, and is early if it is off at all.
+/// found in a bounded number of rounds, and is early if it is off at all. Two limits then apply: a
+/// shape that starts sunk into another may sink as deep again elsewhere before it hits, and one that
+/// passes through a one-sided edge is not stopped if it swings back onto that edge.
 ///
 /// ```
 /// use hitgrid::query::{self, Motion};

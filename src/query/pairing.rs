@@ -1,7 +1,7 @@
 //! Two shapes as a mover and a target, and the search of their pairs of pieces.
 
 use super::difference::{Manner, Meeting};
-use super::piece::{Piece, segment_corners};
+use super::piece::Piece;
 use super::probe::Probe;
 use super::rim::{Rim, Verdict, Visitor};
 use crate::geometry::exact;
@@ -132,7 +132,7 @@ impl<'a> Pieces<'a> {
                     |bounds| probe.time_to(bounds),
                     |edge| {
                         visit(Portion {
-                            piece: &Piece::bounded(&segment_corners(edge.ends()), edge.radius),
+                            piece: &Piece::edge(edge),
                             rim: Some(Rim { outline, edge }),
                         })
                     },
@@ -180,7 +180,7 @@ pub(super) fn judge(
         let back = own.rot().inverse();
         let visitor = Visitor {
             piece: portions[1 - side].piece,
-            is_backed: portions[1 - side].is_backed(),
+            rim: portions[1 - side].rim,
             pose: Pose::new(own.apply_inverse(other.position()), back * other.rot()),
             direction: back.apply(direction * sign),
             depth: meeting.depth,
@@ -195,7 +195,13 @@ pub(super) fn judge(
             Verdict::Ghost => return None,
         }
     }
-    (meeting.manner != Manner::Lies || portions.iter().any(Portion::is_backed)).then_some(judged)
+    let is_backed = portions.iter().any(Portion::is_backed);
+    match meeting.manner {
+        Manner::Lies if !is_backed => None,
+        // The edge round the corner tells whether the solid is struck or only grazed.
+        Manner::Spears if is_backed => None,
+        _ => Some(judged),
+    }
 }
 
 /// An upper bound on the coordinates that a shape is given by.

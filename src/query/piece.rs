@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::math::lanes::MAX_LANES;
 use crate::math::{Bounds, Rot, Vec2, max};
-use crate::shape::{Corner, Form, Posed};
+use crate::shape::{Corner, Edge, Form, Posed};
 
 #[derive(Clone)]
 pub(super) struct Piece {
@@ -46,12 +46,16 @@ impl Piece {
         }
     }
 
-    pub(super) fn bounded(corners: &[Corner], radius: f64) -> Self {
+    fn bounded(corners: &[Corner], radius: f64) -> Self {
         Self {
             corners: SmallVec::from_slice(corners),
             radius,
             endless: None,
         }
+    }
+
+    pub(super) fn edge(edge: &Edge) -> Self {
+        Self::bounded(&segment_corners(edge.ends()), edge.radius)
     }
 
     pub(super) fn point(at: Vec2, radius: f64) -> Self {

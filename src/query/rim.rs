@@ -19,8 +19,8 @@ pub(super) struct Rim<'a> {
 /// What touches a rim, in the rim's space and at the moment of the touch.
 pub(super) struct Visitor<'a> {
     pub piece: &'a Piece,
-    /// Whether the piece is an edge with a solid behind its first face.
-    pub is_backed: bool,
+    /// The edge that the piece is, if the visitor is concave too.
+    pub rim: Option<Rim<'a>>,
     pub pose: Pose,
     /// The unit vector that it moves along.
     pub direction: Vec2,
@@ -57,7 +57,12 @@ impl Rim<'_> {
         let verdict = self.judge_normal(own, normal, visitor.direction);
         let passes = match (verdict, self.edge.backing) {
             (Verdict::Ghost, _) | (_, Backing::Solid) => false,
-            (_, Backing::Front | Backing::Back) => self.is_on_far_side(own, visitor),
+            (_, Backing::Front | Backing::Back) => {
+                let is_seam = verdict != Verdict::Real;
+                let at_end = own.cross(normal) > 0.0;
+                self.is_on_far_side(&self.joint_at_start(own), is_seam && !at_end, visitor)
+                    || self.is_on_far_side(&self.joint_at_end(own), is_seam && at_end, visitor)
+            }
             (Verdict::Real, _) => {
                 normal.dot(own) <= tolerance::ALONG || visitor.is_through(visitor.depth)
             }
@@ -114,26 +119,21 @@ impl Rim<'_> {
         }
     }
 
-    /// Whether the visitor is mostly behind a neighbour whose joint it covers. A body sunk a little
-    /// into a polyline pokes out on the far side, where it must not catch.
-    fn is_on_far_side(&self, own: Vec2, visitor: &Visitor<'_>) -> bool {
-        let is_behind = |joint: &Joint| {
-            let middle = (visitor.reach(joint.normal) - visitor.reach(-joint.normal)) / 2.0;
-            let height = middle - joint.normal.dot(joint.vertex);
-            if height.abs() > visitor.slack {
-                return height < 0.0;
-            }
-            // An edge that lies flush is on the side that its solid is.
-            let face = visitor.pose.rot().apply(visitor.piece.corners[0].normal);
-            visitor.is_backed && face.dot(joint.normal) > 0.0
-        };
-        let joints = [self.joint_at_start(own), self.joint_at_end(own)];
-        visitor.piece.endless.is_none()
-            && (joints.iter()).any(|joint| {
-                !joint.is_convex
-                    && is_behind(joint)
-                    && visitor.covers(joint.vertex, self.edge.radius)
-            })
+    /// Whether the visitor has come over a joint from the neighbour's other side. A body sunk a
+    /// little into a polyline pokes out behind it, where it must not catch.
+    fn is_on_far_side(&self, joint: &Joint, is_struck: bool, visitor: &Visitor<'_>) -> bool {
+        !joint.is_convex
+            && visitor.piece.endless.is_none()
+            && visitor.is_mostly_behind(joint)
+            && (is_struck || visitor.covers(joint.vertex, self.edge.radius))
+    }
+
+    fn with_neighbors(&self) -> [Edge; 3] {
+        [
+            self.outline.prev(self.edge),
+            *self.edge,
+            self.outline.next(self.edge),
+        ]
     }
 }
 
@@ -149,10 +149,36 @@ impl Visitor<'_> {
         own + direction.dot(self.pose.position())
     }
 
+    fn is_mostly_behind(&self, joint: &Joint) -> bool {
+        let normal = self.pose.rot().inverse().apply(joint.normal);
+        let level = normal.dot(self.pose.apply_inverse(joint.vertex)) - self.slack;
+        let is_behind = |piece: &Piece| (piece.reach(normal) - piece.reach(-normal)) / 2.0 < level;
+        // An edge that has its back to the joint is as far behind as the body that it bounds.
+        let body_is_behind = |rim: Rim<'_>| {
+            rim.edge.normal().is_some_and(|own| own.dot(normal) > 0.0)
+                && rim
+                    .with_neighbors()
+                    .iter()
+                    .any(|edge| is_behind(&Piece::edge(edge)))
+        };
+        is_behind(self.piece) || self.rim.is_some_and(body_is_behind)
+    }
+
     fn covers(&self, center: Vec2, radius: f64) -> bool {
-        let difference = Difference::new(&Piece::point(Vec2::ZERO, radius), self.piece);
         let course = Course::new(self.pose.apply_inverse(center), Vec2::X);
-        difference.gap(&course, self.slack).separation <= 2.0 * self.slack
+        let reaches = |piece: &Piece| {
+            let difference = Difference::new(&Piece::point(Vec2::ZERO, radius), piece);
+            difference.gap(&course, self.slack).separation <= 2.0 * self.slack
+        };
+        self.rim.map_or_else(
+            || reaches(self.piece),
+            |rim| {
+                rim.with_neighbors()
+                    .iter()
+                    .any(|edge| reaches(&Piece::edge(edge)))
+                    || rim.outline.contains(Pose::IDENTITY, course.origin)
+            },
+        )
     }
 
     /// Whether it is on its way through a one-sided edge at this depth, and not resting on it.
