@@ -3,9 +3,11 @@
 
 mod body;
 mod contact;
+pub mod draw;
 mod error;
 pub mod geometry;
 mod grid;
+mod interop;
 mod math;
 mod narrow;
 pub mod query;
@@ -18,6 +20,8 @@ mod world;
 pub use body::{Body, BodyId, Filter};
 pub use contact::{Contact, Contacts, Event, EventKind, Impact, Overlap};
 pub use error::Error;
+#[cfg(feature = "serde")]
+pub use interop::scene::{Scene, SceneError};
 pub use math::{Bounds, MAX_COORDINATE, Pose, Rot, Vec2};
 pub use narrow::{ContactPoint, FeatureId, Manifold};
 pub use shape::{Part, Shape, ShapeView, TileCells};

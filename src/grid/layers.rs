@@ -26,10 +26,10 @@ const LAYER_IDS: usize = 32;
 #[derive(Clone)]
 pub(crate) struct Grid {
     /// For each slot, the layer with its present entry.
-    homes: Vec<LayerId>,
+    pub(super) homes: Vec<LayerId>,
     /// For each layer, how many slots have it as their home.
     tenants: [u32; LAYER_IDS],
-    layers: Vec<Named>,
+    pub(super) layers: Vec<Named>,
     /// The slots that wait for the next layer. Their home is already `next`.
     waiting: Vec<u32>,
     next: LayerId,
@@ -43,9 +43,9 @@ pub(crate) struct Grid {
 }
 
 #[derive(Clone)]
-struct Named {
-    id: LayerId,
-    layer: Layer,
+pub(super) struct Named {
+    pub id: LayerId,
+    pub layer: Layer,
 }
 
 impl Default for Grid {

@@ -9,6 +9,7 @@
 //! - The filter compares one box with a run of the table, several entries to a vector.
 
 mod cell_size;
+mod cells;
 mod filter;
 mod lattice;
 mod layer;

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::math::{Pose, check};
 
 /// How deep compounds may nest. It bounds the recursion of comparing, copying and dropping them.
-const MAX_DEPTH: usize = 32;
+pub(crate) const MAX_DEPTH: usize = 32;
 
 pub(super) struct Compound {
     pub children: Vec<(Pose, Shape)>,

@@ -25,6 +25,8 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
+#[cfg(feature = "serde")]
+pub(crate) use compound::MAX_DEPTH;
 pub(crate) use concave::Concave;
 pub(crate) use convex::{Convex, Corner, CornerRows};
 pub(crate) use edge::{Backing, Edge};

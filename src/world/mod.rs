@@ -1,6 +1,7 @@
 //! The world: storage, the step, and queries.
 
 mod body_ref;
+mod cells;
 mod edit;
 mod events;
 mod index;
