@@ -9,6 +9,8 @@ mod lanes;
 mod query;
 mod step;
 mod storage;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 

@@ -2,3 +2,4 @@
 #![allow(dead_code, reason = "each test file uses only some of it")]
 
 pub mod cases;
+pub mod dice;

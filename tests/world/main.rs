@@ -1,0 +1,11 @@
+//! The world, through its public API, against a naive model.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod bad_input;
+mod degenerate;
+mod model;
+mod reports;
+mod same_bits;
+mod sequences;
