@@ -4,6 +4,7 @@ mod bounds;
 pub(crate) mod check;
 pub(crate) mod lanes;
 mod pose;
+mod prefetch;
 mod rot;
 pub(crate) mod tolerance;
 pub(crate) mod tree;
@@ -12,6 +13,7 @@ mod vec2;
 pub use bounds::Bounds;
 pub use check::MAX_COORDINATE;
 pub use pose::Pose;
+pub(crate) use prefetch::prefetch;
 pub use rot::Rot;
 pub use vec2::Vec2;
 

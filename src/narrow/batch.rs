@@ -6,8 +6,8 @@ use fearless_simd::{Level, dispatch};
 use super::collider::Fields;
 use super::convex::{Frame, Kernel, LocalCorners, Operand};
 use super::{Collider, ContactPoint, Manifold};
-use crate::math::Vec2;
 use crate::math::lanes::{INTEGER_SHIFT, MAX_LANES, Real, Row, Wide};
+use crate::math::{Vec2, prefetch};
 use crate::shape::{CornerRows, Shape};
 
 /// Tests the pairs in groups of [`MAX_LANES`], into one [`Group`] each. A pair is two slots,
@@ -110,7 +110,16 @@ fn run_with<K: Kernel, S: Simd>(
     pairs: &[u64],
     groups: &mut [Group],
 ) {
-    for (pairs, group) in pairs.as_chunks::<MAX_LANES>().0.iter().zip(groups) {
+    let (pairs, _) = pairs.as_chunks::<MAX_LANES>();
+    let ahead = |index: usize| pairs.get(index).map_or(&[][..], |pairs| &pairs[..]);
+    // A polygon's corners are two hops away, so each hop is asked for in its turn.
+    for index in 0..SHAPES_AHEAD {
+        for_each_polygon::<K>(bodies, ahead(index), prefetch);
+    }
+    for_each_polygon::<K>(bodies, ahead(0), prefetch_corners);
+    for (index, (pairs, group)) in pairs.iter().zip(groups).enumerate() {
+        for_each_polygon::<K>(bodies, ahead(index + SHAPES_AHEAD), prefetch);
+        for_each_polygon::<K>(bodies, ahead(index + 1), prefetch_corners);
         (group.touching, group.unsure, group.has_second) = (0, 0, 0);
         for first in (0..MAX_LANES).step_by(Wide::<S>::LANES) {
             let pairs = &pairs[first..][..Wide::<S>::LANES];
@@ -141,6 +150,34 @@ fn run_with<K: Kernel, S: Simd>(
             group.unsure |= (excess.size().at_most(frame.band).to_bitmask() as u8) << first;
             group.has_second |= (patch.has_second.to_bitmask() as u8) << first;
         }
+    }
+}
+
+/// How many groups ahead a polygon's shape is asked for.
+const SHAPES_AHEAD: usize = 3;
+
+#[inline(always)]
+fn for_each_polygon<K: Kernel>(bodies: &Colliders<'_>, pairs: &[u64], visit: impl Fn(&Shape)) {
+    for (is_polygon, shift) in K::POLYGONS.into_iter().zip([32, 0]) {
+        if is_polygon {
+            pairs
+                .iter()
+                .for_each(|&pair| visit(&bodies.shapes[(pair >> shift) as u32 as usize]));
+        }
+    }
+}
+
+#[inline(always)]
+fn prefetch_corners(shape: &Shape) {
+    if let Some(convex) = shape.as_convex() {
+        let CornerRows {
+            x,
+            y,
+            normal_x,
+            normal_y,
+        } = &convex.rows;
+        [x, y, normal_x, normal_y].into_iter().for_each(prefetch);
+        prefetch(&convex.corners);
     }
 }
 

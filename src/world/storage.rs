@@ -8,7 +8,7 @@ use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
 use crate::body::{Body, BodyId, Filter};
 use crate::error::{Error, Result};
-use crate::math::Pose;
+use crate::math::{Pose, prefetch};
 use crate::narrow::Collider;
 use crate::shape::{Kind, Posed, Shape};
 use crate::work::refit;
@@ -133,6 +133,12 @@ impl Storage {
             shape: &self.shapes[slot as usize],
             pose: self.colliders[slot as usize].pose(),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, slot: u32) {
+        prefetch(&self.tags[slot as usize]);
+        prefetch(&self.colliders[slot as usize]);
     }
 
     /// For a slot that has a body.

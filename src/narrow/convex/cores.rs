@@ -11,6 +11,8 @@ use crate::math::tolerance;
 pub(crate) struct Cores<A, B>(PhantomData<(A, B)>);
 
 impl<A: Load, B: Load> Kernel for Cores<A, B> {
+    const POLYGONS: [bool; 2] = [A::IS_POLYGON, B::IS_POLYGON];
+
     #[inline(always)]
     fn patch<R: Real>(a: &impl Operand<R>, b: &impl Operand<R>, frame: &Frame<R>) -> Patch<R> {
         let a = A::load(a, frame.a, frame.origin());

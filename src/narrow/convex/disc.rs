@@ -21,6 +21,8 @@ impl Kernel for Discs {
 pub(crate) struct DiscAnd<B>(PhantomData<B>);
 
 impl<B: Load> Kernel for DiscAnd<B> {
+    const POLYGONS: [bool; 2] = [false, B::IS_POLYGON];
+
     #[inline(always)]
     fn patch<R: Real>(_: &impl Operand<R>, b: &impl Operand<R>, frame: &Frame<R>) -> Patch<R> {
         disc_and(&B::load(b, frame.b, frame.offset), frame)

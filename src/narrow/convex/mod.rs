@@ -28,6 +28,9 @@ use crate::shape::Posed;
 
 /// A test that can run on several pairs at once.
 pub(super) trait Kernel {
+    /// Which operands are polygons.
+    const POLYGONS: [bool; 2] = [false; 2];
+
     fn patch<R: Real>(a: &impl Operand<R>, b: &impl Operand<R>, frame: &Frame<R>) -> Patch<R>;
 }
 

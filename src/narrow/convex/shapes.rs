@@ -22,6 +22,8 @@ pub(crate) trait Core<R: Real>: Spanned<R> {
 
 /// A kind of shape that kernels load into vectors.
 pub(crate) trait Load {
+    const IS_POLYGON: bool = false;
+
     fn load<R: Real>(operand: &impl Operand<R>, fields: Fields<R>, at: Xy<R>) -> impl Core<R>;
 }
 
@@ -311,6 +313,8 @@ pub(crate) struct Ring<R, Storage> {
 }
 
 impl Load for Polygon {
+    const IS_POLYGON: bool = true;
+
     #[inline(always)]
     fn load<R: Real>(operand: &impl Operand<R>, fields: Fields<R>, at: Xy<R>) -> impl Core<R> {
         let local = operand.corners();

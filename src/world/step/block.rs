@@ -4,7 +4,7 @@ use fearless_simd::dispatch;
 
 use super::Stats;
 use super::candidates::Scene;
-use super::circles::{PADDED_BLOCK, Survivors};
+use super::circles::{BLOCK, PADDED_BLOCK, Survivors};
 use super::reuse::OldContacts;
 use crate::body::BodyId;
 use crate::contact::{Contact, ContactBuffer, Overlap};
@@ -13,6 +13,10 @@ use crate::math::lanes::MAX_LANES;
 use crate::narrow::{self, BATCH_OF_ENTRY, BATCH_TESTS, BATCHES, Colliders, Group, Verdict};
 use crate::work::Buffer;
 use crate::world::storage::Storage;
+
+/// How many candidates ahead a body is asked for, in a world too large for a core's own cache.
+const LOOKAHEAD: usize = 48;
+const CACHED_BODIES: usize = 4096;
 
 /// One thread's results.
 #[derive(Default)]
@@ -49,16 +53,22 @@ impl Default for Block {
 }
 
 impl Block {
+    /// Tests the first block of `rest`.
     pub(super) fn test(
         &mut self,
-        pairs: &[Pair],
+        rest: &[Pair],
         scene: &Scene<'_>,
         old: &mut OldContacts<'_>,
         found: &mut Found,
     ) {
         let storage = scene.storage;
+        let pairs = &rest[..rest.len().min(BLOCK)];
+        let ahead = rest
+            .get(LOOKAHEAD..)
+            .filter(|_| storage.tags.len() > CACHED_BODIES)
+            .unwrap_or_default();
         found.stats.candidates +=
-            dispatch!(storage.simd, simd => self.survivors.reject(simd, pairs, storage));
+            dispatch!(storage.simd, simd => self.survivors.reject(simd, pairs, ahead, storage));
         found.stats.exact_tests += self.survivors.len;
         self.run_batches(storage);
 

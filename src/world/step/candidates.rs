@@ -9,7 +9,7 @@ use crate::world::index::{Bodies, Index};
 use crate::world::storage::Storage;
 
 /// So many pairs are sorted within a core's own cache.
-const PAIRS_PER_BIN: usize = 8192;
+const PAIRS_PER_BIN: usize = 16384;
 /// Bodies tried against an unbounded one in one job.
 const CHUNK: usize = 2048;
 

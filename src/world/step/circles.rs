@@ -69,11 +69,22 @@ impl Survivors {
 
     /// Returns how many of the pairs were true candidates, and not left by stale entries.
     #[inline(always)]
-    pub(super) fn reject<S: Simd>(&mut self, simd: S, pairs: &[Pair], storage: &Storage) -> usize {
+    pub(super) fn reject<S: Simd>(
+        &mut self,
+        simd: S,
+        pairs: &[Pair],
+        ahead: &[Pair],
+        storage: &Storage,
+    ) -> usize {
         let lanes = Wide::<S>::LANES;
         let (mut candidates, mut len) = (0, 0);
         let mut padded = [Pair::default(); MAX_LANES];
+        let mut ahead = ahead.chunks_exact(lanes);
         for pairs in pairs.chunks(lanes) {
+            // First bodies come in order, so only second ones need asking for.
+            for pair in ahead.next().unwrap_or_default() {
+                storage.prefetch(pair.b());
+            }
             let pairs = if pairs.len() == lanes {
                 pairs
             } else {

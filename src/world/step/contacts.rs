@@ -67,12 +67,10 @@ impl Tester {
     fn test_bin(&mut self, bin: usize, scene: &Scene<'_>, candidates: &Candidates<'_>) {
         let (start, width) = (self.found.contacts.len(), candidates.binning.width());
         let mut old = OldContacts::of_first_bodies(scene, bin * width..(bin + 1) * width);
-        for pairs in self
-            .sorter
-            .sort(candidates.runs(bin), candidates.binning)
-            .chunks(BLOCK)
-        {
-            self.block.test(pairs, scene, &mut old, &mut self.found);
+        let sorted = self.sorter.sort(candidates.runs(bin), candidates.binning);
+        for first in (0..sorted.len()).step_by(BLOCK) {
+            self.block
+                .test(&sorted[first..], scene, &mut old, &mut self.found);
         }
         old.copy_before(Pair(u64::MAX), &mut self.found.contacts);
         self.found.stats.reused_contacts += old.kept;
