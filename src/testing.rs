@@ -17,11 +17,6 @@ pub(crate) fn simd_levels() -> Vec<Level> {
     let best = Level::new();
     let mut levels = vec![Level::baseline(), best];
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    levels.extend(
-        best.as_sse4_2()
-            .map(Simd::level)
-            .into_iter()
-            .chain(best.as_avx2().map(Simd::level)),
-    );
+    levels.extend(best.as_avx2().map(Simd::level));
     levels
 }

@@ -208,7 +208,6 @@ fn points_lie_within_half_the_depth_of_both_shapes() {
 }
 
 #[test]
-#[ignore = "known fault: among nearly collinear vertices, a point can lie past the other shape's end"]
 fn points_lie_within_half_the_depth_of_slivers() {
     check_pairs(20_000, |a, b| {
         points_lie_midway(a, b).and(points_lie_midway(b, a))

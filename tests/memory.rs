@@ -132,7 +132,6 @@ fn a_steady_serial_step_allocates_nothing() {
 }
 
 #[test]
-#[ignore = "known fault: a polygon of more than eight corners allocates in each pair test"]
 fn a_steady_serial_step_of_large_hulls_allocates_nothing() {
     assert_eq!(serially(|| allocating_steps("hulls", 1_000)), [0; 0]);
 }
@@ -219,7 +218,6 @@ fn a_giant_and_a_stray_take_bounded_memory() {
 }
 
 #[test]
-#[ignore = "known fault: these take over a gigabyte"]
 fn long_walls_close_together_take_bounded_memory() {
     assert_bounded((0..1_000).map(|i| {
         let pose = Pose::new([3.0 * f64::from(i), 0.0], Rot::from_degrees(45.0));

@@ -63,7 +63,7 @@ pub(super) fn overlaps(probe: u64, packed: u64) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::dispatch;
+    use crate::math::with_simd;
     use proptest::prelude::*;
 
     use super::super::lattice::{Lattice, probe_of};
@@ -101,7 +101,7 @@ mod tests {
             let expected: Vec<u64> = hits.map(|i| tag | i as u64).collect();
             for level in simd_levels() {
                 let (window, mut out) = (Window { boxes: &boxes, keys: &keys, count }, [0; WINDOW]);
-                let found = dispatch!(level, simd => window.filter(simd, probe, tag, &mut out));
+                let found = with_simd!(level, simd => window.filter(simd, probe, tag, &mut out));
                 prop_assert_eq!(&out[..found], &expected[..]);
             }
         }

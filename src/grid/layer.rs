@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lattice::Lattice;
 use super::shortcut::LazyShortcut;
-use super::stage::{Misfit, Stager, cell_sizes};
+use super::stage::{Misfit, Slicing, Stager, cell_sizes};
 use super::table::Table;
 use super::{Source, cell_size};
 use crate::math::{Bounds, Vec2};
@@ -82,15 +82,38 @@ impl Layer {
         self.levels.clear();
         self.misfits.clear();
         if let Some(cell_size) = cell_size::choose(&self.members, source, &mut builder.centers) {
-            self.build_base(cell_size, source, builder);
+            self.build_base(cell_size, Slicing::ToFit, source, builder);
             self.build_coarse(cell_size, builder);
+            if source.pair_with_each_other() && self.slices_crowd() {
+                self.levels.clear();
+                self.misfits.clear();
+                self.build_base(cell_size, Slicing::Whole, source, builder);
+                self.build_coarse(cell_size, builder);
+            }
             self.levels.settle();
         }
     }
 
-    fn build_base(&mut self, cell_size: f64, source: &impl Source, builder: &mut Builder) {
+    /// Whether the slices would meet more often than all the bodies could. That takes very long
+    /// bodies side by side, which slicing does not tell apart anyway.
+    fn slices_crowd(&self) -> bool {
+        let bodies = self.members.len() as f64;
+        self.misfits.len() > 4 * self.members.len()
+            && self.coarse.cell_mates() > 2.0 * bodies * bodies + 1e5
+    }
+
+    fn build_base(
+        &mut self,
+        cell_size: f64,
+        slicing: Slicing,
+        source: &impl Source,
+        builder: &mut Builder,
+    ) {
         let lattice = Lattice::new(cell_size, self.members.len(), 0);
         let stagers = builder.stagers(self.members.len(), lattice.places());
+        stagers
+            .iter_mut()
+            .for_each(|stager| stager.slicing = slicing);
         share(stagers, self.members.chunks(CHUNK), |stager, slots| {
             stager.stage_bodies(slots, &lattice, source)
         });

@@ -4,7 +4,6 @@
 
 use std::ops::Range;
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::filter::{WINDOW, Window};
@@ -13,12 +12,16 @@ use super::layer::LevelRef;
 use super::table::Table;
 use super::{Grid, Source};
 use crate::math::Bounds;
+use crate::math::with_simd;
 use crate::work::{Binning, Bins, chunks, share};
 
 /// Entries that look for their neighbours in one job.
 const CHUNK: usize = 1024;
 /// Pairs gathered before they are put into bins.
 const BATCH: usize = 2048;
+
+/// Past this many pairs, a thread drops its repeats as it goes.
+const MANY_PAIRS: usize = 1 << 21;
 
 /// Two slots, the lesser first, packed so that pairs sort as plain integers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,11 +60,15 @@ pub(crate) struct PairFinder {
     pub bins: Bins<Pair>,
     found: Vec<u64>,
     batch: Vec<Pair>,
+    /// How many pairs were left when repeats were last dropped.
+    distinct: usize,
+    may_repeat: bool,
 }
 
 impl PairFinder {
     pub(crate) fn reset(&mut self, binning: Binning) {
         self.bins.reset(binning);
+        self.distinct = 0;
         self.found.resize(BATCH + 2 * WINDOW, 0);
         self.batch.clear();
         self.batch.reserve(BATCH + 2 * WINDOW);
@@ -116,12 +123,16 @@ impl<B: Source, F: Fn(Pair) -> bool + Sync> PairSearch<'_, B, F> {
             finders,
             within.chain(from_moving).chain(from_fixed),
             |finder, job| {
+                finder.may_repeat = [Some(job.seekers), job.target]
+                    .iter()
+                    .flatten()
+                    .any(|level| !level.misfits.is_empty());
                 let mut sink = Sink {
                     finder,
                     filter: self.filter.as_ref(),
                     len: 0,
                 };
-                dispatch!(self.source.simd(), simd => match job.target {
+                with_simd!(self.source.simd(), simd => match job.target {
                     None => sink.search_own_level(simd, job.seekers, job.range),
                     Some(target) => sink.search_other_level(simd, &job, target, self.source),
                 });
@@ -351,5 +362,10 @@ impl PairFinder {
             self.batch.retain(|&pair| filter(pair));
         }
         self.bins.add(&self.batch, Pair::a);
+        // Two long bodies side by side meet once for each of their slices.
+        if self.may_repeat && self.bins.len() > MANY_PAIRS.max(2 * self.distinct) {
+            self.bins.dedup(|pair| pair.a());
+            self.distinct = self.bins.len();
+        }
     }
 }

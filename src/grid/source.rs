@@ -19,9 +19,11 @@ pub(crate) trait Source: Sync {
 
     fn proportions(&self, slot: u32) -> Proportions;
 
-    /// Gives the bounds, padded likewise, of as many slices along the body's length as suit cells
-    /// of this size.
-    fn slices(&self, slot: u32, cell_size: f64, each: impl FnMut(Bounds));
+    /// Gives the bounds, padded likewise, of each of `count` slices along the body's length.
+    fn slices(&self, slot: u32, count: u32, each: impl FnMut(Bounds));
+
+    /// Whether these bodies are searched for pairs among themselves.
+    fn pair_with_each_other(&self) -> bool;
 
     /// The cell size that the user suggests.
     fn cell_size_hint(&self) -> Option<f64>;
@@ -46,7 +48,7 @@ impl Proportions {
     }
 
     /// How many slices suit cells of this size.
-    pub(crate) fn slice_count(self, cell_size: f64) -> u32 {
+    pub(super) fn slice_count(self, cell_size: f64) -> u32 {
         // Slices at an angle have bounds a little larger than their length.
         let slice = self.shortest_slice().max(0.9 * cell_size - self.thickness);
         ((self.length / slice).ceil() as u32).clamp(1, Self::MOST_SLICES as u32)

@@ -1,12 +1,12 @@
 //! Turns bodies into entries for a layer's base level, and sets aside those that do not fit.
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::Source;
 use super::lattice::Lattice;
 use super::table::{Entry, place_of};
 use crate::math::lanes::{MAX_LANES, Real, Wide, Xy};
+use crate::math::with_simd;
 use crate::math::{Bounds, Vec2};
 use crate::work::{Binning, Bins, Buffer, refit};
 
@@ -27,6 +27,13 @@ pub(super) struct Misfit {
     pub rank: u32,
 }
 
+/// How long thin bodies are entered.
+#[derive(Clone, Copy)]
+pub(super) enum Slicing {
+    ToFit,
+    Whole,
+}
+
 /// One thread's entries.
 pub(super) struct Stager {
     chunk: Vec<Entry>,
@@ -34,6 +41,7 @@ pub(super) struct Stager {
     pub misfits: Buffer<Misfit>,
     /// Holds the bodies that fit.
     pub bounds: Bounds,
+    pub slicing: Slicing,
 }
 
 impl Default for Stager {
@@ -43,6 +51,7 @@ impl Default for Stager {
             bins: Bins::default(),
             misfits: Buffer::default(),
             bounds: Bounds::EMPTY,
+            slicing: Slicing::ToFit,
         }
     }
 }
@@ -64,7 +73,8 @@ impl Stager {
         if self.chunk.len() < slots.len() + MAX_LANES {
             refit(&mut self.chunk, slots.len() + MAX_LANES, Entry::default());
         }
-        let count = dispatch!(source.simd(), simd => self.fill_chunk(simd, slots, lattice, source));
+        let count =
+            with_simd!(source.simd(), simd => self.fill_chunk(simd, slots, lattice, source));
         self.bins.add(&self.chunk[..count], place_of);
     }
 
@@ -116,11 +126,10 @@ impl Stager {
 
             let mut too_large = (held & !fits).to_bitmask();
             while too_large != 0 {
-                slice(
+                self.set_aside(
                     slots[too_large.trailing_zeros() as usize],
                     lattice.cell_size,
                     source,
-                    &mut self.misfits,
                 );
                 too_large &= too_large - 1;
             }
@@ -131,19 +140,23 @@ impl Stager {
         });
         count
     }
-}
 
-/// Levels cannot help a long thin body, whose bounds are mostly empty, so it goes in as slices.
-#[inline(never)]
-fn slice(slot: u32, cell_size: f64, source: &impl Source, misfits: &mut Vec<Misfit>) {
-    source.slices(slot, cell_size, |bounds| {
-        let size = bounds.size().magnitude();
-        let too_small =
-            cell_sizes(cell_size).take_while(|&cell| size > Lattice::largest_body(cell));
-        misfits.push(Misfit {
-            bounds,
-            slot,
-            rank: too_small.count() as u32,
+    /// Levels cannot help a long thin body, whose bounds are mostly empty, so it goes in as slices.
+    #[inline(never)]
+    fn set_aside(&mut self, slot: u32, cell_size: f64, source: &impl Source) {
+        let count = match self.slicing {
+            Slicing::ToFit => source.proportions(slot).slice_count(cell_size),
+            Slicing::Whole => 1,
+        };
+        source.slices(slot, count, |bounds| {
+            let size = bounds.size().magnitude();
+            let too_small =
+                cell_sizes(cell_size).take_while(|&cell| size > Lattice::largest_body(cell));
+            self.misfits.push(Misfit {
+                bounds,
+                slot,
+                rank: too_small.count() as u32,
+            });
         });
-    });
+    }
 }

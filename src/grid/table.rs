@@ -74,6 +74,14 @@ impl Table {
         );
     }
 
+    /// How many ordered pairs of entries share a place.
+    pub(super) fn cell_mates(&self) -> f64 {
+        self.starts
+            .windows(2)
+            .map(|run| f64::from(run[1] - run[0]).powi(2))
+            .sum()
+    }
+
     pub(super) fn capacity(&self) -> usize {
         self.keys.capacity()
     }

@@ -6,6 +6,7 @@ pub(crate) mod lanes;
 mod pose;
 mod prefetch;
 mod rot;
+mod simd;
 pub(crate) mod tolerance;
 pub(crate) mod tree;
 mod vec2;
@@ -15,6 +16,7 @@ pub use check::MAX_COORDINATE;
 pub use pose::Pose;
 pub(crate) use prefetch::prefetch;
 pub use rot::Rot;
+pub(crate) use simd::with_simd;
 pub use vec2::Vec2;
 
 /// The lesser of two numbers. Unlike `f64::min`, it picks the same zero on every platform.

@@ -37,6 +37,9 @@ pub(crate) const INSTANT: f64 = 1.0 / (1u64 << 20) as f64;
 /// passing through: the long move that put it there is rounded more than its position is.
 pub(crate) const RESTING: f64 = 1.0 / (1u64 << 20) as f64;
 
+/// Edges whose slopes differ by less than this can tie along a length that matters.
+pub(crate) const NEARLY_PARALLEL: f64 = 1.0 / 1024.0;
+
 /// The rounding band of lengths computed from coordinates up to `magnitude`.
 #[inline(always)]
 pub(crate) fn band<R: super::lanes::Real>(magnitude: R) -> R {

@@ -1,12 +1,13 @@
 //! Runs a kernel on many pairs of the same kinds, several to a vector.
 
+use fearless_simd::Level;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 
 use super::collider::Fields;
 use super::convex::{Frame, Kernel, LocalCorners, Operand};
 use super::{Collider, ContactPoint, Manifold};
 use crate::math::lanes::{INTEGER_SHIFT, MAX_LANES, Real, Row, Wide};
+use crate::math::with_simd;
 use crate::math::{Vec2, prefetch};
 use crate::shape::{CornerRows, Shape};
 
@@ -100,7 +101,7 @@ impl Group {
 }
 
 pub(super) fn run<K: Kernel>(bodies: &Colliders<'_>, pairs: &[u64], groups: &mut [Group]) {
-    dispatch!(bodies.simd, simd => run_with::<K, _>(simd, bodies, pairs, groups));
+    with_simd!(bodies.simd, simd => run_with::<K, _>(simd, bodies, pairs, groups));
 }
 
 #[inline(always)]

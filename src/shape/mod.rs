@@ -92,7 +92,7 @@ impl Kind {
 }
 
 /// The vertices of a convex core, counter-clockwise. One is a point, and two are a segment.
-pub(crate) type Vertices = SmallVec<[Vec2; MAX_LANES]>;
+pub(crate) type Vertices = SmallVec<[Vec2; 16]>;
 
 impl Shape {
     /// How far the shape is rounded beyond its core: a circle's radius, or 0 for a sharp shape.

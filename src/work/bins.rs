@@ -48,6 +48,21 @@ pub(crate) struct Bins<T> {
     ends: Buffer<usize>,
 }
 
+impl<T: Ord> Bins<T> {
+    /// Drops repeated items. They must sort as their keys do.
+    pub(crate) fn dedup(&mut self, key: impl Fn(&T) -> u32) {
+        self.items.sort_unstable();
+        self.items.dedup();
+        let Binning { shift, count } = self.binning;
+        let end = |bin: usize| {
+            self.items
+                .partition_point(|item| (key(item) >> shift) as usize <= bin)
+        };
+        self.ends.truncate(1);
+        self.ends.extend((0..count).map(end));
+    }
+}
+
 impl<T: Copy + Default> Bins<T> {
     pub(crate) fn reset(&mut self, binning: Binning) {
         self.binning = binning;

@@ -159,9 +159,8 @@ impl Source for Bodies<'_> {
         }
     }
 
-    fn slices(&self, slot: u32, cell_size: f64, mut each: impl FnMut(Bounds)) {
+    fn slices(&self, slot: u32, count: u32, mut each: impl FnMut(Bounds)) {
         let (tag, padding) = (self.storage.tag(slot), self.storage.margin / 2.0);
-        let count = self.proportions(slot).slice_count(cell_size);
         if count == 1 && tag.kind <= Kind::Rectangle {
             return each(self.storage.colliders[slot as usize].bounds(tag.kind, padding));
         }
@@ -189,6 +188,10 @@ impl Source for Bodies<'_> {
         };
         let padding = bodies.fields.radius.splat(self.storage.margin / 2.0);
         (bodies.fields.bounds(bodies.meaning(), padding), held)
+    }
+
+    fn pair_with_each_other(&self) -> bool {
+        self.fixed != Some(true)
     }
 
     fn simd(&self) -> Level {

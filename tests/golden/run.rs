@@ -4,7 +4,8 @@
 
 use hitgrid::query::{self, Hit, Motion, Ray};
 use hitgrid::{
-    Body, BodyId, Bounds, Error, EventKind, Filter, Manifold, Pose, QueryFilter, Rot, Shape, Vec2, World,
+    Body, BodyId, Bounds, Error, EventKind, Filter, Manifold, Pose, QueryFilter, Rot, Shape, Vec2,
+    World,
 };
 
 /// It changes only when a result does. Take the new value from the test's message.
@@ -20,7 +21,9 @@ struct Mixer(u64);
 
 impl Mixer {
     fn word(&mut self, word: u64) -> u64 {
-        self.0 = (self.0.rotate_left(23) ^ word).wrapping_mul(0x5851_F42D_4C95_7F2D).wrapping_add(1);
+        self.0 = (self.0.rotate_left(23) ^ word)
+            .wrapping_mul(0x5851_F42D_4C95_7F2D)
+            .wrapping_add(1);
         self.0
     }
 
@@ -34,11 +37,16 @@ impl Mixer {
     }
 
     fn random_pose(&mut self) -> Pose {
-        Pose::new(self.random_point(ARENA), Rot::from_degrees(self.random(180.0)))
+        Pose::new(
+            self.random_point(ARENA),
+            Rot::from_degrees(self.random(180.0)),
+        )
     }
 
     fn numbers(&mut self, numbers: impl IntoIterator<Item = f64>) {
-        numbers.into_iter().for_each(|number| _ = self.word(number.to_bits()));
+        numbers
+            .into_iter()
+            .for_each(|number| _ = self.word(number.to_bits()));
     }
 
     fn ids(&mut self, ids: impl IntoIterator<Item = BodyId>) {
@@ -46,7 +54,9 @@ impl Mixer {
     }
 
     fn text(&mut self, value: impl std::fmt::Debug) {
-        format!("{value:?}").bytes().for_each(|byte| _ = self.word(byte.into()));
+        format!("{value:?}")
+            .bytes()
+            .for_each(|byte| _ = self.word(byte.into()));
     }
 
     fn manifold(&mut self, manifold: &Manifold) {
@@ -59,13 +69,26 @@ impl Mixer {
     }
 
     fn hit(&mut self, hit: &Hit) {
-        self.numbers([hit.distance(), hit.point().x, hit.point().y, hit.normal().x, hit.normal().y]);
+        self.numbers([
+            hit.distance(),
+            hit.point().x,
+            hit.point().y,
+            hit.normal().x,
+            hit.normal().y,
+        ]);
         self.text((hit.part(), hit.started_inside()));
     }
 }
 
 fn moving_shapes() -> Result<Vec<Shape>, Error> {
-    let ell = Shape::polygon([[0.0, 0.0], [1.2, 0.0], [1.2, 0.4], [0.4, 0.4], [0.4, 1.2], [0.0, 1.2]])?;
+    let ell = Shape::polygon([
+        [0.0, 0.0],
+        [1.2, 0.0],
+        [1.2, 0.4],
+        [0.4, 0.4],
+        [0.4, 1.2],
+        [0.0, 1.2],
+    ])?;
     let square = |half: f64| [[-half, -half], [half, -half], [half, half], [-half, half]];
     let ring = (0..24).map(|i| Rot::from_degrees(15.0 * f64::from(i)).apply([0.6, 0.0]));
     let head = (Pose::at([0.5, 0.0]), Shape::circle(0.35)?);
@@ -112,7 +135,9 @@ pub fn hash() -> Result<u64, Error> {
             _ => body.with_user_data(index as u64),
         }
     };
-    let mut ids = (0..BODIES).map(|index| world.insert(spawn(index, &mut dice))).collect::<Result<Vec<_>, _>>()?;
+    let mut ids = (0..BODIES)
+        .map(|index| world.insert(spawn(index, &mut dice)))
+        .collect::<Result<Vec<_>, _>>()?;
 
     for step in 0..STEPS as usize {
         let replaced = step * 7 % BODIES;
@@ -121,9 +146,18 @@ pub fn hash() -> Result<u64, Error> {
         for &id in ids.iter().skip(step % 3).step_by(2) {
             let pose = world.pose(id).unwrap_or_default();
             let position = pose.position() * 0.998 + dice.random_point(0.3);
-            world.set_pose(id, Pose::new(position, pose.rot() * Rot::from_radians(dice.random(0.1))))?;
+            world.set_pose(
+                id,
+                Pose::new(position, pose.rot() * Rot::from_radians(dice.random(0.1))),
+            )?;
         }
-        ask(&world, &shapes[step % shapes.len()], ids[step % BODIES], &mut dice, &mut hash)?;
+        ask(
+            &world,
+            &shapes[step % shapes.len()],
+            ids[step % BODIES],
+            &mut dice,
+            &mut hash,
+        )?;
 
         let contacts = world.step();
         for contact in &contacts {
@@ -131,7 +165,12 @@ pub fn hash() -> Result<u64, Error> {
             hash.manifold(contact.manifold());
             world.translate(contact.b(), contact.normal() * (0.5 * contact.depth()))?;
         }
-        hash.ids(contacts.overlaps().iter().flat_map(|overlap| [overlap.a(), overlap.b()]));
+        hash.ids(
+            contacts
+                .overlaps()
+                .iter()
+                .flat_map(|overlap| [overlap.a(), overlap.b()]),
+        );
         for impact in contacts.impacts() {
             hash.ids([impact.bullet(), impact.target()]);
             hash.hit(impact.hit());
@@ -144,11 +183,24 @@ pub fn hash() -> Result<u64, Error> {
     Ok(hash.0)
 }
 
-fn ask(world: &World, shape: &Shape, id: BodyId, dice: &mut Mixer, hash: &mut Mixer) -> Result<(), Error> {
-    let (filter, pose, way) = (QueryFilter::new(), dice.random_pose(), dice.random_point(5.0));
+fn ask(
+    world: &World,
+    shape: &Shape,
+    id: BodyId,
+    dice: &mut Mixer,
+    hash: &mut Mixer,
+) -> Result<(), Error> {
+    let (filter, pose, way) = (
+        QueryFilter::new(),
+        dice.random_pose(),
+        dice.random_point(5.0),
+    );
     let point = pose.position();
     let ray = Ray::new(point, way)?;
-    let hits = world.cast_ray_all(ray, filter).into_iter().chain(world.cast_ray(ray.outlines_only(), filter));
+    let hits = world
+        .cast_ray_all(ray, filter)
+        .into_iter()
+        .chain(world.cast_ray(ray.outlines_only(), filter));
     for found in hits.chain(world.cast_shape(shape, pose, way, filter)?) {
         hash.ids([found.body()]);
         hash.hit(&found);
@@ -162,10 +214,13 @@ fn ask(world: &World, shape: &Shape, id: BodyId, dice: &mut Mixer, hash: &mut Mi
         hash.numbers([found.distance(), found.point().x, found.point().y]);
     }
 
-    let Some(body) = world.body(id) else { return Ok(()) };
+    let Some(body) = world.body(id) else {
+        return Ok(());
+    };
     let beside = Pose::new(body.pose().position() + way * 0.1, pose.rot());
     let spin = Motion::new(pose, beside.translated(way));
-    if let Some(hit) = query::time_of_impact(shape, spin, body.shape(), Motion::still(body.pose()))? {
+    if let Some(hit) = query::time_of_impact(shape, spin, body.shape(), Motion::still(body.pose()))?
+    {
         hash.hit(&hit);
     }
     hash.numbers([query::distance(shape, pose, body.shape(), body.pose())?]);

@@ -118,6 +118,19 @@ impl<R: Real> Facing<R> {
         }
     }
 
+    /// Clamps a position along the face to the vertices of `core` that are level with it.
+    #[inline(always)]
+    fn onto_flat(&self, core: &impl Core<R>, along: R, frame: &Frame<R>) -> R {
+        let (mut least, mut greatest) = (frame.zero, frame.zero);
+        for index in 0..core.vertex_count() {
+            let offset = core.vertex(index) - self.face.start;
+            let level = (-tolerance::band(frame.extent)).at_most(self.up.dot(offset));
+            let position = R::pick(level, self.up.cross(offset), frame.zero);
+            (least, greatest) = (position.lesser(least), position.greater(greatest));
+        }
+        along.greater(least).lesser(greatest)
+    }
+
     #[inline(always)]
     fn ends(&self) -> [End<R>; 2] {
         let Self {
@@ -185,9 +198,22 @@ pub(super) fn face_patch<R: Real>(
         deep.cut_along,
     );
 
+    // Faces that are all but in line can tie, and then the end may be past the face altogether.
+    // It must still be over the flat that the face is part of.
+    let length = far.along - far.overhang;
+    let past_the_face = deep.cut_along.less(-tie) | (length + tie).less(deep.cut_along);
+    let adrift = past_the_face & slope.size().less(tie.splat(tolerance::NEARLY_PARALLEL));
+    if R::any(adrift) {
+        let (on_a, on_b) = (
+            facing.onto_flat(a, deep.cut_along, frame),
+            facing.onto_flat(b, deep.cut_along, frame),
+        );
+        deep.cut_along = R::pick(adrift, R::pick(of_b, on_b, on_a), deep.cut_along);
+    }
+
     let other_height = (other.height + slope * (other.cut_along - other.along)).greater(gap);
     let mut second = facing.spot(other, other_height, frame);
-    let distinct = tie.less((other.cut_along - deep.cut_along).size());
+    let distinct = !adrift & tie.less((other.cut_along - deep.cut_along).size());
     let has_second = distinct & second.separation.at_most(frame.margin + tie);
     second.separation = second
         .separation

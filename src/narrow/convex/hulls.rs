@@ -1,5 +1,7 @@
 //! The test for pairs with a polygon of many corners. Its cost is linear in their number.
 
+use smallvec::SmallVec;
+
 use super::cores::{Axis, Corners, cores, face_patch, with_corners};
 use super::disc::disc_and;
 use super::exact;
@@ -11,7 +13,10 @@ use crate::shape::{Kind, Posed};
 
 pub(crate) struct Hulls;
 
-type Hull = Ring<f64, Vec<Corner<f64>>>;
+/// Hulls with more corners than this are posed on the heap.
+const ON_STACK: usize = 64;
+
+type Hull = Ring<f64, SmallVec<[Corner<f64>; ON_STACK]>>;
 
 impl ConvexTest for Hulls {
     fn measure(a: Posed<'_>, b: Posed<'_>, margin: f64) -> Measured {
@@ -37,7 +42,7 @@ fn hull(posed: Posed<'_>, at: Xy<f64>) -> Hull {
         .as_convex()
         .expect("the table gives this test a polygon");
     let rot = posed.pose.rot();
-    let storage: Vec<_> = (convex.corners.iter())
+    let storage: SmallVec<_> = (convex.corners.iter())
         .map(|corner| Corner {
             vertex: at + rot.apply(corner.vertex).into(),
             normal: rot.apply(corner.normal).into(),
@@ -54,7 +59,7 @@ fn hull(posed: Posed<'_>, at: Xy<f64>) -> Hull {
 /// direction, so each face meets only the one vertex that is deepest behind it.
 fn walk(a: &Hull, b: &Hull, frame: &Frame<f64>) -> Patch<f64> {
     let hulls = [a.corners(), b.corners()];
-    let mut edges: Vec<(f64, usize, usize)> = Vec::with_capacity(a.longest + b.longest);
+    let mut edges = SmallVec::<[(f64, usize, usize); 2 * ON_STACK]>::new();
     for (side, sign) in [(0, 1.0), (1, -1.0)] {
         let bearings = hulls[side]
             .iter()

@@ -305,7 +305,7 @@ pub(crate) struct Corner<R> {
     pub normal: Xy<R>,
 }
 
-/// A polygon with its corners in an array or, when it has many, in a `Vec`.
+/// A polygon with its corners in an array or, when it has many, in a list.
 pub(crate) struct Ring<R, Storage> {
     pub storage: Storage,
     pub longest: usize,

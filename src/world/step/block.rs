@@ -1,7 +1,5 @@
 //! Takes a block of sorted candidates through the bounding circles and the dispatch table.
 
-use fearless_simd::dispatch;
-
 use super::Stats;
 use super::candidates::Scene;
 use super::circles::{BLOCK, PADDED_BLOCK, Survivors};
@@ -10,6 +8,7 @@ use crate::body::BodyId;
 use crate::contact::{Contact, ContactBuffer, Overlap};
 use crate::grid::Pair;
 use crate::math::lanes::MAX_LANES;
+use crate::math::with_simd;
 use crate::narrow::{self, BATCH_OF_ENTRY, BATCH_TESTS, BATCHES, Colliders, Group, Verdict};
 use crate::work::Buffer;
 use crate::world::storage::Storage;
@@ -68,7 +67,7 @@ impl Block {
             .filter(|_| storage.tags.len() > CACHED_BODIES)
             .unwrap_or_default();
         found.stats.candidates +=
-            dispatch!(storage.simd, simd => self.survivors.reject(simd, pairs, ahead, storage));
+            with_simd!(storage.simd, simd => self.survivors.reject(simd, pairs, ahead, storage));
         found.stats.exact_tests += self.survivors.len;
         self.run_batches(storage);
 
