@@ -5,6 +5,9 @@ use std::ops::{Deref, DerefMut};
 /// Spare room for the counts of a small scene, which swing by more than any share.
 const LEAST_HEADROOM: usize = 64;
 
+/// Past this length a list swings by a smaller share, and its headroom is worth saving.
+const LONG_LIST: usize = 1 << 15;
+
 /// A list that is refilled every step, to a length that is not known beforehand.
 #[derive(Clone, Debug)]
 pub(crate) struct Buffer<T> {
@@ -17,8 +20,9 @@ impl<T> Buffer<T> {
     /// allocate again, so a buffer that has grown is given a known headroom.
     pub(crate) fn settle(&mut self) {
         if self.items.capacity() != self.settled_capacity {
-            let headroom = self.items.len() / 2 + LEAST_HEADROOM;
-            self.items.shrink_to(self.items.len() + headroom);
+            let len = self.items.len();
+            let headroom = (len / 2).min(len / 8 + LONG_LIST / 2) + LEAST_HEADROOM;
+            self.items.shrink_to(len + headroom);
             self.items.reserve_exact(headroom);
             self.settled_capacity = self.items.capacity();
         }

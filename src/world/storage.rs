@@ -169,6 +169,12 @@ impl Storage {
                 limit: MOST_BODIES,
             });
         }
+        if self.details.len() == self.details.capacity() {
+            // Left alone it would double, where the other arrays grow by an eighth.
+            let mut roomier = SlotMap::with_capacity(self.len() + self.len() / 8 + 64);
+            roomier.clone_from(&self.details);
+            self.details = roomier;
+        }
         let id = id_of(self.details.insert(Details {
             filter: body.filter,
             user_data: body.user_data,

@@ -285,7 +285,11 @@ pub(super) fn with_corners<R: Real>(
 ) -> Patch<R> {
     let (normal, _) = corners.to_b.direction_and_length();
     let gap = b.span(corners.on_a, normal).min - a.span(corners.on_a, normal).max;
-    let wins = frame.corners_may_matter(face_gap) & (face_gap + frame.tie()).less(gap);
+    // A face ties with the corner for some way past its end, where its point would be off the
+    // shape. So a tie goes to the corner, unless the cores touch or lie face to face.
+    let takes_ties = frame.band.less(face_gap) & !patch.has_second;
+    let to_beat = face_gap + R::pick(takes_ties, -frame.tie(), frame.tie());
+    let wins = frame.corners_may_matter(face_gap) & to_beat.less(gap);
     patch.replaced(
         wins,
         frame.one_point(normal, corners.on_a, gap, corners.feature),
