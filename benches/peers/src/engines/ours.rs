@@ -1,0 +1,42 @@
+//! hitgrid, with default settings.
+
+use hitgrid::{Contacts, World};
+
+use super::{Answers, Engine};
+use crate::scenes::probes::{self, Probe, Question};
+use crate::scenes::stage::Stage;
+use crate::scenes::{Frame, Scene};
+
+pub struct Hitgrid {
+    stage: Stage,
+    contacts: Option<Contacts>,
+}
+
+impl Hitgrid {
+    pub fn new(scene: &Scene) -> Self {
+        Self {
+            stage: Stage::new(scene),
+            contacts: None,
+        }
+    }
+}
+
+impl Engine for Hitgrid {
+    fn step(&mut self, frame: &Frame) {
+        // As in a user's loop, the last contacts are dropped before the next step.
+        self.contacts = None;
+        self.contacts = Some(self.stage.play(frame));
+    }
+
+    fn touching(&self) -> usize {
+        self.contacts.as_ref().map_or(0, |contacts| {
+            crate::agreement::separations(contacts).count()
+        })
+    }
+}
+
+impl Answers for World {
+    fn answer(&self, question: Question, probe: &Probe) -> f64 {
+        probes::answer(self, question, probe)
+    }
+}

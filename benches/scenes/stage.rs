@@ -1,0 +1,80 @@
+//! A scene played in a hitgrid world with default settings.
+
+use hitgrid::{Body, BodyId, Contacts, Pose, Rot, Shape, World};
+
+use super::{Form, Frame, Move, Scene};
+
+pub struct Stage {
+    pub world: World,
+    ids: Vec<BodyId>,
+}
+
+impl Stage {
+    pub fn new(scene: &Scene) -> Self {
+        let mut world = World::new();
+        let ids = scene.start().map(|(item, at)| {
+            let body = if item.fixed { Body::fixed } else { Body::new };
+            world
+                .insert(body(shape(&item.form), pose(&at)))
+                .expect("a valid body")
+        });
+        Self {
+            ids: ids.collect(),
+            world,
+        }
+    }
+
+    /// A stage that has played the first `frames` frames.
+    pub fn after(scene: &Scene, frames: usize) -> Self {
+        let mut stage = Self::new(scene);
+        for number in 0..frames {
+            stage.play(&scene.frame(number));
+        }
+        stage
+    }
+
+    /// Applies a frame and steps.
+    pub fn play(&mut self, frame: &Frame) -> Contacts {
+        let Self { world, ids } = self;
+        for edit in &frame.replaced {
+            let id = &mut ids[edit.at.index];
+            world.remove(*id);
+            *id = world
+                .insert(Body::new(shape(&edit.form), pose(&edit.at)))
+                .expect("a valid body");
+        }
+        for edit in &frame.reshaped {
+            world
+                .set_shape(ids[edit.at.index], shape(&edit.form))
+                .expect("a live body");
+        }
+        for at in &frame.moves {
+            world
+                .set_pose(ids[at.index], pose(at))
+                .expect("a valid pose");
+        }
+        world.step()
+    }
+}
+
+fn shape(form: &Form) -> Shape {
+    match *form {
+        Form::Circle { radius } => Shape::circle(radius),
+        Form::Box {
+            half_width,
+            half_height,
+        } => Shape::rectangle(2.0 * half_width, 2.0 * half_height),
+        Form::Capsule {
+            half_length,
+            radius,
+        } => Shape::capsule([-half_length, 0.0], [half_length, 0.0], radius),
+        Form::Convex(ref points) | Form::Concave(ref points) => {
+            Shape::polygon(points.iter().copied())
+        }
+    }
+    .expect("a valid form")
+}
+
+fn pose(at: &Move) -> Pose {
+    Pose::new([at.x, at.y], Rot::from_cos_sin(at.cos, at.sin))
+}
