@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::wide::{Wide, WideVec};
+use super::number::{Number, Vector, clear_sign, surely};
 use super::{CircleIntersection, Location};
 use crate::error::Result;
 use crate::math::{Vec2, check};
@@ -83,14 +83,16 @@ impl Circle {
     /// # Errors
     /// If a coordinate is not finite or out of range.
     pub fn distance(self, point: impl Into<Vec2>) -> Result<f64> {
-        let span = self.span_to(check::point("the point", point)?);
-        let excess = &span - self.radius_squared();
-        if excess.sign().is_le() {
+        let point = point.into();
+        if self.locate(point)? != Location::Outside {
             return Ok(0.0);
         }
-        // Subtracting the radius from the root would cancel near the outline.
-        let sum = span.sqrt() + Wide::new(self.radius);
-        Ok(excess.over(&sum).rounded())
+        Ok(surely!(|N| {
+            // Subtracting the radius from the root would cancel near the outline.
+            let span = self.span_to::<N>(point);
+            let sum = span.sqrt().plus(&N::new(self.radius));
+            span.minus(&self.radius_squared()).over(&sum)
+        }))
     }
 
     /// Where this circle's outline meets another's.
@@ -103,26 +105,34 @@ impl Circle {
             return CircleIntersection::Same;
         }
         // Concentric circles have negative room, so the divisor is never zero where it is used.
-        let step = WideVec::between(self.center, other.center);
-        let span = step.length_squared();
-        let divisor = &span + &span;
-        let along = span + self.radius_squared() - other.radius_squared();
-        let room = (&divisor + &divisor) * self.radius_squared() - along.squared();
-        let point = |across: &Wide| step.mixed(&along, across).step_from(self.center, &divisor);
-        match room.sign() {
-            Ordering::Less => CircleIntersection::None,
-            Ordering::Equal => CircleIntersection::Tangent(point(&room)),
-            Ordering::Greater => {
-                let half_chord = room.sqrt();
-                let right = point(&(Wide::default() - &half_chord));
-                CircleIntersection::Two(right, point(&half_chord))
+        surely!(|N| {
+            let (origin, step) = (self.center, Vector::<N>::between(self.center, other.center));
+            let (span, own) = (step.length_squared(), self.radius_squared());
+            let divisor = span.plus(&span);
+            let along = span.plus(&own).minus(&other.radius_squared());
+            let room = divisor.plus(&divisor).times(&own).minus(&along.squared());
+            Chord {
+                origin,
+                axis: step.perp(),
+                height: along.negated(),
+                room,
+                divisor,
             }
-        }
+            .ends()
+        })
     }
 
     /// [`locate`](Self::locate), for a finite point.
+    #[inline]
     pub(crate) fn location(self, point: Vec2) -> Location {
-        match (self.span_to(point) - self.radius_squared()).sign() {
+        let Vec2 { x, y } = point - self.center;
+        let exact = || {
+            surely!(|N| self
+                .span_to::<N>(point)
+                .minus(&self.radius_squared())
+                .sign())
+        };
+        match clear_sign([x * x, y * y, -self.radius * self.radius]).unwrap_or_else(exact) {
             Ordering::Less => Location::Inside,
             Ordering::Equal => Location::On,
             Ordering::Greater => Location::Outside,
@@ -134,16 +144,49 @@ impl Circle {
         if point == self.center {
             return point + Vec2::X * self.radius;
         }
-        let step = WideVec::between(self.center, point).times(&Wide::new(self.radius));
-        step.step_from(self.center, &self.span_to(point).sqrt())
+        surely!(|N| {
+            let step = Vector::<N>::between(self.center, point);
+            let length = step.length_squared().sqrt();
+            step.times(&N::new(self.radius))
+                .step_from(self.center, &length)
+        })
     }
 
-    pub(super) fn radius_squared(self) -> Wide {
-        Wide::new(self.radius).squared()
+    #[inline(always)]
+    pub(super) fn radius_squared<N: Number>(self) -> N {
+        N::new(self.radius).squared()
     }
 
     /// The squared distance from the centre.
-    fn span_to(self, point: Vec2) -> Wide {
-        WideVec::between(self.center, point).length_squared()
+    #[inline(always)]
+    fn span_to<N: Number>(self, point: Vec2) -> N {
+        Vector::between(self.center, point).length_squared()
+    }
+}
+
+/// The points `origin + (axis.perp() * height ± axis * √room) / divisor`.
+pub(super) struct Chord<N> {
+    pub origin: Vec2,
+    pub axis: Vector<N>,
+    pub height: N,
+    pub room: N,
+    pub divisor: N,
+}
+
+impl<N: Number> Chord<N> {
+    /// In order along the axis.
+    #[inline(always)]
+    pub(super) fn ends(&self) -> Option<CircleIntersection> {
+        let sign = self.room.sign()?;
+        if sign.is_lt() {
+            return Some(CircleIntersection::None);
+        }
+        let middle = self.axis.perp().times(&self.height);
+        let point = |step: &Vector<N>| step.step_from(self.origin, &self.divisor);
+        if sign.is_eq() {
+            return point(&middle).map(CircleIntersection::Tangent);
+        }
+        let [first, second] = middle.either_way(&self.axis.times(&self.room.sqrt()));
+        Some(CircleIntersection::Two(point(&first)?, point(&second)?))
     }
 }

@@ -2,27 +2,31 @@
 
 use std::cmp::Ordering;
 
+use super::number::{Number, Vector, clear_sign, surely};
 use crate::math::{Bounds, Vec2, max, unit_scale};
 
 /// The side of the line from `a` to `b` that `p` is on: `Greater` is left, with y up.
 #[inline]
 pub(crate) fn side(a: Vec2, b: Vec2, p: Vec2) -> Ordering {
-    let area = orient(a, b, p, 1.0);
-    if area.is_normal() {
-        return sign(area);
-    }
-    // A zero may be an underflow, so look again with the points scaled up.
-    let scale = unit_scale(a.abs().max(b.abs()).max(p.abs()).magnitude());
-    sign(orient(a, b, p, scale))
+    let (step, offset) = (b - a, p - a);
+    clear_sign([step.x * offset.y, -step.y * offset.x]).unwrap_or_else(|| close_side(a, b, p))
 }
 
-#[inline]
-fn orient(a: Vec2, b: Vec2, p: Vec2, scale: f64) -> f64 {
-    let coord = |v: Vec2| robust::Coord {
-        x: v.x * scale,
-        y: v.y * scale,
-    };
-    robust::orient2d(coord(a), coord(b), coord(p))
+/// [`side`], for a point within rounding of the line.
+fn close_side(a: Vec2, b: Vec2, p: Vec2) -> Ordering {
+    /// From here up, the product of two coordinates' last bits is a normal number.
+    const SAFE: f64 = 1e-130;
+    let tiny = |value: f64| (value != 0.0) & (value.abs() < SAFE);
+    if [a, b, p]
+        .iter()
+        .fold(false, |any, v| any | tiny(v.x) | tiny(v.y))
+    {
+        return surely!(|N| Vector::<N>::between(a, b)
+            .cross(&Vector::between(a, p))
+            .sign());
+    }
+    let coord = |Vec2 { x, y }| robust::Coord { x, y };
+    sign(robust::orient2d(coord(a), coord(b), coord(p)))
 }
 
 #[inline]
@@ -112,4 +116,20 @@ pub(crate) fn ring_edges(ring: &[Vec2]) -> impl Iterator<Item = [Vec2; 2]> + Clo
 /// Whether a ring winds about `p`. A point on the ring may count either way.
 pub(crate) fn ring_encloses(ring: &[Vec2], p: Vec2) -> bool {
     ring_edges(ring).map(|edge| winding(p, edge)).sum::<i32>() != 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_side_is_found_among_coordinates_of_very_different_sizes() {
+        let [a, b, p] = [[0.0, 1e-300], [5e-324, 1e-300], [1e-17, 0.0]].map(Vec2::from);
+        assert_eq!(
+            [side(a, b, p), side(b, p, a), side(p, a, b)],
+            [Ordering::Less; 3]
+        );
+        assert_eq!(side(b, a, p), Ordering::Greater);
+        assert_eq!(side(a, b, Vec2::new(1e-17, 1e-300)), Ordering::Equal);
+    }
 }

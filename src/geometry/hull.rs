@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::wide::side;
+use super::exact::side;
 use crate::math::Vec2;
 
 /// Orders finite points by x, then y. Along any one line, that is their order on the line.

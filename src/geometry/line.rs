@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::wide::{Wide, WideVec};
+use super::circle::Chord;
+use super::number::{Number, Vector, clear_sign, surely};
 use super::{Circle, CircleIntersection, LineIntersection, Segment, SegmentIntersection};
 use crate::error::Result;
 use crate::math::{Vec2, check};
@@ -88,13 +89,13 @@ impl Line {
     /// overflows.
     #[must_use]
     pub fn slope(self) -> Option<f64> {
-        self.per_run(&self.step().y)
+        surely!(|N| self.per_run::<N>(&self.step().y))
     }
 
     /// The y at which x is 0, or `None` if the line is vertical or so steep that this overflows.
     #[must_use]
     pub fn intercept(self) -> Option<f64> {
-        self.per_run(&self.step().cross(&WideVec::new(self.origin)))
+        surely!(|N| self.per_run::<N>(&self.step().cross(&Vector::new(self.origin))))
     }
 
     /// The point at a distance from the origin. A negative distance goes backward.
@@ -102,10 +103,13 @@ impl Line {
     /// # Errors
     /// If the distance is not finite or out of range.
     pub fn point_at(self, distance: f64) -> Result<Vec2> {
-        let distance = Wide::new(check::coordinate("the distance", distance)?);
-        let step = self.step();
-        let length = step.length_squared().sqrt();
-        Ok(step.times(&distance).step_from(self.origin, &length))
+        let distance = check::coordinate("the distance", distance)?;
+        Ok(surely!(|N| {
+            let step = self.step::<N>();
+            let length = step.length_squared().sqrt();
+            step.times(&N::new(distance))
+                .step_from(self.origin, &length)
+        }))
     }
 
     /// Whether a point is exactly on the line. For nearly, use [`distance`](Self::distance).
@@ -114,7 +118,7 @@ impl Line {
     /// If a coordinate is not finite or out of range.
     pub fn contains(self, point: impl Into<Vec2>) -> Result<bool> {
         let point = check::point("the point", point)?;
-        Ok(self.height(point).sign().is_eq())
+        Ok(self.side(point).is_eq())
     }
 
     /// The point of the line that is closest to `point`.
@@ -139,26 +143,32 @@ impl Line {
     /// coordinate that would overflow is the largest finite `f64` of its sign.
     #[must_use]
     pub fn intersect_line(self, other: Self) -> LineIntersection {
-        let step = self.step();
-        let (height, descent) = (other.height(self.origin), step.cross(&other.step()));
-        if descent.sign().is_ne() {
-            LineIntersection::Point(step.times(&height).step_from(self.origin, &descent))
-        } else if height.sign().is_eq() {
-            LineIntersection::Same
-        } else {
-            LineIntersection::None
-        }
+        surely!(|N| {
+            let step = self.step::<N>();
+            let (height, descent) = (other.height::<N>(self.origin), step.cross(&other.step()));
+            Some(if descent.sign()?.is_ne() {
+                LineIntersection::Point(step.times(&height).step_from(self.origin, &descent)?)
+            } else if height.sign()?.is_eq() {
+                LineIntersection::Same
+            } else {
+                LineIntersection::None
+            })
+        })
     }
 
     /// Where this line meets a segment. An overlap is the segment itself.
     #[must_use]
     pub fn intersect_segment(self, segment: Segment) -> SegmentIntersection {
         let (a, b) = (segment.a(), segment.b());
-        let (from, to) = (self.height(a), self.height(b));
-        if from.sign() != to.sign() {
-            let step = WideVec::between(a, b).times(&from);
-            SegmentIntersection::Point(step.step_from(a, &(from - to)))
-        } else if from.sign().is_eq() {
+        let side = self.side(a);
+        if side != self.side(b) {
+            SegmentIntersection::Point(surely!(|N| {
+                let (from, to) = (self.height::<N>(a), self.height(b));
+                Vector::between(a, b)
+                    .times(&from)
+                    .step_from(a, &from.minus(&to))
+            }))
+        } else if side.is_eq() {
             segment.as_shared()
         } else {
             SegmentIntersection::None
@@ -168,52 +178,81 @@ impl Line {
     /// Where this line meets a circle's outline. Two points come in the line's direction.
     #[must_use]
     pub fn intersect_circle(self, circle: Circle) -> CircleIntersection {
-        let (step, center) = (self.step(), circle.center());
-        let (span, across) = (step.length_squared(), Wide::default() - self.height(center));
-        let room = circle.radius_squared() * &span - across.squared();
-        let point = |along: &Wide| step.mixed(along, &across).step_from(center, &span);
-        match room.sign() {
-            Ordering::Less => CircleIntersection::None,
-            Ordering::Equal => CircleIntersection::Tangent(point(&room)),
-            Ordering::Greater => {
-                let half_chord = room.sqrt();
-                let entry = point(&(Wide::default() - &half_chord));
-                CircleIntersection::Two(entry, point(&half_chord))
+        surely!(|N| {
+            let (step, origin) = (self.step::<N>(), circle.center());
+            let (divisor, height) = (step.length_squared(), self.height::<N>(origin));
+            let room = circle
+                .radius_squared::<N>()
+                .times(&divisor)
+                .minus(&height.squared());
+            Chord {
+                origin,
+                axis: step,
+                height: height.negated(),
+                room,
+                divisor,
             }
-        }
+            .ends()
+        })
     }
 
     /// [`closest_point`](Self::closest_point), for a finite point.
     pub(crate) fn closest_to(self, point: Vec2) -> Vec2 {
-        let step = self.step();
-        let along = step.dot(&WideVec::between(self.origin, point));
-        let span = step.length_squared();
-        step.times(&along).step_from(self.origin, &span)
+        surely!(|N| {
+            let step = self.step::<N>();
+            let along = step.dot(&Vector::between(self.origin, point));
+            step.times(&along)
+                .step_from(self.origin, &step.length_squared())
+        })
     }
 
     /// [`distance`](Self::distance), for a finite point.
     pub(crate) fn distance_to(self, point: Vec2) -> f64 {
-        let length = self.step().length_squared().sqrt();
-        self.height(point).over(&length).rounded().abs()
+        surely!(|N| self
+            .height::<N>(point)
+            .over(&self.step::<N>().length_squared().sqrt()))
+        .abs()
+    }
+
+    /// The parallel line whose origin is moved by a finite vector.
+    pub(crate) fn translated(self, by: Vec2) -> Self {
+        let origin = self.origin + by;
+        Self { origin, ..self }
     }
 
     /// `Greater` if the finite point `to` is further along the line than `from`.
+    #[inline]
     pub(crate) fn advance(self, from: Vec2, to: Vec2) -> Ordering {
-        self.step().dot(&WideVec::between(from, to)).sign()
+        let (step, offset) = (self.head - self.tail, to - from);
+        clear_sign([step.x * offset.x, step.y * offset.y])
+            .unwrap_or_else(|| surely!(|N| self.step::<N>().dot(&Vector::between(from, to)).sign()))
     }
 
-    fn step(self) -> WideVec {
-        WideVec::between(self.tail, self.head)
+    /// `Greater` if a finite point is to the left.
+    #[inline]
+    fn side(self, point: Vec2) -> Ordering {
+        let (step, offset) = (self.head - self.tail, point - self.origin);
+        clear_sign([step.x * offset.y, -step.y * offset.x])
+            .unwrap_or_else(|| surely!(|N| self.height::<N>(point).sign()))
+    }
+
+    #[inline(always)]
+    fn step<N: Number>(self) -> Vector<N> {
+        Vector::between(self.tail, self.head)
     }
 
     /// How far a point is to the left, times the step's length.
-    fn height(self, point: Vec2) -> Wide {
-        self.step().cross(&WideVec::between(self.origin, point))
+    #[inline(always)]
+    fn height<N: Number>(self, point: Vec2) -> N {
+        self.step().cross(&Vector::between(self.origin, point))
     }
 
-    fn per_run(self, amount: &Wide) -> Option<f64> {
-        let run = self.step().x;
-        let ratio = amount.over(&run).rounded();
-        (run.sign().is_ne() && ratio.abs() < f64::MAX).then_some(ratio)
+    /// The outer `None` is an unsure answer, and the inner one a line too steep.
+    fn per_run<N: Number>(self, amount: &N) -> Option<Option<f64>> {
+        if self.head.x == self.tail.x {
+            return Some(None);
+        }
+        let ratio = amount.over(&self.step().x)?;
+        Some((ratio.abs() < f64::MAX).then_some(ratio))
     }
 }

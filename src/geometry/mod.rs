@@ -2,8 +2,8 @@
 //!
 //! The figures are [`Line`], [`Segment`], [`Circle`], [`Polygon`], and [`Bounds`](crate::Bounds)
 //! for an upright rectangle. Whether things are parallel, tangent, on or inside is decided exactly
-//! for the `f64` values given, with no tolerance. Points are worked out in wider arithmetic and
-//! rounded at the end, so nearly parallel or tiny input gives no NaN or infinity.
+//! for the `f64` values given, with no tolerance. Points are worked out with extra precision
+//! and rounded once, so nearly parallel or tiny input gives no NaN or infinity.
 //!
 //! ```
 //! use hitgrid::Vec2;
@@ -23,7 +23,9 @@ mod circle;
 pub(crate) mod exact;
 pub(crate) mod hull;
 mod line;
+mod number;
 pub(crate) mod polygon;
+mod quick;
 mod rectangle;
 mod segment;
 mod wide;

@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::exact::ring_edges;
+use super::exact::{ring_edges, side, winding};
 use super::hull::by_x_then_y;
-use super::wide::{Wide, WideVec, side};
+use super::number::{Number, Vector, surely};
 use super::{Location, Segment, Winding};
 use crate::error::{Error, Result};
 use crate::math::{Vec2, check};
@@ -57,13 +57,13 @@ impl Polygon {
     /// itself, each region counts as often as the ring winds about it, so opposite loops cancel.
     #[must_use]
     pub fn signed_area(&self) -> f64 {
-        (self.doubled_area() * Wide::new(0.5)).rounded()
+        surely!(|N| self.doubled_area::<N>().times(&N::new(0.5)).rounded())
     }
 
     /// The way that the ring runs, or `None` if its signed area is exactly zero.
     #[must_use]
     pub fn winding(&self) -> Option<Winding> {
-        match self.doubled_area().sign() {
+        match surely!(|N| self.doubled_area::<N>().sign()) {
             Ordering::Greater => Some(Winding::CounterClockwise),
             Ordering::Less => Some(Winding::Clockwise),
             Ordering::Equal => None,
@@ -136,9 +136,9 @@ impl Polygon {
         Ok(edge.map_or(0.0, |edge| edge.distance_to(point)))
     }
 
-    fn doubled_area(&self) -> Wide {
-        let add = |sum, [a, b]: [Vec2; 2]| sum + WideVec::new(a).cross(&WideVec::new(b));
-        ring_edges(&self.vertices).fold(Wide::default(), add)
+    fn doubled_area<N: Number>(&self) -> N {
+        let add = |sum: N, [a, b]: [Vec2; 2]| sum.plus(&Vector::new(a).cross(&Vector::new(b)));
+        ring_edges(&self.vertices).fold(N::new(0.0), add)
     }
 }
 
@@ -149,11 +149,7 @@ pub(crate) fn location(point: Vec2, edges: impl IntoIterator<Item = [Vec2; 2]>) 
         if Segment::unchecked([a, b]).holds(point) {
             return Location::On;
         }
-        // An edge owns its lower end only, so a ray through a vertex or along an edge counts rightly.
-        let starts_below = a.y <= point.y;
-        if starts_below != (b.y <= point.y) {
-            inside ^= side(a, b, point).is_gt() == starts_below;
-        }
+        inside ^= winding(point, [a, b]) != 0;
     }
     if inside {
         Location::Inside

@@ -2,8 +2,9 @@
 
 use std::cmp::{max_by, min_by};
 
+use super::exact::{segments_meet, side};
 use super::hull::by_x_then_y;
-use super::wide::{WideVec, side};
+use super::number::{Number, Vector, surely};
 use super::{Circle, CircleIntersection, Line, LineIntersection, Location, SegmentIntersection};
 use crate::error::Result;
 use crate::math::{Bounds, Vec2, check, unit_scale};
@@ -58,8 +59,10 @@ impl Segment {
     /// The distance between the ends.
     #[must_use]
     pub fn length(self) -> f64 {
-        let step = WideVec::between(self.a, self.b);
-        step.length_squared().sqrt().rounded()
+        surely!(|N| Vector::<N>::between(self.a, self.b)
+            .length_squared()
+            .sqrt()
+            .rounded())
     }
 
     /// The line from `a` through `b`, or `None` if they are the same.
@@ -98,8 +101,7 @@ impl Segment {
     /// segment. An overlap runs in this segment's direction.
     #[must_use]
     pub fn intersect_segment(self, other: Self) -> SegmentIntersection {
-        let near = self.bounds().intersects(other.bounds());
-        if !(near && self.straddles(other) && other.straddles(self)) {
+        if !segments_meet([self.a, self.b], [other.a, other.b]) {
             return SegmentIntersection::None;
         }
         let lines = self.line().zip(other.line());
@@ -213,13 +215,7 @@ impl Segment {
         Self::unchecked([self.a, self.b].map(clamp))
     }
 
-    /// Whether this segment reaches the other's line.
-    fn straddles(self, other: Self) -> bool {
-        let [from, to] = [self.a, self.b].map(|end| side(other.a, other.b, end));
-        from != to || from.is_eq()
-    }
-
-    fn bounds(self) -> Bounds {
+    pub(crate) fn bounds(self) -> Bounds {
         Bounds::new(self.a, self.b)
     }
 }
