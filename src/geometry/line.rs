@@ -230,7 +230,7 @@ impl Line {
 
     /// `Greater` if a finite point is to the left.
     #[inline]
-    fn side(self, point: Vec2) -> Ordering {
+    pub(crate) fn side(self, point: Vec2) -> Ordering {
         let (step, offset) = (self.head - self.tail, point - self.origin);
         clear_sign([step.x * offset.y, -step.y * offset.x])
             .unwrap_or_else(|| surely!(|N| self.height::<N>(point).sign()))

@@ -25,6 +25,10 @@ pub(crate) const FLAT: f64 = 16.0 * f64::EPSILON;
 /// moving a shape to an earlier hit rounds its position by about as much.
 pub(crate) const FLUSH: f64 = 16.0 * f64::EPSILON;
 
+/// Share of a shape's reach from the world's origin. The pieces of a computed outline join to within
+/// this, after the roundings of posing them and moving them out by a radius.
+pub(crate) const JOINT: f64 = 16.0 * f64::EPSILON;
+
 /// An angle, in radians. A move this close to a surface is along it: a direction worked out from a
 /// turned face is rounded, the more so far from the origin.
 pub(crate) const ALONG: f64 = 1.0 / (1u64 << 30) as f64;

@@ -14,6 +14,7 @@ mod best;
 mod cast;
 mod closest;
 mod course;
+mod crossings;
 mod difference;
 mod hit;
 mod impact;
@@ -30,6 +31,7 @@ mod trace_edges;
 
 pub use cast::cast_shape;
 pub use closest::{ClosestPoints, closest_points};
+pub use crossings::{CircularArc, Crossing, crossings};
 pub use hit::Hit;
 pub use impact::time_of_impact;
 pub use motion::Motion;

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::geometry::exact;
+use crate::geometry::{Line, exact};
 use crate::math::{Pose, Vec2, unit_scale};
 
 #[derive(Clone, Copy)]
@@ -74,6 +74,14 @@ pub(crate) struct PosedPlane {
 }
 
 impl PosedPlane {
+    /// The edge of the core, exactly.
+    pub(crate) fn line(&self) -> Line {
+        match self.through {
+            Some(through) => Line::through(self.point, through),
+            None => Line::along(self.point, self.raw_normal.perp()),
+        }
+    }
+
     /// Exactly where `p` is: `Greater` is in front of the core by more than `reach`, and `Less` is
     /// as far behind.
     pub(crate) fn side(&self, p: Vec2, reach: f64) -> Ordering {

@@ -1,0 +1,258 @@
+//! The surface of a posed shape, as curves in world space.
+
+use std::ops::ControlFlow;
+
+use super::CircularArc;
+use super::curve::{Curve, EVERYWHERE};
+use super::meet::meet;
+use crate::geometry::{Circle, Segment, exact};
+use crate::math::tree::STOP;
+use crate::math::{Bounds, Pose, Vec2, tolerance};
+use crate::shape::{Backing, Edge, Outline, Posed, PosedPlane, ShapeView};
+
+pub(super) struct Contour<'a> {
+    core: Core<'a>,
+    pose: Pose,
+    /// How far rounding may have moved a curve. It is 0 if they are all the user's own.
+    pub slack: f64,
+    /// How far a curve may be from the posed box about its edge.
+    reach: f64,
+    /// Whether a curve may be buried in the shape.
+    layered: bool,
+}
+
+#[allow(
+    clippy::large_enum_variant,
+    reason = "a query keeps just two, on the stack"
+)]
+enum Core<'a> {
+    Bounded(Outline<'a>),
+    Plane(PosedPlane),
+    Empty,
+}
+
+/// A curve that is on the surface, unless another part of the shape buries it.
+#[derive(Clone, Copy)]
+pub(super) struct Face {
+    pub curve: Curve,
+    /// The outward normal of a curve that is not an arc.
+    normal: Vec2,
+}
+
+impl<'a> Contour<'a> {
+    pub(super) fn new(posed: Posed<'a>) -> Self {
+        let Posed { shape, pose } = posed;
+        let outline = shape
+            .outline()
+            .filter(|outline| !outline.bounds().is_empty());
+        let (size, radius, core) = match (outline, posed.plane()) {
+            (Some(outline), _) => (
+                outline.bounds().magnitude(),
+                outline.greatest_radius(),
+                Core::Bounded(outline),
+            ),
+            (_, Some(plane)) => (plane.point.magnitude(), plane.radius, Core::Plane(plane)),
+            _ => (0.0, 0.0, Core::Empty),
+        };
+        let magnitude = pose.position().magnitude() + size + radius;
+        let computed = match shape.view() {
+            ShapeView::Circle { .. } => false,
+            ShapeView::Compound { .. } => true,
+            _ => radius > 0.0,
+        };
+        Self {
+            core,
+            pose,
+            slack: if computed {
+                tolerance::JOINT * magnitude
+            } else {
+                0.0
+            },
+            reach: radius + tolerance::band(magnitude),
+            layered: computed && shape.as_concave().is_some(),
+        }
+    }
+
+    pub(super) fn bounds(&self) -> Bounds {
+        match &self.core {
+            Core::Bounded(outline) => self.around(outline.bounds()),
+            Core::Plane(_) => EVERYWHERE,
+            Core::Empty => Bounds::EMPTY,
+        }
+    }
+
+    /// The faces that may meet a region, unless there are more than `limit`.
+    pub(super) fn faces_within(&self, region: Bounds, limit: usize) -> Option<Vec<Face>> {
+        let mut faces = Vec::new();
+        let list = |face| {
+            faces.push(face);
+            match faces.len() > limit {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }
+        };
+        let flow = self.search(|bounds| region.intersects(bounds), list);
+        flow.is_continue().then_some(faces)
+    }
+
+    /// Visits at least the faces whose surroundings are `wanted`, until `visit` breaks.
+    pub(super) fn search(
+        &self,
+        wanted: impl Fn(Bounds) -> bool,
+        mut visit: impl FnMut(Face) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        match &self.core {
+            Core::Bounded(outline) => self.edges(outline, wanted, |edge| {
+                self.faces_of(outline, edge, &mut visit)
+            }),
+            Core::Plane(plane) => {
+                let sides = if plane.solid || plane.radius == 0.0 {
+                    1
+                } else {
+                    2
+                };
+                [plane.normal, -plane.normal]
+                    .into_iter()
+                    .take(sides)
+                    .try_for_each(|normal| {
+                        let curve = Curve::Line(plane.line().translated(normal * plane.radius));
+                        visit(Face { curve, normal })
+                    })
+            }
+            Core::Empty => ControlFlow::Continue(()),
+        }
+    }
+
+    /// The pieces of a face that are on the surface. It can only go under where it meets another.
+    pub(super) fn exposed(&self, face: &Face) -> Vec<Curve> {
+        let (Core::Bounded(outline), true) = (&self.core, self.layered) else {
+            return vec![face.curve];
+        };
+        let mut cuts = Vec::new();
+        _ = self.search(
+            |bounds| face.curve.may_meet(bounds),
+            |other| {
+                let shared = meet(face.curve, other.curve, self.slack);
+                cuts.extend(shared.into_iter().flat_map(Curve::ends));
+                ControlFlow::Continue(())
+            },
+        );
+        face.curve.kept(&cuts, self.slack, |point| {
+            let normal = match face.curve {
+                Curve::Arc(arc) => (point - arc.circle().center()).normalized(),
+                _ => None,
+            };
+            // Looking just outside finds seams too, and those that rounding has opened.
+            !self.covers(outline, point + normal.unwrap_or(face.normal) * self.slack)
+        })
+    }
+
+    fn covers(&self, outline: &Outline<'_>, point: Vec2) -> bool {
+        let within_radius = |edge: &Edge| {
+            let core = Segment::unchecked(edge.posed(self.pose).ends());
+            match core.rough_offset(point).length() < edge.radius {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }
+        };
+        self.edges(outline, |bounds| bounds.contains(point), within_radius)
+            .is_break()
+            || outline.encloses(self.pose, point)
+    }
+
+    fn edges(
+        &self,
+        outline: &Outline<'_>,
+        wanted: impl Fn(Bounds) -> bool,
+        mut visit: impl FnMut(&Edge) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut flow = ControlFlow::Continue(());
+        let rate = |bounds| {
+            if wanted(self.around(bounds)) {
+                0.0
+            } else {
+                f64::INFINITY
+            }
+        };
+        outline.search(0.0, rate, |edge| {
+            flow = visit(edge);
+            if flow.is_break() { STOP } else { 0.0 }
+        });
+        flow
+    }
+
+    /// The world box about the faces of the edges in a local box.
+    fn around(&self, local: Bounds) -> Bounds {
+        local.posed(self.pose).grown(self.reach)
+    }
+
+    fn faces_of(
+        &self,
+        outline: &Outline<'_>,
+        edge: &Edge,
+        visit: &mut impl FnMut(Face) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        if edge.backing == Backing::Back && edge.radius == 0.0 && !self.layered {
+            return ControlFlow::Continue(());
+        }
+        // A search passes over the back of a one-sided edge, which is surface all the same.
+        let [start, end] = edge.ends();
+        let sides = if edge.backing == Backing::OneSided {
+            2
+        } else {
+            1
+        };
+        for (side, [from, to]) in [[start, end], [end, start]]
+            .into_iter()
+            .take(sides)
+            .enumerate()
+        {
+            visit(self.flank([from, to], edge.radius))?;
+            if edge.radius > 0.0 && from != to {
+                let before = if side == 0 {
+                    outline.prev(edge).start
+                } else {
+                    outline.next(edge).end
+                };
+                self.corner([before, from, to], edge.radius)
+                    .into_iter()
+                    .try_for_each(&mut *visit)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// An edge moved out by its radius, or the circle about a lone point.
+    fn flank(&self, ends: [Vec2; 2], radius: f64) -> Face {
+        let (normal, [a, b]) = (self.normal(ends), ends.map(|end| self.pose.apply(end)));
+        let curve = if radius > 0.0 && ends[0] == ends[1] {
+            Curve::Arc(CircularArc::whole(Circle::unchecked(a, radius)))
+        } else {
+            Curve::straight(a + normal * radius, b + normal * radius)
+        };
+        Face { curve, normal }
+    }
+
+    /// The arc that joins two flanks, where they leave a gap.
+    fn corner(&self, [before, vertex, after]: [Vec2; 3], radius: f64) -> Option<Face> {
+        let [from, to] = [[before, vertex], [vertex, after]].map(|ends| self.normal(ends));
+        let sweep = libm::atan2(from.cross(to).abs(), from.dot(to));
+        (sweep * radius > 0.5 * self.slack && exact::side(before, vertex, after).is_ge()).then(
+            || {
+                let center = self.pose.apply(vertex);
+                let ends = [from, to].map(|normal| center + normal * radius);
+                let arc = CircularArc::new(Circle::unchecked(center, radius), ends, sweep);
+                Face {
+                    curve: Curve::Arc(arc),
+                    normal: from,
+                }
+            },
+        )
+    }
+
+    /// Found before posing, which would bend a straight run of short edges.
+    fn normal(&self, [start, end]: [Vec2; 2]) -> Vec2 {
+        let local = (start - end).perp().normalized();
+        self.pose.rot().apply(local.unwrap_or(Vec2::X))
+    }
+}
