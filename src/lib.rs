@@ -9,6 +9,7 @@ pub mod geometry;
 mod grid;
 mod interop;
 mod math;
+mod mover;
 mod narrow;
 pub mod query;
 mod shape;
@@ -23,6 +24,7 @@ pub use error::Error;
 #[cfg(feature = "serde")]
 pub use interop::scene::{Scene, SceneError};
 pub use math::{Bounds, MAX_COORDINATE, Pose, Rot, Vec2};
+pub use mover::{Mover, Slide, Surface};
 pub use narrow::{ContactPoint, FeatureId, Manifold};
 pub use shape::{Part, Shape, ShapeView, TileCells};
 pub use world::{BodyRef, Found, Proximity, QueryFilter, Stats, World};

@@ -44,6 +44,13 @@ pub(crate) const RESTING: f64 = 1.0 / (1u64 << 20) as f64;
 /// Edges whose slopes differ by less than this can tie along a length that matters.
 pub(crate) const NEARLY_PARALLEL: f64 = 1.0 / 1024.0;
 
+/// Share of a sliding body's size. It keeps at least this gap, since what it slides on may be far
+/// larger than it is, and rounded to match.
+pub(crate) const LEAST_SKIN: f64 = 1.0 / (1u64 << 20) as f64;
+
+/// Share of a sliding body's size. A gap this near to the skin is left alone, so that rest is exact.
+pub(crate) const SETTLED: f64 = 1.0 / (1u64 << 30) as f64;
+
 /// The rounding band of lengths computed from coordinates up to `magnitude`.
 #[inline(always)]
 pub(crate) fn band<R: super::lanes::Real>(magnitude: R) -> R {

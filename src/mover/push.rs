@@ -1,0 +1,123 @@
+//! Push out. Contacts alone often lead from one overlap into another, so it also tries places on
+//! growing rings, and slides back toward the start from those that are clear.
+
+use super::planes::Skin;
+use super::slide::slide;
+use super::surroundings::Surroundings;
+use crate::error::Result;
+use crate::math::{Rot, Vec2, max, min};
+
+/// The directions tried on each ring, besides the contacts' normals.
+const SPOKES: u32 = 32;
+/// From a place on every so many spokes, contacts are followed too: they lead into small pockets.
+const FOLLOWED_SPOKES: usize = 3;
+const RING_GROWTH: f64 = 1.25;
+/// The first ring is at least this share of the last, which bounds their number to about 100.
+const RING_RANGE: f64 = 1.0 / (1u64 << 32) as f64;
+/// Rings go this far past the best length, since sliding back shortens what they find.
+const OVERREACH: f64 = 1.5;
+/// A push below this share of the body's size is too short to be worth bettering.
+const SHALLOW: f64 = 1.0 / 32.0;
+const FOLLOWING_ROUNDS: usize = 6;
+const TIGHTENING_ROUNDS: usize = 4;
+
+struct Search<'a> {
+    around: &'a Surroundings<'a>,
+    /// The shortest offset found to be clear.
+    best: Option<Vec2>,
+}
+
+pub(super) fn push_out(
+    around: &Surroundings<'_>,
+    max_distance: f64,
+    skin: f64,
+) -> Result<Option<Vec2>> {
+    if around.is_clear(Vec2::ZERO) {
+        return Ok(Some(Vec2::ZERO));
+    }
+    let mut search = Search { around, best: None };
+    if let Some(offset) = search.follow(Vec2::ZERO) {
+        search.tighten(offset);
+    }
+    if search.length() > SHALLOW * around.size() {
+        search.try_rings(max_distance)?;
+    }
+    let Some(best) = search.best else {
+        return Ok(None);
+    };
+    let with_skin = slide(around, best, Vec2::ZERO, skin).map_or(best, |slide| slide.translation);
+    let will_do = |&offset: &Vec2| offset.length() <= max_distance && around.is_clear(offset);
+    Ok([with_skin, best].into_iter().find(will_do))
+}
+
+impl Search<'_> {
+    fn length(&self) -> f64 {
+        self.best.map_or(f64::INFINITY, Vec2::length)
+    }
+
+    fn thinnest_skin(&self, offset: Vec2) -> Skin {
+        self.around.skin(0.0, offset.magnitude())
+    }
+
+    fn try_rings(&mut self, max_distance: f64) -> Result<()> {
+        let planes = (self.around).planes(Vec2::ZERO, self.thinnest_skin(Vec2::ZERO), |_| true)?;
+        let depth = planes.first().map_or(0.0, |deepest| -deepest.gap);
+        let turn = |spoke| Rot::from_degrees(360.0 * f64::from(spoke) / f64::from(SPOKES));
+        let fan = (0..SPOKES).map(|spoke| turn(spoke).apply(Vec2::X));
+        let mut spokes: Vec<_> = planes.iter().map(|it| it.normal()).chain(fan).collect();
+
+        let last = |search: &Self| OVERREACH * min(search.length(), max_distance);
+        let first = min(max(self.around.size(), depth), last(self)) / 4.0;
+        let mut radius = max(first, RING_RANGE * last(self));
+        let mut count = 0usize;
+        while radius.is_normal() && radius <= last(self) {
+            // A spoke that has found room would only find the same again.
+            spokes.retain(|&spoke| {
+                let (place, is_followed) = (spoke * radius, count.is_multiple_of(FOLLOWED_SPOKES));
+                let is_clear = self.around.is_clear(place);
+                count += 1;
+                if is_clear {
+                    self.tighten(place);
+                } else if is_followed && let Some(offset) = self.follow(place) {
+                    self.tighten(offset);
+                }
+                !is_clear
+            });
+            radius *= RING_GROWTH;
+        }
+        Ok(())
+    }
+
+    /// Goes where the contacts say, until it is clear.
+    fn follow(&self, mut offset: Vec2) -> Option<Vec2> {
+        for _ in 0..FOLLOWING_ROUNDS {
+            let skin = self.thinnest_skin(offset);
+            let planes = self.around.planes(offset, skin, |_| true).ok()?;
+            let step = skin.solve(&planes, Vec2::ZERO, self.around.size()).by;
+            offset += step;
+            if self.around.is_clear(offset) {
+                return Some(offset);
+            }
+            if step == Vec2::ZERO {
+                break;
+            }
+        }
+        None
+    }
+
+    /// Slides from a clear place toward the start, and keeps where it ends if that is the best.
+    fn tighten(&mut self, mut offset: Vec2) {
+        for _ in 0..TIGHTENING_ROUNDS {
+            let nearer = slide(self.around, offset, -offset, 0.0).map(|slide| slide.translation);
+            match nearer {
+                Ok(nearer) if nearer.length() < offset.length() && self.around.is_clear(nearer) => {
+                    offset = nearer;
+                }
+                _ => break,
+            }
+        }
+        if offset.length() < self.length() {
+            self.best = Some(offset);
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! Move and slide, in rounds: plan a step among the planes nearby, and go as far as a cast allows.
+//!
+//! The cast is of the bare shape, so it passes a skin above every seam. Where it ends up inside
+//! the skin of something new, the body backs up along its path to where it entered.
+
+use super::planes::{MOST_PLANES, Plane, Planes, Skin};
+use super::surroundings::Surroundings;
+use super::{Slide, Surface};
+use crate::error::Result;
+use crate::math::{Vec2, max, min, tolerance};
+use crate::query::Hit;
+
+/// Each new surface takes a round.
+const ROUNDS: usize = 64;
+/// The rounds for leaving an overlap at the start, and for restoring the skin at the end.
+const SETTLING_ROUNDS: usize = 4;
+/// In a passage that it fits exactly, a body brushes every box on its way.
+const MOST_GRAZES: usize = 64;
+/// Normals of one body with a dot product above this are reported as one surface.
+const SAME_WAY: f64 = 0.999;
+
+struct Slider<'a> {
+    around: &'a Surroundings<'a>,
+    skin: Skin,
+    offset: Vec2,
+    /// The surfaces within two skins.
+    near: Planes,
+    /// What cut the last strides short. From where the body backed up to, they may be out of sight.
+    blockers: Planes,
+    met: Vec<Surface>,
+}
+
+/// Slides from the offset `from`. The translation returned includes that offset.
+pub(super) fn slide(
+    around: &Surroundings<'_>,
+    from: Vec2,
+    wanted: Vec2,
+    skin: f64,
+) -> Result<Slide> {
+    let mut slider = Slider {
+        around,
+        skin: around.skin(skin, from.magnitude() + wanted.magnitude()),
+        offset: from,
+        near: Planes::new(),
+        blockers: Planes::new(),
+        met: Vec::new(),
+    };
+    slider.go_to(from)?;
+    let retreat = wanted.length();
+    slider.leave_overlaps()?;
+    if !slider.travel(wanted, retreat, ROUNDS)? {
+        slider.travel(Vec2::ZERO, retreat, SETTLING_ROUNDS)?;
+    }
+    Ok(slider.finish(from))
+}
+
+impl Slider<'_> {
+    /// Contacts at a seam may lead aside. From outside, the true surface shows the way back.
+    fn leave_overlaps(&mut self) -> Result<()> {
+        if self.near.iter().any(|plane| plane.gap <= self.skin.slack) {
+            let from = self.offset;
+            self.travel(Vec2::ZERO, 0.0, SETTLING_ROUNDS)?;
+            self.met.clear();
+            self.travel(from - self.offset, 0.0, SETTLING_ROUNDS)?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether the body came to rest within the rounds.
+    fn travel(&mut self, mut left: Vec2, retreat: f64, rounds: usize) -> Result<bool> {
+        let (mut wedged, mut second_looks) = (false, 0..SETTLING_ROUNDS);
+        for _ in 0..rounds {
+            // Between curved surfaces, the planes' corner is a little short of the real one.
+            let planes = self.planes(wedged);
+            let step = self.skin.solve(&planes, left, retreat);
+            for index in step.leans_on.into_iter().flatten() {
+                self.meet(planes[index].surface);
+            }
+            let is_free = step.leans_on[0].is_none();
+            if step.by.magnitude() <= if is_free { 0.0 } else { self.skin.slack } {
+                // A blocker is the tangent at another place, so look again with the real surfaces.
+                wedged = step.leans_on[1].is_some() && !self.blockers.is_empty();
+                if !wedged || second_looks.next().is_none() {
+                    return Ok(true);
+                }
+                self.blockers.clear();
+                continue;
+            }
+            let share = self.stride(step.by, &planes)?;
+            wedged = step.leans_on[1].is_some() && share == 1.0;
+            if !wedged {
+                left *= 1.0 - share;
+            }
+        }
+        Ok(false)
+    }
+
+    fn planes(&self, beyond_skin: bool) -> Planes {
+        let near = (self.near.iter()).filter(|plane| beyond_skin || self.is_in_skin(plane));
+        near.chain(&self.blockers).copied().collect()
+    }
+
+    fn is_in_skin(&self, plane: &Plane) -> bool {
+        plane.gap <= self.skin.width + self.skin.slack
+    }
+
+    /// Takes as much of a step as is free, and returns that share.
+    fn stride(&mut self, step: Vec2, planned_for: &[Plane]) -> Result<f64> {
+        let from = self.offset;
+        let (mut share, mut blocker) = self.guard(step)?;
+        self.go_to(from + step * share)?;
+
+        let is_new = |plane: &&Plane| {
+            let gap_before = plane.after(step * -share).gap + self.skin.slack;
+            !(planned_for.iter()).any(|old| old.is_parallel_to(plane) && old.gap <= gap_before)
+        };
+        let entries = (self.near.iter().chain(&blocker).filter(is_new))
+            .filter_map(|plane| Some((self.overshoot(plane, step, share)?, *plane)));
+        if let Some((back, plane)) = entries.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            share -= back;
+            blocker = Some(plane.after(step * -back));
+            self.go_to(from + step * share)?;
+        }
+
+        let made = step * share;
+        let has_left = blocker.is_none() || made.length() > self.skin.width;
+        if has_left || self.blockers.len() == MOST_PLANES {
+            self.blockers.clear();
+        }
+        (self.blockers.iter_mut()).for_each(|plane| *plane = plane.after(made));
+        self.blockers.extend(blocker);
+        Ok(share)
+    }
+
+    /// The share of a step that stops just short of a hit, and the surface as seen from there.
+    fn guard(&self, step: Vec2) -> Result<(f64, Option<Plane>)> {
+        let (length, mut share) = (step.length(), 0.0);
+        for _ in 0..MOST_GRAZES {
+            let (from, rest) = (self.offset + step * share, step * (1.0 - share));
+            let hit = self.around.cast(from, rest)?;
+            let Some(hit) = hit.filter(|hit| !self.is_way_out_for_a_point(hit, length)) else {
+                return Ok((1.0, None));
+            };
+            let steepness = -hit.normal().dot(step) / length;
+            if steepness > tolerance::ALONG {
+                let short = min(self.skin.width / 2.0, hit.distance());
+                let plane = Plane::of_hit(&hit, short * steepness);
+                return Ok((share + (hit.distance() - short) / length, Some(plane)));
+            }
+            // What is only brushed past stops being a hit once the body is in touch with it.
+            share = min(share + hit.distance() / length, 1.0);
+        }
+        Ok((share, None))
+    }
+
+    /// A buried point hits whichever way it goes, so it is let take a step that only leads out.
+    fn is_way_out_for_a_point(&self, hit: &Hit, length: f64) -> bool {
+        let leads_out = |plane: &Plane| {
+            plane.gap < 0.0 && length + plane.gap <= self.skin.width + self.skin.slack
+        };
+        hit.started_inside() && self.around.size() == 0.0 && self.near.iter().any(leads_out)
+    }
+
+    /// How much of the `share` taken of a step came after entering a plane's skin, if it did enter.
+    fn overshoot(&self, plane: &Plane, step: Vec2, share: f64) -> Option<f64> {
+        let (depth, approach) = (self.skin.width - plane.gap, -plane.normal().dot(step));
+        let slack = self.skin.slack;
+        let entered = depth > slack && approach * share >= max(depth - slack, slack);
+        entered.then(|| min(depth / approach, share))
+    }
+
+    fn go_to(&mut self, offset: Vec2) -> Result<()> {
+        let Self { around, skin, .. } = *self;
+        self.near = around.planes(offset, skin, |it| around.is_solid(it, offset, skin))?;
+        self.offset = offset;
+        Ok(())
+    }
+
+    fn meet(&mut self, surface: Surface) {
+        let is_same = |known: &&mut Surface| {
+            known.body == surface.body && known.normal.dot(surface.normal) > SAME_WAY
+        };
+        match self.met.iter_mut().find(is_same) {
+            Some(known) => *known = surface,
+            None => self.met.push(surface),
+        }
+    }
+
+    fn finish(mut self, from: Vec2) -> Slide {
+        let is_still = !self.met.is_empty() && (self.offset - from).magnitude() <= self.skin.slack;
+        self.blockers.clear();
+        for plane in self.planes(false) {
+            self.meet(plane.surface);
+        }
+        Slide {
+            translation: if is_still { from } else { self.offset },
+            surfaces: self.met,
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Move and slide, and push out.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod push;
+mod rules;
+mod stage;
+mod walks;

@@ -1,0 +1,185 @@
+//! One small scene for each promise.
+
+use hitgrid::{Body, Error, Filter, Mover, Part, Pose, QueryFilter, Shape, Vec2};
+
+use crate::stage::{SKIN, Stage, frames, rectangle, stages, walkers};
+
+fn plain(start: [f64; 2]) -> Stage {
+    Stage::new(Pose::IDENTITY, rectangle(0.8, 0.8), start, SKIN)
+}
+
+#[test]
+fn a_free_move_is_exact() {
+    for wanted in [[0.1, -0.7], [1e-30, 0.0], [0.0, 0.0], [1e9, 3.0]] {
+        let slide = plain([0.3, 0.3]).go(wanted);
+        assert_eq!(
+            (slide.translation(), slide.surfaces()),
+            (wanted.into(), &[][..])
+        );
+    }
+}
+
+#[test]
+fn surfaces_tell_ground_from_wall() {
+    let mut stage = plain([0.5, 1.0]);
+    let ground = stage.add(Shape::half_plane(Vec2::ZERO, Vec2::Y).unwrap(), [0.0, 0.0]);
+    let wall = stage.add(Shape::tiles([1.0, 1.0], [[3, 0]]).unwrap(), [0.0, 0.0]);
+    let slide = stage.go([9.0, -9.0]);
+    stage.assert_at([2.6 - SKIN, 0.4 + SKIN]);
+    let met = Vec::from_iter(
+        slide
+            .surfaces()
+            .iter()
+            .map(|it| (it.body(), it.normal(), it.part())),
+    );
+    assert_eq!(
+        met,
+        [
+            (ground, Vec2::Y, Part::Whole),
+            (wall, -Vec2::X, Part::Tile([3, 0]))
+        ]
+    );
+    assert!((slide.surfaces()[1].point().x - 3.0).abs() < 1e-12);
+    assert_eq!(stage.go([1.0, -1.0]).surfaces().len(), 2);
+    assert_eq!(stage.go([-1.0, 1.0]).surfaces(), []);
+}
+
+#[test]
+fn it_is_still_in_a_valley_of_any_angle() {
+    for slope in [0.02, 0.3, 1.0, 5.0, 60.0] {
+        for mut stage in stages([0.05, 0.6 + 0.5 * slope]) {
+            let valley = [[-9.0, 9.0 * slope], [0.0, 0.0], [9.0, 9.0 * slope]];
+            stage.add(Shape::polyline(valley).unwrap(), [0.0, 0.0]);
+            let rests = (0..1000).any(|_| stage.go([0.0, -0.2]).translation() == Vec2::ZERO);
+            assert!(rests, "slope {slope}: {:?}", stage.position());
+            for push in [0.001, 0.2, 50.0] {
+                assert_eq!(
+                    stage.go([0.0, -push]).translation(),
+                    Vec2::ZERO,
+                    "slope {slope}"
+                );
+            }
+            assert!((stage.gap() - stage.mover.skin()).abs() < 1e-5);
+            let up = stage.position() + Vec2::Y;
+            let _ = stage.go(Vec2::Y);
+            stage.assert_at(up);
+        }
+    }
+}
+
+#[test]
+fn it_runs_along_a_passage_with_no_room_for_the_skin() {
+    for room in [0.012, 1e-4, 0.0] {
+        for mut stage in stages([0.05, 0.4]).filter(|stage| stage.mover.skin() > 0.0) {
+            stage.add_boxes(-0.5);
+            stage.add_boxes(1.3 + room);
+            for stride in 1..40 {
+                let _ = stage.go([0.7, [-0.3, 0.3][stride % 2]]);
+                stage.assert_at([0.05 + 0.7 * stride as f64, 0.4 + room / 2.0]);
+            }
+        }
+    }
+}
+
+#[test]
+fn it_climbs_out_of_a_floor_that_it_starts_in() {
+    for x in [0.0, 0.39, 0.61] {
+        for mut stage in stages([x, 0.35]) {
+            stage.add_boxes(-0.5);
+            let _ = stage.go([2.0, -1.0]);
+            stage.assert_at([x + 2.0, 0.4 + stage.mover.skin()]);
+        }
+    }
+    let mut stage = Stage::new(Pose::IDENTITY, Shape::point(), [0.5, -0.05], SKIN);
+    stage.add_boxes(-0.5);
+    let _ = stage.go([2.0, -1.0]);
+    stage.assert_at([2.5, SKIN]);
+}
+
+#[test]
+fn a_one_way_platform_holds_only_from_above() {
+    let platform = Shape::polyline([[-3.0, 0.0], [0.5, 0.0], [3.0, 0.0]]).unwrap();
+    for frame in frames() {
+        for shape in walkers() {
+            let mut stage = Stage::new(frame, shape, [0.0, -1.0], SKIN);
+            stage.add(platform.one_sided().unwrap(), [0.0, 0.0]);
+            let mut expected = stage.position();
+            // Part way up and back, along it, and then all the way up.
+            let part_way = [[0.0, 1.2], [0.0, -0.5], [0.0, 0.5], [2.5, 0.0], [-2.5, 0.0]];
+            for wanted in part_way.into_iter().chain([[0.0, 0.13]; 5]) {
+                assert_eq!(
+                    stage.go(wanted).surfaces(),
+                    [],
+                    "{expected:?} by {wanted:?}"
+                );
+                expected += wanted.into();
+                stage.assert_at(expected);
+            }
+            for stride in 1..9 {
+                let _ = stage.go([0.25, -50.0]);
+                stage.assert_at([0.25 * f64::from(stride), 0.4 + SKIN]);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_end_of_a_one_way_platform_is_no_wall() {
+    let mut stage = plain([3.405, 0.2]);
+    let platform = Shape::polyline([[-3.0, 0.0], [3.0, 0.0]]).unwrap();
+    stage.add(platform.one_sided().unwrap(), [0.0, 0.0]);
+    assert_eq!(stage.go([-1.0, 0.0]).translation(), -Vec2::X);
+}
+
+#[test]
+fn filters_sensors_and_disabled_bodies_let_it_by() {
+    let mut stage = plain([0.0, 0.0]);
+    let wall = |x| Body::new(rectangle(1.0, 9.0), Pose::at([x, 0.0]));
+    let shy = wall(6.0).with_filter(Filter::new(1, 0));
+    let walls = [
+        wall(2.0).sensor(),
+        wall(4.0).disabled(),
+        shy,
+        wall(8.0),
+        wall(10.0),
+    ];
+    let ids = walls.map(|body| stage.world.insert(body).unwrap());
+    let stopped_by = |mover: Mover| {
+        let slide = mover.move_and_slide(&stage.world, stage.id, [20.0, 0.0]);
+        slide.unwrap().surfaces()[0].body()
+    };
+    let (mover, all) = (stage.mover, QueryFilter::new());
+    assert_eq!(stopped_by(mover), ids[3]);
+    assert_eq!(
+        stopped_by(mover.with_filter(all.skipping(&ids[3..4]))),
+        ids[4]
+    );
+    assert_eq!(stopped_by(mover.with_filter(all.with_sensors())), ids[0]);
+}
+
+#[test]
+fn bad_calls_are_refused() {
+    let mut stage = plain([0.0, 0.0]);
+    let line = stage.add(Shape::line(Vec2::ZERO, Vec2::X).unwrap(), [0.0, -5.0]);
+    let Stage {
+        mut world,
+        id,
+        mover,
+        ..
+    } = stage;
+    for bad in [f64::NAN, f64::INFINITY, -2e12] {
+        assert!(Mover::new(bad).is_err());
+        assert!(mover.move_and_slide(&world, id, [bad, 0.0]).is_err());
+        assert!(mover.push_out(&world, id, bad).is_err());
+    }
+    assert!(Mover::new(-0.1).is_err());
+    assert!(matches!(
+        mover.push_out(&world, line, 1.0),
+        Err(Error::WrongShape { .. })
+    ));
+    world.remove(id);
+    assert!(matches!(
+        mover.move_and_slide(&world, id, Vec2::X),
+        Err(Error::StaleId { .. })
+    ));
+}
