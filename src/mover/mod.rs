@@ -86,7 +86,7 @@ impl<'a> Mover<'a> {
     /// A concave body does not tunnel either, but it may catch.
     ///
     /// # Errors
-    /// If the id is stale, the shape is unbounded or empty, or the translation is not finite, is
+    /// If the id is stale, the body is a line or half-plane, or the translation is not finite, is
     /// past the limit or would take the body past it.
     pub fn move_and_slide(
         &self,
@@ -107,7 +107,7 @@ impl<'a> Mover<'a> {
     /// bounded search, so it need not be the shortest, and it may be on the far side of a thin wall.
     ///
     /// # Errors
-    /// If the id is stale, the shape is unbounded or empty, or the distance is negative, not
+    /// If the id is stale, the body is a line or half-plane, or the distance is negative, not
     /// finite or past the limit.
     pub fn push_out(&self, world: &World, id: BodyId, max_distance: f64) -> Result<Option<Vec2>> {
         let max_distance = check::size("the distance", max_distance)?;

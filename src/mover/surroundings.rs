@@ -4,7 +4,7 @@ use super::planes::{MOST_PLANES, Plane, Planes, Skin};
 use crate::error::{Error, Result};
 use crate::math::{Bounds, MAX_COORDINATE, Pose, Vec2, max, min, tolerance};
 use crate::query::{self, Hit};
-use crate::{BodyRef, Found, Manifold, QueryFilter, Shape, World};
+use crate::{BodyRef, Found, Manifold, QueryFilter, Shape, ShapeView, World};
 
 pub(super) struct Surroundings<'a> {
     world: &'a World,
@@ -21,10 +21,12 @@ impl<'a> Surroundings<'a> {
         body: BodyRef<'a>,
         obstacles: QueryFilter<'a>,
     ) -> Result<Self> {
+        if let ShapeView::Line { .. } | ShapeView::HalfPlane { .. } = body.shape().view() {
+            return Err(Error::WrongShape { needed: "bounded" });
+        }
+        // A tile map with no tiles has no bounds.
         let bounds = body.shape().bounds(Pose::IDENTITY)?;
-        let bounds = bounds.ok_or(Error::WrongShape {
-            needed: "bounded and not empty",
-        })?;
+        let bounds = bounds.unwrap_or(Bounds::new(Vec2::ZERO, Vec2::ZERO));
         Ok(Self {
             world,
             obstacles,

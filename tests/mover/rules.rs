@@ -20,6 +20,14 @@ fn a_free_move_is_exact() {
 }
 
 #[test]
+fn an_empty_tile_map_meets_nothing() {
+    let empty = Shape::tiles([1.0, 1.0], [[0; 2]; 0]).unwrap();
+    let mut stage = Stage::new(Pose::IDENTITY, empty, [0.0, 1.0], SKIN);
+    stage.add_boxes(-0.5);
+    assert_eq!(stage.go([0.0, -5.0]).translation(), Vec2::new(0.0, -5.0));
+}
+
+#[test]
 fn surfaces_tell_ground_from_wall() {
     let mut stage = plain([0.5, 1.0]);
     let ground = stage.add(Shape::half_plane(Vec2::ZERO, Vec2::Y).unwrap(), [0.0, 0.0]);
