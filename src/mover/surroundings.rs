@@ -87,28 +87,37 @@ impl<'a> Surroundings<'a> {
             .filter(|it| counts(it))
             .map(Plane::of_contact)
         {
-            // Right above a seam, the next box's corner is as near as the floor, and each hides the
-            // other. Only the floor's normal is true.
-            let is_outdone = |kept: &Plane| {
-                let is_rival = plane.hides(kept, skin.slack) && !plane.is_parallel_to(kept);
-                kept.hides(&plane, skin.slack) && !(is_rival && self.is_flat(&plane, offset, skin))
-            };
-            if planes.len() < MOST_PLANES && !planes.iter().any(is_outdone) {
-                planes.retain(|kept| !plane.hides(kept, skin.slack));
+            let hides = |one: &Plane, other: &Plane| one.hides(other, skin.slack);
+            if let Some(kept) = planes.iter_mut().find(|kept| hides(kept, &plane)) {
+                // Right above a seam, corners are as near as the floor is, but their normals lean.
+                if hides(&plane, kept) && !plane.is_parallel_to(kept) {
+                    let face = self.face_beside(&plane, offset, skin);
+                    kept.surface.normal = face.unwrap_or(*kept).normal();
+                }
+            } else if planes.len() < MOST_PLANES {
+                planes.retain(|kept| !hides(&plane, kept));
                 planes.push(plane);
             }
         }
         Ok(planes)
     }
 
-    /// Whether a plane keeps its normal as the body goes a little along it, one way or the other.
-    fn is_flat(&self, plane: &Plane, offset: Vec2, skin: Skin) -> bool {
-        let keeps_normal = |along: Vec2| {
-            let contacts = self.contacts(offset + along, skin).unwrap_or_default();
-            (contacts.iter().map(Plane::of_contact)).any(|other| other.is_parallel_to(plane))
+    /// The flat surface that the body faces from a little way along a plane, if there is one.
+    fn face_beside(&self, plane: &Plane, offset: Vec2, skin: Skin) -> Option<Plane> {
+        let likeness = |other: &Plane| other.normal().dot(plane.normal());
+        let most_alike = |along: Vec2| {
+            let contacts = self.contacts(offset + along, skin).ok()?;
+            (contacts.iter().map(Plane::of_contact))
+                .filter(|other| plane.hides(other, skin.width))
+                .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
         };
         let along = plane.normal().perp() * (skin.width / 4.0);
-        keeps_normal(along) || keeps_normal(-along)
+        let (left, right) = (most_alike(along)?, most_alike(-along)?);
+        if left.is_parallel_to(&right) || left.is_parallel_to(plane) {
+            Some(left)
+        } else {
+            right.is_parallel_to(plane).then_some(right)
+        }
     }
 
     fn contacts(&self, offset: Vec2, skin: Skin) -> Result<Vec<Found<Manifold>>> {
