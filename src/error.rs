@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use crate::Part;
-
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// Why a call was refused. A refused call changes nothing.
@@ -77,10 +75,14 @@ pub enum Error {
     /// Two edges of a polygon cross or share a stretch, or a ring touches itself.
     #[non_exhaustive]
     EdgesCross {
-        /// The earlier edge, as a [`Part::Edge`].
-        first: Part,
-        /// The later edge.
-        second: Part,
+        /// The earlier edge's ring: 0 is the outline, 1 the first hole.
+        first_ring: usize,
+        /// The earlier edge runs from this point of its ring, as it was given, to the next.
+        first_edge: usize,
+        /// The later edge's ring.
+        second_ring: usize,
+        /// The point that the later edge runs from.
+        second_edge: usize,
     },
     /// A hole is outside its polygon's outline, or inside or about another hole.
     #[non_exhaustive]
@@ -126,8 +128,15 @@ impl fmt::Display for Error {
             Self::TooMany { name, limit } => write!(f, "too many {name}: the limit is {limit}"),
             Self::NoArea { ring: 0 } => f.write_str("the polygon's outline encloses no area"),
             Self::NoArea { ring } => write!(f, "hole {} encloses no area", ring - 1),
-            Self::EdgesCross { first, second } => {
-                write!(f, "{first} crosses or touches {second}")
+            Self::EdgesCross {
+                first_ring,
+                first_edge,
+                second_ring,
+                second_edge,
+            } => {
+                write_edge(f, *first_ring, *first_edge)?;
+                f.write_str(" crosses or touches ")?;
+                write_edge(f, *second_ring, *second_edge)
             }
             Self::MisplacedHole { hole } => write!(
                 f,
@@ -144,6 +153,13 @@ impl fmt::Display for Error {
             }
             Self::WrongShape { needed } => write!(f, "the shape must be {needed}"),
         }
+    }
+}
+
+fn write_edge(f: &mut fmt::Formatter<'_>, ring: usize, edge: usize) -> fmt::Result {
+    match ring {
+        0 => write!(f, "edge {edge} of the outline"),
+        _ => write!(f, "edge {edge} of hole {}", ring - 1),
     }
 }
 

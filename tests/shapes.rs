@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use hitgrid::{Bounds, Error, Part, Pose, Rot, Shape, ShapeView, Vec2, query};
+use hitgrid::{Bounds, Error, Pose, Rot, Shape, ShapeView, Vec2, query};
 
 const ELL: [[f64; 2]; 6] = [
     [0.0, 0.0],
@@ -44,8 +44,16 @@ fn one_of_each() -> Vec<Shape> {
 fn a_crossing_outline_is_refused_with_its_two_edges() {
     let bow_tie = Shape::polygon([[0.0, 0.0], [0.0, 0.0], [2.0, 2.0], [2.0, 0.0], [0.0, 2.0]]);
     let error = bow_tie.unwrap_err();
-    let edges = [1, 3].map(|index| Part::Edge { ring: 0, index });
-    assert!(matches!(error, Error::EdgesCross { first, second, .. } if [first, second] == edges));
+    assert!(matches!(
+        error,
+        Error::EdgesCross {
+            first_ring: 0,
+            first_edge: 1,
+            second_ring: 0,
+            second_edge: 3,
+            ..
+        }
+    ));
     assert_eq!(
         error.to_string(),
         "edge 1 of the outline crosses or touches edge 3 of the outline"

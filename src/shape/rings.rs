@@ -58,6 +58,20 @@ fn ring_of(edge: &Edge) -> u32 {
     }
 }
 
+fn crossing(mut parts: [Part; 2]) -> Error {
+    parts.sort_unstable();
+    let [[first_ring, first_edge], [second_ring, second_edge]] = parts.map(|part| match part {
+        Part::Edge { ring, index } => [ring as usize, index as usize],
+        _ => unreachable!("a polygon has only edges"),
+    });
+    Error::EdgesCross {
+        first_ring,
+        first_edge,
+        second_ring,
+        second_edge,
+    }
+}
+
 struct Check<'a> {
     outline: Outline<'a>,
     /// The pairs of rings that touch, each in both orders.
@@ -93,8 +107,7 @@ impl Check<'_> {
         for id in met {
             let other = self.outline.edge(id);
             if !self.may_meet(edge, &other) {
-                let (first, second) = (edge.part.min(other.part), edge.part.max(other.part));
-                return Err(Error::EdgesCross { first, second });
+                return Err(crossing([edge.part, other.part]));
             }
         }
         Ok(())
