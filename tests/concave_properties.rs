@@ -109,6 +109,45 @@ impl Random {
             |shape: Result<Shape, _>| shape.and_then(|shape| shape.rounded(radius)).unwrap();
         (rounded(shape), pieces.into_iter().map(rounded).collect())
     }
+
+    /// Two polygons that share a lattice path, which may be all of a hole.
+    fn jigsaw(&mut self, closed: bool) -> [Shape; 2] {
+        let frame = [[5.0, -5.0], [5.0, 5.0], [-5.0, 5.0], [-5.0, -5.0]].map(Vec2::from);
+        let pieces = |path: &[Vec2]| match closed {
+            true => [
+                Shape::polygon(path),
+                Shape::polygon_with_holes(frame, [path]),
+            ],
+            false => [[frame[0], frame[3]], [frame[1], frame[2]]]
+                .map(|rest| Shape::polygon(path.iter().chain(&rest))),
+        };
+        let mut path = vec![Vec2::new(-5.0, 0.0), Vec2::new(5.0, 0.0)];
+        if closed {
+            path = vec![-Vec2::X, Vec2::Y, Vec2::X];
+        }
+        let reach = f64::from(1 + self.below(4));
+        for _ in 0..self.below(40) {
+            let at = 1 + self.below(path.len() as i32 - 1) as usize;
+            path.insert(at, self.point(reach, true));
+            if pieces(&path).iter().any(Result::is_err) {
+                path.remove(at);
+            }
+        }
+        pieces(&path).map(Result::unwrap)
+    }
+
+    /// A block of cells, and a random walk that is cut out of it.
+    fn carved(&mut self) -> [Vec<[i32; 2]>; 2] {
+        let mut walk = vec![[0, 0]];
+        for _ in 0..self.below(40) {
+            let mut cell = walk[walk.len() - 1];
+            cell[self.below(2) as usize] += 2 * self.below(2) - 1;
+            walk.push(cell);
+        }
+        let block = (-4..4).flat_map(|x| (-4..4).map(move |y| [x, y]));
+        let rest = block.filter(|cell| !walk.contains(cell)).collect();
+        [walk, rest]
+    }
 }
 
 fn deepest(found: &[Manifold]) -> f64 {
@@ -171,7 +210,8 @@ fn a_shape_touches_what_its_pieces_touch() {
 #[test]
 fn a_slight_overlap_gives_only_slight_contacts_that_end_it() {
     const OVERLAP: f64 = 1e-4;
-    for seed in 0..ROUNDS {
+    // The last has a segment poke through the point where two tiles meet.
+    for seed in (0..ROUNDS).chain([32_870]) {
         let (mut random, lattice) = (Random(seed), seed % 2 == 0);
         let (a, b) = (random.pieced(lattice).0, random.pieced(lattice).0);
         let (pose_a, start) = (random.pose(1.0, lattice), random.pose(1.0, lattice));
@@ -193,6 +233,72 @@ fn a_slight_overlap_gives_only_slight_contacts_that_end_it() {
             assert!(distance(pushed) > 0.0, "seed {seed}: {found:?}");
         }
     }
+}
+
+/// Checks pieces that fit one another, with the second nudged by a move or a turn.
+fn check_fit(pieces: impl Fn(&mut Random) -> [Shape; 2]) {
+    const NUDGE: f64 = 1e-3;
+    let mut failures = Vec::new();
+    for seed in 0..ROUNDS / 2 {
+        let mut random = Random(seed);
+        let [a, b] = pieces(&mut random);
+        let pose = random.pose(2.0, seed % 2 == 0);
+        let aslant = Rot::from_degrees(random.between(0.0, 360.0));
+        let square = Rot::from_degrees(f64::from(45 * random.below(8)));
+        let turn = Rot::from_radians(random.between(-NUDGE, NUDGE) / 20.0);
+        for (name, nudge, most) in [
+            ("fitting", Pose::IDENTITY, 0.0),
+            ("moved", Pose::at(aslant.apply([NUDGE, 0.0])), NUDGE),
+            ("slid", Pose::at(square.apply([NUDGE, 0.0])), NUDGE),
+            (
+                "turned",
+                Pose::new(aslant.apply([NUDGE / 4.0, 0.0]), turn),
+                NUDGE,
+            ),
+        ] {
+            let found = query::contacts(&a, pose, &b, pose * nudge, 0.0).unwrap();
+            assert!(found.len() <= 16 && (most > 0.0 || !found.is_empty()));
+            if deepest(&found) > most + 1e-12 {
+                failures.push((seed, name, deepest(&found)));
+            }
+        }
+    }
+    assert!(
+        failures.is_empty(),
+        "{} too deep: {:?}",
+        failures.len(),
+        &failures[..failures.len().min(20)]
+    );
+}
+
+#[test]
+fn jigsaw_pieces_are_no_deeper_than_they_are_nudged() {
+    check_fit(|random| random.jigsaw(false));
+}
+
+#[test]
+fn a_piece_in_its_hole_is_no_deeper_than_it_is_nudged() {
+    check_fit(|random| random.jigsaw(true));
+}
+
+#[test]
+fn interlocking_tiles_are_no_deeper_than_they_are_nudged() {
+    check_fit(|random| {
+        random
+            .carved()
+            .map(|cells| Shape::tiles([1.0, 0.5], cells).unwrap())
+    });
+}
+
+#[test]
+fn interlocking_compounds_are_no_deeper_than_they_are_nudged() {
+    let brick = Shape::rectangle(1.0, 0.5).unwrap();
+    let child = |[x, y]: [i32; 2]| (Pose::at([f64::from(x), f64::from(y) / 2.0]), brick.clone());
+    check_fit(|random| {
+        random
+            .carved()
+            .map(|cells| Shape::compound(cells.into_iter().map(child)).unwrap())
+    });
 }
 
 #[test]

@@ -11,14 +11,20 @@ pub(super) struct Mesh {
     /// An edge's `id`, `next` and `prev` are positions in this list.
     pub edges: Box<[Edge]>,
     pub tree: Tree,
+    pub bounds: Bounds,
     pub greatest_radius: f64,
+    /// Whether it is one ring of a polygon or polyline, and so has no solids that meet at a point.
+    pub plain: bool,
 }
 
 impl Mesh {
     pub(super) fn new(edges: Vec<Edge>) -> Self {
         let boxes: Vec<Bounds> = edges.iter().map(Edge::bounds).collect();
+        let tree = Tree::new(&boxes);
         Self {
-            tree: Tree::new(&boxes),
+            bounds: tree.bounds(),
+            tree,
+            plain: (edges.iter()).all(|edge| matches!(edge.part, Part::Edge { ring: 0, .. })),
             greatest_radius: edges.iter().map(|edge| edge.radius).fold(0.0, max),
             edges: edges.into(),
         }

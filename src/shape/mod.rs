@@ -31,7 +31,7 @@ pub(crate) use concave::Concave;
 pub(crate) use convex::{Convex, Corner, CornerRows};
 pub(crate) use edge::{Backing, Edge};
 pub(crate) use extent::{BoundingCircle, OrientedBox};
-pub(crate) use outline::Outline;
+pub(crate) use outline::{Outline, sifted};
 pub use part::Part;
 pub(crate) use plane::{Plane, PosedPlane};
 pub use tiles::TileCells;

@@ -65,7 +65,7 @@ impl<'a> Outline<'a> {
         Self {
             source: Source::Mesh(mesh),
             radius,
-            bounds: mesh.tree.bounds(),
+            bounds: mesh.bounds,
         }
     }
 
@@ -93,7 +93,7 @@ impl<'a> Outline<'a> {
     }
 
     /// The edge that starts where `edge` ends.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next(&self, edge: &Edge) -> Edge {
         match self.source {
             Source::Tiles(tiles) => self.rounded(&tiles.next(edge)),
@@ -102,12 +102,46 @@ impl<'a> Outline<'a> {
     }
 
     /// The edge that ends where `edge` starts.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn prev(&self, edge: &Edge) -> Edge {
         match self.source {
             Source::Tiles(tiles) => self.rounded(&tiles.prev(edge)),
             _ => self.edge(edge.prev),
         }
+    }
+
+    /// The edge with this [`Edge::key`].
+    #[inline]
+    pub(crate) fn find(&self, (part, id): (Part, u32)) -> Edge {
+        match (&self.source, part) {
+            (Source::Tiles(tiles), Part::Tile(cell)) => {
+                self.rounded(&tiles.edge(cell, id as usize))
+            }
+            _ => self.edge(id),
+        }
+    }
+
+    /// Another edge that has the same `end` as the one with this key, where two solids meet at a point.
+    #[inline]
+    pub(crate) fn rival(&self, key: (Part, u32), end: impl Fn(&Edge) -> Vec2) -> Option<Edge> {
+        if matches!(
+            self.source,
+            Source::Convex(_) | Source::Mesh(Mesh { plain: true, .. })
+        ) {
+            return None;
+        }
+        let near = Bounds::around(
+            end(&self.find(key)),
+            Vec2::splat(8.0 * tolerance::band(self.bounds.magnitude())),
+        );
+        let found = self.overlapping(near, |other| {
+            match other.backing == Backing::Solid && other.key() != key && near.contains(end(other))
+            {
+                true => ControlFlow::Break(*other),
+                false => ControlFlow::Continue(()),
+            }
+        });
+        found.break_value()
     }
 
     /// Visits the edges that may do no worse than `limit`, roughly the most promising first.
@@ -154,6 +188,13 @@ impl<'a> Outline<'a> {
         region: Bounds,
         mut visit: impl FnMut(&Edge) -> ControlFlow<T>,
     ) -> ControlFlow<T> {
+        if let Source::Mesh(mesh) = self.source
+            && mesh.edges.len() <= FEW_EDGES
+        {
+            let meets =
+                |edge: &Edge| region.intersects(edge.bounds()) & (edge.backing != Backing::Hidden);
+            return sifted(&mesh.edges, meets).try_for_each(|edge| visit(&self.rounded(edge)));
+        }
         let mut flow = ControlFlow::Continue(());
         self.search(0.0, meeting(region), |edge| {
             flow = visit(edge);
@@ -224,7 +265,7 @@ impl<'a> Outline<'a> {
     }
 
     /// An edge by its `id`. A tile map's edges are not numbered.
-    #[inline]
+    #[inline(always)]
     pub(super) fn edge(&self, id: u32) -> Edge {
         match &self.source {
             Source::Convex(ring) => self.rounded(&ring_edge(ring, id)),
@@ -240,6 +281,17 @@ impl<'a> Outline<'a> {
             ..*edge
         }
     }
+}
+
+/// Filters at most 32 items. Gathering the verdicts as bits spares a hard-to-predict branch for each.
+#[inline(always)]
+pub(crate) fn sifted<T>(items: &[T], keep: impl Fn(&T) -> bool) -> impl Iterator<Item = &T> {
+    let mut bits = (items.iter()).rfold(0, |bits, item| bits << 1 | u32::from(keep(item)));
+    std::iter::from_fn(move || {
+        let item = items.get(bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(item)
+    })
 }
 
 #[inline]

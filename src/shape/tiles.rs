@@ -91,7 +91,7 @@ impl TileMap {
         }
     }
 
-    fn edge(&self, cell: Cell, side: usize) -> Edge {
+    pub(super) fn edge(&self, cell: Cell, side: usize) -> Edge {
         let ends = [side, side + 1].map(|corner| self.corner(cell, CORNERS[corner % 4]));
         Edge {
             id: side as u32 % 4,

@@ -31,6 +31,7 @@ pub(super) fn collide(whole: &Pairing<'_>, found: &mut Manifolds) {
     let scene = Scene {
         pairing,
         slack: slack(pairing, &pairs),
+        steps: (STEP_BUDGET / pairs.len().max(1)).max(MIN_STEPS),
     };
     let first = found.len();
     let mut emit = |patch: &Patch| {
@@ -77,7 +78,6 @@ fn slack(pairing: &Pairing<'_>, pairs: &[Pair]) -> f64 {
 
 impl Scene<'_> {
     fn gather<'p>(&self, pairs: &'p [Pair], candidates: &mut SmallVec<[Candidate<'p>; 8]>) {
-        let steps = (STEP_BUDGET / pairs.len()).max(MIN_STEPS);
         for pair in pairs {
             let crossing = pair.gap.distance <= self.slack;
             let mut push = |touch, rank| {
@@ -96,10 +96,11 @@ impl Scene<'_> {
                 if let Some(touch) = touch.filter(|touch| self.is_allowed(pair, touch)) {
                     push(touch, touch.spot.separation);
                 }
-            } else if let Some(descent) = self.descend(pair, steps) {
-                push(descent.touch, -descent.touch.spot.separation);
+            } else if let Some(descent) = self.descend(pair) {
+                let touch = self.shortened(pair, descent.touch);
+                push(touch, -touch.spot.separation);
                 if let Some(aside) = descent.aside {
-                    push(aside, f64::MAX);
+                    push(self.shortened(pair, aside), f64::MAX);
                 }
             }
         }
@@ -130,6 +131,11 @@ impl Scene<'_> {
                 .max_by(|a, b| a.spot.separation.total_cmp(&b.spot.separation))
                 .unwrap_or(direct)
         };
+        let (pair, touch) = (pairs.iter())
+            .filter(|pair| pair.gap.distance <= self.slack)
+            .filter_map(|pair| Some((pair, self.shortcut(pair, -touch.spot.separation)?)))
+            .min_by(|a, b| a.1.length.total_cmp(&b.1.length))
+            .map_or((pair, touch), |(pair, shortcut)| (pair, shortcut.touch));
         Some(Candidate {
             touch,
             pair,

@@ -9,7 +9,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::gap::{Corner, Way, bend};
 use super::pairing::{LARGE, Pair, SMALL};
 use super::touch::{Lean, Scene, Touch};
-use crate::math::Vec2;
+use crate::math::{Vec2, max, min};
 use crate::shape::Edge;
 
 pub(super) struct Descent {
@@ -49,22 +49,41 @@ struct Tread {
 type Step = ControlFlow<Option<Vec2>>;
 
 impl Scene<'_> {
-    /// Tries both edges' normals, for at most `steps` each. A tie goes to the larger shape.
-    pub(super) fn descend(&self, pair: &Pair, steps: usize) -> Option<Descent> {
-        let large = self.descend_along(pair, LARGE, f64::NEG_INFINITY, steps);
-        let to_beat =
-            (large.as_ref()).map_or(f64::NEG_INFINITY, |found| found.separation() + self.slack);
-        if to_beat >= pair.separation() {
-            return large;
+    /// Tries both edges' normals. A tie goes to the larger shape.
+    pub(super) fn descend(&self, pair: &Pair) -> Option<Descent> {
+        // The first step of each walk tells which is likelier to win, and to cut the other short.
+        let [large, small] = [LARGE, SMALL].map(|side| first_depth(pair, side));
+        let side = if small < large - 4.0 * self.slack {
+            SMALL
+        } else {
+            LARGE
+        };
+        let Some(first) = self.descend_along(pair, side, f64::NEG_INFINITY) else {
+            return self.descend_along(pair, 1 - side, f64::NEG_INFINITY);
+        };
+        let to_beat = first.separation()
+            + if side == LARGE {
+                self.slack
+            } else {
+                -self.slack
+            };
+        let at_best = match pair.gap.crossing {
+            true => -min(large, small) - pair.radii(),
+            false => pair.separation(),
+        };
+        if first.separation() + self.slack >= at_best && (side == LARGE || pair.gap.crossing) {
+            return Some(first);
         }
-        let small = self.descend_along(pair, SMALL, to_beat, steps);
-        small.filter(|found| found.separation() > to_beat).or(large)
+        let second = self.descend_along(pair, 1 - side, to_beat);
+        second
+            .filter(|found| found.separation() > to_beat)
+            .or(Some(first))
     }
 
-    fn descend_along(&self, pair: &Pair, side: usize, floor: f64, steps: usize) -> Option<Descent> {
+    fn descend_along(&self, pair: &Pair, side: usize, floor: f64) -> Option<Descent> {
         let lean = Lean::new(side, pair.edges[side], pair.edges[1 - side])?;
         let mut walk = Walk::new(self, lean, floor);
-        let onward = walk.run(pair, pair.gap.points[1 - side], steps);
+        let onward = walk.run(pair, pair.gap.points[1 - side]);
         let Some(Tread {
             lean,
             point,
@@ -73,7 +92,7 @@ impl Scene<'_> {
         else {
             return onward;
         };
-        let tread = Walk::new(self, lean, floor).run(pair, point, steps);
+        let tread = Walk::new(self, lean, floor).run(pair, point);
         match (tread, onward) {
             (Some(tread), Some(onward)) if tread.separation() - onward.separation() <= overlap => {
                 Some(onward)
@@ -93,6 +112,13 @@ impl Scene<'_> {
     }
 }
 
+/// How far the other edge reaches below the edge of `side`.
+fn first_depth(pair: &Pair, side: usize) -> f64 {
+    let (face, incident) = (&pair.edges[side], &pair.edges[1 - side]);
+    let area = |end: Vec2| face.vector().cross(end - face.start);
+    max(area(incident.start), area(incident.end)) / face.vector().length()
+}
+
 impl<'a> Walk<'a> {
     fn new(scene: &'a Scene<'a>, lean: Lean, floor: f64) -> Self {
         Self {
@@ -106,12 +132,14 @@ impl<'a> Walk<'a> {
     }
 
     /// `start` is where the touch is if the edges are flush.
-    fn run(&mut self, pair: &Pair, start: Vec2, steps: usize) -> Option<Descent> {
+    fn run(&mut self, pair: &Pair, start: Vec2) -> Option<Descent> {
         let along = self.lean.incident.vector();
         let point = if self.is_level(along) {
             (along.dot(self.lean.face.vector()) <= 0.0).then_some(start)?
         } else {
-            (0..steps).try_for_each(|_| self.step()).break_value()??
+            (0..self.scene.steps)
+                .try_for_each(|_| self.step())
+                .break_value()??
         };
         let touch = self.scene.touch(self.lean, point);
         let sunk = self.lean.height(point) <= 4.0 * self.scene.slack;
@@ -129,10 +157,9 @@ impl<'a> Walk<'a> {
         let end = way.reversed();
         let is_corner = Corner::of(&lean.incident, *way, riser, scene.slack) == Corner::Reflex
             && lean.incident.vector().dot(lean.face.vector()) < 0.0
-            && {
-                let beyond = scene.pairing.neighbor(lean.side, &lean.face, end);
-                Corner::of(&lean.face, end, &beyond, scene.slack) == Corner::Convex
-            };
+            && scene
+                .past(Corner::Convex, lean.side, &lean.face, end)
+                .is_some();
         let swapped = is_corner.then(|| Lean::new(1 - lean.side, lean.incident, lean.face))??;
         Some(Tread {
             lean: swapped,

@@ -12,6 +12,7 @@ mod pairing;
 mod patch;
 mod plane;
 mod reduce;
+mod shortcut;
 mod stand_in;
 mod touch;
 

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 
 use super::gap::{Gap, Way, box_distance};
 use crate::geometry::exact;
-use crate::math::{Bounds, Pose, Vec2, tolerance};
-use crate::shape::{Backing, Edge, Outline, Posed, Shape};
+use crate::math::{Bounds, Pose, Vec2, min, tolerance};
+use crate::shape::{Backing, Edge, Outline, Part, Posed, Shape, sifted};
 
 /// The index of the larger shape. Its own space is the frame, so its edges need no posing.
 pub(super) const LARGE: usize = 0;
@@ -38,8 +38,23 @@ pub(super) struct Pair {
 }
 
 impl Pair {
+    /// No shorter move parts the cores, if they cross.
+    #[inline]
+    pub(super) fn least_parting(&self) -> f64 {
+        let nearer_end = |face: &Edge, edge: &Edge| {
+            let area = |end: Vec2| face.vector().cross(end - face.start).abs();
+            min(area(edge.start), area(edge.end)) / face.vector().length()
+        };
+        let [large, small] = &self.edges;
+        min(nearer_end(large, small), nearer_end(small, large))
+    }
+
+    pub(super) fn radii(&self) -> f64 {
+        self.edges[LARGE].radius + self.edges[SMALL].radius
+    }
+
     pub(super) fn separation(&self) -> f64 {
-        self.gap.distance - (self.edges[LARGE].radius + self.edges[SMALL].radius)
+        self.gap.distance - self.radii()
     }
 }
 
@@ -130,15 +145,26 @@ impl<'a> Pairing<'a> {
     }
 
     /// The neighbour of an edge, both in the frame.
-    #[inline]
+    #[inline(always)]
     pub(super) fn neighbor(&self, side: usize, edge: &Edge, way: Way) -> Edge {
         let neighbor = match way {
             Way::Forward => self.outlines[side].next(edge),
             Way::Backward => self.outlines[side].prev(edge),
         };
+        self.framed(side, neighbor)
+    }
+
+    /// The edge with this key, in the frame.
+    #[inline]
+    pub(super) fn find(&self, side: usize, key: (Part, u32)) -> Edge {
+        self.framed(side, self.outlines[side].find(key))
+    }
+
+    #[inline(always)]
+    pub(super) fn framed(&self, side: usize, edge: Edge) -> Edge {
         match side {
-            LARGE => neighbor,
-            _ => neighbor.posed(self.relative),
+            LARGE => edge,
+            _ => edge.posed(self.relative),
         }
     }
 
@@ -199,13 +225,8 @@ impl<'a> Pairing<'a> {
             return ControlFlow::Continue(());
         };
         self.outlines[LARGE].overlapping(region, |edge| {
-            // Gathering the hits as bits spares a hard-to-predict branch for each probe.
             let bounds = edge.bounds();
-            let hit = |probe: &Probe| u32::from(probe.reach.intersects(bounds));
-            let mut hits = probes.iter().rfold(0, |hits, probe| hits << 1 | hit(probe));
-            while hits != 0 {
-                let probe = &probes[hits.trailing_zeros() as usize];
-                hits &= hits - 1;
+            for probe in sifted(probes, |probe| probe.reach.intersects(bounds)) {
                 if let Some(pair) = self.pair(edge, probe) {
                     visit(pair)?;
                 }

@@ -87,10 +87,7 @@ impl Scene<'_> {
     }
 
     fn stretch_end(&self, mut lean: Lean, way: Way) -> Spot {
-        let flat_neighbor = |side, edge, way| {
-            let neighbor = self.pairing.neighbor(side, &edge, way);
-            (Corner::of(&edge, way, &neighbor, self.slack) == Corner::Flat).then_some(neighbor)
-        };
+        let flat_neighbor = |side, edge, way| self.past(Corner::Flat, side, &edge, way);
         for _ in 0..MAX_STRETCH {
             if lean.overhangs(way.tip(&lean.incident), way.reversed(), self.slack) {
                 match flat_neighbor(lean.side, lean.face, way.reversed()) {

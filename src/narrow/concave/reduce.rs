@@ -1,15 +1,20 @@
 //! Thins the touches of a pair down to one contact for each surface that must be pushed from.
 
+use std::f64::consts::SQRT_2;
+
 use smallvec::SmallVec;
 
 use super::pairing::{LARGE, Pair, SMALL};
 use super::patch::Patch;
 use super::touch::{Scene, Touch};
-use crate::math::Vec2;
+use crate::math::{Vec2, max, min};
 use crate::shape::Edge;
 
 /// How many others a touch is compared with, which keeps thousands of them near linear.
 const WINDOW: usize = 64;
+
+/// The most contacts of one pair. A border of thousands of edges has as many normals.
+const MAX_CONTACTS: usize = 16;
 
 /// A touch, and the pair of edges that led to it.
 pub(super) struct Candidate<'a> {
@@ -41,13 +46,29 @@ impl Scene<'_> {
         order.sort_by(|a, b| b.crossing.cmp(&a.crossing).then(a.rank.total_cmp(&b.rank)));
         let mut kept = SmallVec::<[Kept<'_>; 4]>::new();
         let mut fates = SmallVec::<[Fate; 16]>::new();
+        // Only crossings with an edge in common can disagree, and its middle tells that cheaply.
+        let middles: SmallVec<[[f64; 2]; 16]> = (order.iter())
+            .map(|candidate| {
+                candidate
+                    .pair
+                    .edges
+                    .each_ref()
+                    .map(|edge| (edge.start.x + edge.end.x) / 2.0)
+            })
+            .collect();
+        let related = |[one, other]: [[f64; 2]; 2]| {
+            min((one[0] - other[0]).abs(), (one[1] - other[1]).abs()) <= 2.0 * self.slack
+        };
         for (index, candidate) in order.iter().enumerate() {
             let overrules = |earlier: usize| {
                 self.are_twins(order[earlier].pair, candidate.pair)
                     || (fates[earlier] != Fate::Overruled
                         && self.overrules(order[earlier], candidate))
             };
-            let overruled = candidate.crossing && window(index).any(overrules);
+            let overruled = candidate.crossing
+                && window(index)
+                    .filter(|&earlier| related([middles[earlier], middles[index]]))
+                    .any(overrules);
             fates.push(match overruled {
                 true => Fate::Overruled,
                 false => Fate::ServedBy(self.serve(candidate, &mut kept)),
@@ -56,8 +77,12 @@ impl Scene<'_> {
         if kept.len() > 1 && order.len() <= WINDOW {
             self.drop_needless(&mut kept, &order, &mut fates);
         }
-        for kept in kept.iter_mut().filter(|kept| kept.needed) {
-            if let Some(lean) = kept.deepest.lean {
+        kept.retain(|kept| kept.needed);
+        if kept.len() > MAX_CONTACTS {
+            keep_deepest_each_way(&mut kept);
+        }
+        for kept in &mut kept {
+            if let Some(lean) = kept.deepest.lean.and_then(|keys| keys.lean(self.pairing)) {
                 self.widen(&mut kept.patch, lean);
             }
             emit(&kept.patch);
@@ -131,7 +156,7 @@ impl Scene<'_> {
 
     /// Whether the push of `touch` also parts a pair of edges, each being behind its shape's surface
     /// there.
-    fn clears(&self, touch: &Touch, pair: &Pair) -> bool {
+    pub(super) fn clears(&self, touch: &Touch, pair: &Pair) -> bool {
         let surfaces = touch.spot.surfaces(touch.normal);
         [(LARGE, touch.normal), (SMALL, -touch.normal)]
             .into_iter()
@@ -175,6 +200,23 @@ impl Scene<'_> {
                 self.coincide(&one.edges[1 - side], &other.edges[1 - side]) && back_to_back(side)
             })
     }
+}
+
+/// Leaves the deepest contact in each sector of directions.
+fn keep_deepest_each_way(kept: &mut SmallVec<[Kept<'_>; 4]>) {
+    let sector = |kept: &Kept<'_>| {
+        let Vec2 { x, y } = kept.patch.normal;
+        let (low, high) = (min(x.abs(), y.abs()), max(x.abs(), y.abs()));
+        [
+            x < 0.0,
+            y < 0.0,
+            x.abs() < y.abs(),
+            low < (SQRT_2 - 1.0) * high,
+        ]
+    };
+    let separation = |kept: &Kept<'_>| kept.patch.deepest.separation;
+    kept.sort_by(|a, b| (sector(a).cmp(&sector(b))).then(separation(a).total_cmp(&separation(b))));
+    kept.dedup_by_key(|kept| sector(kept));
 }
 
 /// The first and the last few indices below `count`.

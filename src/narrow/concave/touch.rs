@@ -67,7 +67,22 @@ pub(super) struct Touch {
     /// The angle by which rounding may have turned the normal.
     pub wobble: f64,
     pub spot: Spot,
-    pub lean: Option<Lean>,
+    pub lean: Option<LeanKeys>,
+}
+
+/// Names a [`Lean`]'s edges. Touches are copied often, and few need them again.
+#[derive(Clone, Copy)]
+pub(super) struct LeanKeys {
+    side: usize,
+    face: (Part, u32),
+    incident: (Part, u32),
+}
+
+impl LeanKeys {
+    pub(super) fn lean(self, pairing: &Pairing<'_>) -> Option<Lean> {
+        let incident = pairing.find(1 - self.side, self.incident);
+        Lean::new(self.side, pairing.find(self.side, self.face), incident)
+    }
 }
 
 impl Touch {
@@ -92,6 +107,7 @@ pub(super) struct Lean {
 }
 
 impl Lean {
+    #[inline]
     pub(super) fn new(side: usize, face: Edge, incident: Edge) -> Option<Self> {
         let normal = face.normal().filter(|_| face.backing != Backing::Hidden)?;
         Some(Self {
@@ -165,9 +181,18 @@ enum Facing {
 pub(super) struct Scene<'a> {
     pub pairing: &'a Pairing<'a>,
     pub slack: f64,
+    /// The most edges that one walk may pass.
+    pub steps: usize,
 }
 
 impl Scene<'_> {
+    /// An edge's neighbour, if they meet in this kind of corner.
+    #[inline]
+    pub(super) fn past(&self, corner: Corner, side: usize, edge: &Edge, way: Way) -> Option<Edge> {
+        let neighbor = self.pairing.neighbor(side, edge, way);
+        (Corner::of(edge, way, &neighbor, self.slack) == corner).then_some(neighbor)
+    }
+
     pub(super) fn touch(&self, lean: Lean, point: Vec2) -> Touch {
         let flush = |edge: &Edge| {
             let (face, edge) = (lean.face.vector(), edge.vector());
@@ -186,7 +211,11 @@ impl Scene<'_> {
             normal,
             wobble: min(self.slack / face.vector().magnitude(), 1.0),
             spot: lean.spot(point),
-            lean: Some(lean),
+            lean: Some(LeanKeys {
+                side: lean.side,
+                face: lean.face.key(),
+                incident: lean.incident.key(),
+            }),
         }
     }
 
@@ -210,10 +239,7 @@ impl Scene<'_> {
     pub(super) fn past_inside_corner(&self, pair: &Pair, side: usize) -> Option<Touch> {
         let (wall, incident) = (pair.edges[side], pair.edges[1 - side]);
         let way = (Way::BOTH.into_iter()).find(|way| way.tip(&wall) == pair.gap.points[side])?;
-        let floor = self.pairing.neighbor(side, &wall, way);
-        if Corner::of(&wall, way, &floor, self.slack) != Corner::Reflex {
-            return None;
-        }
+        let floor = self.past(Corner::Reflex, side, &wall, way)?;
         Gap::within(floor.ends(), incident.ends(), 0.0, self.slack)
             .filter(|gap| gap.distance <= self.slack)?;
         let lean = Lean::new(side, wall, incident)?;
