@@ -1,4 +1,41 @@
-//! A 2D collision world for code that moves its own bodies.
+//! A 2D collision world for games and simulations that move their own bodies.
+//!
+//! Fill a [`World`] with [`Body`]s, move them as you like, and call [`World::step`] for their
+//! [`Contacts`]. There are no masses, forces or solver.
+//!
+//! ```
+//! use hitgrid::{Body, Pose, Shape, World};
+//!
+//! let mut world = World::new();
+//! world.insert(Body::fixed(Shape::rectangle(20.0, 1.0)?, Pose::IDENTITY))?;
+//! let ball = world.insert(Body::new(Shape::circle(0.5)?, Pose::at([0.0, 3.0])))?;
+//!
+//! world.set_pose(ball, Pose::at([0.0, 0.9]))?;
+//! for contact in &world.step() {
+//!     world.translate(contact.b(), contact.normal() * contact.depth())?;
+//! }
+//! assert_eq!(world.pose(ball), Some(Pose::at([0.0, 1.0])));
+//! # Ok::<(), hitgrid::Error>(())
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Build a shape | [`Shape`] |
+//! | Learn when bodies start and stop touching | [`World::events`] |
+//! | Cast rays and shapes, or find what is near | [`World::cast_ray`], [`World::nearest`] |
+//! | Move a character | [`Mover`] |
+//! | Ask about two shapes, with no world | [`query`] |
+//! | Work on plain coordinates | [`geometry`] |
+//! | See what is going on | [`draw`] |
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `parallel` (default) | Large steps run on rayon. Results are the same without it. |
+//! | `serde` | `Scene`, which loads and saves scene files |
+//! | `tracing` | A span for each phase of a step |
+//! | `mint`, `glam027`, `glam033`, `glam034` | Conversions for [`Vec2`] |
 #![forbid(unsafe_code)]
 
 mod body;
@@ -28,3 +65,26 @@ pub use mover::{Mover, Slide, Surface};
 pub use narrow::{ContactPoint, FeatureId, Manifold};
 pub use shape::{Part, Shape, ShapeView, TileCells};
 pub use world::{BodyRef, Found, Proximity, QueryFilter, Stats, World};
+
+/// Compiles and runs the manual's code blocks as tests.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($page:ident: $path:literal,)*) => {$(
+            #[doc = include_str!($path)]
+            mod $page {}
+        )*};
+    }
+
+    pages! {
+        readme: "../README.md",
+        architecture: "../docs/architecture.md",
+        contacts: "../docs/contacts.md",
+        geometry: "../docs/geometry.md",
+        guarantees: "../docs/guarantees.md",
+        performance: "../docs/performance.md",
+        queries: "../docs/queries.md",
+        scene_format: "../docs/scene-format.md",
+        shapes: "../docs/shapes.md",
+    }
+}

@@ -2,8 +2,10 @@
 
 mod bins;
 mod buffer;
+mod phase;
 mod threads;
 
 pub(crate) use bins::{Binning, Bins};
 pub(crate) use buffer::{Buffer, refit};
+pub(crate) use phase::phase;
 pub(crate) use threads::{Crew, chunks, share, threads_for};

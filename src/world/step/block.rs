@@ -1,7 +1,7 @@
 //! Takes a block of sorted candidates through the bounding circles and the dispatch table.
 
 use super::Stats;
-use super::candidates::Scene;
+use super::inputs::Inputs;
 use super::circles::{BLOCK, PADDED_BLOCK, Survivors};
 use super::reuse::OldContacts;
 use crate::body::BodyId;
@@ -56,11 +56,11 @@ impl Block {
     pub(super) fn test(
         &mut self,
         rest: &[Pair],
-        scene: &Scene<'_>,
+        inputs: &Inputs<'_>,
         old: &mut OldContacts<'_>,
         found: &mut Found,
     ) {
-        let storage = scene.storage;
+        let storage = inputs.storage;
         let pairs = &rest[..rest.len().min(BLOCK)];
         let ahead = rest
             .get(LOOKAHEAD..)

@@ -1,24 +1,16 @@
 //! The broad phase: every pair with a changed body that might touch, in bins by first body.
 
 use super::Stats;
-use crate::contact::Contacts;
+use super::inputs::Inputs;
 use crate::grid::{Pair, PairFinder, PairSearch};
 use crate::math::tolerance;
-use crate::work::{Binning, share, threads_for};
-use crate::world::index::{Bodies, Index};
-use crate::world::storage::Storage;
+use crate::work::{Binning, Crew, share, threads_for};
+use crate::world::index::Bodies;
 
 /// So many pairs are sorted within a core's own cache.
 const PAIRS_PER_BIN: usize = 16384;
 /// Bodies tried against an unbounded one in one job.
 const CHUNK: usize = 2048;
-
-/// What the phases of a step read.
-pub(super) struct Scene<'a> {
-    pub storage: &'a Storage,
-    pub index: &'a Index,
-    pub previous: &'a Contacts,
-}
 
 pub(super) struct Candidates<'a> {
     pub binning: Binning,
@@ -36,15 +28,16 @@ impl Candidates<'_> {
 }
 
 pub(super) fn find<'a>(
-    scene: &Scene<'_>,
+    inputs: &Inputs<'_>,
     last_step: &Stats,
-    finders: &'a mut [PairFinder],
+    crew: &'a mut Crew<PairFinder>,
 ) -> Candidates<'a> {
-    let Scene { storage, index, .. } = *scene;
+    let Inputs { storage, index, .. } = *inputs;
+    let finders = crew.hire(threads_for(index.changes()));
     let expected = index.moving.fresh_slots().len().max(last_step.candidates);
     let threads = finders
         .len()
-        .max(threads_for(expected + scene.reusable().len() / 8));
+        .max(threads_for(expected + inputs.reusable().len() / 8));
     let binning = Binning::new(
         storage.tags.len(),
         expected.div_ceil(PAIRS_PER_BIN),
@@ -62,7 +55,7 @@ pub(super) fn find<'a>(
     };
     search.run(finders);
     if !index.unbounded.is_empty() {
-        find_unbounded(scene, finders);
+        find_unbounded(inputs, finders);
     }
     finders.iter_mut().for_each(|finder| finder.bins.settle());
     Candidates {
@@ -73,8 +66,8 @@ pub(super) fn find<'a>(
 }
 
 /// Lines and half-planes have no cells, so each is tried against the moving bodies in turn.
-fn find_unbounded(scene: &Scene<'_>, finders: &mut [PairFinder]) {
-    let Scene { storage, index, .. } = *scene;
+fn find_unbounded(inputs: &Inputs<'_>, finders: &mut [PairFinder]) {
+    let Inputs { storage, index, .. } = *inputs;
     let jobs = index.unbounded.iter().flat_map(|&unbounded| {
         let resting = index
             .moving

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::Stats;
 use super::block::{Block, Found};
-use super::candidates::{Candidates, Scene};
+use super::candidates::Candidates;
+use super::inputs::Inputs;
 use super::circles::BLOCK;
 use super::reuse::OldContacts;
 use super::sort::Sorter;
@@ -28,7 +29,7 @@ struct Run {
 }
 
 pub(super) fn test(
-    scene: &Scene<'_>,
+    inputs: &Inputs<'_>,
     candidates: &Candidates<'_>,
     crew: &mut Crew<Tester>,
     report: &mut Report,
@@ -44,7 +45,7 @@ pub(super) fn test(
     // The first thread takes bins from the front, so it can write straight into the report.
     std::mem::swap(&mut testers[0].found.contacts, &mut report.contacts);
     share(testers, 0..candidates.binning.count, |tester, bin| {
-        tester.test_bin(bin, scene, candidates)
+        tester.test_bin(bin, inputs, candidates)
     });
     std::mem::swap(&mut testers[0].found.contacts, &mut report.contacts);
     append_in_order(&testers[1..], &mut report.contacts);
@@ -52,7 +53,7 @@ pub(super) fn test(
 
     let mut stats = Stats::default();
     stats.contacts = report.contacts.len();
-    report.overlaps.extend(scene.kept_overlaps());
+    report.overlaps.extend(inputs.kept_overlaps());
     for tester in testers {
         stats.add(&tester.found.stats);
         report.overlaps.extend_from_slice(&tester.found.overlaps);
@@ -64,13 +65,13 @@ pub(super) fn test(
 }
 
 impl Tester {
-    fn test_bin(&mut self, bin: usize, scene: &Scene<'_>, candidates: &Candidates<'_>) {
+    fn test_bin(&mut self, bin: usize, inputs: &Inputs<'_>, candidates: &Candidates<'_>) {
         let (start, width) = (self.found.contacts.len(), candidates.binning.width());
-        let mut old = OldContacts::of_first_bodies(scene, bin * width..(bin + 1) * width);
+        let mut old = OldContacts::of_first_bodies(inputs, bin * width..(bin + 1) * width);
         let sorted = self.sorter.sort(candidates.runs(bin), candidates.binning);
         for first in (0..sorted.len()).step_by(BLOCK) {
             self.block
-                .test(&sorted[first..], scene, &mut old, &mut self.found);
+                .test(&sorted[first..], inputs, &mut old, &mut self.found);
         }
         old.copy_before(Pair(u64::MAX), &mut self.found.contacts);
         self.found.stats.reused_contacts += old.kept;

@@ -5,6 +5,7 @@ mod bullets;
 mod candidates;
 mod circles;
 mod contacts;
+mod inputs;
 mod reuse;
 mod sort;
 mod stats;
@@ -14,9 +15,9 @@ pub use stats::Stats;
 use super::World;
 use crate::contact::Contacts;
 use crate::grid::{Builder, PairFinder};
-use crate::work::{Crew, threads_for};
-use candidates::Scene;
+use crate::work::{Crew, phase};
 use contacts::Tester;
+use inputs::Inputs;
 
 /// Memory that a step reuses. It carries no results from one step to the next.
 #[derive(Clone, Default)]
@@ -32,38 +33,31 @@ impl World {
     /// The result depends on nothing but their present state: it is the same, bit for bit, for any
     /// thread count, cell size, CPU and history. Large steps run on the caller's rayon pool.
     pub fn step(&mut self) -> Contacts {
-        let Self {
-            storage,
-            index,
-            history,
-            scratch,
-            stats,
-        } = self;
-        if index.changes() == 0 && history.latest.impacts().is_empty() {
-            history.repeat();
-            *stats = stats.repeated();
-            return history.latest.clone();
+        if self.index.changes() == 0 && self.history.latest.impacts().is_empty() {
+            self.history.repeat();
+            self.stats = self.stats.repeated();
+        } else {
+            phase!("step", self.run_pipeline());
         }
-        history.advance();
-        let report = history.latest.recycled();
-        let finders = scratch.finders.hire(threads_for(index.changes()));
+        self.history.latest.clone()
+    }
 
-        index.begin_step(storage, &mut scratch.builder);
-        let scene = Scene {
-            storage,
-            index,
-            previous: &history.previous,
-        };
-        let candidates = candidates::find(&scene, stats, finders);
-        *stats = contacts::test(&scene, &candidates, &mut scratch.testers, report);
+    fn run_pipeline(&mut self) {
+        let Self { storage, index, history, scratch, stats } = self;
+        history.advance();
+        let (previous, report) = (&history.previous, history.latest.recycled());
+
+        phase!("grid", index.begin_step(storage, &mut scratch.builder));
+        let inputs = Inputs { storage, index, previous };
+        let candidates = phase!("candidates", candidates::find(&inputs, stats, &mut scratch.finders));
+        *stats = phase!("contacts", contacts::test(&inputs, &candidates, &mut scratch.testers, report));
         index.end_step();
+        stats.describe_grid(index);
 
         if !storage.bullets.is_empty() {
-            bullets::sweep(storage, index, &mut report.impacts);
+            phase!("bullets", bullets::sweep(storage, index, &mut report.impacts));
             storage.restart_sweeps();
         }
-        stats.describe_grid(index);
-        history.latest.clone()
     }
 
     /// Counts from the last step.

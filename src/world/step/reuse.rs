@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::candidates::Scene;
+use super::inputs::Inputs;
 use crate::body::BodyId;
 use crate::contact::{Contact, ContactBuffer, Overlap};
 use crate::grid::Pair;
 
-impl Scene<'_> {
+impl Inputs<'_> {
     /// The contacts that may still hold. If no moving body rests, none does.
     pub(super) fn reusable(&self) -> &[Contact] {
         if self.index.moving.resting_slots().next().is_some() {
@@ -37,18 +37,18 @@ fn pair_of(contact: &Contact) -> Pair {
 
 /// The old contacts of one bin, to be merged in among the new.
 pub(super) struct OldContacts<'a> {
-    scene: &'a Scene<'a>,
+    inputs: &'a Inputs<'a>,
     rest: &'a [Contact],
     pub kept: usize,
 }
 
 impl<'a> OldContacts<'a> {
-    pub(super) fn of_first_bodies(scene: &'a Scene<'a>, slots: Range<usize>) -> Self {
-        let all = scene.reusable();
+    pub(super) fn of_first_bodies(inputs: &'a Inputs<'a>, slots: Range<usize>) -> Self {
+        let all = inputs.reusable();
         let position =
             |slot: usize| all.partition_point(|contact| (contact.a.slot() as usize) < slot);
         Self {
-            scene,
+            inputs,
             rest: &all[position(slots.start)..position(slots.end)],
             kept: 0,
         }
@@ -65,7 +65,7 @@ impl<'a> OldContacts<'a> {
     pub(super) fn copy_before(&mut self, pair: Pair, out: &mut ContactBuffer) {
         while self.next_pair() < pair {
             let holds = |contact: &&Contact| {
-                pair_of(contact) < pair && self.scene.unchanged(contact.a, contact.b)
+                pair_of(contact) < pair && self.inputs.unchanged(contact.a, contact.b)
             };
             let (run, rest) = self
                 .rest

@@ -1,0 +1,65 @@
+//! A tile map, slopes, a one-way platform, coins, bullets and move-and-slide.
+//!
+//!     cargo run --release --example platformer
+//!     cargo run --release --example platformer -- --replay examples/platformer/walkthrough.txt
+
+mod game;
+mod replay;
+#[path = "../common/screen.rs"]
+mod screen;
+
+use std::error::Error;
+
+use hitgrid::Bounds;
+use hitgrid::draw::{Drawing, Options};
+use macroquad::prelude as mq;
+
+use game::{Game, Input};
+use screen::Screen;
+
+const SECONDS_PER_FRAME: f32 = 1.0 / 60.0;
+
+fn main() {
+    match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
+        [] => macroquad::Window::from_config(screen::window("hitgrid platformer"), async { exit_on_error(play().await) }),
+        [flag, path] if flag == "--replay" => exit_on_error(replay_file(path)),
+        _ => exit_on_error(Err("usage: platformer [--replay FILE]".into())),
+    }
+}
+
+fn exit_on_error(result: Result<(), Box<dyn Error>>) {
+    if let Err(error) = result {
+        eprintln!("error: {error}");
+        std::process::exit(1);
+    }
+}
+
+fn replay_file(path: &str) -> Result<(), Box<dyn Error>> {
+    let game = replay::replay(&std::fs::read_to_string(path).map_err(|error| format!("{path}: {error}"))?)?;
+    let position = game.player_position();
+    println!("the player ends at ({:.3}, {:.3}) with {} coins", position.x, position.y, game.coins);
+    Ok(())
+}
+
+async fn play() -> Result<(), Box<dyn Error>> {
+    let (mut game, mut input, mut owed) = (Game::new()?, Input::default(), 0.0);
+    while !mq::is_key_pressed(mq::KeyCode::Escape) {
+        let held = |key| f64::from(u8::from(mq::is_key_down(key)));
+        input.run = held(mq::KeyCode::Right) - held(mq::KeyCode::Left);
+        input.jump = mq::is_key_down(mq::KeyCode::Up);
+        input.fire |= mq::is_key_pressed(mq::KeyCode::Space);
+        // The game runs at a fixed rate, whatever the screen's.
+        owed = (owed + mq::get_frame_time()).min(0.25);
+        while owed >= SECONDS_PER_FRAME {
+            game.advance(input)?;
+            input.fire = false;
+            owed -= SECONDS_PER_FRAME;
+        }
+
+        let screen = Screen::showing(Bounds::new([-2.0, -2.0], [32.0, 12.0]));
+        screen.drawing(&Drawing::new(&game.world, &[], Options::new().with_view(screen.view())?));
+        screen.caption(&format!("{} coins    arrows: run and jump    space: fire", game.coins));
+        mq::next_frame().await;
+    }
+    Ok(())
+}
