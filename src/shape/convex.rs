@@ -3,18 +3,18 @@
 use std::cmp::Ordering;
 
 use super::{BoundingCircle, OrientedBox, Vertices};
-use crate::geometry::exact::{ring_edges, side};
+use crate::geometry::exact::side;
 use crate::math::lanes::{MAX_LANES, Row};
 use crate::math::{Bounds, Vec2, tolerance};
 
 #[derive(Clone)]
-#[repr(C, align(64))]
+#[repr(C)]
 pub(crate) struct Convex {
     /// The first corners, laid out for the SIMD kernels.
     pub rows: CornerRows,
-    pub radius: f64,
     /// Counter-clockwise, with no vertex that lies flat.
     pub corners: Box<[Corner]>,
+    pub radius: f64,
     /// As the user gave them.
     pub points: Box<[Vec2]>,
     clockwise: bool,
@@ -53,18 +53,24 @@ impl Convex {
 
     /// The polygon with this outline, if it is convex and encloses some area.
     pub(super) fn polygon(points: &[Vec2]) -> Option<Self> {
-        let mut ring = without_straight_vertices(points);
-        let clockwise = convex_turn(&ring)?.is_lt();
+        let (mut ring, turn) = match convex_turn(points) {
+            Some(turn) => (Vertices::from_slice(points), turn),
+            None => {
+                let tidied = without_straight_vertices(points);
+                let turn = convex_turn(&tidied)?;
+                (tidied, turn)
+            }
+        };
+        let clockwise = turn.is_lt();
         if clockwise {
             ring.reverse();
         }
-        let corner = |edge: [Vec2; 2]| Corner {
-            vertex: edge[0],
-            normal: outward_normal(edge),
-        };
-        let corners = ring_edges(&without_flat_vertices(ring))
-            .map(corner)
-            .collect();
+        let slack = tolerance::FLAT * Bounds::of_points(ring.iter().copied()).magnitude();
+        if triples(&ring).any(|triple| is_flat(triple, slack)) {
+            ring = without_flat_vertices(ring, slack);
+        }
+        let corner = |[_, vertex, next]: [Vec2; 3]| Corner { vertex, normal: outward_normal([vertex, next]) };
+        let corners = triples(&ring).map(corner).collect();
         Some(Self {
             clockwise,
             ..Self::new(points, corners)
@@ -123,7 +129,10 @@ fn without_repeats(points: &[Vec2]) -> Vertices {
 /// Each vertex between its two neighbours.
 fn triples(ring: &[Vec2]) -> impl Iterator<Item = [Vec2; 3]> {
     let count = ring.len();
-    (0..count).map(move |i| [count - 1, 0, 1].map(|step| ring[(i + step) % count]))
+    (0..count).map(move |i| {
+let (before, after) = (i.checked_sub(1).unwrap_or(count - 1), ring.get(i + 1));
+[ring[before], ring[i], *after.unwrap_or(&ring[0])]
+})
 }
 
 /// Drops the vertices that lie exactly on the way from one neighbour to the other.
@@ -144,14 +153,18 @@ fn convex_turn(ring: &[Vec2]) -> Option<Ordering> {
     (turns.all(|other| other == turn) && leftmost.count() == 1).then_some(turn)
 }
 
+/// Whether the middle vertex is between the others, and bulges out by at most `slack`.
+fn is_flat([a, b, c]: [Vec2; 3], slack: f64) -> bool {
+    // The first test is implied by the last, and spares true corners a square root.
+    (b - a).cross(c - a) <= 2.0 * slack * (c - a).magnitude()
+        && (b - a).dot(c - a) >= 0.0
+        && (b - c).dot(a - c) >= 0.0
+        && outward_normal([a, c]).dot(b - a) <= slack
+}
+
 /// Drops the vertices that only rounding keeps off a straight line. Two faces that tie along
 /// their whole length would let a kernel pick the one that is not being touched.
-fn without_flat_vertices(mut ring: Vertices) -> Vertices {
-    let slack = tolerance::FLAT * Bounds::of_points(ring.iter().copied()).magnitude();
-    let flat = |a: Vec2, b: Vec2, c: Vec2| {
-        let between = (b - a).dot(c - a) >= 0.0 && (b - c).dot(a - c) >= 0.0;
-        between && outward_normal([a, c]).dot(b - a) <= slack
-    };
+fn without_flat_vertices(mut ring: Vertices, slack: f64) -> Vertices {
     // The vertex farthest from any other is a true corner, so start there.
     let from_first = |&i: &usize| (ring[i] - ring[0]).length_squared().to_bits();
     let corner = (0..ring.len()).max_by_key(from_first).unwrap_or(0);
@@ -166,7 +179,7 @@ fn without_flat_vertices(mut ring: Vertices) -> Vertices {
         let spans = |end: usize| {
             let (a, c) = (ring[start], ring[end % ring.len()]);
             let probes = [start + 1, start.midpoint(end), end - 1];
-            a != c && probes.iter().all(|&i| flat(a, ring[i], c))
+            a != c && probes.iter().all(|&i| is_flat([a, ring[i], c], slack))
         };
         let too_far = (start + 2..=ring.len()).find(|&end| !spans(end));
         start = too_far.map_or(ring.len(), |end| end - 1);

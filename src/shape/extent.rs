@@ -15,7 +15,7 @@ impl BoundingCircle {
     pub(crate) fn of_points(points: &[Vec2]) -> Self {
         let about = |center: Vec2| Self {
             center,
-            radius: points.iter().map(|&p| center.distance(p)).fold(0.0, max),
+            radius: points.iter().map(|&p| (p - center).length_squared()).fold(0.0, max).sqrt(),
         };
         let boxed = about(Bounds::of_points(points.iter().copied()).center());
         let mean = about(points.iter().copied().sum::<Vec2>() / points.len() as f64);
@@ -43,18 +43,23 @@ impl OrientedBox {
 
     /// The smaller of the upright box and the one along the points' longest direction.
     pub(crate) fn of_points(points: &[Vec2]) -> Self {
+        let upright = Self::upright(Bounds::of_points(points.iter().copied()));
+        let area = |volume: Self| volume.bounds.size().x * volume.bounds.size().y;
+        // Three of the points often fill enough of the upright box to show that it is no bad fit.
+        let spanned = |[a, b, c]: [Vec2; 3]| (b - a).cross(c - a).abs();
+        let thirds = [0, 1, 2].map(|third| points.get(third * points.len() / 3).copied().unwrap_or_default());
+        if spanned(thirds) >= area(upright) / 4.0 {
+            return upright;
+        }
         let farthest = |from: Vec2| {
             let squared = |p: &&Vec2| (**p - from).length_squared().to_bits();
             points.iter().max_by_key(squared).copied().unwrap_or(from)
         };
         let start = farthest(points.first().copied().unwrap_or_default());
         let along = (farthest(start) - start).normalized().unwrap_or(Vec2::X);
-        let [upright, turned] = [Vec2::X, along].map(|axis| {
-            let rot = Rot::from_cos_sin(axis.x, axis.y);
-            let bounds = Bounds::of_points(points.iter().map(|p| rot.inverse().apply(p)));
-            Self { rot, bounds }
-        });
-        let area = |volume: Self| volume.bounds.size().x * volume.bounds.size().y;
+        let rot = Rot::from_cos_sin(along.x, along.y);
+        let bounds = Bounds::of_points(points.iter().map(|p| rot.inverse().apply(p)));
+        let turned = Self { rot, bounds };
         if area(turned) < area(upright) {
             turned
         } else {
