@@ -18,7 +18,10 @@ fn assert_ends_in_corner(script: &str, corner: [f64; 2], coins: u32) {
     let game = replay(script).unwrap();
     let expected = Vec2::from(corner) + Vec2::new(-0.3 - SKIN, 0.5 + SKIN);
     let position = game.player_position();
-    assert!(position.distance(expected) < 1e-9, "{position:?}, not {expected:?}");
+    assert!(
+        position.distance(expected) < 1e-9,
+        "{position:?}, not {expected:?}"
+    );
     assert_eq!(game.coins, coins);
 }
 
@@ -40,5 +43,8 @@ fn without_a_jump_the_player_passes_under_the_platform() {
 #[test]
 fn a_bad_script_is_refused_with_its_line() {
     let error = replay("10 right\n5 fly").err().unwrap();
-    assert_eq!(error.to_string(), "line 2: `fly` is not left, right, jump or fire");
+    assert_eq!(
+        error.to_string(),
+        "line 2: `fly` is not left, right, jump or fire"
+    );
 }

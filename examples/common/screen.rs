@@ -14,7 +14,10 @@ impl Screen {
     pub fn showing(view: Bounds) -> Self {
         mq::clear_background(mq::Color::from_hex(0x15181e));
         let (window, size) = (window_size(), view.size());
-        Self { center: view.center(), pixels_per_unit: (window.x / size.x).min(window.y / size.y) }
+        Self {
+            center: view.center(),
+            pixels_per_unit: (window.x / size.x).min(window.y / size.y),
+        }
     }
 
     pub fn to_world(&self, pixel: impl Into<Vec2>) -> Vec2 {
@@ -38,7 +41,10 @@ impl Screen {
     }
 
     pub fn circle(&self, center: Vec2, radius: f64, color: mq::Color) {
-        let ([x, y], radius) = (self.to_pixel(center), (radius * self.pixels_per_unit) as f32);
+        let ([x, y], radius) = (
+            self.to_pixel(center),
+            (radius * self.pixels_per_unit) as f32,
+        );
         mq::draw_poly_lines(x, y, (radius as u8).clamp(6, 48), radius, 0.0, 1.5, color);
     }
 
@@ -58,7 +64,12 @@ impl Screen {
 }
 
 pub fn window(title: &str) -> mq::Conf {
-    mq::Conf { window_title: title.into(), window_width: 1200, window_height: 750, ..mq::Conf::default() }
+    mq::Conf {
+        window_title: title.into(),
+        window_width: 1200,
+        window_height: 750,
+        ..mq::Conf::default()
+    }
 }
 
 fn window_size() -> Vec2 {

@@ -57,9 +57,19 @@ fn level() -> Result<World, Error> {
     ] {
         world.insert(Body::fixed(shape, Pose::IDENTITY))?;
     }
-    world.insert(Body::fixed(Shape::rectangle(0.02, 6.0)?, Pose::at([22.0, 7.0])).with_user_data(GLASS))?;
-    for place in [[5.0, 0.6], [13.0, 2.6], [19.0, 4.6], [26.0, 4.6], [26.0, 0.6]] {
-        let coin = Body::fixed(Shape::circle(0.25)?, Pose::at(place)).sensor().with_user_data(COIN);
+    world.insert(
+        Body::fixed(Shape::rectangle(0.02, 6.0)?, Pose::at([22.0, 7.0])).with_user_data(GLASS),
+    )?;
+    for place in [
+        [5.0, 0.6],
+        [13.0, 2.6],
+        [19.0, 4.6],
+        [26.0, 4.6],
+        [26.0, 0.6],
+    ] {
+        let coin = Body::fixed(Shape::circle(0.25)?, Pose::at(place))
+            .sensor()
+            .with_user_data(COIN);
         world.insert(coin.with_filter(Filter::new(PICKUPS, PLAYER)))?;
     }
     Ok(world)
@@ -68,9 +78,20 @@ fn level() -> Result<World, Error> {
 impl Game {
     pub fn new() -> Result<Self, Error> {
         let mut world = level()?;
-        let body = Body::new(Shape::capsule([0.0, -0.2], [0.0, 0.2], 0.3)?, Pose::at([2.0, 1.0]));
+        let body = Body::new(
+            Shape::capsule([0.0, -0.2], [0.0, 0.2], 0.3)?,
+            Pose::at([2.0, 1.0]),
+        );
         let player = world.insert(body.with_filter(Filter::new(PLAYER, !BULLETS)))?;
-        Ok(Self { world, coins: 0, player, bullets: Vec::new(), facing: 1.0, rise: 0.0, ground: None })
+        Ok(Self {
+            world,
+            coins: 0,
+            player,
+            bullets: Vec::new(),
+            facing: 1.0,
+            rise: 0.0,
+            ground: None,
+        })
     }
 
     pub fn player_position(&self) -> Vec2 {
@@ -81,8 +102,13 @@ impl Game {
         self.move_player(input)?;
         if input.fire {
             let body = Body::new(Shape::circle(0.06)?, Pose::at(self.player_position())).bullet();
-            let id = self.world.insert(body.with_filter(Filter::new(BULLETS, !BULLETS)))?;
-            self.bullets.push(Bullet { id, velocity: Vec2::X * (self.facing * BULLET_SPEED) });
+            let id = self
+                .world
+                .insert(body.with_filter(Filter::new(BULLETS, !BULLETS)))?;
+            self.bullets.push(Bullet {
+                id,
+                velocity: Vec2::X * (self.facing * BULLET_SPEED),
+            });
         }
         for bullet in &self.bullets {
             self.world.translate(bullet.id, bullet.velocity)?;
@@ -90,15 +116,26 @@ impl Game {
 
         // Impacts come in order of time, so a bullet is gone by any but its first.
         for impact in self.world.step().impacts() {
-            let is_glass = self.world.body(impact.target()).is_some_and(|body| body.user_data() == GLASS);
+            let is_glass = self
+                .world
+                .body(impact.target())
+                .is_some_and(|body| body.user_data() == GLASS);
             if self.world.remove(impact.bullet()).is_some() && is_glass {
                 self.world.remove(impact.target());
             }
         }
         self.bullets.retain(|bullet| self.world.contains(bullet.id));
 
-        for event in self.world.events().iter().filter(|event| event.kind() == EventKind::Started) {
-            for (id, user_data) in [(event.a(), event.user_data_a()), (event.b(), event.user_data_b())] {
+        for event in self
+            .world
+            .events()
+            .iter()
+            .filter(|event| event.kind() == EventKind::Started)
+        {
+            for (id, user_data) in [
+                (event.a(), event.user_data_a()),
+                (event.b(), event.user_data_b()),
+            ] {
                 if user_data == COIN && self.world.remove(id).is_some() {
                     self.coins += 1;
                 }
@@ -116,7 +153,11 @@ impl Game {
             // Pressing into the ground and not straight down keeps the player from sliding down slopes.
             Some(normal) if !input.jump => -normal.perp() * run - normal * (2.0 * SKIN),
             ground => {
-                self.rise = if ground.is_some() { JUMP_SPEED } else { self.rise - GRAVITY };
+                self.rise = if ground.is_some() {
+                    JUMP_SPEED
+                } else {
+                    self.rise - GRAVITY
+                };
                 Vec2::new(run, self.rise)
             }
         };
@@ -124,7 +165,9 @@ impl Game {
         self.world.translate(self.player, slide.translation())?;
 
         let mut normals = slide.surfaces().iter().map(|surface| surface.normal());
-        self.ground = normals.clone().find(|normal| normal.y >= GROUND && normal.dot(wanted) < 0.0);
+        self.ground = normals
+            .clone()
+            .find(|normal| normal.y >= GROUND && normal.dot(wanted) < 0.0);
         if self.ground.is_some() || (self.rise > 0.0 && normals.any(|normal| normal.y <= -GROUND)) {
             self.rise = 0.0;
         }

@@ -21,7 +21,9 @@ const SECONDS_PER_FRAME: f32 = 1.0 / 60.0;
 
 fn main() {
     match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
-        [] => macroquad::Window::from_config(screen::window("hitgrid platformer"), async { exit_on_error(play().await) }),
+        [] => macroquad::Window::from_config(screen::window("hitgrid platformer"), async {
+            exit_on_error(play().await)
+        }),
         [flag, path] if flag == "--replay" => exit_on_error(replay_file(path)),
         _ => exit_on_error(Err("usage: platformer [--replay FILE]".into())),
     }
@@ -35,9 +37,14 @@ fn exit_on_error(result: Result<(), Box<dyn Error>>) {
 }
 
 fn replay_file(path: &str) -> Result<(), Box<dyn Error>> {
-    let game = replay::replay(&std::fs::read_to_string(path).map_err(|error| format!("{path}: {error}"))?)?;
+    let game = replay::replay(
+        &std::fs::read_to_string(path).map_err(|error| format!("{path}: {error}"))?,
+    )?;
     let position = game.player_position();
-    println!("the player ends at ({:.3}, {:.3}) with {} coins", position.x, position.y, game.coins);
+    println!(
+        "the player ends at ({:.3}, {:.3}) with {} coins",
+        position.x, position.y, game.coins
+    );
     Ok(())
 }
 
@@ -57,8 +64,15 @@ async fn play() -> Result<(), Box<dyn Error>> {
         }
 
         let screen = Screen::showing(Bounds::new([-2.0, -2.0], [32.0, 12.0]));
-        screen.drawing(&Drawing::new(&game.world, &[], Options::new().with_view(screen.view())?));
-        screen.caption(&format!("{} coins    arrows: run and jump    space: fire", game.coins));
+        screen.drawing(&Drawing::new(
+            &game.world,
+            &[],
+            Options::new().with_view(screen.view())?,
+        ));
+        screen.caption(&format!(
+            "{} coins    arrows: run and jump    space: fire",
+            game.coins
+        ));
         mq::next_frame().await;
     }
     Ok(())

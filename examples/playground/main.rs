@@ -23,7 +23,11 @@ async fn run() -> Result<(), hitgrid::Error> {
     let mut crowded = false;
     while !mq::is_key_pressed(mq::KeyCode::Escape) {
         crowded ^= mq::is_key_pressed(mq::KeyCode::Tab);
-        if crowded { crowd.frame()? } else { table.frame()? }
+        if crowded {
+            crowd.frame()?
+        } else {
+            table.frame()?
+        }
         mq::next_frame().await;
     }
     Ok(())

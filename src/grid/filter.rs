@@ -57,8 +57,9 @@ impl<'a> Window<'a> {
 /// The filter's scalar twin, for one entry.
 #[inline(always)]
 pub(super) fn overlaps(probe: u64, packed: u64) -> bool {
-    let fits = |shift: u32| ((probe >> shift) as i16).wrapping_sub((packed >> shift) as i16) >= 0;
-    fits(0) & fits(16) & fits(32) & fits(48)
+    // Four subtractions in one word: setting each sign bit first keeps a borrow within its field.
+    let differences = ((probe | SIGNS) - (packed & !SIGNS)) ^ (probe ^ !packed);
+    differences & SIGNS == 0
 }
 
 #[cfg(test)]

@@ -156,11 +156,23 @@ impl<Q: Seek, V: FnMut(u32, f64) -> f64, B: Fn(u32) -> Option<Bounds>> Walk<'_, 
         );
         let mut read = |run: Range<usize>| {
             self.spend(1 + run.len())?;
-            for (&packed, &key) in table.boxes[run.clone()].iter().zip(&table.keys[run]) {
-                if overlaps(probe, packed)
-                    & !previous.is_some_and(|previous| overlaps(previous, packed))
-                {
-                    self.search.offer(key as u32, (self.bounds)(key as u32));
+            for (boxes, keys) in table.boxes[run.clone()]
+                .chunks(64)
+                .zip(table.keys[run].chunks(64))
+            {
+                // A mask first, since whether an entry passes cannot be guessed.
+                let is_new = |packed: u64| {
+                    overlaps(probe, packed)
+                        & !previous.is_some_and(|previous| overlaps(previous, packed))
+                };
+                let mut hits = boxes
+                    .iter()
+                    .rev()
+                    .fold(0u64, |hits, &packed| hits << 1 | u64::from(is_new(packed)));
+                while hits != 0 {
+                    let slot = keys[hits.trailing_zeros() as usize] as u32;
+                    self.search.offer(slot, (self.bounds)(slot));
+                    hits &= hits - 1;
                 }
             }
             ControlFlow::Continue(())

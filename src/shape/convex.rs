@@ -69,7 +69,10 @@ impl Convex {
         if triples(&ring).any(|triple| is_flat(triple, slack)) {
             ring = without_flat_vertices(ring, slack);
         }
-        let corner = |[_, vertex, next]: [Vec2; 3]| Corner { vertex, normal: outward_normal([vertex, next]) };
+        let corner = |[_, vertex, next]: [Vec2; 3]| Corner {
+            vertex,
+            normal: outward_normal([vertex, next]),
+        };
         let corners = triples(&ring).map(corner).collect();
         Some(Self {
             clockwise,
@@ -130,9 +133,9 @@ fn without_repeats(points: &[Vec2]) -> Vertices {
 fn triples(ring: &[Vec2]) -> impl Iterator<Item = [Vec2; 3]> {
     let count = ring.len();
     (0..count).map(move |i| {
-let (before, after) = (i.checked_sub(1).unwrap_or(count - 1), ring.get(i + 1));
-[ring[before], ring[i], *after.unwrap_or(&ring[0])]
-})
+        let (before, after) = (i.checked_sub(1).unwrap_or(count - 1), ring.get(i + 1));
+        [ring[before], ring[i], *after.unwrap_or(&ring[0])]
+    })
 }
 
 /// Drops the vertices that lie exactly on the way from one neighbour to the other.

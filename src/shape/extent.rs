@@ -15,7 +15,11 @@ impl BoundingCircle {
     pub(crate) fn of_points(points: &[Vec2]) -> Self {
         let about = |center: Vec2| Self {
             center,
-            radius: points.iter().map(|&p| (p - center).length_squared()).fold(0.0, max).sqrt(),
+            radius: points
+                .iter()
+                .map(|&p| (p - center).length_squared())
+                .fold(0.0, max)
+                .sqrt(),
         };
         let boxed = about(Bounds::of_points(points.iter().copied()).center());
         let mean = about(points.iter().copied().sum::<Vec2>() / points.len() as f64);
@@ -47,7 +51,12 @@ impl OrientedBox {
         let area = |volume: Self| volume.bounds.size().x * volume.bounds.size().y;
         // Three of the points often fill enough of the upright box to show that it is no bad fit.
         let spanned = |[a, b, c]: [Vec2; 3]| (b - a).cross(c - a).abs();
-        let thirds = [0, 1, 2].map(|third| points.get(third * points.len() / 3).copied().unwrap_or_default());
+        let thirds = [0, 1, 2].map(|third| {
+            points
+                .get(third * points.len() / 3)
+                .copied()
+                .unwrap_or_default()
+        });
         if spanned(thirds) >= area(upright) / 4.0 {
             return upright;
         }

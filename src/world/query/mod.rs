@@ -5,6 +5,7 @@ mod filter;
 mod found;
 mod nearest;
 mod overlap;
+mod region;
 
 pub use filter::QueryFilter;
 pub use found::Found;

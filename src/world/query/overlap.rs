@@ -1,14 +1,13 @@
 //! What is at a point, in a box, or touching a shape.
 
-use std::cell::LazyCell;
-
+use super::region::Region;
 use super::{Found, QueryFilter};
 use crate::body::BodyId;
 use crate::error::Result;
 use crate::grid::Within;
 use crate::math::{Bounds, Pose, Vec2, check, tolerance};
 use crate::narrow::{self, Manifold};
-use crate::shape::{Form, Kind, Posed, Shape};
+use crate::shape::{Posed, Shape};
 use crate::world::World;
 
 impl World {
@@ -33,22 +32,8 @@ impl World {
         check::point("a coordinate of the box", bounds.min)?;
         check::point("a coordinate of the box", bounds.max)?;
         let region = Region::new(bounds);
-        let exact = LazyCell::new(|| exact_shape(bounds));
         let mut slots = self.candidates(Some(&Within(bounds)), 0.0, filter);
-        slots.retain(|&mut slot| {
-            let body = self.storage.posed(slot);
-            let exactly = || {
-                narrow::touches(
-                    Posed {
-                        shape: &exact,
-                        pose: Pose::IDENTITY,
-                    },
-                    body,
-                    0.0,
-                )
-            };
-            region.surely_touches(body).unwrap_or_else(exactly)
-        });
+        slots.retain(|&mut slot| region.touches(&self.storage, slot));
         Ok(slots.iter().map(|&slot| self.storage.id(slot)).collect())
     }
 
@@ -96,54 +81,4 @@ impl World {
         }
         Ok(found)
     }
-}
-
-/// A box as a rectangle about its centre. That is quick to make, but its corners are rounded off.
-struct Region {
-    bounds: Bounds,
-    rectangle: Option<Shape>,
-}
-
-impl Region {
-    fn new(bounds: Bounds) -> Self {
-        let rectangle = Shape::rectangle(bounds.size().x, bounds.size().y).ok();
-        Self { bounds, rectangle }
-    }
-
-    /// `None` if rounding could decide it.
-    fn surely_touches(&self, body: Posed<'_>) -> Option<bool> {
-        let holds_origin = matches!(body.shape.form, Form::Disc(_) | Form::Rectangle(_));
-        let corner = || {
-            body.shape
-                .as_convex()
-                .map(|convex| body.pose.apply(convex.points[0]))
-        };
-        let inner_point = if holds_origin {
-            Some(body.pose.position())
-        } else {
-            corner()
-        };
-        if inner_point.is_some_and(|point| self.bounds.contains(point)) {
-            return Some(true);
-        }
-        if body.shape.kind() > Kind::Hull {
-            return None;
-        }
-        let rectangle = Posed {
-            shape: self.rectangle.as_ref()?,
-            pose: Pose::at(self.bounds.center()),
-        };
-        let slack = tolerance::band(self.bounds.magnitude() + body.magnitude());
-        match narrow::collide(rectangle, body, slack).first() {
-            None => Some(false),
-            Some(manifold) => (manifold.depth() > slack).then_some(true),
-        }
-    }
-}
-
-/// The shape with exactly the box's corners.
-fn exact_shape(Bounds { min, max }: Bounds) -> Shape {
-    let corners = [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)];
-    let shape = Shape::polygon(corners).or_else(|_| Shape::segment(min, max));
-    shape.expect("the corners have been checked")
 }

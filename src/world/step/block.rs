@@ -1,8 +1,8 @@
 //! Takes a block of sorted candidates through the bounding circles and the dispatch table.
 
 use super::Stats;
-use super::inputs::Inputs;
 use super::circles::{BLOCK, PADDED_BLOCK, Survivors};
+use super::inputs::Inputs;
 use super::reuse::OldContacts;
 use crate::body::BodyId;
 use crate::contact::{Contact, ContactBuffer, Overlap};

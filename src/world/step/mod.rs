@@ -43,19 +43,38 @@ impl World {
     }
 
     fn run_pipeline(&mut self) {
-        let Self { storage, index, history, scratch, stats } = self;
+        let Self {
+            storage,
+            index,
+            history,
+            scratch,
+            stats,
+        } = self;
         history.advance();
         let (previous, report) = (&history.previous, history.latest.recycled());
 
         phase!("grid", index.begin_step(storage, &mut scratch.builder));
-        let inputs = Inputs { storage, index, previous };
-        let candidates = phase!("candidates", candidates::find(&inputs, stats, &mut scratch.finders));
-        *stats = phase!("contacts", contacts::test(&inputs, &candidates, &mut scratch.testers, report));
+        let inputs = Inputs {
+            storage,
+            index,
+            previous,
+        };
+        let candidates = phase!(
+            "candidates",
+            candidates::find(&inputs, stats, &mut scratch.finders)
+        );
+        *stats = phase!(
+            "contacts",
+            contacts::test(&inputs, &candidates, &mut scratch.testers, report)
+        );
         index.end_step();
         stats.describe_grid(index);
 
         if !storage.bullets.is_empty() {
-            phase!("bullets", bullets::sweep(storage, index, &mut report.impacts));
+            phase!(
+                "bullets",
+                bullets::sweep(storage, index, &mut report.impacts)
+            );
             storage.restart_sweeps();
         }
     }
