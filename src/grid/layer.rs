@@ -11,7 +11,7 @@ use crate::math::{Bounds, Vec2};
 use crate::work::{Buffer, Crew, chunks, share, threads_for};
 
 /// Bodies entered in one job.
-const CHUNK: usize = 2048;
+const CHUNK: usize = 1024;
 
 #[derive(Clone, Default)]
 pub(super) struct Layer {

@@ -7,6 +7,7 @@
 use std::sync::OnceLock;
 
 use super::layer::{Builder, Layer, LevelRef};
+use super::search::Tenants;
 use super::{Search, Seek, Source};
 use crate::work::refit;
 
@@ -156,7 +157,8 @@ impl Grid {
             .chain(early)
         {
             if id == self.next || self.tenants[id as usize] > 0 {
-                search.layer(layer, source, |slot| self.homes[slot as usize] == id);
+                let is_current = |slot: u32| self.homes[slot as usize] == id;
+                search.layer(layer, &Tenants { source, is_current });
             }
         }
         if early.is_none() {

@@ -18,7 +18,7 @@ use crate::work::{Binning, Bins, chunks, share};
 /// Entries that look for their neighbours in one job.
 const CHUNK: usize = 1024;
 /// Pairs gathered before they are put into bins.
-const BATCH: usize = 2048;
+const BATCH: usize = 1024;
 
 /// Past this many pairs, a thread drops its repeats as it goes.
 const MANY_PAIRS: usize = 1 << 21;

@@ -10,12 +10,17 @@ use super::filter::overlaps;
 use super::lattice::{Ticks, WIDEST_PROBE};
 use super::layer::{Layer, LevelRef};
 use super::shortcut::Shortcut;
+use super::table::Table;
 use super::{Seek, Source};
 use crate::math::tree::worth_visiting;
 use crate::math::{Bounds, min};
 
 /// The rows and entries that a walk may read before a tree would have been faster.
 const SHORT_WALK: usize = 384;
+/// Entries read at a time. Most rows then take one round, so the loop's branch is predicted.
+const STRIDE: usize = 4;
+/// Bodies gathered before they are visited.
+const GATHERED: usize = 32;
 
 /// A query in progress. `visit` takes a slot and the limit, and returns the new limit or `STOP`.
 /// It may be given the same slot more than once.
@@ -23,6 +28,20 @@ pub(crate) struct Search<'a, Q, V> {
     pub seek: &'a Q,
     pub limit: f64,
     pub visit: V,
+}
+
+/// A layer's bodies.
+pub(super) struct Tenants<'a, B, C> {
+    pub source: &'a B,
+    /// Tells the layer's present entries from its stale ones.
+    pub is_current: C,
+}
+
+impl<B: Source, C: Fn(u32) -> bool> Tenants<'_, B, C> {
+    #[inline(always)]
+    fn bounds(&self, slot: u32) -> Option<Bounds> {
+        (self.is_current)(slot).then(|| self.source.bounds(slot))?
+    }
 }
 
 impl<Q: Seek, V: FnMut(u32, f64) -> f64> Search<'_, Q, V> {
@@ -34,89 +53,82 @@ impl<Q: Seek, V: FnMut(u32, f64) -> f64> Search<'_, Q, V> {
         }
     }
 
-    /// `is_current` tells the layer's present entries from its stale ones.
     #[inline]
     pub(super) fn layer(
         &mut self,
         layer: &Layer,
-        source: &impl Source,
-        is_current: impl Fn(u32) -> bool,
+        tenants: &Tenants<'_, impl Source, impl Fn(u32) -> bool>,
     ) {
-        let bounds = |slot: u32| {
-            if is_current(slot) {
-                source.bounds(slot)
-            } else {
-                None
-            }
-        };
-        let allowed = SHORT_WALK
-            + if layer.shortcut.is_built() {
-                0
-            } else {
-                layer.members.len()
-            };
+        let scan = layer.members.len();
+        let allowed = SHORT_WALK + if layer.shortcut.is_built() { 0 } else { scan };
         let mut walk = Walk {
             search: self,
-            bounds: &bounds,
+            tenants,
             budget: allowed,
+            gathered: [0; _],
+            len: 0,
         };
         let finished = layer
             .levels()
             .try_for_each(|level| walk.level(level))
             .is_continue();
         let spent = allowed - walk.budget;
-        if spent > SHORT_WALK || !finished {
-            self.after_long_walk(layer, &bounds, spent, finished);
+        let boxes = || layer.boxes(|slot| tenants.bounds(slot));
+        if !finished {
+            let shortcut = layer.shortcut.earn(spent + scan, scan, boxes);
+            self.without_cells(shortcut, &layer.members, |slot| tenants.bounds(slot));
+        } else if spent > SHORT_WALK {
+            layer.shortcut.earn(spent, scan, boxes);
         }
     }
 
     #[cold]
-    fn after_long_walk(
+    fn without_cells(
         &mut self,
-        layer: &Layer,
-        bounds: &impl Fn(u32) -> Option<Bounds>,
-        spent: usize,
-        finished: bool,
+        shortcut: Option<&Shortcut>,
+        members: &[u32],
+        bounds: impl Fn(u32) -> Option<Bounds>,
     ) {
-        let Layer {
-            shortcut, members, ..
-        } = layer;
-        let cost = spent + if finished { 0 } else { members.len() };
-        let earned = shortcut.earn(cost, members.len(), || layer.boxes(bounds));
-        match earned {
-            _ if finished => {}
-            Some(Shortcut { tree, slots }) => {
-                let seek = self.seek;
-                tree.search(
-                    self.limit,
-                    |node| seek.lower_bound(node),
-                    |item, _| {
-                        let slot = slots[item as usize];
-                        self.offer(slot, bounds(slot));
-                        self.limit
-                    },
-                );
-            }
-            None => members
+        let Some(Shortcut { tree, slots }) = shortcut else {
+            return members
                 .iter()
-                .for_each(|&slot| self.offer(slot, bounds(slot))),
-        }
+                .for_each(|&slot| self.offer(slot, bounds(slot)));
+        };
+        let seek = self.seek;
+        tree.search(
+            self.limit,
+            |node| seek.lower_bound(node),
+            |item, _| {
+                let slot = slots[item as usize];
+                self.offer(slot, bounds(slot));
+                self.limit
+            },
+        );
     }
 }
 
 /// Breaks when it is out of budget.
-struct Walk<'w, 'a, Q, V, B> {
+struct Walk<'w, 'a, Q, V, B, C> {
     search: &'w mut Search<'a, Q, V>,
-    bounds: &'w B,
+    tenants: &'w Tenants<'w, B, C>,
     budget: usize,
+    gathered: [u32; GATHERED + STRIDE],
+    len: usize,
 }
 
-impl<Q: Seek, V: FnMut(u32, f64) -> f64, B: Fn(u32) -> Option<Bounds>> Walk<'_, '_, Q, V, B> {
+/// The box of one stage, and that of the stage before, whose entries have had their visit.
+#[derive(Clone, Copy)]
+struct Probes {
+    now: u64,
+    before: Option<u64>,
+}
+
+impl<Q: Seek, V: FnMut(u32, f64) -> f64, B: Source, C: Fn(u32) -> bool> Walk<'_, '_, Q, V, B, C> {
     #[inline]
     fn level(&mut self, level: LevelRef<'_>) -> ControlFlow<()> {
         let (seek, lattice, all) = (self.search.seek, &level.level.lattice, level.level.bounds);
         let (mut from, last) = (seek.lower_bound(all), seek.upper_bound(all));
-        let mut previous = None;
+        let mut before = None;
         while worth_visiting(from, self.search.limit) {
             let to = min(
                 seek.stage_end(from, lattice.cell_size),
@@ -129,8 +141,16 @@ impl<Q: Seek, V: FnMut(u32, f64) -> f64, B: Fn(u32) -> Option<Bounds>> Walk<'_, 
             }
             if !region.is_empty() {
                 let ticks = lattice.ticks(region);
-                self.stage(level, ticks, previous)?;
-                previous = Some(ticks);
+                self.stage(
+                    level,
+                    ticks,
+                    Probes {
+                        now: ticks.probe(),
+                        before,
+                    },
+                )?;
+                self.visit_gathered();
+                before = Some(ticks.probe());
             }
             if to >= min(self.search.limit, last) {
                 break;
@@ -140,64 +160,90 @@ impl<Q: Seek, V: FnMut(u32, f64) -> f64, B: Fn(u32) -> Option<Bounds>> Walk<'_, 
         ControlFlow::Continue(())
     }
 
-    /// Offers the entries that overlap this stage's box but not the last one's.
-    #[inline]
-    fn stage(
-        &mut self,
-        level: LevelRef<'_>,
-        ticks: Ticks,
-        previous: Option<Ticks>,
-    ) -> ControlFlow<()> {
-        let (table, lattice) = (level.table, &level.level.lattice);
-        let (cells, probe, previous) = (
-            ticks.neighbourhood(),
-            ticks.probe(),
-            previous.map(Ticks::probe),
-        );
-        let mut read = |run: Range<usize>| {
-            self.spend(1 + run.len())?;
-            for (boxes, keys) in table.boxes[run.clone()]
-                .chunks(64)
-                .zip(table.keys[run].chunks(64))
-            {
-                // A mask first, since whether an entry passes cannot be guessed.
-                let is_new = |packed: u64| {
-                    overlaps(probe, packed)
-                        & !previous.is_some_and(|previous| overlaps(previous, packed))
-                };
-                let mut hits = boxes
-                    .iter()
-                    .rev()
-                    .fold(0u64, |hits, &packed| hits << 1 | u64::from(is_new(packed)));
-                while hits != 0 {
-                    let slot = keys[hits.trailing_zeros() as usize] as u32;
-                    self.search.offer(slot, (self.bounds)(slot));
-                    hits &= hits - 1;
-                }
-            }
-            ControlFlow::Continue(())
-        };
+    #[inline(always)]
+    fn stage(&mut self, level: LevelRef<'_>, ticks: Ticks, probes: Probes) -> ControlFlow<()> {
+        let (table, lattice, cells) = (level.table, &level.level.lattice, ticks.neighbourhood());
         if cells.rows * cells.columns >= lattice.places() as u64 {
-            return read(level.entries());
+            return self.gather(table, level.entries(), probes);
         }
         let mut place = lattice.place(cells.first);
         for _ in 0..cells.rows {
             let [run, wrapped] = table.runs(lattice, place, cells.columns as u32);
-            read(run)?;
+            self.gather(table, run, probes)?;
             if !wrapped.is_empty() {
-                read(wrapped)?;
+                self.gather(table, wrapped, probes)?;
             }
             place = (place + lattice.stride) & lattice.mask;
         }
         ControlFlow::Continue(())
     }
 
-    #[inline]
+    /// Each slot is written, and kept by counting it, since a branch could not be guessed.
+    #[inline(always)]
+    fn gather(&mut self, table: &Table, mut run: Range<usize>, probes: Probes) -> ControlFlow<()> {
+        self.spend(1 + run.len())?;
+        loop {
+            let (boxes, keys) = (
+                &table.boxes[run.start..][..STRIDE],
+                &table.keys[run.start..][..STRIDE],
+            );
+            let mut len = self.len;
+            for index in 0..STRIDE {
+                let seen = probes
+                    .before
+                    .is_some_and(|before| overlaps(before, boxes[index]));
+                self.gathered[len] = keys[index] as u32;
+                len += usize::from(
+                    (run.start + index < run.end) & overlaps(probes.now, boxes[index]) & !seen,
+                );
+            }
+            self.len = len;
+            if len >= GATHERED {
+                self.visit_gathered();
+            }
+            run.start += STRIDE;
+            if run.start >= run.end {
+                return ControlFlow::Continue(());
+            }
+        }
+    }
+
+    /// Nearest first, so that an early find spares the rest their tests.
+    fn visit_gathered(&mut self) {
+        let (search, tenants) = (&mut *self.search, self.tenants);
+        let slots = &self.gathered[..std::mem::take(&mut self.len)];
+        slots.iter().for_each(|&slot| tenants.source.prefetch(slot));
+        if !Q::RANKS {
+            for &slot in slots.iter().filter(|&&slot| (tenants.is_current)(slot)) {
+                search.limit = (search.visit)(slot, search.limit);
+            }
+            return;
+        }
+        let (mut ranked, mut len) = ([(0.0, 0); GATHERED + STRIDE], 0);
+        for &slot in slots {
+            let bound = tenants
+                .bounds(slot)
+                .map_or(f64::INFINITY, |bounds| search.seek.lower_bound(bounds));
+            ranked[len] = (bound, slot);
+            len += usize::from(worth_visiting(bound, search.limit));
+        }
+        while let Some(nearest) = (0..len).min_by_key(|&index| ranked[index].0.to_bits()) {
+            let (bound, slot) = ranked[nearest];
+            if !worth_visiting(bound, search.limit) {
+                break;
+            }
+            search.limit = (search.visit)(slot, search.limit);
+            len -= 1;
+            ranked[nearest] = ranked[len];
+        }
+    }
+
+    #[inline(always)]
     fn spend(&mut self, work: usize) -> ControlFlow<()> {
-        self.budget = self
-            .budget
-            .checked_sub(work)
-            .map_or(ControlFlow::Break(()), ControlFlow::Continue)?;
+        let Some(left) = self.budget.checked_sub(work) else {
+            return ControlFlow::Break(());
+        };
+        self.budget = left;
         ControlFlow::Continue(())
     }
 }

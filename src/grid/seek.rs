@@ -4,7 +4,11 @@ use crate::math::{Bounds, Vec2, max, min, tolerance};
 
 /// A query, as a series of boxes that are farther and farther off.
 pub(crate) trait Seek {
-    /// No body within `bounds` is found nearer than this. Infinity means not at all.
+    /// Whether bodies lie at different distances. If not, a search neither ranks them nor stops.
+    const RANKS: bool = true;
+
+    /// No body within `bounds` is found nearer than this. Infinity means not at all, and
+    /// it is never below +0.
     fn lower_bound(&self, bounds: Bounds) -> f64;
 
     /// The box that holds all that is found from one distance to another.
@@ -21,6 +25,8 @@ pub(crate) trait Seek {
 pub(crate) struct Within(pub Bounds);
 
 impl Seek for Within {
+    const RANKS: bool = false;
+
     #[inline]
     fn lower_bound(&self, bounds: Bounds) -> f64 {
         if self.0.intersects(bounds) {
@@ -136,7 +142,7 @@ impl Seek for Around {
 
     #[inline]
     fn stage_end(&self, from: f64, cell_size: f64) -> f64 {
-        2.0 * from + 0.3 * cell_size
+        2.0 * from + 0.5 * cell_size
     }
 
     #[inline]

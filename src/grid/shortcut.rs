@@ -29,6 +29,7 @@ impl LazyShortcut {
     }
 
     /// Adds to what queries have spent, and returns the tree if that has paid for it.
+    #[cold]
     pub(super) fn earn(
         &self,
         cost: usize,

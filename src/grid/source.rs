@@ -15,6 +15,9 @@ pub(crate) trait Source: Sync {
     /// have a body. Slot 0 must be valid, and have none.
     fn bounds_of_lanes<S: Simd>(&self, simd: S, slots: &[u32]) -> ([Xy<Wide<S>>; 2], S::mask64s);
 
+    /// Asks for the memory that a query will read of this body.
+    fn prefetch(&self, slot: u32);
+
     fn simd(&self) -> Level;
 
     fn proportions(&self, slot: u32) -> Proportions;

@@ -31,7 +31,7 @@ impl Shape {
         let width = check::size("the width", width)?;
         let height = check::size("the height", height)?;
         let half = Vec2::new(width, height) / 2.0;
-        Ok(Form::Rectangle(Arc::new(Centered { half, radius: 0.0 })).into())
+        Ok(Form::Rectangle(Centered { half, radius: 0.0 }).into())
     }
 
     /// The segment from `a` to `b`, which may coincide.
@@ -51,7 +51,7 @@ impl Shape {
         let b = check::point("a coordinate of end b", b)?;
         let radius = check::size("the radius", radius)?;
         let form = if a == -b && b.magnitude() > tolerance::UNDERFLOW {
-            Form::Capsule(Arc::new(Centered { half: b, radius }))
+            Form::Capsule(Centered { half: b, radius })
         } else {
             Form::Convex(Arc::new(Convex::segment(a, b, radius)))
         };
@@ -100,7 +100,7 @@ impl Shape {
     pub fn rounded(&self, radius: f64) -> Result<Self> {
         let added = check::size("the radius", radius)?;
         let radius = check::size("the total radius", self.radius() + added)?;
-        let centered = |half| Arc::new(Centered { half, radius });
+        let centered = |half| Centered { half, radius };
         let form = match &self.form {
             Form::Disc(_) => Form::Disc(radius),
             Form::Capsule(core) => Form::Capsule(centered(core.half)),

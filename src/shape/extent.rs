@@ -75,26 +75,11 @@ impl OrientedBox {
             upright
         }
     }
-
-    /// The `index`th of `count` equal slices across the longer side.
-    pub(crate) fn slice(self, index: u32, count: u32) -> Self {
-        let size = self.bounds.size();
-        let length = if size.x >= size.y {
-            Vec2::new(size.x, 0.0)
-        } else {
-            Vec2::new(0.0, size.y)
-        };
-        let share = |slices: u32| length * (f64::from(slices) / f64::from(count));
-        let bounds = Bounds {
-            min: self.bounds.min + share(index),
-            max: self.bounds.max - share(count - 1 - index),
-        };
-        Self { bounds, ..self }
-    }
 }
 
 impl Shape {
     /// In the shape's own space, with its radius. An unbounded shape's is infinite.
+    #[inline]
     pub(crate) fn bounding_circle(&self) -> BoundingCircle {
         let (center, core_radius) = match &self.form {
             Form::Disc(_) => (Vec2::ZERO, 0.0),
@@ -127,17 +112,51 @@ impl Shape {
 impl Posed<'_> {
     /// World bounds that surely hold the shape, found in constant time. They need not be tight.
     pub(crate) fn loose_bounds(self) -> Option<Bounds> {
-        Some(self.bounds_of(self.shape.core_box()?))
+        let mut whole = None;
+        self.slices(1, |bounds| whole = Some(bounds));
+        whole
     }
 
-    /// World bounds that surely hold as much of the shape as has its core in `volume`.
-    pub(crate) fn bounds_of(self, volume: OrientedBox) -> Bounds {
-        let pose = Pose::new(self.pose.position(), self.pose.rot() * volume.rot);
-        let circle = self.shape.bounding_circle();
-        let round = Bounds::around(self.pose.apply(circle.center), Vec2::splat(circle.radius));
-        let boxed = volume.bounds.posed(pose).grown(self.shape.radius());
-        let band = tolerance::band(self.magnitude());
-        boxed.grown(band).intersection(round.grown(band))
+    /// Gives the world bounds of `count` slices along the shape's length, which together surely
+    /// hold it. An unbounded shape has none.
+    #[inline]
+    pub(crate) fn slices(self, count: u32, mut each: impl FnMut(Bounds)) {
+        let Some(OrientedBox { rot, bounds }) = self.shape.core_box() else {
+            return;
+        };
+        let pose = Pose::new(self.pose.position(), self.pose.rot() * rot);
+        let size = bounds.size();
+        let length = if size.x >= size.y {
+            Vec2::X * size.x
+        } else {
+            Vec2::Y * size.y
+        };
+        let stride = length / f64::from(count);
+        let first = Bounds {
+            max: bounds.max - length + stride,
+            ..bounds
+        };
+
+        let (circle, band) = (
+            self.shape.bounding_circle(),
+            tolerance::band(self.magnitude()),
+        );
+        let round = Bounds::around(
+            self.pose.apply(circle.center),
+            Vec2::splat(circle.radius + band),
+        );
+        let Bounds { min, max } = first.posed(pose).grown(self.shape.radius() + band);
+        let stride = pose.rot().apply(stride);
+        for index in 0..count {
+            let shift = stride * f64::from(index);
+            each(
+                Bounds {
+                    min: min + shift,
+                    max: max + shift,
+                }
+                .intersection(round),
+            );
+        }
     }
 
     /// An upper bound on a bounded shape's coordinates, in its own space or the world's.

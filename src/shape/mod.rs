@@ -49,13 +49,13 @@ pub struct Shape {
     pub(crate) form: Form,
 }
 
-/// Every shape is a core and a radius. Only a circle fits inline; the rest are shared.
+/// Every shape is a core and a radius. The simplest are inline, and the rest are shared.
 #[derive(Clone)]
 pub(crate) enum Form {
     Disc(f64),
     /// A segment from `-half` to `half`.
-    Capsule(Arc<Centered>),
-    Rectangle(Arc<Centered>),
+    Capsule(Centered),
+    Rectangle(Centered),
     /// A convex polygon, or a segment that is not centred.
     Convex(Arc<Convex>),
     Concave(Arc<Concave>),
@@ -63,6 +63,7 @@ pub(crate) enum Form {
 }
 
 /// A core that is symmetric about the origin, and so is given by one vector.
+#[derive(Clone, Copy)]
 pub(crate) struct Centered {
     pub half: Vec2,
     pub radius: f64,

@@ -8,7 +8,7 @@ use super::storage::Storage;
 use crate::grid::{Builder, Grid, Proportions, Search, Seek, Source};
 use crate::math::lanes::{Real, Wide, Xy};
 use crate::math::tree::STOP;
-use crate::math::{Bounds, tolerance};
+use crate::math::{Bounds, prefetch, tolerance};
 use crate::shape::Kind;
 
 #[derive(Clone, Default)]
@@ -164,17 +164,16 @@ impl Source for Bodies<'_> {
         if count == 1 && tag.kind <= Kind::Rectangle {
             return each(self.storage.colliders[slot as usize].bounds(tag.kind, padding));
         }
-        let posed = self.storage.posed(slot);
-        let Some(core) = posed.shape.core_box() else {
-            return;
-        };
-        for index in 0..count {
-            each(
-                posed
-                    .bounds_of(core.slice(index, count))
-                    .grown(padding + tolerance::band(padding)),
-            );
-        }
+        let padding = padding + tolerance::band(padding);
+        self.storage
+            .posed(slot)
+            .slices(count, |bounds| each(bounds.grown(padding)));
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, slot: u32) {
+        self.storage.prefetch(slot);
+        prefetch(&self.storage.shapes[slot as usize]);
     }
 
     #[inline(always)]

@@ -30,8 +30,10 @@ const GROUPS: usize = PADDED_BLOCK / MAX_LANES + BATCHES + 1;
 
 pub(super) struct Block {
     survivors: Survivors,
-    /// The survivors' operands by batch, and a last row for those that have no batch test.
-    queues: Vec<[u64; PADDED_BLOCK]>,
+    /// The survivors by batch, and a last row for those that have no batch test.
+    queues: Vec<[u16; PADDED_BLOCK]>,
+    /// The operands of one batch.
+    operands: [u64; PADDED_BLOCK],
     /// Each survivor's position in its queue.
     positions: [u16; PADDED_BLOCK],
     /// Where each batch's results start, counted in lanes.
@@ -44,6 +46,7 @@ impl Default for Block {
         Self {
             survivors: Survivors::default(),
             queues: vec![[0; PADDED_BLOCK]; BATCHES + 1],
+            operands: [0; PADDED_BLOCK],
             positions: [0; PADDED_BLOCK],
             starts: [0; BATCHES + 1],
             groups: vec![Group::UNSURE; GROUPS],
@@ -88,7 +91,7 @@ impl Block {
         for index in 0..self.survivors.len {
             let batch = usize::from(BATCH_OF_ENTRY[self.survivors.route(index).entry()]);
             self.positions[index] = counts[batch];
-            self.queues[batch][usize::from(counts[batch])] = self.survivors.operands[index];
+            self.queues[batch][usize::from(counts[batch])] = index as u16;
             counts[batch] += 1;
         }
 
@@ -112,12 +115,15 @@ impl Block {
             .filter(|&(batch, _)| counts[batch] > 0)
         {
             let count = usize::from(counts[batch]);
-            let queue = &mut self.queues[batch][..count.next_multiple_of(MAX_LANES)];
-            let padding = queue[0];
-            queue[count..].fill(padding);
-            test(&bodies, queue, &mut self.groups[start / MAX_LANES..]);
+            let operands = &mut self.operands[..count.next_multiple_of(MAX_LANES)];
+            for (operands, &index) in operands.iter_mut().zip(&self.queues[batch][..count]) {
+                *operands = self.survivors.operands[usize::from(index) % BLOCK];
+            }
+            let padding = operands[0];
+            operands[count..].fill(padding);
+            test(&bodies, operands, &mut self.groups[start / MAX_LANES..]);
             self.starts[batch] = start as u16;
-            start += queue.len();
+            start += operands.len();
         }
         self.starts[BATCHES] = ((GROUPS - 1) * MAX_LANES) as u16;
     }
