@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 /// The largest magnitude accepted for a coordinate or a size.
 pub const MAX_COORDINATE: f64 = 1e12;
 
+#[inline]
 pub(crate) fn finite(name: &'static str, value: f64) -> Result<f64> {
     if value.is_finite() {
         Ok(value)
@@ -14,6 +15,7 @@ pub(crate) fn finite(name: &'static str, value: f64) -> Result<f64> {
     }
 }
 
+#[inline]
 pub(crate) fn coordinate(name: &'static str, value: f64) -> Result<f64> {
     let limit = MAX_COORDINATE;
     if finite(name, value)?.abs() <= limit {
@@ -24,6 +26,7 @@ pub(crate) fn coordinate(name: &'static str, value: f64) -> Result<f64> {
 }
 
 /// A length, which may be zero.
+#[inline]
 pub(crate) fn size(name: &'static str, value: f64) -> Result<f64> {
     if coordinate(name, value)? < 0.0 {
         Err(Error::Negative { name, value })
@@ -54,7 +57,9 @@ pub(crate) fn points(
     name: &'static str,
     points: impl IntoIterator<Item: Into<Vec2>>,
 ) -> Result<Vec<Vec2>> {
-    points.into_iter().map(|p| point(name, p)).collect()
+    let points: Vec<Vec2> = points.into_iter().map(Into::into).collect();
+    points.iter().try_for_each(|&p| point(name, p).map(drop))?;
+    Ok(points)
 }
 
 /// A finite vector of any length but zero.

@@ -112,24 +112,28 @@ impl<R: Real> Fields<R> {
 }
 
 impl Collider {
+    #[inline(always)]
     pub(crate) fn new(posed: Posed<'_>) -> Self {
         let circle = posed.shape.bounding_circle();
         let Vec2 { x, y } = match &posed.shape.form {
             Form::Capsule(core) | Form::Rectangle(core) => core.half,
             _ => circle.center,
         };
-        let mut collider = Self([
-            0.0,
-            0.0,
-            0.0,
-            0.0,
+        let (position, rot, radius) = (
+            posed.pose.position(),
+            posed.pose.rot(),
+            posed.shape.radius(),
+        );
+        Self([
+            position.x,
+            position.y,
+            rot.cos(),
+            rot.sin(),
             x,
             y,
-            posed.shape.radius(),
+            radius,
             circle.radius,
-        ]);
-        collider.set_pose(posed.pose);
-        collider
+        ])
     }
 
     #[inline(always)]

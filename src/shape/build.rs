@@ -19,6 +19,7 @@ impl Shape {
     ///
     /// # Errors
     /// If the radius is negative, not finite or past the limit.
+    #[inline]
     pub fn circle(radius: f64) -> Result<Self> {
         Ok(Form::Disc(check::size("the radius", radius)?).into())
     }
@@ -27,6 +28,7 @@ impl Shape {
     ///
     /// # Errors
     /// If a side is negative, not finite or past the limit.
+    #[inline]
     pub fn rectangle(width: f64, height: f64) -> Result<Self> {
         let width = check::size("the width", width)?;
         let height = check::size("the height", height)?;

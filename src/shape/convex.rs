@@ -80,16 +80,21 @@ impl Convex {
         })
     }
 
+    #[inline]
     fn new(points: &[Vec2], corners: Box<[Corner]>) -> Self {
-        let padded: [Corner; MAX_LANES] =
-            std::array::from_fn(|i| *corners.get(i).unwrap_or(&corners[0]));
+        let first = corners[0];
+        let mut rows = CornerRows {
+            x: [first.vertex.x; MAX_LANES],
+            y: [first.vertex.y; MAX_LANES],
+            normal_x: [first.normal.x; MAX_LANES],
+            normal_y: [first.normal.y; MAX_LANES],
+        };
+        for (i, Corner { vertex, normal }) in corners.iter().take(MAX_LANES).enumerate() {
+            (rows.x[i], rows.y[i]) = (vertex.x, vertex.y);
+            (rows.normal_x[i], rows.normal_y[i]) = (normal.x, normal.y);
+        }
         Self {
-            rows: CornerRows {
-                x: padded.map(|corner| corner.vertex.x),
-                y: padded.map(|corner| corner.vertex.y),
-                normal_x: padded.map(|corner| corner.normal.x),
-                normal_y: padded.map(|corner| corner.normal.y),
-            },
+            rows,
             radius: 0.0,
             corners,
             points: points.into(),
@@ -116,6 +121,7 @@ impl Convex {
     }
 }
 
+#[inline]
 fn outward_normal([start, end]: [Vec2; 2]) -> Vec2 {
     (start - end).perp().normalized().unwrap_or(Vec2::Y)
 }
@@ -149,11 +155,15 @@ fn without_straight_vertices(points: &[Vec2]) -> Vertices {
 
 /// The way that every corner turns, if they all turn one way and go round only once.
 fn convex_turn(ring: &[Vec2]) -> Option<Ordering> {
-    let mut turns = triples(ring).map(|[a, b, c]| side(a, b, c));
-    let turn = turns.next().filter(|turn| turn.is_ne())?;
-    let before = |a: Vec2, b: Vec2| (a.x, a.y) < (b.x, b.y);
-    let leftmost = triples(ring).filter(|&[a, b, c]| before(b, a) && before(b, c));
-    (turns.all(|other| other == turn) && leftmost.count() == 1).then_some(turn)
+    let before = |a: Vec2, b: Vec2| (a.x < b.x) | ((a.x == b.x) & (a.y < b.y));
+    let (mut lefts, mut rights, mut leftmost) = (0, 0, 0);
+    for [a, b, c] in triples(ring) {
+        let turn = side(a, b, c);
+        lefts += usize::from(turn.is_gt());
+        rights += usize::from(turn.is_lt());
+        leftmost += usize::from(before(b, a) & before(b, c));
+    }
+    (leftmost == 1 && lefts.max(rights) == ring.len()).then(|| lefts.cmp(&rights))
 }
 
 /// Whether the middle vertex is between the others, and bulges out by at most `slack`.

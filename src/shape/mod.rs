@@ -98,6 +98,7 @@ pub(crate) type Vertices = SmallVec<[Vec2; 16]>;
 impl Shape {
     /// How far the shape is rounded beyond its core: a circle's radius, or 0 for a sharp shape.
     /// A compound's children keep their own radii, which this leaves out.
+    #[inline]
     #[must_use]
     pub fn radius(&self) -> f64 {
         match &self.form {
@@ -109,6 +110,7 @@ impl Shape {
         }
     }
 
+    #[inline]
     pub(crate) fn kind(&self) -> Kind {
         match &self.form {
             Form::Disc(_) => Kind::Disc,

@@ -86,12 +86,12 @@ impl World {
     ///
     /// # Errors
     /// If the id is stale, or the shape is a line or half-plane and the body is not fixed.
+    #[inline]
     pub fn set_shape(&mut self, id: BodyId, shape: Shape) -> Result<()> {
         let slot = self.storage.slot(id)?;
         check_mobility(&shape, self.storage.tag(slot).fixed)?;
         self.index.touch(slot, &self.storage);
-        self.storage.shapes[slot as usize] = shape;
-        self.storage.refresh(slot);
+        self.storage.set_shape(slot, shape);
         self.index.relist(slot, &self.storage);
         Ok(())
     }
@@ -183,6 +183,7 @@ impl World {
     }
 }
 
+#[inline]
 fn check_mobility(shape: &Shape, fixed: bool) -> Result<()> {
     if fixed || shape.kind() != Kind::Plane {
         Ok(())

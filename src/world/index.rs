@@ -4,7 +4,7 @@
 use fearless_simd::{Level, Simd};
 
 use super::lanes::BodyLanes;
-use super::storage::Storage;
+use super::storage::{State, Storage};
 use crate::grid::{Builder, Grid, Proportions, Search, Seek, Source};
 use crate::math::lanes::{Real, Wide, Xy};
 use crate::math::tree::STOP;
@@ -47,8 +47,10 @@ impl Index {
     }
 
     /// Call after a body comes, goes or changes its shape.
+    #[inline]
     pub(super) fn relist(&mut self, slot: u32, storage: &Storage) {
-        let unbounded = storage.shapes[slot as usize].kind() == Kind::Plane;
+        let tag = storage.tag(slot);
+        let unbounded = tag.kind == Kind::Plane && tag.state != State::Vacant;
         match self.unbounded.binary_search(&slot) {
             Ok(position) if !unbounded => drop(self.unbounded.remove(position)),
             Err(position) if unbounded => self.unbounded.insert(position, slot),

@@ -210,10 +210,15 @@ impl Storage {
         self.shapes[slot as usize] = Shape::point();
     }
 
-    /// Call after changing a slot's shape.
-    pub(super) fn refresh(&mut self, slot: u32) {
-        self.colliders[slot as usize] = Collider::new(self.posed(slot));
-        self.tags[slot as usize].kind = self.shapes[slot as usize].kind();
+    #[inline]
+    pub(super) fn set_shape(&mut self, slot: u32, shape: Shape) {
+        let collider = &mut self.colliders[slot as usize];
+        *collider = Collider::new(Posed {
+            shape: &shape,
+            pose: collider.pose(),
+        });
+        self.tags[slot as usize].kind = shape.kind();
+        self.shapes[slot as usize] = shape;
     }
 
     pub(super) fn set_filter(&mut self, slot: u32, filter: Filter) {

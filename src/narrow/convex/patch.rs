@@ -76,10 +76,12 @@ impl<R: Real> Frame<R> {
 }
 
 impl Frame<f64> {
+    #[inline(always)]
     pub(super) fn of_posed(a: Posed<'_>, b: Posed<'_>, margin: f64) -> Self {
         Self::new(Collider::new(a).fields(), Collider::new(b).fields(), margin)
     }
 
+    #[inline(always)]
     pub(super) fn measured(&self, patch: &Patch<f64>) -> Measured {
         let point = |spot: Spot<f64>| {
             let position = (spot.position + self.a.position).vec2();
