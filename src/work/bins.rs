@@ -8,6 +8,7 @@ use super::Buffer;
 /// Splits the keys `0..keys` into equal ranges.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Binning {
+    pub keys: usize,
     pub shift: u32,
     pub count: usize,
 }
@@ -29,6 +30,7 @@ impl Binning {
             .div_ceil(wanted.max(least).min(Self::MOST))
             .next_power_of_two();
         Self {
+            keys,
             shift: width.ilog2(),
             count: keys.div_ceil(width).max(1),
         }
@@ -53,7 +55,7 @@ impl<T: Ord> Bins<T> {
     pub(crate) fn dedup(&mut self, key: impl Fn(&T) -> u32) {
         self.items.sort_unstable();
         self.items.dedup();
-        let Binning { shift, count } = self.binning;
+        let Binning { shift, count, .. } = self.binning;
         let end = |bin: usize| {
             self.items
                 .partition_point(|item| (key(item) >> shift) as usize <= bin)

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-/// Items of work that earn a thread. Waking one costs about as much as stepping this many bodies.
+/// Items of work that earn a thread, where an item is about as much as entering one body in the
+/// grid. With less, moving the bodies between the cores' caches costs more than a thread saves.
 #[cfg(feature = "parallel")]
-const ITEMS_PER_THREAD: usize = 1500;
+const ITEMS_PER_THREAD: usize = 8192;
 
 /// How many threads to use for this many items. Small jobs never start or touch a pool.
 pub(crate) fn threads_for(items: usize) -> usize {

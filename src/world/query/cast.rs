@@ -12,8 +12,8 @@ use crate::world::World;
 
 /// Rays cast in one job.
 const CHUNK: usize = 128;
-/// A ray is about as much work as stepping this many bodies.
-const RAY_WORK: usize = 4;
+/// A ray is about as much work as entering this many bodies in the grid.
+const RAY_WORK: usize = 32;
 
 impl World {
     /// The first body that a ray hits. Ties go to the lower id.

@@ -17,6 +17,10 @@ use crate::world::storage::Storage;
 const LOOKAHEAD: usize = 48;
 const CACHED_BODIES: usize = 4096;
 
+/// Roughly what a test costs in a batch, and what one costs alone. See `Stats::effort`.
+const BATCHED_EFFORT: usize = 2;
+const SINGLE_EFFORT: usize = 32;
+
 /// One thread's results.
 #[derive(Default)]
 pub(super) struct Found {
@@ -72,7 +76,8 @@ impl Block {
         found.stats.candidates +=
             with_simd!(storage.simd, simd => self.survivors.reject(simd, pairs, ahead, storage));
         found.stats.exact_tests += self.survivors.len;
-        self.run_batches(storage);
+        let discs = self.run_batches(storage);
+        found.stats.effort += pairs.len() + BATCHED_EFFORT * (self.survivors.len - discs);
 
         let mut next = 0;
         while next < self.survivors.len {
@@ -85,8 +90,9 @@ impl Block {
         }
     }
 
-    /// Sorts the survivors by kind, and runs each kernel on all of its own.
-    fn run_batches(&mut self, storage: &Storage) {
+    /// Sorts the survivors by kind, and runs each kernel on all of its own. Returns how many were
+    /// pairs of discs, which cost next to nothing.
+    fn run_batches(&mut self, storage: &Storage) -> usize {
         let mut counts = [0u16; BATCHES + 1];
         for index in 0..self.survivors.len {
             let batch = usize::from(BATCH_OF_ENTRY[self.survivors.route(index).entry()]);
@@ -126,6 +132,7 @@ impl Block {
             start += operands.len();
         }
         self.starts[BATCHES] = ((GROUPS - 1) * MAX_LANES) as u16;
+        usize::from(counts[0])
     }
 
     #[inline(always)]
@@ -180,6 +187,7 @@ impl Block {
     #[inline(never)]
     fn write_one(&self, index: usize, storage: &Storage, found: &mut Found) {
         let ([a, b], (group, lane)) = (self.ids(index), self.result(index));
+        found.stats.effort += SINGLE_EFFORT;
         let (posed_a, posed_b) = (storage.posed(a.slot()), storage.posed(b.slot()));
         if !self.survivors.route(index).has_sensor() {
             for &manifold in &narrow::collide(posed_a, posed_b, storage.margin) {

@@ -12,8 +12,8 @@ use crate::world::storage::Storage;
 
 /// Bullets swept in one job.
 const CHUNK: usize = 64;
-/// A bullet is about as much work as stepping this many bodies.
-const BULLET_WORK: usize = 8;
+/// A bullet is about as much work as entering this many bodies in the grid.
+const BULLET_WORK: usize = 64;
 
 /// A bullet that has moved.
 struct Flight<'a> {

@@ -33,11 +33,10 @@ pub(super) fn find<'a>(
     crew: &'a mut Crew<PairFinder>,
 ) -> Candidates<'a> {
     let Inputs { storage, index, .. } = *inputs;
-    let finders = crew.hire(threads_for(index.changes()));
     let expected = index.moving.fresh_slots().len().max(last_step.candidates);
-    let threads = finders
-        .len()
-        .max(threads_for(expected + inputs.reusable().len() / 8));
+    let finders = crew.hire(threads_for(index.changes().max(last_step.candidates / 2)));
+    let effort = expected.max(last_step.effort) + inputs.reusable().len() / 4;
+    let threads = finders.len().max(threads_for(effort));
     let binning = Binning::new(
         storage.tags.len(),
         expected.div_ceil(PAIRS_PER_BIN),

@@ -27,7 +27,8 @@ impl Sorter {
         let key = |pair: &Pair| (pair.0 >> shift) as usize & (keys - 1);
 
         self.cursors.clear();
-        self.cursors.resize(keys, 0);
+        self.cursors
+            .resize(keys.min((binning.keys >> (shift - 32)) + 1), 0);
         self.cursors.settle();
         self.sorted.resize(len, Pair::default());
         self.sorted.settle();
@@ -57,10 +58,27 @@ impl Sorter {
                 start = end;
             }
         }
+        settle_neighbours(sorted);
         insertion_sort(sorted);
         self.sorted.dedup();
         &self.sorted
     }
+}
+
+/// Moves each pair back by up to two places, with no branch. That leaves the insertion sort little
+/// to do, and so few branches to guess wrongly.
+fn settle_neighbours(pairs: &mut [Pair]) {
+    let [mut lesser, mut greater] = match *pairs {
+        [one, other, ..] => [one.0.min(other.0), one.0.max(other.0)],
+        _ => return,
+    };
+    for index in 2..pairs.len() {
+        let next = pairs[index].0;
+        pairs[index - 2].0 = lesser.min(next);
+        (lesser, greater) = (lesser.max(next).min(greater), greater.max(next));
+    }
+    let last = pairs.len() - 1;
+    (pairs[last - 1].0, pairs[last].0) = (lesser, greater);
 }
 
 fn insertion_sort(pairs: &mut [Pair]) {

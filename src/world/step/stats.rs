@@ -9,6 +9,8 @@ pub struct Stats {
     pub(super) exact_tests: usize,
     pub(super) contacts: usize,
     pub(super) reused_contacts: usize,
+    /// What the tests cost, as items for `threads_for`. The next step expects the same.
+    pub(super) effort: usize,
     cell_size: f64,
     levels: usize,
 }
@@ -70,6 +72,7 @@ impl Stats {
     pub(super) fn add(&mut self, other: &Self) {
         self.candidates += other.candidates;
         self.exact_tests += other.exact_tests;
+        self.effort += other.effort;
         self.reused_contacts += other.reused_contacts;
     }
 
