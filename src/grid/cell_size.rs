@@ -1,6 +1,7 @@
 //! Picks a layer's cell size from a sample of its bodies. It affects speed, never results.
 
 use super::Source;
+use super::table::Table;
 use crate::math::{Bounds, Vec2, tolerance};
 
 const SAMPLES: usize = 48;
@@ -13,6 +14,8 @@ const STRETCH: f64 = 1.5;
 const SLACK: f64 = 1.0 + std::f64::consts::FRAC_1_PI / 4.0;
 /// Bodies count as sparse when they seem this many cells apart.
 const SPARSE: f64 = 3.0;
+/// Cells are crowded when the average body shares its cell with more than this many.
+const CROWDED: u32 = 16;
 /// A hint is held to these multiples of the automatic size.
 const HINT_RANGE: [f64; 2] = [1.0 / 64.0, 8.0];
 
@@ -53,6 +56,22 @@ pub(super) fn choose(
             .map_or(size, |hint| hint.clamp(least, most))
             * SLACK,
     )
+}
+
+/// A finer cell size, if bodies much smaller than the cells crowd them. That happens when more
+/// than a tenth of the bodies are large, and set the first size.
+pub(super) fn refine(cell_size: f64, table: &Table, source: &impl Source) -> Option<f64> {
+    let crowd = table.crowd(CROWDED)?;
+    let mut sizes = [0.0; SAMPLES];
+    for (index, size) in sizes.iter_mut().enumerate() {
+        let slot = crowd[index * crowd.len() / SAMPLES] as u32;
+        *size = source.bounds(slot)?.size().magnitude();
+    }
+    let typical = *sizes.select_nth_unstable_by(SAMPLES / 2, f64::total_cmp).1;
+    // Spread evenly over its cell, the crowd would leave this much room for each.
+    let room = cell_size / (crowd.len() as f64).sqrt();
+    let finer = (typical * STRETCH * SLACK).max(room);
+    (finer < cell_size / 2.0).then_some(finer)
 }
 
 /// Up to `count` bodies, one from each equal stretch of the members.

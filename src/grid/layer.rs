@@ -80,18 +80,21 @@ impl Layer {
     pub(super) fn build(&mut self, source: &impl Source, builder: &mut Builder) {
         self.shortcut = LazyShortcut::default();
         self.levels.clear();
-        self.misfits.clear();
-        if let Some(cell_size) = cell_size::choose(&self.members, source, &mut builder.centers) {
+        let Some(mut cell_size) = cell_size::choose(&self.members, source, &mut builder.centers)
+        else {
+            return;
+        };
+        self.build_base(cell_size, Slicing::ToFit, source, builder);
+        while let Some(finer) = cell_size::refine(cell_size, &self.base, source) {
+            cell_size = finer;
             self.build_base(cell_size, Slicing::ToFit, source, builder);
-            self.build_coarse(cell_size, builder);
-            if source.pair_with_each_other() && self.slices_crowd() {
-                self.levels.clear();
-                self.misfits.clear();
-                self.build_base(cell_size, Slicing::Whole, source, builder);
-                self.build_coarse(cell_size, builder);
-            }
-            self.levels.settle();
         }
+        self.build_coarse(cell_size, builder);
+        if source.pair_with_each_other() && self.slices_crowd() {
+            self.build_base(cell_size, Slicing::Whole, source, builder);
+            self.build_coarse(cell_size, builder);
+        }
+        self.levels.settle();
     }
 
     /// Whether the slices would meet more often than all the bodies could. That takes very long
@@ -109,6 +112,8 @@ impl Layer {
         source: &impl Source,
         builder: &mut Builder,
     ) {
+        self.levels.clear();
+        self.misfits.clear();
         let lattice = Lattice::new(cell_size, self.members.len(), 0);
         let stagers = builder.stagers(self.members.len(), lattice.places());
         stagers

@@ -82,6 +82,22 @@ impl Table {
             .sum()
     }
 
+    /// The keys in the fullest place, if the average entry shares its place with over `mates`.
+    pub(super) fn crowd(&self, mates: u32) -> Option<&[u64]> {
+        let counts = || {
+            self.starts
+                .iter()
+                .zip(&self.starts[1..])
+                .map(|(start, end)| end - start)
+        };
+        let most = counts().fold(0, u32::max);
+        if most <= mates || self.cell_mates() <= f64::from(mates) * self.keys.len() as f64 {
+            return None;
+        }
+        let start = self.starts[counts().position(|count| count == most)?];
+        Some(&self.keys[start as usize..][..most as usize])
+    }
+
     pub(super) fn capacity(&self) -> usize {
         self.keys.capacity()
     }

@@ -119,6 +119,12 @@ impl Vec2 {
         Self::new(max(self.x, other.x), max(self.y, other.y))
     }
 
+    /// Rises with the angle, from -2 to 2 over a turn, without trigonometry.
+    #[inline]
+    pub(crate) fn bearing(self) -> f64 {
+        (1.0 - self.x / (self.x.abs() + self.y.abs())).copysign(self.y)
+    }
+
     /// The larger coordinate's size, which sets the size of rounding errors.
     #[inline]
     pub(crate) fn magnitude(self) -> f64 {

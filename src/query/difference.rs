@@ -229,7 +229,10 @@ struct Walk {
 
 impl Walk {
     fn new(corners: &[Corner], sign: f64) -> Self {
-        let bearings: List<f64> = corners.iter().map(|c| bearing(c.normal * sign)).collect();
+        let bearings: List<f64> = corners
+            .iter()
+            .map(|c| Vec2::bearing(c.normal * sign))
+            .collect();
         // Rounding can tie the least bearings, but not hide the drop where they wrap round.
         let drop =
             |i: &usize| bearings[i.checked_sub(1).unwrap_or(corners.len() - 1)] - bearings[*i];
@@ -256,9 +259,4 @@ impl Walk {
             self.index = 0;
         }
     }
-}
-
-/// Rises with the angle, from -2 to 2 over a turn, without trigonometry.
-fn bearing(direction: Vec2) -> f64 {
-    (1.0 - direction.x / (direction.x.abs() + direction.y.abs())).copysign(direction.y)
 }

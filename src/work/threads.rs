@@ -50,41 +50,18 @@ pub(crate) fn share<W: Send, J>(
     };
     #[cfg(feature = "parallel")]
     if !others.is_empty() {
-        return share_on_pool(first, others, jobs, work);
+        let jobs = std::sync::Mutex::new(jobs);
+        let front = || jobs.lock().ok()?.next();
+        let back = || jobs.lock().ok()?.next_back();
+        return rayon::in_place_scope(|scope| {
+            for worker in others {
+                scope.spawn(|_| std::iter::from_fn(back).for_each(|job| work(worker, job)));
+            }
+            std::iter::from_fn(front).for_each(|job| work(first, job));
+        });
     }
     let _ = others;
     jobs.for_each(|job| work(first, job));
-}
-
-#[cfg(feature = "parallel")]
-fn share_on_pool<W: Send, J>(
-    first: &mut W,
-    others: &mut [W],
-    jobs: impl DoubleEndedIterator<Item = J> + Send,
-    work: impl Fn(&mut W, J) + Sync,
-) {
-    use std::sync::atomic::{AtomicUsize, Ordering};
-
-    /// Roughly the time that one job takes.
-    const SPINS: usize = 4000;
-
-    let (jobs, busy) = (std::sync::Mutex::new(jobs), AtomicUsize::new(others.len()));
-    let front = || jobs.lock().ok()?.next();
-    let back = || jobs.lock().ok()?.next_back();
-    rayon::in_place_scope(|scope| {
-        for worker in others {
-            scope.spawn(|_| {
-                std::iter::from_fn(back).for_each(|job| work(worker, job));
-                busy.fetch_sub(1, Ordering::Relaxed);
-            });
-        }
-        std::iter::from_fn(front).for_each(|job| work(first, job));
-        // A caller from outside the pool would sleep here, and waking takes longer than a last job.
-        if rayon::current_thread_index().is_none() {
-            let waiting = (0..SPINS).take_while(|_| busy.load(Ordering::Relaxed) > 0);
-            waiting.chain(0..16).for_each(|_| std::hint::spin_loop());
-        }
-    });
 }
 
 /// Cuts a range into jobs of at most `size`.

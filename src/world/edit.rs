@@ -34,13 +34,11 @@ impl World {
         Some(body)
     }
 
-    /// Removes every body. The next step ends their touches.
+    /// Removes every body. The next step ends their touches, and new ids ascend again.
     pub fn clear(&mut self) {
         let ids: Vec<BodyId> = self.bodies().map(|body| body.id()).collect();
-        // Freed last, the first slot is reused first, so new ids ascend again.
-        for id in ids.into_iter().rev() {
-            self.remove(id);
-        }
+        ids.into_iter().for_each(|id| drop(self.remove(id)));
+        self.storage.free_slots_in_order();
     }
 
     /// Puts a body at a pose. Giving it the pose that it has costs the next step nothing.

@@ -89,28 +89,32 @@ impl World {
             None => (removed.binary_search_by_key(&id, |removed| removed.id))
                 .map_or(0, |at| removed[at].user_data),
         };
-        let event = |kind: EventKind| {
-            move |&Touch { ids, sensor }: &Touch| Event {
-                kind,
-                ids,
-                user_data: ids.map(user_data),
-                sensor,
-            }
+        let event = |kind: EventKind, Touch { ids, sensor }: Touch| Event {
+            kind,
+            ids,
+            user_data: ids.map(user_data),
+            sensor,
         };
-        let (before, now) = (touches(&history.previous), touches(&history.latest));
-        let ended = missing_from(&before, &now).map(event(EventKind::Ended));
+
+        // A pair that turns from a contact into an overlap ends as one and starts as the other.
+        let (mut ended, mut started) = (Vec::new(), Vec::new());
+        let mut before = touches(&history.previous).peekable();
+        for touch in touches(&history.latest) {
+            while let Some(old) = before.next_if(|old| *old < touch) {
+                ended.push(event(EventKind::Ended, old));
+            }
+            if before.next_if_eq(&touch).is_none() {
+                started.push(event(EventKind::Started, touch));
+            }
+        }
+        ended.extend(before.map(|old| event(EventKind::Ended, old)));
+        ended.append(&mut started);
         ended
-            .chain(missing_from(&now, &before).map(event(EventKind::Started)))
-            .collect()
     }
 }
 
-/// Sorted, with each pair once.
-fn touches(contacts: &Contacts) -> Vec<Touch> {
-    let solid = contacts.iter().map(|contact| Touch {
-        ids: contact.ids(),
-        sensor: false,
-    });
+/// Sorted, with each pair once. The contacts, which are nearly all of them, are not copied.
+fn touches(contacts: &Contacts) -> impl Iterator<Item = Touch> {
     let sensed = contacts.overlaps().iter().map(|overlap| Touch {
         ids: [overlap.a, overlap.b],
         sensor: true,
@@ -122,18 +126,19 @@ fn touches(contacts: &Contacts) -> Vec<Touch> {
         ],
         sensor: impact.sensor,
     });
-    let mut touches: Vec<Touch> = solid.chain(sensed).chain(struck).collect();
-    // The list is a few sorted runs, which the stable sort merges in linear time.
-    touches.sort();
-    touches.dedup();
-    touches
-}
-
-/// A pair that turns from a contact into an overlap ends as one and starts as the other.
-fn missing_from<'a>(touches: &'a [Touch], others: &'a [Touch]) -> impl Iterator<Item = &'a Touch> {
-    let mut others = others.iter().peekable();
-    touches.iter().filter(move |touch| {
-        while others.next_if(|other| other < touch).is_some() {}
-        others.peek() != Some(touch)
+    let mut others: Vec<Touch> = sensed.chain(struck).collect();
+    others.sort();
+    let mut others = others.into_iter().peekable();
+    let mut solid = contacts
+        .iter()
+        .map(|contact| Touch {
+            ids: contact.ids(),
+            sensor: false,
+        })
+        .peekable();
+    std::iter::from_fn(move || {
+        let next = *solid.peek().into_iter().chain(others.peek()).min()?;
+        while solid.next_if_eq(&next).is_some() || others.next_if_eq(&next).is_some() {}
+        Some(next)
     })
 }

@@ -221,6 +221,20 @@ impl Storage {
         self.shapes[slot as usize] = shape;
     }
 
+    /// For an empty world. The slot that is freed last is the first to be handed out again.
+    pub(super) fn free_slots_in_order(&mut self) {
+        let filler = Details {
+            filter: Filter::ALL,
+            user_data: 0,
+        };
+        let mut keys: Vec<_> = (1..self.tags.len())
+            .map(|_| self.details.insert(filler))
+            .collect();
+        keys.sort_unstable_by_key(|&key| std::cmp::Reverse(id_of(key)));
+        keys.into_iter()
+            .for_each(|key| _ = self.details.remove(key));
+    }
+
     pub(super) fn set_filter(&mut self, slot: u32, filter: Filter) {
         let key = key_of(self.id(slot));
         let old = std::mem::replace(&mut self.details[key].filter, filter);

@@ -4,8 +4,8 @@
 
 use hitgrid::query::{self, Hit, Motion, Ray};
 use hitgrid::{
-    Body, BodyId, Bounds, Error, EventKind, Filter, Manifold, Pose, QueryFilter, Rot, Shape, Vec2,
-    World,
+    Body, BodyId, Bounds, Error, EventKind, Filter, Manifold, Mover, Pose, QueryFilter, Rot, Shape,
+    Vec2, World,
 };
 
 /// It changes only when a result does. Take the new value from the test's message.
@@ -224,5 +224,10 @@ fn ask(
         hash.hit(&hit);
     }
     hash.numbers([query::distance(shape, pose, body.shape(), body.pose())?]);
+    hash.text(query::crossings(shape, beside, body.shape(), body.pose())?);
+
+    let mover = Mover::new(0.01)?;
+    hash.text(mover.move_and_slide(world, id, way)?);
+    hash.text(mover.push_out(world, id, 2.0)?);
     Ok(())
 }

@@ -36,6 +36,34 @@ fn an_empty_world() {
 }
 
 #[test]
+fn a_small_crowd_among_many_large_bodies() {
+    for diameter in [30.0, 1e4, 1e6] {
+        let large = (1..=400).map(|i| {
+            let pose = Pose::at([f64::from(i) * 2.0 * diameter + 100.0, 0.0]);
+            Body::new(Shape::circle(diameter / 2.0).unwrap(), pose)
+        });
+        assert!(check(crowd(3, [0.0, 0.0]).chain(large), 10_000) > 0);
+    }
+}
+
+#[test]
+fn ids_ascend_again_after_clear() {
+    let mut world = World::new();
+    let fill = |world: &mut World| {
+        [(); 5].map(|()| {
+            world
+                .insert(Body::new(Shape::point(), Pose::IDENTITY))
+                .unwrap()
+        })
+    };
+    let old = fill(&mut world);
+    world.remove(old[1]);
+    world.clear();
+    assert!(fill(&mut world).is_sorted());
+    assert!(old.iter().all(|&id| !world.contains(id)));
+}
+
+#[test]
 fn only_points() {
     let poses = squares(40).chain(squares(10));
     assert_eq!(

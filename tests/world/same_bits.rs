@@ -31,7 +31,6 @@ fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
 
 #[test]
 fn any_thread_count() {
-    // Enough bodies to give eight threads work.
     let start = Player::new(1, Style::Smooth, 12_500);
     let run = |threads| {
         let mut player = start.clone();
@@ -45,6 +44,41 @@ fn any_thread_count() {
     assert!(serial[0].0.len() > 5_000);
     assert_same(&serial, &run(2));
     assert_same(&serial, &run(8));
+}
+
+/// Enough bodies that every phase, the grid's too, is shared among eight threads.
+#[test]
+fn any_thread_count_in_every_phase() {
+    let mut dice = Dice::new(6, Style::Smooth);
+    let shapes: Vec<_> = (0..300)
+        .map(|i| dice.convex(if i % 30 == 0 { 6.0 } else { 1.0 }))
+        .collect();
+    let mut start = hitgrid::World::new();
+    let bodies = shapes
+        .iter()
+        .cycle()
+        .take(72_000)
+        .enumerate()
+        .map(|(index, shape)| {
+            let body = Body::new(shape.clone(), dice.pose(300.0));
+            if index % 17 == 0 { body.sensor() } else { body }
+        });
+    let ids: Vec<_> = bodies.map(|body| start.insert(body).unwrap()).collect();
+    let run = |threads| {
+        let mut world = start.clone();
+        let round = |stride| {
+            for (index, &id) in ids.iter().enumerate().step_by(stride) {
+                world
+                    .translate(id, [0.01 * (index % 7) as f64, 0.02])
+                    .unwrap();
+            }
+            (world.step(), world.events())
+        };
+        on_threads(threads, || [1, 1, 3].map(round))
+    };
+    let serial = run(1);
+    assert!(serial[2].0.len() > 10_000 && !serial[2].0.overlaps().is_empty());
+    assert!(serial == run(2) && serial == run(8));
 }
 
 #[test]

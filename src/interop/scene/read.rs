@@ -112,13 +112,21 @@ fn posed_shape<'a>(object: &Object<'a>, depth: usize) -> Read<'a, (Pose, Shape)>
 
 /// The object's kind, once its keys are known to suit it.
 fn kind<'a>(object: &Object<'a>, depth: usize) -> Read<'a, &'static str> {
+    let body_keys = if depth == 0 { BODY_KEYS } else { &[] };
+    if object.get("kind").is_none() {
+        // It may be there, misspelt.
+        let mut known = [SHAPE_KEYS, body_keys].concat();
+        for key in KINDS.iter().flat_map(|(_, keys)| *keys) {
+            known.extend((!known.contains(key)).then_some(key));
+        }
+        object.check_keys("shape", &[&known])?;
+    }
     let value = object.required("kind")?;
     let name: String = value.parse("the name of a shape")?;
     let Some(&(kind, keys)) = KINDS.iter().find(|(kind, _)| *kind == name) else {
         let kinds = KINDS.map(|(kind, _)| kind).join(", ");
         return Err(value.fault(format!("unknown kind {value}: the kinds are {kinds}")));
     };
-    let body_keys = if depth == 0 { BODY_KEYS } else { &[] };
     object.check_keys(kind, &[keys, SHAPE_KEYS, body_keys])?;
     Ok(kind)
 }

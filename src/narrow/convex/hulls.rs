@@ -63,7 +63,7 @@ fn walk(a: &Hull, b: &Hull, frame: &Frame<f64>) -> Patch<f64> {
     for (side, sign) in [(0, 1.0), (1, -1.0)] {
         let bearings = hulls[side]
             .iter()
-            .map(|corner| bearing(corner.normal * sign));
+            .map(|corner| (corner.normal * sign).vec2().bearing());
         edges.extend(
             bearings
                 .enumerate()
@@ -102,9 +102,4 @@ fn walk(a: &Hull, b: &Hull, frame: &Frame<f64>) -> Patch<f64> {
         (a, b),
         frame,
     )
-}
-
-/// Rises with the angle, from -2 to 2 over a turn, without trigonometry.
-fn bearing(direction: Xy<f64>) -> f64 {
-    (1.0 - direction.x / direction.taxicab()).copysign(direction.y)
 }

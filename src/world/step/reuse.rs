@@ -63,16 +63,14 @@ impl<'a> OldContacts<'a> {
     /// Copies those that still hold and sort before `pair`.
     #[inline(always)]
     pub(super) fn copy_before(&mut self, pair: Pair, out: &mut ContactBuffer) {
-        while self.next_pair() < pair {
-            let holds = |contact: &&Contact| {
-                pair_of(contact) < pair && self.inputs.unchanged(contact.a, contact.b)
-            };
-            let (run, rest) = self
-                .rest
-                .split_at(self.rest.iter().take_while(holds).count());
-            out.append(run.len()).copy_from_slice(run);
-            self.kept += run.len();
-            self.rest = &rest[usize::from(run.is_empty())..];
+        while let Some((contact, rest)) = self.rest.split_first()
+            && pair_of(contact) < pair
+        {
+            if self.inputs.unchanged(contact.a, contact.b) {
+                out.push(*contact);
+                self.kept += 1;
+            }
+            self.rest = rest;
         }
     }
 }

@@ -58,27 +58,10 @@ impl Sorter {
                 start = end;
             }
         }
-        settle_neighbours(sorted);
         insertion_sort(sorted);
         self.sorted.dedup();
         &self.sorted
     }
-}
-
-/// Moves each pair back by up to two places, with no branch. That leaves the insertion sort little
-/// to do, and so few branches to guess wrongly.
-fn settle_neighbours(pairs: &mut [Pair]) {
-    let [mut lesser, mut greater] = match *pairs {
-        [one, other, ..] => [one.0.min(other.0), one.0.max(other.0)],
-        _ => return,
-    };
-    for index in 2..pairs.len() {
-        let next = pairs[index].0;
-        pairs[index - 2].0 = lesser.min(next);
-        (lesser, greater) = (lesser.max(next).min(greater), greater.max(next));
-    }
-    let last = pairs.len() - 1;
-    (pairs[last - 1].0, pairs[last].0) = (lesser, greater);
 }
 
 fn insertion_sort(pairs: &mut [Pair]) {
