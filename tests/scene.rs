@@ -131,6 +131,7 @@ fn a_bad_body_is_refused_with_its_place_and_cause() {
         ),
         (r#"{"kind":"point","kind":"point"}"#, 17, "given twice"),
         (r#"{"kind":"blob"}"#, 9, r#"unknown kind "blob""#),
+        (r#"{"knd":"circle","radius":1}"#, 2, r#"unknown key "knd""#),
         (r#"{"kind":"circle"}"#, 1, r#""radius" is missing"#),
         (
             r#"{"kind":"circle","radius":-1}"#,

@@ -21,8 +21,9 @@ pub struct Table {
 
 fn shapes() -> Result<Vec<Shape>, Error> {
     let square = |half: f64| [[-half, -half], [half, -half], [half, half], [-half, half]];
-    let star = (0..10)
-        .map(|i| Rot::from_degrees(36.0 * f64::from(i)).apply([0.0, [1.4, 0.6][i as usize % 2]]));
+    let star = (0..10u8).map(|i| {
+        Rot::from_degrees(36.0 * f64::from(i)).apply([0.0, [1.4, 0.6][usize::from(i % 2)]])
+    });
     let zigzag = Shape::polyline([[-1.4, -0.5], [-0.5, 0.6], [0.5, -0.6], [1.4, 0.5]])?;
     let head = (Pose::at([0.0, 0.9]), Shape::rectangle(2.0, 0.7)?);
     Ok(vec![
@@ -31,7 +32,7 @@ fn shapes() -> Result<Vec<Shape>, Error> {
         Shape::segment([-1.2, -0.6], [1.2, 0.6])?,
         Shape::capsule([-0.8, 0.0], [0.8, 0.0], 0.6)?,
         Shape::rectangle(2.4, 1.5)?,
-        Shape::regular_polygon(3, 1.0)?.rounded(0.3)?,
+        Shape::regular_polygon(1.0, 3)?.rounded(0.3)?,
         Shape::ellipse(1.4, 0.8, 24)?,
         Shape::polygon(star)?,
         Shape::polygon_with_holes(square(1.3), [square(0.7)])?,

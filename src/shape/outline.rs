@@ -20,6 +20,10 @@ pub(crate) struct Outline<'a> {
     bounds: Bounds,
 }
 
+#[allow(
+    clippy::large_enum_variant,
+    reason = "a box would allocate in every test of a pair"
+)]
 enum Source<'a> {
     Convex(Vertices),
     Mesh(&'a Mesh),
