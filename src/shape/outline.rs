@@ -7,7 +7,7 @@ use super::tiles::TileMap;
 use super::{Backing, Edge, Form, Part, Shape, Vertices};
 use crate::geometry::exact;
 use crate::math::tree::{STOP, meeting, worth_visiting};
-use crate::math::{Bounds, Pose, Vec2, tolerance};
+use crate::math::{Bounds, Pose, Vec2, prefetch, tolerance};
 
 /// Up to this many edges, looking at each is quicker than walking a tree.
 const FEW_EDGES: usize = 16;
@@ -33,6 +33,7 @@ enum Source<'a> {
 impl Shape {
     /// The edges for which touching is exact. A compound has all of its children's, even those
     /// that lie inside one another. Lines and half-planes have no outline.
+    #[inline]
     pub(crate) fn outline(&self) -> Option<Outline<'_>> {
         match &self.form {
             Form::Plane(_) => None,
@@ -96,6 +97,14 @@ impl<'a> Outline<'a> {
         }
     }
 
+    /// Asks for a small shape's edges ahead of a search.
+    #[inline]
+    pub(crate) fn prefetch(&self) {
+        if let Source::Mesh(mesh) = self.source {
+            mesh.edges.iter().take(FEW_EDGES).for_each(prefetch);
+        }
+    }
+
     /// The edge that starts where `edge` ends.
     #[inline(always)]
     pub(crate) fn next(&self, edge: &Edge) -> Edge {
@@ -126,7 +135,7 @@ impl<'a> Outline<'a> {
     }
 
     /// Another edge that has the same `end` as the one with this key, where two solids meet at a point.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rival(&self, key: (Part, u32), end: impl Fn(&Edge) -> Vec2) -> Option<Edge> {
         if matches!(
             self.source,

@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 
+use super::descent::Descent;
 use super::gap::closest_on;
 use super::pairing::{LARGE, Pair, Pairing, SMALL};
 use super::patch::Patch;
-use super::reduce::Candidate;
+use super::reduce::{Candidate, INLINE};
 use super::touch::{Scene, Touch, between_vertices};
 use crate::math::{Bounds, Vec2, max, tolerance};
 use crate::narrow::{ContactPoint, Manifold, Manifolds};
@@ -17,13 +18,21 @@ use crate::shape::Posed;
 const STEP_BUDGET: usize = 1 << 16;
 const MIN_STEPS: usize = 32;
 
+/// How many of the latest touches are tried on a crossing before it gets a walk of its own.
+const RECALLED: usize = 4;
+
+type Candidates<'a> = SmallVec<[Candidate<'a>; INLINE]>;
+
 pub(super) fn collide(whole: &Pairing<'_>, found: &mut Manifolds) {
-    let skinned = whole.skinned();
-    if skinned.is_some() && !whole.touches() {
-        return;
+    if !whole.has_seams() {
+        collide_skins(whole, whole, found);
+    } else if whole.touches() {
+        collide_skins(whole, &whole.skinned(), found);
     }
-    let pairing = skinned.as_ref().unwrap_or(whole);
-    let mut pairs = SmallVec::<[Pair; 8]>::new();
+}
+
+fn collide_skins(whole: &Pairing<'_>, pairing: &Pairing<'_>, found: &mut Manifolds) {
+    let mut pairs = SmallVec::<[Pair; INLINE]>::new();
     let _ = pairing.near_pairs(|pair| {
         pairs.push(pair);
         ControlFlow::Continue(())
@@ -48,7 +57,7 @@ pub(super) fn collide(whole: &Pairing<'_>, found: &mut Manifolds) {
     let burial = if crossing { None } else { whole.burial() };
     if let Some(touch) = burial.and_then(|burial| pairing.way_out(burial)) {
         emit(&alone(touch));
-    } else if pairs.is_empty() && skinned.is_some() {
+    } else if pairs.is_empty() && whole.has_seams() {
         // The skin's rounded vertices have just missed what the children touch.
         pairs.extend(pairing.closest(|_, _| true));
     }
@@ -77,31 +86,31 @@ fn slack(pairing: &Pairing<'_>, pairs: &[Pair]) -> f64 {
 }
 
 impl Scene<'_> {
-    fn gather<'p>(&self, pairs: &'p [Pair], candidates: &mut SmallVec<[Candidate<'p>; 8]>) {
+    fn gather<'p>(&self, pairs: &'p [Pair], candidates: &mut Candidates<'p>) {
         for pair in pairs {
             let crossing = pair.gap.distance <= self.slack;
-            let mut push = |touch, rank| {
-                candidates.push(Candidate {
-                    touch,
-                    pair,
-                    crossing,
-                    rank,
-                });
-            };
+            let candidate = |touch, rank| Candidate { touch, pair, crossing, rank };
             // The easiest way out of a crossing comes first, but of gaps the narrowest.
             if !crossing {
                 let touch = (self.across_gap(pair))
                     .or_else(|| self.past_inside_corner(pair, LARGE))
                     .or_else(|| self.past_inside_corner(pair, SMALL));
                 if let Some(touch) = touch.filter(|touch| self.is_allowed(pair, touch)) {
-                    push(touch, touch.spot.separation);
+                    candidates.push(candidate(touch, touch.spot.separation));
                 }
-            } else if let Some(descent) = self.descend(pair) {
-                let touch = self.shortened(pair, descent.touch);
-                push(touch, -touch.spot.separation);
-                if let Some(aside) = descent.aside {
-                    push(self.shortened(pair, aside), f64::MAX);
-                }
+                continue;
+            }
+            // Edges go into a shape and out again, and one push mostly parts both crossings.
+            let known = (candidates.iter().rev().take(RECALLED))
+                .map(|earlier| &earlier.touch)
+                .find(|touch| pair.gap.crossing && self.clears(touch, pair) && self.is_allowed(pair, touch));
+            let descent = self.descend(pair, known);
+            if let Some(touch) = descent.as_ref().map(|descent| &descent.touch).or(known) {
+                let touch = self.shortened(pair, touch);
+                candidates.push(candidate(touch, -touch.spot.separation));
+            }
+            if let Some(Descent { aside: Some(aside), .. }) = &descent {
+                candidates.push(candidate(self.shortened(pair, aside), f64::MAX));
             }
         }
     }

@@ -9,7 +9,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::gap::{Corner, Way, bend};
 use super::pairing::{LARGE, Pair, SMALL};
 use super::touch::{Lean, Scene, Touch};
-use crate::math::{Vec2, max, min};
+use crate::math::{Vec2, min};
 use crate::shape::Edge;
 
 pub(super) struct Descent {
@@ -49,35 +49,32 @@ struct Tread {
 type Step = ControlFlow<Option<Vec2>>;
 
 impl Scene<'_> {
-    /// Tries both edges' normals. A tie goes to the larger shape.
-    pub(super) fn descend(&self, pair: &Pair) -> Option<Descent> {
+    /// Tries both edges' normals for a shorter move than the `known` one. Otherwise a tie goes to
+    /// the larger shape.
+    pub(super) fn descend(&self, pair: &Pair, known: Option<&Touch>) -> Option<Descent> {
         // The first step of each walk tells which is likelier to win, and to cut the other short.
-        let [large, small] = [LARGE, SMALL].map(|side| first_depth(pair, side));
-        let side = if small < large - 4.0 * self.slack {
-            SMALL
-        } else {
-            LARGE
-        };
-        let Some(first) = self.descend_along(pair, side, f64::NEG_INFINITY) else {
-            return self.descend_along(pair, 1 - side, f64::NEG_INFINITY);
-        };
-        let to_beat = first.separation()
-            + if side == LARGE {
-                self.slack
-            } else {
-                -self.slack
-            };
+        let [large, small] = [LARGE, SMALL].map(|side| pair.depth_below(side));
         let at_best = match pair.gap.crossing {
             true => -min(large, small) - pair.radii(),
             false => pair.separation(),
         };
-        if first.separation() + self.slack >= at_best && (side == LARGE || pair.gap.crossing) {
-            return Some(first);
+        let sides = match pair.gap.crossing && small < large - 4.0 * self.slack {
+            true => [SMALL, LARGE],
+            false => [LARGE, SMALL],
+        };
+        let mut to_beat = known.map_or(f64::NEG_INFINITY, |touch| touch.spot.separation + self.slack);
+        let mut best = None;
+        for side in sides {
+            if to_beat < at_best
+                && let Some(found) = self.descend_along(pair, side, to_beat)
+                && found.separation() > to_beat
+            {
+                let yields = side == SMALL && found.separation() + self.slack < at_best;
+                to_beat = found.separation() + if yields { -self.slack } else { self.slack };
+                best = Some(found);
+            }
         }
-        let second = self.descend_along(pair, 1 - side, to_beat);
-        second
-            .filter(|found| found.separation() > to_beat)
-            .or(Some(first))
+        best
     }
 
     fn descend_along(&self, pair: &Pair, side: usize, floor: f64) -> Option<Descent> {
@@ -110,13 +107,6 @@ impl Scene<'_> {
                 !edge.is_one_sided() || outward.cross(edge.vector()) >= -self.slack
             })
     }
-}
-
-/// How far the other edge reaches below the edge of `side`.
-fn first_depth(pair: &Pair, side: usize) -> f64 {
-    let (face, incident) = (&pair.edges[side], &pair.edges[1 - side]);
-    let area = |end: Vec2| face.vector().cross(end - face.start);
-    max(area(incident.start), area(incident.end)) / face.vector().length()
 }
 
 impl<'a> Walk<'a> {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::gap::{Gap, Way, box_distance};
 use crate::geometry::exact;
-use crate::math::{Bounds, Pose, Vec2, min, tolerance};
+use crate::math::{Bounds, Pose, Vec2, max, min, tolerance};
 use crate::shape::{Backing, Edge, Outline, Part, Posed, Shape, sifted};
 
 /// The index of the larger shape. Its own space is the frame, so its edges need no posing.
@@ -38,6 +38,14 @@ pub(super) struct Pair {
 }
 
 impl Pair {
+    /// How far the other edge reaches below the edge of `side`.
+    #[inline]
+    pub(super) fn depth_below(&self, side: usize) -> f64 {
+        let (face, incident) = (&self.edges[side], &self.edges[1 - side]);
+        let area = |end: Vec2| face.vector().cross(end - face.start);
+        max(area(incident.start), area(incident.end)) / face.vector().length()
+    }
+
     /// No shorter move parts the cores, if they cross.
     #[inline]
     pub(super) fn least_parting(&self) -> f64 {
@@ -72,7 +80,7 @@ fn bounded(outline: Option<Outline<'_>>) -> Outline<'_> {
 }
 
 impl<'a> Pairing<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(a: Posed<'a>, b: Posed<'a>, margin: f64) -> Self {
         let swapped = a.shape.bounding_circle().radius <= b.shape.bounding_circle().radius;
         let posed @ [large, small] = if swapped { [b, a] } else { [a, b] };
@@ -101,13 +109,17 @@ impl<'a> Pairing<'a> {
         }
     }
 
-    /// The same pair without the seams of its compounds, if it has any.
-    pub(super) fn skinned(&self) -> Option<Self> {
+    pub(super) fn has_seams(&self) -> bool {
         let seamed = |shape: &Shape| shape.as_concave().is_some_and(|shape| shape.has_seams());
-        (self.posed.iter().any(|posed| seamed(posed.shape))).then(|| Self {
+        self.posed.iter().any(|posed| seamed(posed.shape))
+    }
+
+    /// The same pair without the seams of its compounds.
+    pub(super) fn skinned(&self) -> Self {
+        Self {
             outlines: self.posed.map(|posed| bounded(posed.shape.skin())),
             ..*self
-        })
+        }
     }
 
     /// From the frame into the world.
@@ -196,6 +208,7 @@ impl<'a> Pairing<'a> {
         let [large, small] = &self.outlines;
         let padding = large.greatest_radius() + self.margin + 2.0 * self.band;
         let region = (self.bounds_across(LARGE)).grown(padding + small.greatest_radius());
+        large.prefetch();
         let mut chunk = SmallVec::<[Probe; CHUNK]>::new();
         small.overlapping(region, |edge| {
             let framed @ [start, end] = edge.posed(self.relative).ends();

@@ -16,6 +16,9 @@ const WINDOW: usize = 64;
 /// The most contacts of one pair. A border of thousands of edges has as many normals.
 const MAX_CONTACTS: usize = 16;
 
+/// The touches of shapes with a few dozen edges fit on the stack.
+pub(super) const INLINE: usize = 32;
+
 /// A touch, and the pair of edges that led to it.
 pub(super) struct Candidate<'a> {
     pub touch: Touch,
@@ -42,20 +45,15 @@ enum Fate {
 
 impl Scene<'_> {
     pub(super) fn reduce(&self, candidates: &[Candidate<'_>], mut emit: impl FnMut(&Patch)) {
-        let mut order: SmallVec<[&Candidate<'_>; 16]> = candidates.iter().collect();
+        let mut order = SmallVec::<[&Candidate<'_>; INLINE]>::new();
+        order.extend(candidates);
         order.sort_by(|a, b| b.crossing.cmp(&a.crossing).then(a.rank.total_cmp(&b.rank)));
-        let mut kept = SmallVec::<[Kept<'_>; 4]>::new();
-        let mut fates = SmallVec::<[Fate; 16]>::new();
+        let mut kept = SmallVec::<[Kept<'_>; MAX_CONTACTS]>::new();
+        let mut fates = SmallVec::<[Fate; INLINE]>::new();
         // Only crossings with an edge in common can disagree, and its middle tells that cheaply.
-        let middles: SmallVec<[[f64; 2]; 16]> = (order.iter())
-            .map(|candidate| {
-                candidate
-                    .pair
-                    .edges
-                    .each_ref()
-                    .map(|edge| (edge.start.x + edge.end.x) / 2.0)
-            })
-            .collect();
+        let mut middles = SmallVec::<[[f64; 2]; INLINE]>::new();
+        let middle = |edge: &Edge| (edge.start.x + edge.end.x) / 2.0;
+        middles.extend(order.iter().map(|found| found.pair.edges.each_ref().map(middle)));
         let related = |[one, other]: [[f64; 2]; 2]| {
             min((one[0] - other[0]).abs(), (one[1] - other[1]).abs()) <= 2.0 * self.slack
         };
@@ -90,7 +88,7 @@ impl Scene<'_> {
     }
 
     /// Finds or makes the contact that answers for a candidate.
-    fn serve<'a>(&self, candidate: &'a Candidate<'_>, kept: &mut SmallVec<[Kept<'a>; 4]>) -> usize {
+    fn serve<'a>(&self, candidate: &'a Candidate<'_>, kept: &mut SmallVec<[Kept<'a>; MAX_CONTACTS]>) -> usize {
         let touch = &candidate.touch;
         let coplanar = window(kept.len()).find(|&i| self.coplanar(kept[i].deepest, touch));
         let clearer = window(kept.len()).find(|&i| self.clears(kept[i].deepest, candidate.pair));
@@ -203,7 +201,7 @@ impl Scene<'_> {
 }
 
 /// Leaves the deepest contact in each sector of directions.
-fn keep_deepest_each_way(kept: &mut SmallVec<[Kept<'_>; 4]>) {
+fn keep_deepest_each_way(kept: &mut SmallVec<[Kept<'_>; MAX_CONTACTS]>) {
     let sector = |kept: &Kept<'_>| {
         let Vec2 { x, y } = kept.patch.normal;
         let (low, high) = (min(x.abs(), y.abs()), max(x.abs(), y.abs()));

@@ -17,10 +17,11 @@ pub(super) struct Shortcut {
 }
 
 impl Scene<'_> {
-    /// A descent's touch, or a way to part the same edges that is less than half as long.
-    pub(super) fn shortened(&self, pair: &Pair, touch: Touch) -> Touch {
-        let limit = (-touch.spot.separation - pair.radii()) / 2.0 - self.slack;
-        (self.shortcut(pair, limit)).map_or(touch, |shortcut| shortcut.touch)
+    /// A descent's touch, or a way to part the same edges that is less than a quarter as long.
+    #[inline]
+    pub(super) fn shortened(&self, pair: &Pair, touch: &Touch) -> Touch {
+        let limit = (-touch.spot.separation - pair.radii()) / 4.0 - self.slack;
+        (self.shortcut(pair, limit)).map_or(*touch, |shortcut| shortcut.touch)
     }
 
     /// The shortest below `limit`, by the faces that cross and those around their convex corners.
@@ -38,7 +39,7 @@ impl Scene<'_> {
             for face in [Some(*edge), ahead, behind].into_iter().flatten() {
                 let found = Lean::new(side, face, pair.edges[1 - side])
                     .and_then(|lean| self.lowest_vertex(lean, limit))
-                    .filter(|found| found.length < limit && self.is_allowed(pair, &found.touch));
+                    .filter(|found| self.is_allowed(pair, &found.touch));
                 if let Some(found) = found {
                     limit = found.length - self.slack;
                     best = Some(found);
@@ -89,9 +90,10 @@ impl Scene<'_> {
                 lean.face = face;
             }
         }
-        Some(Shortcut {
+        let length = closest_on(lean.face.ends(), vertex).distance(vertex);
+        (length < limit).then(|| Shortcut {
             touch: self.touch(lean, vertex),
-            length: closest_on(lean.face.ends(), vertex).distance(vertex),
+            length,
         })
     }
 }
