@@ -206,7 +206,10 @@ impl<'a> Outline<'a> {
         {
             let meets =
                 |edge: &Edge| region.intersects(edge.bounds()) & (edge.backing != Backing::Hidden);
-            return sifted(&mesh.edges, meets).try_for_each(|edge| visit(&self.rounded(edge)));
+            for edge in sifted(&mesh.edges, meets) {
+                visit(&self.rounded(edge))?;
+            }
+            return ControlFlow::Continue(());
         }
         let mut flow = ControlFlow::Continue(());
         self.search(0.0, meeting(region), |edge| {

@@ -19,7 +19,7 @@ const STEP_BUDGET: usize = 1 << 16;
 const MIN_STEPS: usize = 32;
 
 /// How many of the latest touches are tried on a crossing before it gets a walk of its own.
-const RECALLED: usize = 4;
+const RECALLED: usize = 8;
 
 type Candidates<'a> = SmallVec<[Candidate<'a>; INLINE]>;
 
@@ -87,9 +87,21 @@ fn slack(pairing: &Pairing<'_>, pairs: &[Pair]) -> f64 {
 
 impl Scene<'_> {
     fn gather<'p>(&self, pairs: &'p [Pair], candidates: &mut Candidates<'p>) {
-        for pair in pairs {
+        // A shallow crossing's touch spares the deeper ones their walks. A long list is better
+        // left with its neighbours together.
+        let mut order = SmallVec::<[(f64, &Pair); INLINE]>::new();
+        order.extend(pairs.iter().map(|pair| (pair.first_depth(), pair)));
+        if order.len() <= INLINE {
+            order.sort_by(|a, b| a.0.total_cmp(&b.0));
+        }
+        for &(first_depth, pair) in &order {
             let crossing = pair.gap.distance <= self.slack;
-            let candidate = |touch, rank| Candidate { touch, pair, crossing, rank };
+            let candidate = |touch, rank| Candidate {
+                touch,
+                pair,
+                crossing,
+                rank,
+            };
             // The easiest way out of a crossing comes first, but of gaps the narrowest.
             if !crossing {
                 let touch = (self.across_gap(pair))
@@ -103,13 +115,18 @@ impl Scene<'_> {
             // Edges go into a shape and out again, and one push mostly parts both crossings.
             let known = (candidates.iter().rev().take(RECALLED))
                 .map(|earlier| &earlier.touch)
-                .find(|touch| pair.gap.crossing && self.clears(touch, pair) && self.is_allowed(pair, touch));
-            let descent = self.descend(pair, known);
-            if let Some(touch) = descent.as_ref().map(|descent| &descent.touch).or(known) {
-                let touch = self.shortened(pair, touch);
-                candidates.push(candidate(touch, -touch.spot.separation));
-            }
-            if let Some(Descent { aside: Some(aside), .. }) = &descent {
+                .find(|touch| {
+                    pair.gap.crossing && self.clears(touch, pair) && self.is_allowed(pair, touch)
+                });
+            let Some(Descent { touch, aside }) = &self.descend(pair, first_depth, known) else {
+                if let Some(&touch) = known {
+                    candidates.push(candidate(touch, -touch.spot.separation));
+                }
+                continue;
+            };
+            let touch = self.shortened(pair, touch);
+            candidates.push(candidate(touch, -touch.spot.separation));
+            if let Some(aside) = aside {
                 candidates.push(candidate(self.shortened(pair, aside), f64::MAX));
             }
         }

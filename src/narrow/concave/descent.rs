@@ -9,7 +9,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::gap::{Corner, Way, bend};
 use super::pairing::{LARGE, Pair, SMALL};
 use super::touch::{Lean, Scene, Touch};
-use crate::math::{Vec2, min};
+use crate::math::Vec2;
 use crate::shape::Edge;
 
 pub(super) struct Descent {
@@ -51,18 +51,22 @@ type Step = ControlFlow<Option<Vec2>>;
 impl Scene<'_> {
     /// Tries both edges' normals for a shorter move than the `known` one. Otherwise a tie goes to
     /// the larger shape.
-    pub(super) fn descend(&self, pair: &Pair, known: Option<&Touch>) -> Option<Descent> {
+    pub(super) fn descend(
+        &self,
+        pair: &Pair,
+        first_depth: f64,
+        known: Option<&Touch>,
+    ) -> Option<Descent> {
+        let at_best = -first_depth - pair.radii();
         // The first step of each walk tells which is likelier to win, and to cut the other short.
-        let [large, small] = [LARGE, SMALL].map(|side| pair.depth_below(side));
-        let at_best = match pair.gap.crossing {
-            true => -min(large, small) - pair.radii(),
-            false => pair.separation(),
-        };
-        let sides = match pair.gap.crossing && small < large - 4.0 * self.slack {
-            true => [SMALL, LARGE],
-            false => [LARGE, SMALL],
-        };
-        let mut to_beat = known.map_or(f64::NEG_INFINITY, |touch| touch.spot.separation + self.slack);
+        let sides =
+            match pair.gap.crossing && first_depth < pair.depth_below(LARGE) - 4.0 * self.slack {
+                true => [SMALL, LARGE],
+                false => [LARGE, SMALL],
+            };
+        let mut to_beat = known.map_or(f64::NEG_INFINITY, |touch| {
+            touch.spot.separation + self.slack
+        });
         let mut best = None;
         for side in sides {
             if to_beat < at_best
@@ -131,7 +135,7 @@ impl<'a> Walk<'a> {
                 .try_for_each(|_| self.step())
                 .break_value()??
         };
-        let touch = self.scene.touch(self.lean, point);
+        let touch = self.scene.touch(&self.lean, point);
         let sunk = self.lean.height(point) <= 4.0 * self.scene.slack;
         (sunk && self.scene.is_allowed(pair, &touch)).then_some(Descent {
             touch,
@@ -166,15 +170,16 @@ impl<'a> Walk<'a> {
     }
 
     fn step(&mut self) -> Step {
-        let Self { lean, way, .. } = *self;
+        let way = self.way;
         let (pairing, slack) = (self.scene.pairing, self.scene.slack);
-        let tip = way.tip(&lean.incident);
+        let tip = way.tip(&self.lean.incident);
         // An underside runs against the face, so walking it forward leads off the face's start.
-        if lean.overhangs(tip, way.reversed(), slack)
+        if self.lean.overhangs(tip, way.reversed(), slack)
             && let Some(step) = self.pass_corner(tip)
         {
             return step;
         }
+        let lean = &self.lean;
         let onward = pairing.neighbor(1 - lean.side, &lean.incident, way);
         let rises = match self.is_level(onward.vector()) {
             true => onward.vector().dot(lean.face.vector()) >= 0.0,
@@ -200,11 +205,11 @@ impl<'a> Walk<'a> {
 
     /// Deals with the corner of the face that `tip` overhangs, unless the face still serves.
     fn pass_corner(&mut self, tip: Vec2) -> Option<Step> {
-        let Self { lean, scene, .. } = *self;
+        let (lean, scene) = (&self.lean, self.scene);
         let end = self.way.reversed();
         let beyond = scene.pairing.neighbor(lean.side, &lean.face, end);
         let heading = self.way.along(&lean.incident);
-        let mut next = (lean.side, beyond, lean.incident);
+        let mut next = (lean.side, &beyond, &lean.incident);
         match Corner::of(&lean.face, end, &beyond, scene.slack) {
             Corner::Flat => {}
             _ if self.is_level(heading) => return Some(Break(Some(lean.cut(end)))),
@@ -212,7 +217,7 @@ impl<'a> Walk<'a> {
             // Two corners that only face each other would hand the normal back and forth.
             Corner::Convex if lean.height(tip) > scene.slack => return Some(Break(None)),
             Corner::Convex => {
-                next = (1 - lean.side, lean.incident, lean.face);
+                next = (1 - lean.side, &lean.incident, &lean.face);
                 self.way = end;
             }
             Corner::Reflex => {
@@ -225,7 +230,7 @@ impl<'a> Walk<'a> {
                 }
             }
         }
-        Some(match Lean::new(next.0, next.1, next.2) {
+        Some(match Lean::new(next.0, *next.1, *next.2) {
             Some(lean) => {
                 self.lean = lean;
                 Continue(())

@@ -17,7 +17,7 @@ pub(super) struct Gap {
 impl Gap {
     /// Gives up on segments that are plainly more than `reach` apart. Otherwise the distance is
     /// right to within `band`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn within(one: [Vec2; 2], other: [Vec2; 2], reach: f64, band: f64) -> Option<Self> {
         let (ours, our_unit) = heights(one, other, reach + band)?;
         let (theirs, their_unit) = heights(other, one, reach + band)?;

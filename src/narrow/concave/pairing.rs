@@ -46,6 +46,15 @@ impl Pair {
         max(area(incident.start), area(incident.end)) / face.vector().length()
     }
 
+    /// No walk from this pair ends with the cores less deep.
+    #[inline]
+    pub(super) fn first_depth(&self) -> f64 {
+        match self.gap.crossing {
+            true => min(self.depth_below(LARGE), self.depth_below(SMALL)),
+            false => -self.gap.distance,
+        }
+    }
+
     /// No shorter move parts the cores, if they cross.
     #[inline]
     pub(super) fn least_parting(&self) -> f64 {
@@ -185,11 +194,12 @@ impl<'a> Pairing<'a> {
     }
 
     /// Whether an edge, in its own shape's space, can collide with the other shape.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_live(&self, side: usize, edge: &Edge) -> bool {
-        if !(self.sided && edge.backing == Backing::OneSided) {
-            return true;
-        }
+        !(self.sided && edge.backing == Backing::OneSided) || self.faces_other(side, edge)
+    }
+
+    fn faces_other(&self, side: usize, edge: &Edge) -> bool {
         let other = self.posed[1 - side];
         let center = other.pose.apply(other.shape.bounding_circle().center);
         let [start, end] = edge.posed(self.posed[side].pose).ends();
@@ -210,22 +220,26 @@ impl<'a> Pairing<'a> {
         let region = (self.bounds_across(LARGE)).grown(padding + small.greatest_radius());
         large.prefetch();
         let mut chunk = SmallVec::<[Probe; CHUNK]>::new();
-        small.overlapping(region, |edge| {
-            let framed @ [start, end] = edge.posed(self.relative).ends();
-            let reach = Bounds::new(start, end).grown(padding + edge.radius);
-            if reach.intersects(large.bounds()) && self.is_live(SMALL, edge) {
-                if chunk.len() == CHUNK {
-                    self.pairs_with(&chunk, &mut visit)?;
-                    chunk.clear();
+        small.overlapping(
+            region,
+            #[inline(always)]
+            |edge| {
+                let framed @ [start, end] = edge.posed(self.relative).ends();
+                let reach = Bounds::new(start, end).grown(padding + edge.radius);
+                if reach.intersects(large.bounds()) && self.is_live(SMALL, edge) {
+                    if chunk.len() == CHUNK {
+                        self.pairs_with(&chunk, &mut visit)?;
+                        chunk.clear();
+                    }
+                    chunk.push(Probe {
+                        reach,
+                        framed,
+                        local: *edge,
+                    });
                 }
-                chunk.push(Probe {
-                    reach,
-                    framed,
-                    local: *edge,
-                });
-            }
-            ControlFlow::Continue(())
-        })?;
+                ControlFlow::Continue(())
+            },
+        )?;
         self.pairs_with(&chunk, &mut visit)
     }
 
@@ -237,18 +251,22 @@ impl<'a> Pairing<'a> {
         let Some(region) = probes.iter().map(|probe| probe.reach).reduce(Bounds::union) else {
             return ControlFlow::Continue(());
         };
-        self.outlines[LARGE].overlapping(region, |edge| {
-            let bounds = edge.bounds();
-            for probe in sifted(probes, |probe| probe.reach.intersects(bounds)) {
-                if let Some(pair) = self.pair(edge, probe) {
-                    visit(pair)?;
+        self.outlines[LARGE].overlapping(
+            region,
+            #[inline(always)]
+            |edge| {
+                let bounds = edge.bounds();
+                for probe in sifted(probes, |probe| probe.reach.intersects(bounds)) {
+                    if let Some(pair) = self.pair(edge, probe) {
+                        visit(pair)?;
+                    }
                 }
-            }
-            ControlFlow::Continue(())
-        })
+                ControlFlow::Continue(())
+            },
+        )
     }
 
-    #[inline]
+    #[inline(always)]
     fn pair(&self, edge: &Edge, probe: &Probe) -> Option<Pair> {
         let reach = edge.radius + probe.local.radius + self.margin;
         let gap = Gap::within(edge.ends(), probe.framed, reach, self.band)?;

@@ -53,7 +53,11 @@ impl Scene<'_> {
         // Only crossings with an edge in common can disagree, and its middle tells that cheaply.
         let mut middles = SmallVec::<[[f64; 2]; INLINE]>::new();
         let middle = |edge: &Edge| (edge.start.x + edge.end.x) / 2.0;
-        middles.extend(order.iter().map(|found| found.pair.edges.each_ref().map(middle)));
+        middles.extend(
+            order
+                .iter()
+                .map(|found| found.pair.edges.each_ref().map(middle)),
+        );
         let related = |[one, other]: [[f64; 2]; 2]| {
             min((one[0] - other[0]).abs(), (one[1] - other[1]).abs()) <= 2.0 * self.slack
         };
@@ -88,7 +92,11 @@ impl Scene<'_> {
     }
 
     /// Finds or makes the contact that answers for a candidate.
-    fn serve<'a>(&self, candidate: &'a Candidate<'_>, kept: &mut SmallVec<[Kept<'a>; MAX_CONTACTS]>) -> usize {
+    fn serve<'a>(
+        &self,
+        candidate: &'a Candidate<'_>,
+        kept: &mut SmallVec<[Kept<'a>; MAX_CONTACTS]>,
+    ) -> usize {
         let touch = &candidate.touch;
         let coplanar = window(kept.len()).find(|&i| self.coplanar(kept[i].deepest, touch));
         let clearer = window(kept.len()).find(|&i| self.clears(kept[i].deepest, candidate.pair));

@@ -92,7 +92,7 @@ impl Scene<'_> {
         }
         let length = closest_on(lean.face.ends(), vertex).distance(vertex);
         (length < limit).then(|| Shortcut {
-            touch: self.touch(lean, vertex),
+            touch: self.touch(&lean, vertex),
             length,
         })
     }

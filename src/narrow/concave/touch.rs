@@ -149,6 +149,7 @@ impl Lean {
         }
     }
 
+    #[inline]
     pub(super) fn spot(&self, point: Vec2) -> Spot {
         let feature = vertex_feature(&self.incident, point);
         let edges = [&self.face, &self.incident];
@@ -193,7 +194,7 @@ impl Scene<'_> {
         (Corner::of(edge, way, &neighbor, self.slack) == corner).then_some(neighbor)
     }
 
-    pub(super) fn touch(&self, lean: Lean, point: Vec2) -> Touch {
+    pub(super) fn touch(&self, lean: &Lean, point: Vec2) -> Touch {
         let flush = |edge: &Edge| {
             let (face, edge) = (lean.face.vector(), edge.vector());
             bend(face, edge, self.slack).is_eq() && face.dot(edge) < 0.0
@@ -231,7 +232,7 @@ impl Scene<'_> {
             _ => return Some(between_vertices(pair)),
         };
         let lean = Lean::new(side, edges[side], edges[1 - side])?;
-        Some(self.touch(lean, points[1 - side]))
+        Some(self.touch(&lean, points[1 - side]))
     }
 
     /// The touch with a wall that is nearest at its foot, because the other edge has sunk into the
@@ -251,7 +252,7 @@ impl Scene<'_> {
         let deepest = down.along(&onward).dot(lean.normal) > 0.0
             && Corner::of(&incident, down, &onward, self.slack) == Corner::Convex;
         (deepest && lean.height(tip) >= -self.slack && lean.overhangs(tip, way, 0.0))
-            .then(|| self.touch(lean, tip))
+            .then(|| self.touch(&lean, tip))
     }
 
     fn facing(&self, side: usize, edge: &Edge, toward: Vec2) -> Option<Facing> {
