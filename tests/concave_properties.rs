@@ -302,6 +302,28 @@ fn interlocking_compounds_are_no_deeper_than_they_are_nudged() {
 }
 
 #[test]
+fn a_long_border_gives_a_few_contacts_that_include_the_deepest() {
+    let mut random = Random(0);
+    let border: Vec<[f64; 2]> = (0..=500)
+        .map(|x| [f64::from(x), random.between(-2.0, 2.0)])
+        .collect();
+    let [below, above] =
+        [-9.0, 9.0].map(|y| Shape::polygon(border.iter().chain(&[[500.0, y], [0.0, y]])).unwrap());
+    let contacts = |y, margin| {
+        query::contacts(&below, Pose::IDENTITY, &above, Pose::at([0.0, y]), margin).unwrap()
+    };
+    let fitting = contacts(0.0, 0.0);
+    assert!((2..=16).contains(&fitting.len()) && deepest(&fitting) < 1e-10);
+    let lifted = contacts(1e-3, 0.01);
+    let least = lifted
+        .iter()
+        .map(Manifold::separation)
+        .fold(f64::MAX, f64::min);
+    let distance = query::distance(&below, Pose::IDENTITY, &above, Pose::at([0.0, 1e-3])).unwrap();
+    assert!(lifted.len() <= 16 && (least - distance).abs() < 1e-10);
+}
+
+#[test]
 fn a_shape_that_happens_to_be_convex_answers_as_the_convex_one() {
     let square = Shape::rectangle(1.0, 1.0).unwrap();
     let block = Shape::rectangle(2.0, 1.0).unwrap();

@@ -38,7 +38,7 @@ struct Kept<'a> {
 /// What became of a candidate.
 #[derive(Clone, Copy, PartialEq)]
 enum Fate {
-    /// The same wall was left more easily the other way.
+    /// The same wall was left more easily the other way, or there is no room for it.
     Overruled,
     ServedBy(usize),
 }
@@ -61,7 +61,17 @@ impl Scene<'_> {
         let related = |[one, other]: [[f64; 2]; 2]| {
             min((one[0] - other[0]).abs(), (one[1] - other[1]).abs()) <= 2.0 * self.slack
         };
+        let mut least = [f64::INFINITY; MAX_CONTACTS];
         for (index, candidate) in order.iter().enumerate() {
+            let touch = &candidate.touch;
+            // Once there are too many, only a deeper one can outlast the thinning.
+            if kept.len() > MAX_CONTACTS
+                && order.len() > WINDOW
+                && least[sector(touch.normal)] <= touch.spot.separation + self.slack
+            {
+                fates.push(Fate::Overruled);
+                continue;
+            }
             let overrules = |earlier: usize| {
                 self.are_twins(order[earlier].pair, candidate.pair)
                     || (fates[earlier] != Fate::Overruled
@@ -75,6 +85,12 @@ impl Scene<'_> {
                 true => Fate::Overruled,
                 false => Fate::ServedBy(self.serve(candidate, &mut kept)),
             });
+            if order.len() > WINDOW
+                && let Some(Kept { patch, .. }) = kept.last()
+            {
+                let least = &mut least[sector(patch.normal)];
+                *least = min(*least, patch.deepest.separation);
+            }
         }
         if kept.len() > 1 && order.len() <= WINDOW {
             self.drop_needless(&mut kept, &order, &mut fates);
@@ -210,19 +226,24 @@ impl Scene<'_> {
 
 /// Leaves the deepest contact in each sector of directions.
 fn keep_deepest_each_way(kept: &mut SmallVec<[Kept<'_>; MAX_CONTACTS]>) {
-    let sector = |kept: &Kept<'_>| {
-        let Vec2 { x, y } = kept.patch.normal;
-        let (low, high) = (min(x.abs(), y.abs()), max(x.abs(), y.abs()));
-        [
-            x < 0.0,
-            y < 0.0,
-            x.abs() < y.abs(),
-            low < (SQRT_2 - 1.0) * high,
-        ]
-    };
+    let sector = |kept: &Kept<'_>| sector(kept.patch.normal);
     let separation = |kept: &Kept<'_>| kept.patch.deepest.separation;
     kept.sort_by(|a, b| (sector(a).cmp(&sector(b))).then(separation(a).total_cmp(&separation(b))));
     kept.dedup_by_key(|kept| sector(kept));
+}
+
+/// Which of 16 equal sectors a direction is in.
+fn sector(Vec2 { x, y }: Vec2) -> usize {
+    let (low, high) = (min(x.abs(), y.abs()), max(x.abs(), y.abs()));
+    let halves = [
+        x < 0.0,
+        y < 0.0,
+        x.abs() < y.abs(),
+        low < (SQRT_2 - 1.0) * high,
+    ];
+    halves
+        .into_iter()
+        .fold(0, |index, half| 2 * index + usize::from(half))
 }
 
 /// The first and the last few indices below `count`.
