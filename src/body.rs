@@ -172,8 +172,9 @@ impl Body {
     /// Makes it a bullet: each step sweeps it from its pose at the step before, and lists its
     /// [impacts](crate::Contacts::impacts).
     ///
-    /// Other bullets are swept with it, and all other bodies stand at their present poses. A line
-    /// or half-plane is never swept.
+    /// The bodies that it may hit are swept with it, bullets or not, unless they were
+    /// [teleported](crate::World::teleport) or moved while the world had no bullet. A line or
+    /// half-plane is never swept: it stands at its present pose.
     pub fn bullet(self) -> Self {
         Self {
             bullet: true,

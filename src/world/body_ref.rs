@@ -70,7 +70,7 @@ impl<'a> BodyRef<'a> {
     /// Whether it is a bullet.
     #[must_use]
     pub fn is_bullet(self) -> bool {
-        self.storage.bullets.contains_key(&self.slot)
+        self.storage.bullets.contains(&self.slot)
     }
 
     /// Whether steps and queries see it.

@@ -48,6 +48,9 @@ impl World {
     #[inline]
     pub fn set_pose(&mut self, id: BodyId, pose: Pose) -> Result<()> {
         let (slot, pose) = (self.storage.slot(id)?, check::pose(pose)?);
+        if !self.storage.bullets.is_empty() {
+            self.storage.begin_trail(slot);
+        }
         if self.storage.colliders[slot as usize].set_pose(pose) {
             self.index.touch(slot, &self.storage);
         }
@@ -55,13 +58,14 @@ impl World {
     }
 
     /// Puts a body at a pose without passing through what lies between. It differs from
-    /// [`World::set_pose`] only for a [bullet](Body::bullet), whose next sweep starts here.
+    /// [`World::set_pose`] only in a world with [bullets](Body::bullet): in the next step's
+    /// sweeps, this body starts from here, whether it is a bullet or a target.
     ///
     /// # Errors
     /// If the id is stale, or the pose is not finite or is past the limit.
     pub fn teleport(&mut self, id: BodyId, pose: Pose) -> Result<()> {
         self.set_pose(id, pose)?;
-        self.storage.restart_sweep(id.slot());
+        self.storage.trails.forget(id.slot());
         Ok(())
     }
 
@@ -133,9 +137,9 @@ impl World {
     /// If the id is stale.
     pub fn set_enabled(&mut self, id: BodyId, enabled: bool) -> Result<()> {
         let slot = self.touched(id)?;
-        // A bullet is not swept along the way that it went while it was disabled.
+        // A body is not swept along the way that it went while it was disabled.
         if !self.storage.tag(slot).is_enabled() {
-            self.storage.restart_sweep(slot);
+            self.storage.trails.forget(slot);
         }
         self.storage.tags[slot as usize].state = State::new(enabled);
         Ok(())

@@ -11,6 +11,7 @@ mod step;
 mod storage;
 #[cfg(test)]
 mod tests;
+mod trails;
 
 use std::fmt;
 

@@ -1,14 +1,15 @@
 //! The bodies. The slotmap hands out ids and holds what a step seldom reads; the rest lies in dense
 //! arrays, indexed by the same slots. Slot 0 is never handed out, so it can pad a vector.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use fearless_simd::Level;
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
+use super::trails::Trails;
 use crate::body::{Body, BodyId, Filter};
 use crate::error::{Error, Result};
-use crate::math::{Pose, prefetch};
+use crate::math::prefetch;
 use crate::narrow::Collider;
 use crate::shape::{Kind, Posed, Shape};
 use crate::work::refit;
@@ -22,8 +23,9 @@ pub(super) struct Storage {
     pub tags: Vec<Tag>,
     pub colliders: Vec<Collider>,
     pub shapes: Vec<Shape>,
-    /// Each bullet's slot, and the pose that its next sweep starts from.
-    pub bullets: BTreeMap<u32, Pose>,
+    pub bullets: BTreeSet<u32>,
+    /// Of the bodies that were moved since the last step, while there were bullets.
+    pub trails: Trails,
     /// How many bodies have a filter other than [`Filter::ALL`].
     filtered: usize,
     pub margin: f64,
@@ -92,7 +94,8 @@ impl Storage {
             tags: Vec::new(),
             colliders: Vec::new(),
             shapes: Vec::new(),
-            bullets: BTreeMap::new(),
+            bullets: BTreeSet::new(),
+            trails: Trails::default(),
             filtered: 0,
             margin: 0.0,
             cell_size_hint: None,
@@ -205,6 +208,7 @@ impl Storage {
     pub(super) fn remove(&mut self, slot: u32) {
         self.set_filter(slot, Filter::ALL);
         self.set_bullet(slot, false);
+        self.trails.forget(slot);
         self.details.remove(key_of(self.id(slot)));
         self.tags[slot as usize].state = State::Vacant;
         self.shapes[slot as usize] = Shape::point();
@@ -243,26 +247,18 @@ impl Storage {
     }
 
     pub(super) fn set_bullet(&mut self, slot: u32, bullet: bool) {
-        if bullet {
-            self.bullets
-                .entry(slot)
-                .or_insert(self.colliders[slot as usize].pose());
-        } else {
+        if !bullet {
             self.bullets.remove(&slot);
+        } else if self.bullets.insert(slot) {
+            self.trails.forget(slot);
         }
     }
 
-    /// If the slot has a bullet, starts its next sweep from where it is now.
-    pub(super) fn restart_sweep(&mut self, slot: u32) {
-        if let Some(start) = self.bullets.get_mut(&slot) {
-            *start = self.colliders[slot as usize].pose();
-        }
-    }
-
-    pub(super) fn restart_sweeps(&mut self) {
-        for (&slot, start) in &mut self.bullets {
-            *start = self.colliders[slot as usize].pose();
-        }
+    /// Call before a body moves. It is kept out of the loops of worlds that have no bullets.
+    #[inline(never)]
+    pub(super) fn begin_trail(&mut self, slot: u32) {
+        self.trails
+            .begin(slot, self.colliders[slot as usize].pose());
     }
 
     pub(super) fn set_user_data(&mut self, slot: u32, user_data: u64) {

@@ -99,6 +99,45 @@ fn a_teleport_is_not_swept() {
 }
 
 #[test]
+fn every_bullet_hits_a_thin_wall_that_comes_toward_it() {
+    // Alone, the wall is one of a few movers. In a crowd, its move is an ordinary one.
+    for crowd in [0, 100] {
+        let (mut world, mut dice) = (World::new(), Dice::new(2, Style::Smooth));
+        let wall = Body::new(Shape::rectangle(0.02, 4000.0).unwrap(), Pose::IDENTITY);
+        let mut movers = vec![world.insert(wall).unwrap()];
+        movers.extend((0..crowd).map(|index| {
+            let pose = Pose::at([100.0, f64::from(index)]);
+            world.insert(Body::new(Shape::point(), pose)).unwrap()
+        }));
+        let fire = |index| world.insert(bullet([-dice.range(0.1, 4.5), f64::from(index)]));
+        let bullets: Vec<_> = (0..1000).map(fire).map(Result::unwrap).collect();
+        let mut struck = BTreeSet::new();
+        for _ in 0..4 {
+            for (ids, speed) in [(&movers, -0.2), (&bullets, 1.0)] {
+                for &id in ids {
+                    world.translate(id, [speed, 0.0]).unwrap();
+                }
+            }
+            struck.extend(world.step().impacts().iter().map(|it| it.bullet()));
+        }
+        assert_eq!(struck.len(), 1000);
+    }
+}
+
+#[test]
+fn a_wall_hits_a_still_bullet_unless_it_is_teleported() {
+    let mut world = World::new();
+    let wall = world.insert(wall(5.0)).unwrap();
+    world.insert(bullet([0.0, 0.0])).unwrap();
+    world.teleport(wall, Pose::at([-5.0, 0.0])).unwrap();
+    assert_eq!(targets(&mut world), []);
+    world.translate(wall, [7.0, 0.0]).unwrap();
+    world.translate(wall, [3.0, 0.0]).unwrap();
+    assert_eq!(targets(&mut world), [wall]);
+    assert_eq!(targets(&mut world), []);
+}
+
+#[test]
 fn bullets_meet_only_if_they_are_at_the_crossing_together() {
     for (lag, count) in [(0.0, 1), (5.0, 0)] {
         let mut world = World::new();
@@ -110,14 +149,18 @@ fn bullets_meet_only_if_they_are_at_the_crossing_together() {
     }
 }
 
-/// `starts` has each bullet's pose at the start of its sweep.
+/// `starts` has each bounded body's pose at the start of its sweep.
 fn all_pairs(world: &World, starts: &BTreeMap<BodyId, Pose>) -> Vec<(BodyId, BodyId, Hit)> {
     let motion = |it: BodyRef| Motion::new(*starts.get(&it.id()).unwrap_or(&it.pose()), it.pose());
-    let flies = |body: BodyRef| motion(body).start() != body.pose();
+    let moved = |body: BodyRef| motion(body).start() != body.pose();
     let bodies = || world.bodies().filter(|body| body.is_enabled());
     let mut found = Vec::new();
-    for a in bodies().filter(|&a| flies(a)) {
-        for b in bodies().filter(|&b| !flies(b) || a.id() < b.id()) {
+    let is_swept = |a: BodyRef, b: BodyRef| match b.is_bullet() {
+        true => moved(a) && (!moved(b) || a.id() < b.id()),
+        false => moved(a) || moved(b),
+    };
+    for a in bodies().filter(|a| a.is_bullet()) {
+        for b in bodies().filter(|&b| is_swept(a, b)) {
             if a.filter().allows(b.filter()) && !(a.is_fixed() && b.is_fixed()) {
                 let hit = query::time_of_impact(a.shape(), motion(a), b.shape(), motion(b));
                 found.extend(hit.unwrap().map(|hit| (a.id(), b.id(), hit)));
@@ -142,8 +185,8 @@ fn impacts_equal_the_time_of_impact_of_every_pair() {
                     .insert(if flies { body.bullet() } else { body })
                     .unwrap();
             }
-            let bullets = world.bodies().filter(|body| body.is_bullet());
-            let mut starts: BTreeMap<_, _> = bullets.map(|it| (it.id(), it.pose())).collect();
+            let bounded = world.bodies().filter(|body| !is_unbounded(body.shape()));
+            let mut starts: BTreeMap<_, _> = bounded.map(|it| (it.id(), it.pose())).collect();
             for id in Vec::from_iter(world.bodies().map(BodyRef::id)) {
                 match dice.below(10) {
                     _ if round == 6 => drop(world.remove(id)),

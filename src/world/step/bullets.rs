@@ -1,33 +1,42 @@
 //! Sweeps each bullet from its pose at the last step to its present one.
+//!
+//! The grids hold present poses. A bullet widens its search of them by the longest ordinary move,
+//! and the few bodies that went farther look for the bullets instead.
 
 use crate::contact::Impact;
 use crate::grid::{Along, Seek};
 use crate::math::tree::{Tree, meeting};
-use crate::math::{Bounds, Pose, Vec2, tolerance};
+use crate::math::{Bounds, Vec2, max, min, tolerance};
+use crate::narrow::Fields;
 use crate::query::{self, Moving};
 use crate::shape::Posed;
 use crate::work::{share, threads_for};
 use crate::world::index::Index;
 use crate::world::storage::Storage;
+use crate::world::trails::Trail;
 
 /// Bullets swept in one job.
 const CHUNK: usize = 64;
 /// A bullet is about as much work as entering this many bodies in the grid.
 const BULLET_WORK: usize = 64;
+/// How many moves are looked at to tell what an ordinary one is.
+const SAMPLES: usize = 32;
 
-/// A bullet that has moved.
+/// A bounded body's way from the last step to this one.
 struct Flight<'a> {
     slot: u32,
     moving: Moving<'a>,
-    /// Holds the bullet at the start, at every angle that it passes through.
+    /// Holds the body at the start, at every angle that it passes through.
     bounds: Bounds,
     shift: Vec2,
+    has_moved: bool,
 }
 
 impl<'a> Flight<'a> {
-    fn new(slot: u32, start: Pose, storage: &'a Storage) -> Option<Self> {
+    fn new(slot: u32, storage: &'a Storage) -> Option<Self> {
         let Posed { shape, pose: end } = storage.posed(slot);
-        if start == end || !storage.tag(slot).is_enabled() {
+        let start = storage.trails.start(slot).unwrap_or(end);
+        if !storage.tag(slot).is_enabled() {
             return None;
         }
         let posed = Posed { shape, pose: start };
@@ -43,6 +52,7 @@ impl<'a> Flight<'a> {
             moving: Moving::to(posed, end),
             bounds,
             shift,
+            has_moved: start != end,
         })
     }
 
@@ -56,30 +66,83 @@ impl<'a> Flight<'a> {
     }
 }
 
+/// The moves since the last step, parted into the ordinary and the far.
+struct Traffic {
+    /// No ordinary body was ever farther than this from where it is now, along either axis.
+    drift: f64,
+    /// In order of slot. Bullets are left out.
+    far: Vec<u32>,
+}
+
+impl Traffic {
+    /// Where the line is drawn changes the cost alone.
+    fn new(storage: &Storage) -> Self {
+        let trails = storage.trails.all();
+        let extent = |trail: &Trail| Fields::new(storage.colliders[trail.slot as usize].0).extent();
+        let drift = |trail: &Trail| {
+            let (start, end) = (trail.start, storage.colliders[trail.slot as usize].pose());
+            let chord = start.rot().apply(Vec2::X) - end.rot().apply(Vec2::X);
+            // The shorter arc is less than twice its chord.
+            let swing = 2.0 * min(chord.x.abs() + chord.y.abs(), 1.0) * extent(trail);
+            (end.position() - start.position()).magnitude() + swing
+        };
+        let is_target = |trail: &&Trail| !storage.bullets.contains(&trail.slot);
+        let samples = trails.iter().step_by(trails.len() / SAMPLES + 1);
+        let mut limits: Vec<f64> = (samples.filter(is_target))
+            .map(|trail| 2.0 * drift(trail) + extent(trail))
+            .collect();
+        limits.sort_unstable_by(f64::total_cmp);
+        // A handful of bodies, however far they go, should not widen every search.
+        let limit = match limits.len() {
+            count if count < SAMPLES / 4 => 0.0,
+            count => limits[count / 2],
+        };
+
+        let (mut longest, mut far) = (0.0, Vec::new());
+        for trail in trails {
+            let drift = drift(trail);
+            if drift <= limit {
+                longest = max(longest, drift);
+            } else if is_target(&trail) {
+                far.push(trail.slot);
+            }
+        }
+        far.sort_unstable();
+        Self {
+            drift: longest * (1.0 + tolerance::ALONG),
+            far,
+        }
+    }
+}
+
 struct Airspace<'a> {
     storage: &'a Storage,
     index: &'a Index,
-    /// In order of slot, with a tree of their swept bounds.
+    traffic: Traffic,
+    /// The bullets in order of slot, with a tree of their swept bounds.
     flights: Vec<Flight<'a>>,
     tree: Tree,
 }
 
 /// Appends every impact, in order of time.
 pub(super) fn sweep(storage: &Storage, index: &Index, impacts: &mut Vec<Impact>) {
-    let flights: Vec<_> = storage
-        .bullets
-        .iter()
-        .filter_map(|(&slot, &start)| Flight::new(slot, start, storage))
+    let traffic = Traffic::new(storage);
+    let is_busy = traffic.drift > 0.0 || !traffic.far.is_empty();
+    let flights: Vec<_> = (storage.bullets.iter())
+        .filter_map(|&slot| Flight::new(slot, storage))
+        .filter(|flight| flight.has_moved || is_busy)
         .collect();
     let tree = Tree::new(&flights.iter().map(Flight::swept_bounds).collect::<Vec<_>>());
     let airspace = Airspace {
         storage,
         index,
+        traffic,
         flights,
         tree,
     };
 
-    let mut found = vec![Vec::new(); threads_for(airspace.flights.len() * BULLET_WORK)];
+    let far = &airspace.traffic.far;
+    let mut found = vec![Vec::new(); threads_for(airspace.flights.len() * BULLET_WORK + far.len())];
     share(
         &mut found,
         airspace.flights.chunks(CHUNK),
@@ -90,6 +153,13 @@ pub(super) fn sweep(storage: &Storage, index: &Index, impacts: &mut Vec<Impact>)
             }
         },
     );
+    share(&mut found, far.chunks(CHUNK), |found, slots| {
+        for target in slots.iter().filter_map(|&slot| Flight::new(slot, storage)) {
+            airspace.near(&target, |flight| {
+                found.extend(airspace.impact(flight, target.slot, target.moving));
+            });
+        }
+    });
     impacts.extend(found.into_iter().flatten());
     impacts.sort_unstable_by(|one, other| {
         let ids = |impact: &Impact| [impact.bullet, impact.target];
@@ -100,9 +170,10 @@ pub(super) fn sweep(storage: &Storage, index: &Index, impacts: &mut Vec<Impact>)
 }
 
 impl Airspace<'_> {
-    /// A body that is not in flight stands at its present pose throughout.
+    /// Against all but the bullets that moved and the bodies that went far.
     fn against_bodies(&self, flight: &Flight<'_>, found: &mut Vec<Impact>) {
-        let path = Along::new(flight.bounds, flight.shift.normalized().unwrap_or(Vec2::X));
+        let direction = flight.shift.normalized().unwrap_or(Vec2::X);
+        let path = Along::new(flight.bounds.grown(self.traffic.drift), direction);
         let mut slots = smallvec::SmallVec::<[u32; 32]>::new();
         self.index
             .search(self.storage, &path, flight.shift.length(), |slot, limit| {
@@ -112,23 +183,41 @@ impl Airspace<'_> {
         slots.sort_unstable();
         slots.dedup();
         for slot in slots {
-            if self
-                .flights
-                .binary_search_by_key(&slot, |other| other.slot)
-                .is_err()
-            {
-                let target = self.storage.posed(slot);
-                found.extend(self.impact(flight, slot, Moving::to(target, target.pose)));
+            let present = self.storage.posed(slot);
+            let has_moved = (self.storage.trails.start(slot)).is_some_and(|it| it != present.pose);
+            match has_moved.then(|| Flight::new(slot, self.storage)).flatten() {
+                Some(target) => {
+                    let is_ordinary = !self.storage.bullets.contains(&slot)
+                        && self.traffic.far.binary_search(&slot).is_err();
+                    if is_ordinary && may_meet(flight, &target) {
+                        found.extend(self.impact(flight, slot, target.moving));
+                    }
+                }
+                None if flight.has_moved => {
+                    found.extend(self.impact(flight, slot, Moving::to(present, present.pose)));
+                }
+                None => {}
             }
         }
     }
 
     fn against_flights(&self, flight: &Flight<'_>, found: &mut Vec<Impact>) {
-        self.tree
-            .search(0.0, meeting(flight.swept_bounds()), |item, limit| {
-                let other = &self.flights[item as usize];
-                if flight.slot < other.slot && may_meet(flight, other) {
+        if flight.has_moved {
+            self.near(flight, |other| {
+                if other.has_moved && flight.slot < other.slot {
                     found.extend(self.impact(flight, other.slot, other.moving));
+                }
+            });
+        }
+    }
+
+    /// Visits the bullets that may meet a body.
+    fn near(&self, body: &Flight<'_>, mut visit: impl FnMut(&Flight<'_>)) {
+        self.tree
+            .search(0.0, meeting(body.swept_bounds()), |item, limit| {
+                let flight = &self.flights[item as usize];
+                if may_meet(body, flight) {
+                    visit(flight);
                 }
                 limit
             });
@@ -148,7 +237,7 @@ impl Airspace<'_> {
     }
 }
 
-/// Paths often cross where the bullets are never there at once. Their relative motion tells.
+/// Paths often cross where the bodies are never there at once. Their relative motion tells.
 fn may_meet(one: &Flight<'_>, other: &Flight<'_>) -> bool {
     let shift = one.shift - other.shift;
     let slack = tolerance::band(one.shift.magnitude() + other.shift.magnitude());

@@ -75,8 +75,8 @@ impl World {
                 "bullets",
                 bullets::sweep(storage, index, &mut report.impacts)
             );
-            storage.restart_sweeps();
         }
+        storage.trails.clear();
     }
 
     /// Counts from the last step.
