@@ -103,8 +103,14 @@ impl Skin {
     /// The step nearest to `wanted` that restores the skin. Failing that it keeps to the middle of
     /// a passage, and failing that it gets no closer.
     ///
-    /// Backing out of a sharp wedge is a long way for a little room, so `retreat` limits it.
-    pub(super) fn solve(self, planes: &[Plane], wanted: Vec2, retreat: f64) -> Step {
+    /// Backing out of a sharp wedge is a long way for a little room. `retreat` says how much
+    /// farther than usual the body may go for it, along a unit vector.
+    pub(super) fn solve(
+        self,
+        planes: &[Plane],
+        wanted: Vec2,
+        retreat: impl Fn(Vec2) -> f64,
+    ) -> Step {
         let shared = |plane: &Plane| {
             let facing = |other: &&Plane| plane.normal().dot(other.normal()) < FACING;
             let halves = (planes.iter().filter(facing)).map(|other| (plane.gap + other.gap) / 2.0);
@@ -117,8 +123,14 @@ impl Skin {
             };
             let bounds: SmallVec<[Bound; 4]> = planes.iter().map(bound).collect();
             let shortfall = bounds.iter().map(|bound| bound.least).fold(0.0, max);
-            let longest = wanted.length() + retreat + LEVERAGE * shortfall + self.slack;
-            nearest_step(&bounds, wanted).filter(|step| step.by.length() <= longest)
+            if shortfall > 0.0 {
+                let back = nearest_step(&bounds, Vec2::ZERO)?.by;
+                let allowed = back.normalized().map_or(0.0, &retreat) + LEVERAGE * shortfall;
+                if back.length() > allowed + self.slack {
+                    return None;
+                }
+            }
+            nearest_step(&bounds, wanted)
         };
         keeping(&|_| self.width)
             .or_else(|| keeping(&shared))

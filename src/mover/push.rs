@@ -93,7 +93,7 @@ impl Search<'_> {
         for _ in 0..FOLLOWING_ROUNDS {
             let skin = self.thinnest_skin(offset);
             let planes = self.around.planes(offset, skin, |_| true).ok()?;
-            let step = skin.solve(&planes, Vec2::ZERO, self.around.size()).by;
+            let step = skin.solve(&planes, Vec2::ZERO, |_| self.around.size()).by;
             offset += step;
             if self.around.is_clear(offset) {
                 return Some(offset);

@@ -6,6 +6,7 @@
 use super::planes::{MOST_PLANES, Plane, Planes, Skin};
 use super::surroundings::Surroundings;
 use super::{Slide, Surface};
+use crate::Found;
 use crate::error::Result;
 use crate::math::{Vec2, max, min, tolerance};
 use crate::query::Hit;
@@ -19,9 +20,19 @@ const MOST_GRAZES: usize = 64;
 /// Normals of one body with a dot product above this are reported as one surface.
 const SAME_WAY: f64 = 0.999;
 
+/// How far a body may back out of a wedge to restore its skin, beyond a few skins.
+#[derive(Clone, Copy)]
+enum Retreat {
+    /// It may undo its move from this offset.
+    To(Vec2),
+    By(f64),
+}
+
 struct Slider<'a> {
     around: &'a Surroundings<'a>,
     skin: Skin,
+    /// The least skin that rounding cannot hide.
+    thinnest: Skin,
     offset: Vec2,
     /// The surfaces within two skins.
     near: Planes,
@@ -37,42 +48,65 @@ pub(super) fn slide(
     wanted: Vec2,
     skin: f64,
 ) -> Result<Slide> {
+    let travel = from.magnitude() + wanted.magnitude();
     let mut slider = Slider {
         around,
-        skin: around.skin(skin, from.magnitude() + wanted.magnitude()),
+        skin: around.skin(skin, travel),
+        thinnest: around.skin(0.0, travel),
         offset: from,
         near: Planes::new(),
         blockers: Planes::new(),
         met: Vec::new(),
     };
     slider.go_to(from)?;
-    let retreat = wanted.length();
     slider.leave_overlaps()?;
-    if !slider.travel(wanted, retreat, ROUNDS)? {
-        slider.travel(Vec2::ZERO, retreat, SETTLING_ROUNDS)?;
+    let start = slider.offset;
+    if !slider.travel(wanted, Retreat::To(start), ROUNDS)? {
+        slider.travel(Vec2::ZERO, Retreat::To(start), SETTLING_ROUNDS)?;
     }
     Ok(slider.finish(from))
 }
 
 impl Slider<'_> {
-    /// Contacts at a seam may lead aside. From outside, the true surface shows the way back.
     fn leave_overlaps(&mut self) -> Result<()> {
-        if self.near.iter().any(|plane| plane.gap <= self.skin.slack) {
-            let from = self.offset;
-            self.travel(Vec2::ZERO, 0.0, SETTLING_ROUNDS)?;
-            self.met.clear();
-            self.travel(from - self.offset, 0.0, SETTLING_ROUNDS)?;
+        if self.is_touching() {
+            self.step_out_and_back(0.0)?;
+        }
+        if self.is_touching() {
+            // The contacts at a seam can form a wedge that is too sharp to win a whole skin from.
+            let skin = std::mem::replace(&mut self.skin, self.thinnest);
+            self.go_to(self.offset)?;
+            self.step_out_and_back(self.around.size())?;
+            self.skin = skin;
+            self.blockers.clear();
+            self.go_to(self.offset)?;
         }
         Ok(())
     }
 
+    fn is_touching(&self) -> bool {
+        self.near.iter().any(|plane| plane.gap <= self.skin.slack)
+    }
+
+    /// Contacts at a seam may lead aside. From outside, the true surface shows the way back.
+    fn step_out_and_back(&mut self, retreat: f64) -> Result<()> {
+        let from = self.offset;
+        self.travel(Vec2::ZERO, Retreat::By(retreat), SETTLING_ROUNDS)?;
+        self.met.clear();
+        self.travel(from - self.offset, Retreat::By(0.0), SETTLING_ROUNDS)?;
+        Ok(())
+    }
+
     /// Returns whether the body came to rest within the rounds.
-    fn travel(&mut self, mut left: Vec2, retreat: f64, rounds: usize) -> Result<bool> {
+    fn travel(&mut self, mut left: Vec2, retreat: Retreat, rounds: usize) -> Result<bool> {
         let (mut wedged, mut second_looks) = (false, 0..SETTLING_ROUNDS);
         for _ in 0..rounds {
             // Between curved surfaces, the planes' corner is a little short of the real one.
             let planes = self.planes(wedged);
-            let step = self.skin.solve(&planes, left, retreat);
+            let step = self.skin.solve(&planes, left, |way| match retreat {
+                Retreat::To(start) => max((start - self.offset).dot(way), 0.0),
+                Retreat::By(length) => length,
+            });
             for index in step.leans_on.into_iter().flatten() {
                 self.meet(planes[index].surface);
             }
@@ -134,6 +168,54 @@ impl Slider<'_> {
 
     /// The share of a step that stops just short of a hit, and the surface as seen from there.
     fn guard(&self, step: Vec2) -> Result<(f64, Option<Plane>)> {
+        let direct = self.guard_path(step)?;
+        let seam = self.seam_ahead(step)?.map(|hit| self.short_of(&hit, step));
+        Ok(match seam {
+            Some((share, plane)) if share < direct.0 => (share, Some(plane)),
+            _ => direct,
+        })
+    }
+
+    /// A body with no width across its step only brushes the two sides of a seam. It is stopped
+    /// where it would have struck something, had it been a hair to either side.
+    fn seam_ahead(&self, step: Vec2) -> Result<Option<Found<Hit>>> {
+        let (hair, direction) = (
+            self.thinnest.width / 2.0,
+            step.normalized().unwrap_or(Vec2::X),
+        );
+        if self.around.width_across(direction)? > hair {
+            return Ok(None);
+        }
+        let strike = |side: f64| {
+            let hit = (self.around).cast(self.offset + direction.perp() * side, step);
+            let stops = |hit: &Found<Hit>| {
+                !hit.started_inside() && hit.normal().dot(direction) < -tolerance::ALONG
+            };
+            hit.ok().flatten().filter(stops)
+        };
+        let both = strike(hair).and_then(|left| Some([left, strike(-hair)?]));
+        // One body on both sides has no seam, and the path's own cast is exact.
+        Ok(both
+            .filter(|[left, right]| left.body() != right.body())
+            .map(|[left, right]| {
+                if left.distance() < right.distance() {
+                    right
+                } else {
+                    left
+                }
+            }))
+    }
+
+    fn short_of(&self, hit: &Found<Hit>, step: Vec2) -> (f64, Plane) {
+        let (length, short) = (step.length(), min(self.skin.width / 2.0, hit.distance()));
+        let steepness = -hit.normal().dot(step) / length;
+        (
+            (hit.distance() - short) / length,
+            Plane::of_hit(hit, short * steepness),
+        )
+    }
+
+    fn guard_path(&self, step: Vec2) -> Result<(f64, Option<Plane>)> {
         let (length, mut share) = (step.length(), 0.0);
         for _ in 0..MOST_GRAZES {
             let (from, rest) = (self.offset + step * share, step * (1.0 - share));
@@ -141,11 +223,9 @@ impl Slider<'_> {
             let Some(hit) = hit.filter(|hit| !self.is_way_out_for_a_point(hit, length)) else {
                 return Ok((1.0, None));
             };
-            let steepness = -hit.normal().dot(step) / length;
-            if steepness > tolerance::ALONG {
-                let short = min(self.skin.width / 2.0, hit.distance());
-                let plane = Plane::of_hit(&hit, short * steepness);
-                return Ok((share + (hit.distance() - short) / length, Some(plane)));
+            if -hit.normal().dot(step) / length > tolerance::ALONG {
+                let (more, plane) = self.short_of(&hit, step);
+                return Ok((share + more, Some(plane)));
             }
             // What is only brushed past stops being a hit once the body is in touch with it.
             share = min(share + hit.distance() / length, 1.0);

@@ -2,7 +2,7 @@
 
 use super::planes::{MOST_PLANES, Plane, Planes, Skin};
 use crate::error::{Error, Result};
-use crate::math::{Bounds, MAX_COORDINATE, Pose, Vec2, max, min, tolerance};
+use crate::math::{Bounds, MAX_COORDINATE, Pose, Rot, Vec2, max, min, tolerance};
 use crate::query::{self, Hit};
 use crate::{BodyRef, Found, Manifold, QueryFilter, Shape, ShapeView, World};
 
@@ -38,6 +38,13 @@ impl<'a> Surroundings<'a> {
 
     pub(super) fn size(&self) -> f64 {
         self.bounds.size().magnitude()
+    }
+
+    /// How wide the body is across a unit vector.
+    pub(super) fn width_across(&self, direction: Vec2) -> Result<f64> {
+        let rot = Rot::from_cos_sin(direction.x, -direction.y) * self.start.rot();
+        let bounds = self.shape.bounds(Pose::new(Vec2::ZERO, rot))?;
+        Ok(bounds.map_or(0.0, |bounds| bounds.size().y))
     }
 
     /// A skin of at least `width` that rounding cannot hide, for offsets up to `travel`.

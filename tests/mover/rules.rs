@@ -191,3 +191,50 @@ fn bad_calls_are_refused() {
         Err(Error::StaleId { .. })
     ));
 }
+
+#[test]
+fn a_body_of_no_width_does_not_fall_through_a_seam() {
+    let post = Shape::segment(Vec2::ZERO, Vec2::Y).unwrap();
+    for (frame, skin) in frames().into_iter().flat_map(|it| [(it, SKIN), (it, 0.0)]) {
+        for shape in [Shape::point(), post.clone()] {
+            for (height, aside) in [(1.0, 0.0), (0.0, 0.0), (0.0, 0.5)] {
+                let mut stage = Stage::new(frame, shape.clone(), [0.0, height], skin);
+                stage.add_boxes(-0.5);
+                let _ = stage.go([aside, -5.0]);
+                let position = stage.position();
+                assert!(
+                    (position.y - skin).abs() < 1e-5,
+                    "{position:?} from {height}"
+                );
+                assert!(
+                    (position.x - aside).abs() <= skin + 1e-5,
+                    "{position:?} from {height}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_narrow_wedge_does_not_throw_a_body_out() {
+    for (wanted, x) in [([-3.0, 0.0], 0.0), ([0.0, -6.0], 0.0), ([3.0, 0.0], 3.0)] {
+        let ball = Shape::circle(0.5).unwrap();
+        let mut stage = Stage::new(Pose::IDENTITY, ball, [0.0, 0.55], 0.1);
+        stage.add(Shape::half_plane(Vec2::ZERO, Vec2::Y).unwrap(), [0.0, 0.0]);
+        stage.add(
+            Shape::half_plane(Vec2::ZERO, [0.02, -1.0]).unwrap(),
+            [0.0, 1.1],
+        );
+        let made = stage.go(wanted).translation();
+        assert!((made.x - x).abs() < 0.01 && stage.gap() > 0.049, "{made:?}");
+    }
+}
+
+#[test]
+fn a_tip_sunk_in_a_seam_rises_by_a_skin() {
+    let spike = Shape::polygon([[-0.25, 1.0], [0.0, 0.0], [0.0, 1.5]]).unwrap();
+    let mut stage = Stage::new(Pose::IDENTITY, spike, [0.0, -0.001], 0.1);
+    stage.add_boxes(-0.5);
+    let _ = stage.go([0.05, 0.0]);
+    stage.assert_at([0.05, 0.1]);
+}
