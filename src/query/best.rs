@@ -17,6 +17,12 @@ pub(super) struct Best<K> {
 /// The keys of a mover's and a target's pieces.
 pub(super) type Keys = [(Part, u32); 2];
 
+/// The rank of a hit on a lone edge that its outline does not bear out. From a clear start it is
+/// a touch all the same, so it wins unless a better one is as early but for rounding.
+pub(super) fn doubtful_rank(distance: f64, slack: f64) -> f64 {
+    distance * (1.0 + tolerance::ALONG) + 4.0 * slack
+}
+
 impl<K: Ord> Best<K> {
     /// Takes nothing that ranks after `limit`.
     pub(super) fn within(limit: f64) -> Self {

@@ -1,9 +1,9 @@
 //! A shape moving in a straight line against one that stays still.
 
-use super::best::{Best, Keys};
+use super::best::{Best, Keys, doubtful_rank};
 use super::course::Course;
 use super::difference::{Difference, Manner};
-use super::pairing::{Pairing, Portion, judge};
+use super::pairing::{Pairing, Portion, judge, judge_corner};
 use super::probe::Probe;
 use super::{Hit, Ray, trace};
 use crate::error::Result;
@@ -69,13 +69,14 @@ pub(super) fn sweep_along(a: Posed<'_>, direction: Vec2, b: Posed<'_>, limit: f6
     let pairing = &Pairing::new(a, b)?;
     let [mover, target] = pairing.posed.map(|posed| posed.pose.position());
     let sign = if pairing.swapped { -1.0 } else { 1.0 };
-    // Ranks run up to two slacks behind distances.
-    let reach = limit + 2.0 * pairing.slack;
+    // Ranks run behind distances.
+    let reach = doubtful_rank(limit, pairing.slack);
     let mut sweep = Sweep {
         pairing,
         course: Course::new(mover - target, direction * sign),
         strike: Best::within(reach),
         graze: Best::within(reach),
+        doubtful: Best::within(reach),
         began_in_touch: false,
     };
     let course = sweep.course;
@@ -109,6 +110,8 @@ struct Sweep<'a> {
     course: Course,
     strike: Best<Keys>,
     graze: Best<Keys>,
+    /// Meetings that the outlines deny, which count only from a clear start.
+    doubtful: Best<Keys>,
     began_in_touch: bool,
 }
 
@@ -126,40 +129,48 @@ impl Sweep<'_> {
             Manner::Strikes | Manner::Spears | Manner::Grazes
         );
         self.began_in_touch |= !is_later;
-        if meeting.manner == Manner::Leaves || meeting.distance > self.strike.rank() {
+        if meeting.distance > self.strike.rank() {
             return None;
         }
         let poses = [
             Pose::new(course.at(meeting.distance), mover.rot()),
             Pose::new(Vec2::ZERO, target.rot()),
         ];
-        let judged = judge(portions, poses, &meeting, course.unit(), slack)?;
+        let judged =
+            if is_later || (meeting.manner != Manner::Leaves && course.opposes(meeting.normal)) {
+                judge(portions, poses, &meeting, course.unit(), slack)
+            } else if meeting.depth == 0.0 {
+                judge_corner(portions, poses, course.unit(), slack)
+            } else {
+                None
+            };
+        let normal = judged.map_or(meeting.normal, |judged| judged.normal);
+        let distance = meeting.distance;
         // Of hits that only rounding parts, a plain one says the most and a graze the least.
-        let (best, handicap) = match (course.opposes(judged.normal), judged.at_seam) {
-            (true, false) => (&mut self.strike, 0.0),
-            (true, true) => (&mut self.strike, slack),
-            (false, _) if is_later => (&mut self.graze, 2.0 * slack),
-            (false, _) => return None,
+        let (best, rank) = match (judged.map(|judged| judged.at_seam), course.opposes(normal)) {
+            (Some(false), true) => (&mut self.strike, distance),
+            (Some(true), true) => (&mut self.strike, distance + slack),
+            _ if !is_later => return None,
+            (Some(_), false) => (&mut self.graze, distance + 2.0 * slack),
+            (None, _) if portions.iter().any(Portion::is_one_sided) => return None,
+            (None, _) => (&mut self.doubtful, doubtful_rank(distance, slack)),
         };
-        best.offer(
-            meeting.distance + handicap,
-            portions.map(|portion| portion.key()),
-            || {
-                // When swapped, it is the mover that stays still.
-                let moved = if pairing.swapped {
-                    meeting.distance
-                } else {
-                    0.0
-                };
-                let point = difference.touched(course, &meeting) - course.unit() * moved;
-                pairing.hit(portions, &meeting, point + target.position(), judged.normal)
-            },
-        );
+        best.offer(rank, portions.map(|portion| portion.key()), || {
+            // When swapped, it is the mover that stays still.
+            let moved = if pairing.swapped {
+                meeting.distance
+            } else {
+                0.0
+            };
+            let point = difference.touched(course, &meeting) - course.unit() * moved;
+            pairing.hit(portions, &meeting, point + target.position(), normal)
+        });
         Some(())
     }
 
     fn finish(self, direction: Vec2) -> Option<Hit> {
         let graze_is_first = self.graze.rank() < self.strike.rank();
+        let doubtful_is_first = self.doubtful.rank() < min(self.graze.rank(), self.strike.rank());
         let strike = self.strike.hit();
         let mut began_in_touch = self.began_in_touch;
         if self.pairing.is_concave() && strike.is_none_or(|hit| hit.distance > 0.0) {
@@ -170,11 +181,16 @@ impl Sweep<'_> {
             began_in_touch |= start.depth.is_some();
         }
         // A shape that is sliding along another brushes every edge on its way.
-        let graze = self.graze.hit().filter(|_| !began_in_touch);
-        if graze_is_first {
-            graze.or(strike)
+        if began_in_touch {
+            return strike;
+        }
+        let (graze, doubtful) = (self.graze.hit(), self.doubtful.hit());
+        if doubtful_is_first {
+            doubtful
+        } else if graze_is_first {
+            graze
         } else {
-            strike.or(graze)
+            strike.or(graze).or(doubtful)
         }
     }
 }

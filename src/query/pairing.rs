@@ -204,6 +204,34 @@ pub(super) fn judge(
     }
 }
 
+/// For pieces that start in touch: whether a vertex of one is at a corner of the other's outline,
+/// and heads into it. No pair of lone pieces shows that for a shape with no width across the move.
+pub(super) fn judge_corner(
+    portions: [Portion<'_>; 2],
+    poses: [Pose; 2],
+    direction: Vec2,
+    slack: f64,
+) -> Option<Judged> {
+    [(1, 1.0), (0, -1.0)].into_iter().find_map(|(side, sign)| {
+        let (rim, visitor) = (portions[side].rim?, portions[1 - side].piece);
+        if visitor.radius > slack || visitor.endless.is_some() {
+            return None;
+        }
+        let (own, other) = (poses[side], poses[1 - side]);
+        let direction = own.rot().inverse().apply(direction * sign);
+        let mut vertices = visitor
+            .vertices()
+            .map(|it| own.apply_inverse(other.apply(it)));
+        if !vertices.any(|vertex| rim.is_entered_at(vertex, direction, slack)) {
+            return None;
+        }
+        Some(Judged {
+            normal: own.rot().apply(rim.edge.normal()?) * sign,
+            at_seam: true,
+        })
+    })
+}
+
 /// An upper bound on the coordinates that a shape is given by.
 fn magnitude(posed: Posed<'_>) -> f64 {
     match &posed.shape.form {

@@ -3,10 +3,12 @@
 //! A lone edge has two sides and two exposed ends. In its outline it has one side, and its ends are
 //! exposed only as far as its neighbours turn away.
 
+use std::ops::ControlFlow;
+
 use super::course::Course;
 use super::difference::Difference;
 use super::piece::Piece;
-use crate::math::{Pose, Vec2, tolerance};
+use crate::math::{Bounds, Pose, Vec2, tolerance};
 use crate::shape::{Backing, Edge, Outline};
 
 /// An edge in its outline.
@@ -99,6 +101,39 @@ impl Rim<'_> {
         }
     }
 
+    /// Whether a point at one of this edge's ends goes in behind it. Of all the edges that meet
+    /// there, the one nearest in angle to the move decides.
+    pub(super) fn is_entered_at(&self, point: Vec2, direction: Vec2, slack: f64) -> bool {
+        let near = Bounds::around(point, Vec2::splat(2.0 * slack));
+        let closeness = |edge: &Edge| {
+            let has_one_side = !matches!(edge.backing, Backing::Front | Backing::Back);
+            let away = match edge.ends().map(|end| near.contains(end)) {
+                _ if !has_one_side || edge.radius > slack => return None,
+                [true, false] => edge.vector(),
+                [false, true] => -edge.vector(),
+                _ => return None,
+            };
+            let along = away.dot(direction);
+            Some(along / (along.abs() + away.cross(direction).abs()))
+        };
+        let opposes = |normal: Vec2| normal.dot(direction) < -tolerance::ALONG;
+        let Some(own) = closeness(self.edge).filter(|_| self.edge.normal().is_some_and(opposes))
+        else {
+            return false;
+        };
+        let mut edges = 0;
+        let nearer = self.outline.overlapping(near, |edge| {
+            let closeness = closeness(edge);
+            edges += usize::from(closeness.is_some());
+            match closeness > Some(own) {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }
+        });
+        // The free end of a one-sided polyline has nothing behind it.
+        nearer.is_continue() && edges > 1
+    }
+
     fn joint_at_end(&self, own: Vec2) -> Joint {
         let normal = self.outline.next(self.edge).normal().unwrap_or(-own);
         Joint {
@@ -140,7 +175,8 @@ impl Rim<'_> {
 /// Whether an outline is convex where its normal goes from `before` to `after`.
 fn turns_outward(before: Vec2, after: Vec2) -> bool {
     let turn = before.cross(after);
-    turn > tolerance::ALONG || (turn >= 0.0 && before.dot(after) < 0.0)
+    // At a free end it turns right round, and rounding gives the turn either sign.
+    turn > tolerance::ALONG || (turn >= -tolerance::ALONG && before.dot(after) < 0.0)
 }
 
 impl Visitor<'_> {

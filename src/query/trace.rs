@@ -50,6 +50,7 @@ pub(crate) fn trace(ray: &Ray, target: Posed<'_>, limit: f64) -> Option<Hit> {
 }
 
 /// A ray, as one shape sees it.
+#[derive(Clone, Copy)]
 pub(super) struct Beam<'a> {
     pub ray: &'a Ray,
     pub course: Course,
@@ -71,6 +72,10 @@ impl<'a> Beam<'a> {
             limit: min(limit, ray.max_distance()),
             pose,
         }
+    }
+
+    pub(super) fn with_limit(self, limit: f64) -> Self {
+        Self { limit, ..self }
     }
 
     /// The gap within which the origin is on the surface of a shape that reaches this far.

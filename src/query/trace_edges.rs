@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::Hit;
-use super::best::Best;
+use super::best::{Best, doubtful_rank};
 use super::cast::sweep_along;
 use super::course::{Course, Entry};
 use super::piece::segment_corners;
@@ -19,6 +19,13 @@ enum Place {
     Outside,
     Surface,
     Inside,
+}
+
+/// Where a ray crosses a lone edge.
+struct Crossing<T> {
+    at: T,
+    /// Whether the outline has this normal there.
+    is_real: bool,
 }
 
 /// A concave shape in its own space.
@@ -37,9 +44,9 @@ impl Beam<'_> {
             slack: self.slack(circle.center.magnitude() + circle.radius),
         };
         match region.place(self.course.origin) {
-            Place::Outside => self.first_crossing(&region, |edge| self.entering(&region, edge)),
+            Place::Outside => self.first_crossing(&region, Self::entering),
             Place::Inside if self.ray.is_outlines_only() => {
-                self.first_crossing(&region, |edge| self.leaving(&region, edge))
+                self.first_crossing(&region, Self::leaving)
             }
             Place::Inside => Some(self.hit_inside()),
             Place::Surface => {
@@ -56,27 +63,33 @@ impl Beam<'_> {
     fn first_crossing(
         &self,
         region: &Region<'_>,
-        cross: impl Fn(&Edge) -> Option<Hit>,
+        cross: impl Fn(&Self, &Region<'_>, &Edge) -> Option<Crossing<Hit>>,
     ) -> Option<Hit> {
         let reach = Vec2::splat(region.skin.greatest_radius() + 16.0 * region.slack);
         let probe = Probe::new(self.course.origin, reach, self.course.unit());
-        let mut best = Best::within(self.limit);
+        // Ranks run behind distances.
+        let beam = self.with_limit(doubtful_rank(self.limit, region.slack));
+        let mut best = Best::within(beam.limit);
         region.skin.search(
-            self.limit,
+            beam.limit,
             |bounds| probe.time_to(bounds),
             |edge| {
-                if let Some(hit) = cross(edge) {
+                if let Some(Crossing { at: hit, is_real }) = cross(&beam, region, edge) {
+                    let rank = match is_real {
+                        true => hit.distance,
+                        false => doubtful_rank(hit.distance, region.slack),
+                    };
                     let part = edge.part;
-                    best.offer(hit.distance, edge.key(), || Hit { part, ..hit });
+                    best.offer(rank, edge.key(), || Hit { part, ..hit });
                 }
                 best.rank()
             },
         );
-        best.hit()
+        best.hit().filter(|hit| hit.distance <= self.limit)
     }
 
     /// The entry to an edge's outer side: of the ray's line, or with `sign` at -1 of its reverse.
-    fn enter_edge(&self, region: &Region<'_>, edge: &Edge, sign: f64) -> Option<Entry> {
+    fn enter_edge(&self, region: &Region<'_>, edge: &Edge, sign: f64) -> Option<Crossing<Entry>> {
         let ring = Ring {
             corners: &segment_corners(edge.ends()),
             radius: edge.radius,
@@ -86,7 +99,10 @@ impl Beam<'_> {
             return None;
         }
         if edge.start == edge.end {
-            return Some(entry);
+            return Some(Crossing {
+                at: entry,
+                is_real: true,
+            });
         }
         let (own, outline) = (ring.corners[0].normal, &region.skin);
         // At a seam, a neighbour has the same entry with the true normal, or an earlier one.
@@ -95,20 +111,31 @@ impl Beam<'_> {
         let from_front = !edge.is_one_sided() || entry.normal.dot(own) > tolerance::ALONG;
         // Rounding can leave a sliver between two rounded faces, which only their vertex covers.
         let fills_sliver = entry.normal.dot(own) >= 1.0 - tolerance::ALONG;
-        ((verdict == Verdict::Real || fills_sliver) && from_front).then_some(entry)
+        let is_real = verdict == Verdict::Real || fills_sliver;
+        (from_front && (is_real || !edge.is_one_sided())).then_some(Crossing { at: entry, is_real })
     }
 
-    fn entering(&self, region: &Region<'_>, edge: &Edge) -> Option<Hit> {
-        self.hit(self.enter_edge(region, edge, 1.0)?)
+    fn entering(&self, region: &Region<'_>, edge: &Edge) -> Option<Crossing<Hit>> {
+        let Crossing { at, is_real } = self.enter_edge(region, edge, 1.0)?;
+        Some(Crossing {
+            at: self.hit(at)?,
+            is_real,
+        })
     }
 
-    fn leaving(&self, region: &Region<'_>, edge: &Edge) -> Option<Hit> {
-        let exit = self.enter_edge(region, edge, -1.0)?;
+    fn leaving(&self, region: &Region<'_>, edge: &Edge) -> Option<Crossing<Hit>> {
+        let exit = self
+            .enter_edge(region, edge, -1.0)
+            .filter(|it| it.is_real)?
+            .at;
         let hit = self.hit_on_leaving(exit)?;
         // Rounded edges and children can overlap, so the way out of one may be inside another.
         let may_be_covered = region.is_layered || edge.radius > 0.0;
         let is_covered = may_be_covered && region.place(exit.point) == Place::Inside;
-        (!is_covered && !edge.is_one_sided()).then_some(hit)
+        (!is_covered && !edge.is_one_sided()).then_some(Crossing {
+            at: hit,
+            is_real: true,
+        })
     }
 }
 
