@@ -70,7 +70,7 @@ async fn play() -> Result<(), Box<dyn Error>> {
             Options::new().with_view(screen.view())?,
         ));
         screen.caption(&format!(
-            "{} coins    arrows: run and jump    space: fire",
+            "coins: {}    arrows: run and jump    space: fire",
             game.coins
         ));
         mq::next_frame().await;

@@ -14,6 +14,11 @@ const STRETCH: f64 = 1.5;
 const SLACK: f64 = 1.0 + std::f64::consts::FRAC_1_PI / 4.0;
 /// Bodies count as sparse when they seem this many cells apart.
 const SPARSE: f64 = 3.0;
+/// Cells are at most this many times a body's size. Boxes are rounded to a share of a cell, and
+/// must stay tight enough to be compared with the bodies of other layers.
+const ROOMIEST: f64 = 16.0;
+/// A layer of up to this many bodies is cheap to enter at any cell size.
+const FEW: usize = 512;
 /// Cells are crowded when the average body shares its cell with more than this many.
 const CROWDED: u32 = 16;
 /// A hint is held to these multiples of the automatic size.
@@ -47,7 +52,10 @@ pub(super) fn choose(
 
     // Cells far smaller than the gaps between bodies would make rays and queries crawl.
     if spread.size().magnitude() > SPARSE * size * (members.len() as f64).sqrt() {
-        size = size.max(spacing(members, source, centers));
+        size = spacing(members, source, centers).clamp(size, size * ROOMIEST);
+    }
+    if members.len() <= FEW {
+        size = size.min(ROOMIEST * sizes.iter().copied().fold(f64::INFINITY, f64::min));
     }
     let [least, most] = HINT_RANGE.map(|multiple| size * multiple);
     Some(

@@ -8,7 +8,7 @@ use crate::math::{Vec2, max, min};
 use crate::shape::Part;
 
 /// Convex pairs give at most one, and concave pairs seldom many.
-pub(crate) type Manifolds = SmallVec<[Manifold; 2]>;
+pub(crate) type Manifolds = SmallVec<[Manifold; 4]>;
 
 /// How two shapes touch at one place, in world space: a normal, and one or two points.
 ///

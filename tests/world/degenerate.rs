@@ -47,6 +47,14 @@ fn a_small_crowd_among_many_large_bodies() {
 }
 
 #[test]
+fn a_few_movers_far_apart_beside_a_fixed_crowd() {
+    let tiles = squares(60).map(|pose| Body::fixed(Shape::rectangle(0.9, 0.9).unwrap(), pose));
+    let movers =
+        [0.0, 1e6, -3e6].map(|x| Body::new(Shape::circle(0.5).unwrap(), Pose::at([x, 0.3])));
+    assert!(check(tiles.chain(movers), 20) > 0);
+}
+
+#[test]
 fn ids_ascend_again_after_clear() {
     let mut world = World::new();
     let fill = |world: &mut World| {

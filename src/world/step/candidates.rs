@@ -37,11 +37,11 @@ pub(super) fn find<'a>(
     let finders = crew.hire(threads_for(index.changes().max(last_step.candidates / 2)));
     let effort = expected.max(last_step.effort) + inputs.reusable().len() / 4;
     let threads = finders.len().max(threads_for(effort));
-    let binning = Binning::new(
-        storage.tags.len(),
-        expected.div_ceil(PAIRS_PER_BIN),
-        threads,
-    );
+    // With no count to go by, a few bins keep a flood of pairs from being sorted all at once.
+    let bins = expected
+        .div_ceil(PAIRS_PER_BIN)
+        .max(if last_step.candidates == 0 { 8 } else { 1 });
+    let binning = Binning::new(storage.tags.len(), bins, threads);
     finders.iter_mut().for_each(|finder| finder.reset(binning));
 
     let search = PairSearch {
