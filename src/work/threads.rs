@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::phase;
+
 /// Items of work that earn a thread, where an item is about as much as entering one body in the
 /// grid. With less, moving the bodies between the cores' caches costs more than a thread saves.
 #[cfg(feature = "parallel")]
@@ -41,6 +43,14 @@ impl<W> Clone for Crew<W> {
 /// The calling thread is the first worker and takes jobs in order from the front. The others take
 /// them from the back.
 pub(crate) fn share<W: Send, J>(
+    workers: &mut [W],
+    jobs: impl DoubleEndedIterator<Item = J> + Send,
+    work: impl Fn(&mut W, J) + Sync,
+) {
+    phase!("shared", share_among(workers, jobs, work));
+}
+
+fn share_among<W: Send, J>(
     workers: &mut [W],
     jobs: impl DoubleEndedIterator<Item = J> + Send,
     work: impl Fn(&mut W, J) + Sync,
