@@ -46,7 +46,7 @@ pub(super) fn push_out(
         return Ok(None);
     };
     let with_skin = slide(around, best, Vec2::ZERO, skin).map_or(best, |slide| slide.translation);
-    let will_do = |&offset: &Vec2| offset.length() <= max_distance && around.is_clear(offset);
+    let will_do = |&offset: &Vec2| offset.length() <= max_distance && around.has_room(offset);
     Ok([with_skin, best].into_iter().find(will_do))
 }
 
@@ -74,7 +74,7 @@ impl Search<'_> {
             // A spoke that has found room would only find the same again.
             spokes.retain(|&spoke| {
                 let (place, is_followed) = (spoke * radius, count.is_multiple_of(FOLLOWED_SPOKES));
-                let is_clear = self.around.is_clear(place);
+                let is_clear = self.around.has_room(place);
                 count += 1;
                 if is_clear {
                     self.tighten(place);
@@ -95,7 +95,7 @@ impl Search<'_> {
             let planes = self.around.planes(offset, skin, |_| true).ok()?;
             let step = skin.solve(&planes, Vec2::ZERO, |_| self.around.size()).by;
             offset += step;
-            if self.around.is_clear(offset) {
+            if self.around.has_room(offset) {
                 return Some(offset);
             }
             if step == Vec2::ZERO {
@@ -110,7 +110,7 @@ impl Search<'_> {
         for _ in 0..TIGHTENING_ROUNDS {
             let nearer = slide(self.around, offset, -offset, 0.0).map(|slide| slide.translation);
             match nearer {
-                Ok(nearer) if nearer.length() < offset.length() && self.around.is_clear(nearer) => {
+                Ok(nearer) if nearer.length() < offset.length() && self.around.has_room(nearer) => {
                     offset = nearer;
                 }
                 _ => break,

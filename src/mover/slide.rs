@@ -70,18 +70,41 @@ pub(super) fn slide(
 impl Slider<'_> {
     fn leave_overlaps(&mut self) -> Result<()> {
         if self.is_touching() {
-            self.step_out_and_back(0.0)?;
+            self.step_out_and_back(self.offset, 0.0)?;
         }
         if self.is_touching() {
             // The contacts at a seam can form a wedge that is too sharp to win a whole skin from.
             let skin = std::mem::replace(&mut self.skin, self.thinnest);
             self.go_to(self.offset)?;
-            self.step_out_and_back(self.around.size())?;
+            self.step_out_and_back(self.offset, self.around.size())?;
             self.skin = skin;
             self.blockers.clear();
             self.go_to(self.offset)?;
         }
+        self.leave_seam()
+    }
+
+    /// A body of no width that stands right on a seam may see only the seam's two sides. From a
+    /// hair aside, it sees the floor.
+    fn leave_seam(&mut self) -> Result<()> {
+        let Some(side) = self.near.first().filter(|_| self.is_touching()) else {
+            return Ok(());
+        };
+        let (from, normal) = (self.offset, side.normal());
+        if self.around.width_across(normal.perp())? <= self.hair() {
+            self.go_to(from + normal * max(self.hair(), 4.0 * self.skin.slack))?;
+            self.step_out_and_back(from, 0.0)?;
+            if self.is_touching() {
+                self.blockers.clear();
+                self.go_to(from)?;
+            }
+        }
         Ok(())
+    }
+
+    /// A body that is no wider than this could slip into a seam.
+    fn hair(&self) -> f64 {
+        self.thinnest.width / 2.0
     }
 
     fn is_touching(&self) -> bool {
@@ -89,8 +112,7 @@ impl Slider<'_> {
     }
 
     /// Contacts at a seam may lead aside. From outside, the true surface shows the way back.
-    fn step_out_and_back(&mut self, retreat: f64) -> Result<()> {
-        let from = self.offset;
+    fn step_out_and_back(&mut self, from: Vec2, retreat: f64) -> Result<()> {
         self.travel(Vec2::ZERO, Retreat::By(retreat), SETTLING_ROUNDS)?;
         self.met.clear();
         self.travel(from - self.offset, Retreat::By(0.0), SETTLING_ROUNDS)?;
@@ -179,10 +201,7 @@ impl Slider<'_> {
     /// A body with no width across its step only brushes the two sides of a seam. It is stopped
     /// where it would have struck something, had it been a hair to either side.
     fn seam_ahead(&self, step: Vec2) -> Result<Option<Found<Hit>>> {
-        let (hair, direction) = (
-            self.thinnest.width / 2.0,
-            step.normalized().unwrap_or(Vec2::X),
-        );
+        let (hair, direction) = (self.hair(), step.normalized().unwrap_or(Vec2::X));
         if self.around.width_across(direction)? > hair {
             return Ok(None);
         }

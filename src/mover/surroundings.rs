@@ -74,6 +74,13 @@ impl<'a> Surroundings<'a> {
         touching.is_ok_and(|bodies| bodies.is_empty())
     }
 
+    /// Whether it is clear by more than rounding, as it is not in the cusp between two round shapes.
+    pub(super) fn has_room(&self, offset: Vec2) -> bool {
+        let (pose, margin) = (self.pose(offset), self.skin(0.0, offset.magnitude()).slack);
+        let near = || (self.world).contacts_with(self.shape, pose, margin, self.obstacles);
+        self.is_clear(offset) && near().is_ok_and(|contacts| contacts.is_empty())
+    }
+
     pub(super) fn cast(&self, offset: Vec2, by: Vec2) -> Result<Option<Found<Hit>>> {
         (self.world).cast_shape(self.shape, self.pose(offset), by, self.obstacles)
     }

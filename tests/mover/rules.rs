@@ -238,3 +238,31 @@ fn a_tip_sunk_in_a_seam_rises_by_a_skin() {
     let _ = stage.go([0.05, 0.0]);
     stage.assert_at([0.05, 0.1]);
 }
+
+#[test]
+fn a_point_on_a_seam_walks_off_along_the_floor() {
+    for skin in [0.0, 0.1] {
+        let mut stage = Stage::new(Pose::IDENTITY, Shape::point(), [0.0, 0.0], skin);
+        stage.add_boxes(-0.5);
+        let slide = stage.go([2.0, 0.0]);
+        stage.assert_at([2.0, skin]);
+        assert!(slide.surfaces().iter().all(|it| it.normal().y > 0.99));
+    }
+}
+
+#[test]
+fn push_out_does_not_end_between_shapes_that_touch() {
+    let tiles = Shape::tiles([2.0, 2.0], [[1, 0], [-1, 0], [1, -1]]).unwrap();
+    for (frame, step) in frames()
+        .into_iter()
+        .flat_map(|it| (0..40).map(move |step| (it, step)))
+    {
+        let start = [0.5 + f64::from(step) / 40.0, 1.0];
+        let mut stage = Stage::new(frame, Shape::point(), start, 0.1);
+        stage.add(tiles.clone().rounded(1.0).unwrap(), [0.0, 0.0]);
+        let push = stage.mover.push_out(&stage.world, stage.id, 30.0).unwrap();
+        let push = push.unwrap();
+        stage.world.translate(stage.id, push).unwrap();
+        assert!(push == Vec2::ZERO || stage.gap() > 1e-14, "{start:?}");
+    }
+}
