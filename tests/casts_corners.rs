@@ -146,3 +146,14 @@ fn tiles_that_meet_at_a_point_slide_off_a_corner() -> Outcome {
     assert_eq!(cast(&mover, [2.0, -4.0], [-4.0, 0.0], &target), None);
     Ok(())
 }
+
+#[test]
+fn a_ray_along_a_crossed_segment_hits_its_end() -> Outcome {
+    let cross = Shape::compound([
+        (HERE, Shape::segment([-3.0, 0.0], [2.0, 1.0])?),
+        (HERE, Shape::segment([0.0, 0.0], [-3.0, 2.0])?),
+    ])?;
+    let distance = trace([6.0, -4.0], [-6.0, 4.0], &cross);
+    assert!((distance.unwrap() - 52f64.sqrt()).abs() < 1e-12);
+    Ok(())
+}

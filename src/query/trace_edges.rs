@@ -94,7 +94,10 @@ impl Beam<'_> {
             corners: &segment_corners(edge.ends()),
             radius: edge.radius,
         };
-        let entry = self.enter(ring, sign, region.slack)?;
+        let mut entry = self.enter(ring, sign, region.slack)?;
+        if sign > 0.0 && edge.radius == 0.0 && !self.course.opposes(entry.normal) {
+            entry = self.end_on(edge, region.slack).unwrap_or(entry);
+        }
         if entry.distance * sign < 0.0 {
             return None;
         }
@@ -113,6 +116,15 @@ impl Beam<'_> {
         let fills_sliver = entry.normal.dot(own) >= 1.0 - tolerance::ALONG;
         let is_real = verdict == Verdict::Real || fills_sliver;
         (from_front && (is_real || !edge.is_one_sided())).then_some(Crossing { at: entry, is_real })
+    }
+
+    /// The entry at a sharp edge's nearer end, if that is on the ray. Rounding decides where a ray
+    /// crosses an edge that it runs along, such as the piece of one that another child has cut.
+    fn end_on(&self, edge: &Edge, slack: f64) -> Option<Entry> {
+        let runs_forward = edge.vector().dot(self.course.heading) > 0.0;
+        let end = if runs_forward { edge.start } else { edge.end };
+        self.course
+            .enter_disc(end, 0.0, self.exactly_across(end, slack))
     }
 
     fn entering(&self, region: &Region<'_>, edge: &Edge) -> Option<Crossing<Hit>> {
