@@ -7,6 +7,7 @@ use hitgrid::query::{self, Ray};
 use hitgrid::{Error, Pose, Shape, Vec2};
 
 type Outcome = Result<(), Error>;
+type Question<'a> = &'a dyn Fn(&Shape) -> Option<f64>;
 
 const HERE: Pose = Pose::IDENTITY;
 
@@ -54,7 +55,7 @@ fn from_a_clear_start_a_compound_is_hit_when_its_first_child_is() -> Outcome {
         if by == Vec2::ZERO || gap(&mover) < 1e-6 || gap(&Shape::point()) < 1e-6 {
             continue;
         }
-        let questions: [&dyn Fn(&Shape) -> Option<f64>; 3] = [
+        let questions: [Question; 3] = [
             &|shape| trace(from, by, shape),
             &|shape| cast(&mover, from, by, shape),
             &|shape| cast(shape, -from, -by, &mover),
