@@ -3,7 +3,7 @@
 mod common;
 
 use common::cases::{self, Case, Placed, number};
-use hitgrid::{Manifold, Pose, Shape, ShapeView, query};
+use hitgrid::{Manifold, Pose, Rot, Shape, ShapeView, Vec2, query};
 
 fn check(case: &Case, a: &Placed, b: &Placed) -> Result<(), String> {
     let near = |what: &str, got: f64, want: f64| match (got - want).abs() <= case.tolerance {
@@ -75,4 +75,163 @@ fn generated_pairs() {
 #[test]
 fn pairs_that_other_libraries_got_wrong() {
     check_file("reported.jsonl");
+}
+
+/// The contacts of unposed shapes in both orders, each checked to lie by both shapes.
+fn both_ways(a: &Shape, b: &Shape) -> [Vec<Manifold>; 2] {
+    [[a, b], [b, a]].map(|[a, b]| {
+        let found = query::contacts(a, Pose::IDENTITY, b, Pose::IDENTITY, 0.0)
+            .unwrap()
+            .to_vec();
+        for (contact, shape) in found
+            .iter()
+            .flat_map(|contact| [(contact, a), (contact, b)])
+        {
+            for point in contact.points() {
+                let at = Pose::at(point.position());
+                let away = query::distance(&Shape::point(), at, shape, Pose::IDENTITY).unwrap();
+                assert!(
+                    away <= contact.depth() + 1e-12,
+                    "{contact:?} is {away} away"
+                );
+            }
+        }
+        found
+    })
+}
+
+fn deepest(found: &[Manifold]) -> f64 {
+    found.iter().map(Manifold::depth).fold(0.0, f64::max)
+}
+
+fn tiles(cells: &[[i32; 2]]) -> Shape {
+    Shape::tiles([1.0, 1.0], cells.iter().copied()).unwrap()
+}
+
+#[test]
+fn a_touch_does_not_hide_a_buried_piece() {
+    let host =
+        Shape::polygon([[2.0, 4.0], [1.0, 0.5], [4.0, 0.0], [4.0, 1.0], [2.5, 3.0]]).unwrap();
+    for found in both_ways(&tiles(&[[0, 3], [0, 0], [2, 1]]), &host) {
+        // The tile's corner (2, 1) must pass the edge from (4, 1) to (2.5, 3).
+        assert!((1.0..=1.6 + 1e-12).contains(&deepest(&found)), "{found:?}");
+    }
+}
+
+#[test]
+fn a_buried_body_is_not_pushed_from_an_inner_child() {
+    let ball = Shape::circle(0.5).unwrap();
+    let block = (Pose::IDENTITY, Shape::rectangle(10.0, 10.0).unwrap());
+    let rounded = Shape::rectangle(1.0, 1.0).unwrap().rounded(0.1).unwrap();
+    for inner in [ball.clone(), rounded] {
+        let host = Shape::compound([block.clone(), (Pose::at([1.0, 0.0]), inner)]).unwrap();
+        for (body, x) in [ball.clone(), Shape::rectangle(1.0, 1.0).unwrap()]
+            .iter()
+            .flat_map(|body| [(body, 0.1), (body, 0.9)])
+        {
+            let found =
+                query::contacts(&host, Pose::IDENTITY, body, Pose::at([x, 0.0]), 0.0).unwrap();
+            assert_eq!(found.len(), 1, "{found:?}");
+            assert_eq!(found[0].normal(), Vec2::X);
+            assert!((found[0].depth() - (5.5 - x)).abs() < 1e-12, "{found:?}");
+        }
+    }
+}
+
+#[test]
+fn overlaps_with_flush_edges_have_depth() {
+    let maze = [
+        [3, 2],
+        [3, 3],
+        [0, 2],
+        [3, 0],
+        [2, 1],
+        [1, 2],
+        [1, 3],
+        [0, 3],
+        [1, 0],
+    ];
+    let block = Shape::polygon([[2.5, 1.0], [3.0, 1.0], [3.0, 2.5], [2.5, 2.5]]).unwrap();
+    let kite = Shape::polygon([[-1.0, -1.0], [-0.5, -0.5], [1.5, 1.0], [1.5, 0.0]]).unwrap();
+    let path = Shape::polyline([
+        [2.5, 0.5],
+        [2.5, 1.0],
+        [3.0, 1.0],
+        [-0.5, -0.5],
+        [-0.5, 2.0],
+    ])
+    .unwrap();
+    for (a, b, depths) in [
+        (
+            tiles(&[[2, 1], [3, 3], [0, 3], [2, 2]]),
+            tiles(&[[0, 1], [3, 3], [2, 3], [0, 2]]),
+            1.0..=1.0,
+        ),
+        (tiles(&maze), block, 0.5..=1.0),
+        (kite, path, 0.25..=2.0),
+    ] {
+        for found in both_ways(&a, &b) {
+            assert!(depths.contains(&deepest(&found)), "{found:?}");
+        }
+    }
+}
+
+#[test]
+fn maps_have_depth_exactly_when_they_share_a_tile() {
+    let cells = |bits: u32| -> Vec<[i32; 2]> {
+        (0..9)
+            .filter(|i| bits >> i & 1 == 1)
+            .map(|i| [i % 3, i / 3])
+            .collect()
+    };
+    for (a, b) in (1..512)
+        .step_by(5)
+        .flat_map(|a| (1..512).step_by(11).map(move |b| (a, b)))
+    {
+        let [one, other] = [a, b].map(|bits| tiles(&cells(bits)));
+        let found = query::contacts(&one, Pose::IDENTITY, &other, Pose::IDENTITY, 0.0).unwrap();
+        assert_eq!(
+            deepest(&found) > 1e-9,
+            a & b != 0,
+            "{:?}, {:?}: {found:?}",
+            cells(a),
+            cells(b)
+        );
+    }
+}
+
+#[test]
+fn a_vertex_that_overhangs_its_face_gives_a_point_by_both_shapes() {
+    let path = Shape::polyline([[0.5, -2.0], [1.0, 0.0], [1.0, 2.0]]).unwrap();
+    let capsule = Shape::capsule([0.0, -2.0], [1.0, 0.5], 0.25).unwrap();
+    for found in both_ways(&path, &capsule) {
+        assert!(deepest(&found) >= 0.25 - 1e-12, "{found:?}");
+    }
+}
+
+#[test]
+fn a_floor_rounded_to_f32_gives_one_contact() {
+    for degrees in [7.0, 17.3, 133.7] {
+        let slope = Rot::from_degrees(degrees);
+        let vertex = |x: i32| {
+            let exact = slope.apply([f64::from(x), 0.0]);
+            [exact.x, exact.y].map(|at| f64::from(at as f32))
+        };
+        let floor = Shape::polyline((-12..=12).map(vertex)).unwrap();
+        for body in [
+            Shape::circle(0.5),
+            Shape::rectangle(1.0, 1.0),
+            Shape::rectangle(3.3, 1.0),
+            Shape::capsule([-1.0, 0.0], [1.0, 0.0], 0.5),
+        ]
+        .map(Result::unwrap)
+        {
+            for step in -32..=32 {
+                let pose = Pose::new(slope.apply([f64::from(step) / 4.0, 0.49]), slope);
+                let found = query::contacts(&floor, Pose::IDENTITY, &body, pose, 0.0).unwrap();
+                assert_eq!(found.len(), 1, "{body:?} at {step}: {found:?}");
+                assert!((found[0].depth() - 0.01).abs() < 1e-5, "{found:?}");
+            }
+        }
+    }
 }

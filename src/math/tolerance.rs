@@ -41,6 +41,10 @@ pub(crate) const INSTANT: f64 = 1.0 / (1u64 << 20) as f64;
 /// passing through: the long move that put it there is rounded more than its position is.
 pub(crate) const RESTING: f64 = 1.0 / (1u64 << 20) as f64;
 
+/// An angle, in radians. Level faces this close to parallel give one contact: a straight floor whose
+/// vertices were once `f32` bends by about as much.
+pub(crate) const SAME_FACE: f64 = 1.0 / (1u64 << 16) as f64;
+
 /// Edges whose slopes differ by less than this can tie along a length that matters.
 pub(crate) const NEARLY_PARALLEL: f64 = 1.0 / 1024.0;
 

@@ -5,14 +5,12 @@ use std::ops::ControlFlow;
 use smallvec::SmallVec;
 
 use super::descent::Descent;
-use super::gap::closest_on;
 use super::pairing::{LARGE, Pair, Pairing, SMALL};
 use super::patch::Patch;
-use super::reduce::{Candidate, INLINE};
+use super::reduce::{Candidate, INLINE, MAX_CONTACTS};
 use super::touch::{Scene, Touch, between_vertices};
-use crate::math::{Bounds, Vec2, max, tolerance};
-use crate::narrow::{ContactPoint, Manifold, Manifolds};
-use crate::shape::Posed;
+use crate::math::{max, tolerance};
+use crate::narrow::{Manifold, Manifolds};
 
 /// The steps that the walks of one pair of shapes share, and the least that each may take.
 const STEP_BUDGET: usize = 1 << 16;
@@ -43,34 +41,38 @@ fn collide_skins(whole: &Pairing<'_>, pairing: &Pairing<'_>, found: &mut Manifol
         steps: (STEP_BUDGET / pairs.len().max(1)).max(MIN_STEPS),
     };
     let first = found.len();
-    let mut emit = |patch: &Patch| {
-        let manifold = (patch.manifold(pairing.frame(), scene.slack)).clamped_to(pairing.margin);
-        found.push(if pairing.swapped {
-            manifold.flipped()
-        } else {
-            manifold
-        });
-    };
-    let alone = |touch: Touch| Patch::new(touch.normal, touch.spot);
+    let alone = |touch: Touch| scene.manifold(&Patch::new(touch.normal, touch.spot));
 
     let crossing = pairs.iter().any(|pair| pair.gap.distance <= scene.slack);
     let burial = if crossing { None } else { whole.burial() };
     if let Some(touch) = burial.and_then(|burial| pairing.way_out(burial)) {
-        emit(&alone(touch));
+        found.push(alone(touch));
     } else if pairs.is_empty() && whole.has_seams() {
         // The skin's rounded vertices have just missed what the children touch.
         pairs.extend(pairing.closest(|_, _| true));
     }
-    if pairs.is_empty() {
-        return;
+    if !pairs.is_empty() {
+        let mut candidates = SmallVec::new();
+        scene.gather(&pairs, &mut candidates);
+        if burial.is_none() {
+            candidates.extend(scene.last_resort(&pairs, &candidates));
+        }
+        scene.reduce(&candidates, |patch| found.push(scene.manifold(patch)));
     }
-    let mut candidates = SmallVec::new();
-    scene.gather(&pairs, &mut candidates);
-    if burial.is_none() {
-        candidates.extend(scene.last_resort(&pairs, &candidates));
+    if crossing {
+        let depth = found[first..].iter().map(Manifold::depth).fold(0.0, max);
+        found.extend(scene.flush_overlap(&pairs, depth).map(alone));
+        let piece = scene.buried_piece(&pairs);
+        found.extend(piece.and_then(|piece| pairing.way_out(piece)).map(alone));
+        if found.len() - first > MAX_CONTACTS {
+            found[first..].sort_by(|a, b| a.separation().total_cmp(&b.separation()));
+            found.truncate(first + MAX_CONTACTS);
+        }
     }
-    scene.reduce(&candidates, &mut emit);
-    drop_covered(whole, found, first);
+    if let Some(touch) = whole.uncover(found, first) {
+        found.truncate(first);
+        found.push(alone(touch));
+    }
 }
 
 /// Rounding in the frame grows with the coordinates at hand. Distance from the world's origin adds
@@ -86,6 +88,17 @@ fn slack(pairing: &Pairing<'_>, pairs: &[Pair]) -> f64 {
 }
 
 impl Scene<'_> {
+    /// A patch as the caller sees it.
+    fn manifold(&self, patch: &Patch) -> Manifold {
+        let pairing = self.pairing;
+        let manifold = (patch.manifold(pairing.frame(), self.slack)).clamped_to(pairing.margin);
+        if pairing.swapped {
+            manifold.flipped()
+        } else {
+            manifold
+        }
+    }
+
     fn gather<'p>(&self, pairs: &'p [Pair], candidates: &mut Candidates<'p>) {
         // A shallow crossing's touch spares the deeper ones their walks. A long list is better
         // left with its neighbours together.
@@ -169,47 +182,4 @@ impl Scene<'_> {
             rank: f64::MIN,
         })
     }
-}
-
-/// Drops the manifolds that lie inside another child of a compound, unless they all do.
-fn drop_covered(pairing: &Pairing<'_>, found: &mut Manifolds, first: usize) {
-    let layered = |posed: Posed<'_>| {
-        posed
-            .shape
-            .as_concave()
-            .is_some_and(|shape| shape.is_layered())
-    };
-    if found.len() - first < 2 || !pairing.posed.into_iter().any(layered) {
-        return;
-    }
-    let covered = |manifold: &Manifold, side: usize| {
-        let is_first = (side == LARGE) != pairing.swapped;
-        let outward = manifold.normal() * if is_first { 1.0 } else { -1.0 };
-        let under_cover = |point: &ContactPoint| {
-            let outside = 4.0 * pairing.band - point.separation() / 2.0;
-            holds(pairing, side, point.position() + outward * outside)
-        };
-        layered(pairing.posed[side]) && manifold.points().iter().all(under_cover)
-    };
-    let exposed: Manifolds = (found[first..].iter().copied())
-        .filter(|manifold| !covered(manifold, LARGE) && !covered(manifold, SMALL))
-        .collect();
-    if !exposed.is_empty() {
-        found.truncate(first);
-        found.extend(exposed);
-    }
-}
-
-/// Whether a world point is in one shape, radii included.
-fn holds(pairing: &Pairing<'_>, side: usize, point: Vec2) -> bool {
-    let (outline, pose) = (&pairing.outlines[side], pairing.posed[side].pose);
-    let local = pose.apply_inverse(point);
-    let region = Bounds::around(local, Vec2::splat(outline.greatest_radius()));
-    let in_rounding = outline.overlapping(region, |edge| {
-        match closest_on(edge.ends(), local).distance(local) < edge.radius {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
-        }
-    });
-    in_rounding.is_break() || outline.contains(pose, point)
 }

@@ -7,7 +7,9 @@
 mod buried;
 mod contacts;
 mod descent;
+mod flush;
 mod gap;
+mod layers;
 mod pairing;
 mod patch;
 mod plane;

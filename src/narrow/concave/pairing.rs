@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 
-use super::gap::{Gap, Way, box_distance};
+use super::gap::{Gap, Way, box_distance, closest_on};
 use crate::geometry::exact;
 use crate::math::{Bounds, Pose, Vec2, max, min, tolerance};
 use crate::shape::{Backing, Edge, Outline, Part, Posed, Shape, sifted};
@@ -191,6 +191,22 @@ impl<'a> Pairing<'a> {
 
     pub(super) fn touches(&self) -> bool {
         self.near_pairs(|_| ControlFlow::Break(())).is_break() || self.burial().is_some()
+    }
+
+    /// Whether a world point is in one shape, or less than `reach` from its surface.
+    pub(super) fn reaches(&self, side: usize, point: Vec2, reach: f64) -> bool {
+        let (outline, local) = (
+            &self.outlines[side],
+            self.posed[side].pose.apply_inverse(point),
+        );
+        let region = Bounds::around(local, Vec2::splat(outline.greatest_radius() + reach));
+        let found = outline.overlapping(region, |edge| {
+            match closest_on(edge.ends(), local).distance(local) < edge.radius + reach {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }
+        });
+        found.is_break() || outline.contains(self.posed[side].pose, point)
     }
 
     /// Whether an edge, in its own shape's space, can collide with the other shape.

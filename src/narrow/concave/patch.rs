@@ -1,7 +1,8 @@
 //! The points that share one normal, which become a manifold.
 
-use super::gap::{Corner, Way};
-use super::touch::{Lean, Scene, Spot};
+use super::gap::{Corner, Way, closest_on};
+use super::pairing::{LARGE, Pair, SMALL};
+use super::touch::{Lean, Scene, Spot, Touch};
 use crate::math::{Pose, Vec2};
 use crate::narrow::{ContactPoint, Manifold};
 
@@ -61,6 +62,27 @@ impl Patch {
 }
 
 impl Scene<'_> {
+    /// A touch's spot, brought back to where its edges meet if it is farther from a shape than it is
+    /// deep. That happens when the deepest vertex overhangs the face.
+    pub(super) fn anchored(&self, touch: &Touch, pair: &Pair) -> Spot {
+        let (pairing, mut spot) = (self.pairing, touch.spot);
+        let reach = spot.separation.abs() + 4.0 * self.slack;
+        let is_near = |side: usize| {
+            let edge = &pair.edges[side];
+            closest_on(edge.ends(), spot.position).distance(spot.position) <= edge.radius + reach
+                || pairing.reaches(
+                    side,
+                    pairing.frame().apply(spot.position),
+                    reach + pairing.band,
+                )
+        };
+        if !(is_near(LARGE) && is_near(SMALL)) {
+            let rise = pair.edges[LARGE].radius + spot.separation / 2.0;
+            spot.position = pair.gap.points[LARGE] + touch.normal * rise;
+        }
+        spot
+    }
+
     /// Adds the ends of the stretch over which a face and the edge that leans on it overlap.
     pub(super) fn widen(&self, patch: &mut Patch, mut lean: Lean) {
         if lean.incident.start == lean.incident.end {
@@ -78,7 +100,9 @@ impl Scene<'_> {
         }
         let reach = self.pairing.margin + self.slack;
         for way in Way::BOTH {
-            let end = self.stretch_end(lean, way);
+            let Some(end) = self.stretch_end(lean, way) else {
+                continue;
+            };
             // An end that is deeper belongs to another touch, on a face that is not quite flat.
             if end.separation <= reach && end.separation >= patch.deepest.separation - self.slack {
                 patch.add(end);
@@ -86,7 +110,7 @@ impl Scene<'_> {
         }
     }
 
-    fn stretch_end(&self, mut lean: Lean, way: Way) -> Spot {
+    fn stretch_end(&self, mut lean: Lean, way: Way) -> Option<Spot> {
         let flat_neighbor = |side, edge, way| self.past(Corner::Flat, side, &edge, way);
         for _ in 0..MAX_STRETCH {
             if lean.overhangs(way.tip(&lean.incident), way.reversed(), self.slack) {
@@ -102,9 +126,12 @@ impl Scene<'_> {
             }
         }
         let tip = way.tip(&lean.incident);
-        match lean.overhangs(tip, way.reversed(), self.slack) {
-            true => lean.spot(lean.cut(way.reversed())),
-            false => lean.spot(tip),
-        }
+        let end = match lean.overhangs(tip, way.reversed(), self.slack) {
+            true => lean.cut(way.reversed()),
+            false => tip,
+        };
+        // The edge may lie wholly to one side of the face.
+        let is_beside = |way| lean.overhangs(end, way, 4.0 * self.slack);
+        (!Way::BOTH.into_iter().any(is_beside)).then(|| lean.spot(end))
     }
 }

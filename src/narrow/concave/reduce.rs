@@ -7,14 +7,14 @@ use smallvec::SmallVec;
 use super::pairing::{LARGE, Pair, SMALL};
 use super::patch::Patch;
 use super::touch::{Scene, Touch};
-use crate::math::{Vec2, max, min};
+use crate::math::{Vec2, max, min, tolerance};
 use crate::shape::Edge;
 
 /// How many others a touch is compared with, which keeps thousands of them near linear.
 const WINDOW: usize = 64;
 
 /// The most contacts of one pair. A border of thousands of edges has as many normals.
-const MAX_CONTACTS: usize = 16;
+pub(super) const MAX_CONTACTS: usize = 16;
 
 /// The touches of shapes with a few dozen edges fit on the stack.
 pub(super) const INLINE: usize = 32;
@@ -123,7 +123,7 @@ impl Scene<'_> {
         };
         if let Some(index) = coplanar.filter(adds) {
             let kept = &mut kept[index];
-            kept.patch.add(touch.spot);
+            kept.patch.add(self.anchored(touch, candidate.pair));
             if touch.spot.separation < kept.deepest.spot.separation - self.slack {
                 kept.deepest = touch;
             }
@@ -131,7 +131,7 @@ impl Scene<'_> {
         }
         clearer.unwrap_or_else(|| {
             kept.push(Kept {
-                patch: Patch::new(touch.normal, touch.spot),
+                patch: Patch::new(touch.normal, self.anchored(touch, candidate.pair)),
                 deepest: touch,
                 needed: true,
             });
@@ -162,7 +162,8 @@ impl Scene<'_> {
 
     /// Whether two touches have one normal, and lie on one plane of either shape.
     fn coplanar(&self, one: &Touch, other: &Touch) -> bool {
-        let (normal, wobble) = (one.normal, one.wobble + other.wobble);
+        let normal = one.normal;
+        let wobble = one.wobble + other.wobble + tolerance::SAME_FACE;
         let level = |(p, q): (Vec2, Vec2)| {
             (p - q).dot(normal).abs() <= self.slack + wobble * (p - q).magnitude()
         };

@@ -52,7 +52,7 @@ impl Scene<'_> {
     /// An edge's neighbour and the corner between them. Solids that meet at a point are linked as
     /// an inside corner, but what is already between them must get out past each one's own corner.
     #[inline(always)]
-    fn around_solid(&self, side: usize, edge: &Edge, way: Way) -> (Edge, Corner) {
+    pub(super) fn around_solid(&self, side: usize, edge: &Edge, way: Way) -> (Edge, Corner) {
         let with_corner = |neighbor| (neighbor, Corner::of(edge, way, &neighbor, self.slack));
         let linked @ (neighbor, corner) = with_corner(self.pairing.neighbor(side, edge, way));
         let outline = &self.pairing.outlines[side];
