@@ -1,6 +1,6 @@
 //! Reads a scene file, steps it once, and says what touches.
 //!
-//!     cargo run --release --example scene -- tests/fixtures/scene-v1.json --contacts
+//!     cargo run --release --example scene -- docs/images/hero.json --contacts
 
 use std::error::Error;
 use std::io::{self, BufWriter, ErrorKind, Write};

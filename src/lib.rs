@@ -56,7 +56,7 @@ mod work;
 mod world;
 
 pub use body::{Body, BodyId, Filter};
-pub use contact::{Contact, Contacts, Event, EventKind, Impact, Overlap};
+pub use contact::{Contact, Contacts, ContactsIntoIter, Event, EventKind, Impact, Overlap};
 pub use error::Error;
 #[cfg(feature = "serde")]
 pub use interop::scene::{Scene, SceneError};

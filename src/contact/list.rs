@@ -1,7 +1,7 @@
 //! The sorted result of a step.
 
 use std::fmt;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::sync::{Arc, OnceLock};
 
 use super::{Contact, Impact, Overlap};
@@ -103,6 +103,39 @@ impl<'a> IntoIterator for &'a Contacts {
         self.iter()
     }
 }
+
+impl IntoIterator for Contacts {
+    type Item = Contact;
+    type IntoIter = ContactsIntoIter;
+    fn into_iter(self) -> ContactsIntoIter {
+        ContactsIntoIter {
+            rest: 0..self.len(),
+            contacts: self,
+        }
+    }
+}
+
+/// Yields copies of a step's [`Contacts`], in order.
+#[derive(Clone, Debug)]
+pub struct ContactsIntoIter {
+    contacts: Contacts,
+    rest: Range<usize>,
+}
+
+impl Iterator for ContactsIntoIter {
+    type Item = Contact;
+
+    #[inline]
+    fn next(&mut self) -> Option<Contact> {
+        self.rest.next().map(|index| self.contacts[index])
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.rest.size_hint()
+    }
+}
+
+impl ExactSizeIterator for ContactsIntoIter {}
 
 impl PartialEq for Contacts {
     fn eq(&self, other: &Self) -> bool {

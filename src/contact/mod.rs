@@ -7,6 +7,6 @@ mod pair;
 
 pub use event::{Event, EventKind};
 pub use impact::Impact;
-pub use list::Contacts;
 pub(crate) use list::{ContactBuffer, Report};
+pub use list::{Contacts, ContactsIntoIter};
 pub use pair::{Contact, Overlap};

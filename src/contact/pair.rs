@@ -70,6 +70,13 @@ impl Contact {
         self.manifold.part_b()
     }
 
+    /// Whether either surface is one-sided, so that a body may be on its way through it.
+    #[inline]
+    #[must_use]
+    pub const fn is_one_sided(&self) -> bool {
+        self.manifold.is_one_sided()
+    }
+
     /// The geometry without the ids, as [`query::contacts`](crate::query::contacts) gives it.
     #[inline]
     #[must_use]

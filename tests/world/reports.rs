@@ -113,3 +113,20 @@ fn counts_add_up_and_resting_bodies_cost_nothing() {
         after.len()
     );
 }
+
+#[test]
+fn contacts_iterate_by_value_too() {
+    let mut world = hitgrid::World::new();
+    for x in [0.0, 1.0, 2.0] {
+        let disc = hitgrid::Shape::circle(0.6).unwrap();
+        world
+            .insert(hitgrid::Body::new(disc, hitgrid::Pose::at([x, 0.0])))
+            .unwrap();
+    }
+    let contacts = world.step();
+    assert_eq!(contacts.clone().into_iter().len(), 2);
+    assert_eq!(
+        contacts.clone().into_iter().collect::<Vec<_>>(),
+        contacts[..]
+    );
+}

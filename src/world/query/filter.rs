@@ -4,6 +4,7 @@ use crate::body::BodyId;
 use crate::world::BodyRef;
 
 /// Which bodies a query of a [`World`](crate::World) may find. Disabled bodies are never found.
+/// A builder that is called twice replaces its first value.
 ///
 /// ```
 /// # use hitgrid::{Body, BodyRef, Pose, QueryFilter, Shape, World};
@@ -11,7 +12,7 @@ use crate::world::BodyRef;
 /// let player = world.insert(Body::new(Shape::circle(0.5)?, Pose::IDENTITY))?;
 /// let rock = world.insert(Body::fixed(Shape::circle(1.0)?, Pose::at([5.0, 0.0])))?;
 ///
-/// let nearest = world.nearest([0.0, 0.0], QueryFilter::new().skipping(&[player]))?;
+/// let nearest = world.nearest([0.0, 0.0], QueryFilter::new().skipping_body(player))?;
 /// assert_eq!(nearest.map(|found| found.body()), Some(rock));
 ///
 /// let is_fixed = |body: BodyRef| body.is_fixed();
@@ -23,14 +24,21 @@ use crate::world::BodyRef;
 pub struct QueryFilter<'a> {
     mask: Option<u64>,
     skipped: &'a [BodyId],
+    skipped_body: Option<BodyId>,
     sensors: bool,
     predicate: Option<&'a (dyn Fn(BodyRef<'_>) -> bool + Sync)>,
 }
 
 impl<'a> QueryFilter<'a> {
     /// Accepts every body that is not a sensor.
-    pub fn new() -> Self {
-        Self::default()
+    pub const fn new() -> Self {
+        Self {
+            mask: None,
+            skipped: &[],
+            skipped_body: None,
+            sensors: false,
+            predicate: None,
+        }
     }
 
     /// Accepts only members of a group in `mask`.
@@ -41,7 +49,15 @@ impl<'a> QueryFilter<'a> {
         }
     }
 
-    /// Passes these bodies by, in place of any given before.
+    /// Passes one body by, such as the one that asks. It borrows nothing, so the filter can be kept.
+    pub fn skipping_body(self, body: BodyId) -> Self {
+        Self {
+            skipped_body: Some(body),
+            ..self
+        }
+    }
+
+    /// Passes these bodies by.
     pub fn skipping(self, bodies: &'a [BodyId]) -> Self {
         Self {
             skipped: bodies,
@@ -70,6 +86,7 @@ impl<'a> QueryFilter<'a> {
     #[must_use]
     pub fn accepts(&self, body: BodyRef<'_>) -> bool {
         (self.sensors || !body.is_sensor())
+            && self.skipped_body != Some(body.id())
             && !self.skipped.contains(&body.id())
             && self
                 .mask
@@ -83,6 +100,7 @@ impl fmt::Debug for QueryFilter<'_> {
         f.debug_struct("QueryFilter")
             .field("mask", &self.mask)
             .field("skipped", &self.skipped)
+            .field("skipped_body", &self.skipped_body)
             .field("sensors", &self.sensors)
             .field("has_predicate", &self.predicate.is_some())
             .finish()

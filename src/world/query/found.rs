@@ -19,6 +19,13 @@ impl<T> Found<T> {
         self.body
     }
 
+    /// What was found there.
+    #[inline]
+    #[must_use]
+    pub const fn details(&self) -> &T {
+        &self.details
+    }
+
     /// Nearest first, and ties to the lower id.
     #[inline]
     pub(super) fn order(&self, other: &Self, distance: impl Fn(&T) -> f64) -> Ordering {

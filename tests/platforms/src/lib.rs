@@ -3,10 +3,10 @@
 #[path = "../../golden/run.rs"]
 mod run;
 
-/// The hash that this platform computes, or 0 if a call was refused.
+/// The hash that this platform computes.
 #[unsafe(no_mangle)]
 pub extern "C" fn computed() -> u64 {
-    run::hash().unwrap_or(0)
+    run::hash().expect("no call is refused")
 }
 
 /// The hash that every platform must compute.
