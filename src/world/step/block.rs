@@ -38,10 +38,8 @@ pub(super) struct Block {
     queues: Vec<[u16; PADDED_BLOCK]>,
     /// The operands of one batch.
     operands: [u64; PADDED_BLOCK],
-    /// Each survivor's position in its queue.
+    /// Where each survivor's result is, counted in lanes.
     positions: [u16; PADDED_BLOCK],
-    /// Where each batch's results start, counted in lanes.
-    starts: [u16; BATCHES + 1],
     groups: Vec<Group>,
 }
 
@@ -52,7 +50,6 @@ impl Default for Block {
             queues: vec![[0; PADDED_BLOCK]; BATCHES + 1],
             operands: [0; PADDED_BLOCK],
             positions: [0; PADDED_BLOCK],
-            starts: [0; BATCHES + 1],
             groups: vec![Group::UNSURE; GROUPS],
         }
     }
@@ -76,7 +73,14 @@ impl Block {
         found.stats.candidates +=
             with_simd!(storage.simd, simd => self.survivors.reject(simd, pairs, ahead, storage));
         found.stats.exact_tests += self.survivors.len;
-        let discs = self.run_batches(storage);
+        let alike = self
+            .survivors
+            .common_entry()
+            .map(|entry| usize::from(BATCH_OF_ENTRY[entry]));
+        let discs = match alike.filter(|&batch| batch < BATCHES) {
+            Some(batch) => self.run_one_batch(batch, storage),
+            None => self.run_batches(storage),
+        };
         found.stats.effort += pairs.len() + BATCHED_EFFORT * (self.survivors.len - discs);
 
         let mut next = 0;
@@ -90,48 +94,50 @@ impl Block {
         }
     }
 
+    /// [`Block::run_batches`] for survivors that are all of one batch, and so need no sorting.
+    fn run_one_batch(&mut self, batch: usize, storage: &Storage) -> usize {
+        let count = self.survivors.len;
+        let operands = &mut self.survivors.operands[..count.next_multiple_of(MAX_LANES)];
+        run_batch(batch, operands, count, storage, &mut self.groups);
+        for (position, index) in self.positions.iter_mut().zip(0..) {
+            *position = index;
+        }
+        if batch == 0 { count } else { 0 }
+    }
+
     /// Sorts the survivors by kind, and runs each kernel on all of its own. Returns how many were
     /// pairs of discs, which cost next to nothing.
     fn run_batches(&mut self, storage: &Storage) -> usize {
         let mut counts = [0u16; BATCHES + 1];
         for index in 0..self.survivors.len {
             let batch = usize::from(BATCH_OF_ENTRY[self.survivors.route(index).entry()]);
-            self.positions[index] = counts[batch];
             self.queues[batch][usize::from(counts[batch])] = index as u16;
             counts[batch] += 1;
         }
 
-        let Storage {
-            colliders,
-            shapes,
-            margin,
-            simd,
-            ..
-        } = storage;
-        let bodies = Colliders {
-            colliders,
-            shapes,
-            margin: *margin,
-            simd: *simd,
-        };
         let mut start = 0;
-        for (batch, test) in BATCH_TESTS
-            .iter()
-            .enumerate()
-            .filter(|&(batch, _)| counts[batch] > 0)
-        {
+        for batch in (0..BATCHES).filter(|&batch| counts[batch] > 0) {
             let count = usize::from(counts[batch]);
             let operands = &mut self.operands[..count.next_multiple_of(MAX_LANES)];
-            for (operands, &index) in operands.iter_mut().zip(&self.queues[batch][..count]) {
-                *operands = self.survivors.operands[usize::from(index) % BLOCK];
+            let queue = self.queues[batch][..count]
+                .iter()
+                .map(|&index| usize::from(index) % BLOCK);
+            for ((operands, index), position) in operands.iter_mut().zip(queue).zip(start as u16..)
+            {
+                (*operands, self.positions[index]) = (self.survivors.operands[index], position);
             }
-            let padding = operands[0];
-            operands[count..].fill(padding);
-            test(&bodies, operands, &mut self.groups[start / MAX_LANES..]);
-            self.starts[batch] = start as u16;
+            run_batch(
+                batch,
+                operands,
+                count,
+                storage,
+                &mut self.groups[start / MAX_LANES..],
+            );
             start += operands.len();
         }
-        self.starts[BATCHES] = ((GROUPS - 1) * MAX_LANES) as u16;
+        for &index in &self.queues[BATCHES][..usize::from(counts[BATCHES])] {
+            self.positions[usize::from(index)] = ((GROUPS - 1) * MAX_LANES) as u16;
+        }
         usize::from(counts[0])
     }
 
@@ -149,12 +155,8 @@ impl Block {
     /// The group and the lane that hold a survivor's result.
     #[inline(always)]
     fn result(&self, index: usize) -> (&Group, usize) {
-        let batch = usize::from(BATCH_OF_ENTRY[self.survivors.route(index).entry()]);
-        let position = usize::from(self.starts[batch] + self.positions[index]);
-        (
-            &self.groups[(position / MAX_LANES).min(GROUPS - 1)],
-            position % MAX_LANES,
-        )
+        let position = usize::from(self.positions[index]);
+        (&self.groups[position / MAX_LANES], position % MAX_LANES)
     }
 
     /// Writes the contacts that the batches settled, from survivor `first` on. Returns the first
@@ -199,4 +201,23 @@ impl Block {
             found.overlaps.push(Overlap { a, b });
         }
     }
+}
+
+/// Runs a kernel on the first `count` operands, having padded them to whole groups.
+fn run_batch(
+    batch: usize,
+    operands: &mut [u64],
+    count: usize,
+    storage: &Storage,
+    groups: &mut [Group],
+) {
+    let padding = operands[0];
+    operands[count..].fill(padding);
+    let bodies = Colliders {
+        colliders: &storage.colliders,
+        shapes: &storage.shapes,
+        margin: storage.margin,
+        simd: storage.simd,
+    };
+    BATCH_TESTS[batch](&bodies, operands, groups);
 }

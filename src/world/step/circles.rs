@@ -67,6 +67,14 @@ impl Survivors {
         Route(self.routes[index])
     }
 
+    /// The entry of the dispatch table, if all the survivors have the same one.
+    pub(super) fn common_entry(&self) -> Option<usize> {
+        let routes = &self.routes[..self.len];
+        let first = *routes.first()?;
+        let differences = routes.iter().fold(0, |bits, route| bits | (route ^ first));
+        (Route(differences).entry() == 0).then_some(Route(first).entry())
+    }
+
     /// Returns how many of the pairs were true candidates, and not left by stale entries.
     #[inline(always)]
     pub(super) fn reject<S: Simd>(

@@ -5,11 +5,14 @@ use crate::work::{Binning, Buffer};
 
 /// Longer runs of one key go to a general sort.
 const SHORT_RUN: u32 = 24;
+/// With more pairs than this to a first body, comparing them costs more than counting them.
+const DENSE: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Sorter {
     cursors: Buffer<u32>,
     sorted: Buffer<Pair>,
+    spare: Buffer<Pair>,
 }
 
 impl Sorter {
@@ -23,33 +26,28 @@ impl Sorter {
         let len: usize = runs.clone().map(<[Pair]>::len).sum();
         // Where pairs are few, neighbouring bodies share a key.
         let keys = (2 * len).next_power_of_two().min(binning.width());
-        let shift = 32 + (binning.width() / keys).ilog2();
-        let key = |pair: &Pair| (pair.0 >> shift) as usize & (keys - 1);
-
-        self.cursors.clear();
-        self.cursors
-            .resize(keys.min((binning.keys >> (shift - 32)) + 1), 0);
-        self.cursors.settle();
-        self.sorted.resize(len, Pair::default());
-        self.sorted.settle();
-        let (cursors, sorted) = (&mut self.cursors[..], &mut self.sorted[..]);
-        for run in runs.clone() {
-            run.iter().for_each(|pair| cursors[key(pair)] += 1);
-        }
-        let longest = cursors.iter().copied().max().unwrap_or(0);
-        let mut start = 0;
-        for cursor in cursors.iter_mut() {
-            start += std::mem::replace(cursor, start);
-        }
-        for run in runs {
-            for pair in run {
-                let cursor = &mut cursors[key(pair)];
-                sorted[*cursor as usize] = *pair;
-                *cursor += 1;
-            }
-        }
-
-        if longest > SHORT_RUN {
+        let merged_bits = (binning.width() / keys).ilog2();
+        let first_body = Digit {
+            shift: 32 + merged_bits,
+            mask: keys - 1,
+            count: keys.min((binning.keys >> merged_bits) + 1),
+        };
+        let Self {
+            cursors,
+            sorted,
+            spare,
+        } = self;
+        if len > DENSE * keys {
+            let bits = binning.keys.next_power_of_two().ilog2().div_ceil(2);
+            let [low, high] = [0, bits].map(|shift| Digit {
+                shift,
+                mask: (1 << bits) - 1,
+                count: 1 << bits,
+            });
+            low.sort(runs, len, cursors, sorted);
+            high.sort(std::iter::once(&sorted[..]), len, cursors, spare);
+            first_body.sort(std::iter::once(&spare[..]), len, cursors, sorted);
+        } else if first_body.sort(runs, len, cursors, sorted) > SHORT_RUN {
             let mut start = 0;
             for &end in cursors.iter() {
                 if end - start > SHORT_RUN {
@@ -57,10 +55,59 @@ impl Sorter {
                 }
                 start = end;
             }
+            insertion_sort(sorted);
+        } else {
+            insertion_sort(sorted);
         }
-        insertion_sort(sorted);
-        self.sorted.dedup();
-        &self.sorted
+        sorted.dedup();
+        sorted
+    }
+}
+
+/// Some bits of a pair, whose value is below `count`.
+#[derive(Clone, Copy)]
+struct Digit {
+    shift: u32,
+    mask: usize,
+    count: usize,
+}
+
+impl Digit {
+    #[inline(always)]
+    fn of(self, pair: Pair) -> usize {
+        (pair.0 >> self.shift) as usize & self.mask
+    }
+
+    /// A stable counting sort of `len` pairs. Returns how many share the commonest value.
+    fn sort<'a>(
+        self,
+        runs: impl Iterator<Item = &'a [Pair]> + Clone,
+        len: usize,
+        cursors: &mut Buffer<u32>,
+        sorted: &mut Buffer<Pair>,
+    ) -> u32 {
+        cursors.clear();
+        cursors.resize(self.count, 0);
+        cursors.settle();
+        sorted.resize(len, Pair::default());
+        sorted.settle();
+        let (cursors, sorted) = (&mut cursors[..], &mut sorted[..]);
+        for run in runs.clone() {
+            run.iter().for_each(|&pair| cursors[self.of(pair)] += 1);
+        }
+        let longest = cursors.iter().copied().max().unwrap_or(0);
+        let mut start = 0;
+        for cursor in cursors.iter_mut() {
+            start += std::mem::replace(cursor, start);
+        }
+        for run in runs {
+            for &pair in run {
+                let cursor = &mut cursors[self.of(pair)];
+                sorted[*cursor as usize] = pair;
+                *cursor += 1;
+            }
+        }
+        longest
     }
 }
 
