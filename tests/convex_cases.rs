@@ -71,3 +71,9 @@ fn generated_pairs() {
 fn pairs_that_other_libraries_got_wrong() {
     check_file("reported.jsonl");
 }
+
+/// The line between the nearest corners is a face normal, but those corners are not what touches.
+#[test]
+fn corners_in_line_with_a_face_normal() {
+    check_file("ties.jsonl");
+}

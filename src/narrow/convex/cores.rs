@@ -283,11 +283,13 @@ pub(super) fn with_corners<R: Real>(
     (a, b): (&impl Spanned<R>, &impl Spanned<R>),
     frame: &Frame<R>,
 ) -> Patch<R> {
-    let (normal, _) = corners.to_b.direction_and_length();
+    let (normal, distance) = corners.to_b.direction_and_length();
     let gap = b.span(corners.on_a, normal).min - a.span(corners.on_a, normal).max;
     // A face ties with the corner for some way past its end, where its point would be off the
-    // shape. So a tie goes to the corner, unless the cores touch or lie face to face.
-    let takes_ties = frame.band.less(face_gap) & !patch.has_second;
+    // shape. So a tie goes to the corners if they are the nearest points, unless the cores touch or
+    // lie face to face.
+    let nearest = distance.at_most(face_gap + frame.tie() + frame.tie());
+    let takes_ties = nearest & frame.band.less(face_gap) & !patch.has_second;
     let to_beat = face_gap + R::pick(takes_ties, -frame.tie(), frame.tie());
     let wins = frame.corners_may_matter(face_gap) & to_beat.less(gap);
     patch.replaced(
