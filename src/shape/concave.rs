@@ -6,7 +6,7 @@ use super::compound::Compound;
 use super::mesh::Mesh;
 use super::tiles::TileMap;
 use super::{BoundingCircle, Form, OrientedBox, Outline, Shape, stand_in};
-use crate::math::{Bounds, Vec2};
+use crate::math::{Bounds, Vec2, prefetch};
 
 #[derive(Clone)]
 pub(crate) struct Concave {
@@ -124,5 +124,35 @@ impl Concave {
     /// Whether some of the skin may lie inside the shape.
     pub(crate) fn is_layered(&self) -> bool {
         matches!(&self.recipe, Recipe::Compound(compound) if compound.layered)
+    }
+}
+
+impl Shape {
+    /// Asks for the memory that is `hops` pointers away on the way to a concave shape's edges.
+    /// Calls with 0 to 3, some time apart, bring it all in without waiting for any.
+    #[inline]
+    pub(crate) fn prefetch(&self, hops: usize) {
+        /// A test reads every edge of a mesh this small.
+        const FEW_EDGES: usize = 32;
+        if hops == 0 {
+            return prefetch(self);
+        }
+        let Form::Concave(concave) = &self.form else {
+            return;
+        };
+        if hops == 1 {
+            prefetch(&concave.recipe);
+            prefetch(&concave.core_circle);
+            prefetch(&concave.core_box);
+            return prefetch(&concave.stand_in);
+        }
+        match concave.recipe.mesh() {
+            Ok(mesh) if hops == 2 => {
+                prefetch(&mesh.edges);
+                prefetch(&mesh.bounds);
+            }
+            Ok(mesh) if mesh.edges.len() <= FEW_EDGES => mesh.edges.iter().for_each(prefetch),
+            _ => {}
+        }
     }
 }

@@ -190,6 +190,14 @@ impl Block {
     fn write_one(&self, index: usize, storage: &Storage, found: &mut Found) {
         let ([a, b], (group, lane)) = (self.ids(index), self.result(index));
         found.stats.effort += SINGLE_EFFORT;
+        // Concave pairs come in runs, and each shape's edges are several pointers away.
+        for (hops, ahead) in (index + 1..index + 5).rev().enumerate() {
+            if ahead < self.survivors.len {
+                self.ids(ahead)
+                    .iter()
+                    .for_each(|id| storage.shapes[id.slot() as usize].prefetch(hops));
+            }
+        }
         let (posed_a, posed_b) = (storage.posed(a.slot()), storage.posed(b.slot()));
         if !self.survivors.route(index).has_sensor() {
             for &manifold in &narrow::collide(posed_a, posed_b, storage.margin) {
