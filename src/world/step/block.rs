@@ -23,7 +23,7 @@ const SINGLE_EFFORT: usize = 32;
 
 /// One thread's results.
 #[derive(Default)]
-pub(super) struct Found {
+pub(super) struct Findings {
     pub contacts: ContactBuffer,
     pub overlaps: Buffer<Overlap>,
     pub stats: Stats,
@@ -31,6 +31,11 @@ pub(super) struct Found {
 
 /// Each batch may end in a part-filled group. One more, never filled, stands for no batch.
 const GROUPS: usize = PADDED_BLOCK / MAX_LANES + BATCHES + 1;
+
+/// The position of a survivor that has no batch test.
+const UNBATCHED: u16 = ((GROUPS - 1) * MAX_LANES) as u16;
+/// The batch of two discs, which is the first entry of the dispatch table.
+const DISCS: usize = 0;
 
 pub(super) struct Block {
     survivors: Survivors,
@@ -62,7 +67,7 @@ impl Block {
         rest: &[Pair],
         inputs: &Inputs<'_>,
         old: &mut OldContacts<'_>,
-        found: &mut Found,
+        found: &mut Findings,
     ) {
         let storage = inputs.storage;
         let pairs = &rest[..rest.len().min(BLOCK)];
@@ -102,7 +107,7 @@ impl Block {
         for (position, index) in self.positions.iter_mut().zip(0..) {
             *position = index;
         }
-        if batch == 0 { count } else { 0 }
+        if batch == DISCS { count } else { 0 }
     }
 
     /// Sorts the survivors by kind, and runs each kernel on all of its own. Returns how many were
@@ -136,9 +141,9 @@ impl Block {
             start += operands.len();
         }
         for &index in &self.queues[BATCHES][..usize::from(counts[BATCHES])] {
-            self.positions[usize::from(index)] = ((GROUPS - 1) * MAX_LANES) as u16;
+            self.positions[usize::from(index)] = UNBATCHED;
         }
-        usize::from(counts[0])
+        usize::from(counts[DISCS])
     }
 
     #[inline(always)]
@@ -187,7 +192,7 @@ impl Block {
 
     /// For a sensor, a pair that has no batch test, or one that its batch could not decide.
     #[inline(never)]
-    fn write_one(&self, index: usize, storage: &Storage, found: &mut Found) {
+    fn write_one(&self, index: usize, storage: &Storage, found: &mut Findings) {
         let ([a, b], (group, lane)) = (self.ids(index), self.result(index));
         found.stats.effort += SINGLE_EFFORT;
         // Concave pairs come in runs, and each shape's edges are several pointers away.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Stats;
-use super::block::{Block, Found};
+use super::block::{Block, Findings};
 use super::candidates::Candidates;
 use super::circles::BLOCK;
 use super::inputs::Inputs;
@@ -18,7 +18,7 @@ use crate::work::{Crew, share};
 pub(super) struct Tester {
     sorter: Sorter,
     block: Block,
-    found: Found,
+    found: Findings,
     /// Where each bin that it tested lies in its contacts.
     runs: Vec<Run>,
 }

@@ -47,16 +47,10 @@ impl Sorter {
             low.sort(runs, len, cursors, sorted);
             high.sort(std::iter::once(&sorted[..]), len, cursors, spare);
             first_body.sort(std::iter::once(&spare[..]), len, cursors, sorted);
-        } else if first_body.sort(runs, len, cursors, sorted) > SHORT_RUN {
-            let mut start = 0;
-            for &end in cursors.iter() {
-                if end - start > SHORT_RUN {
-                    sorted[start as usize..end as usize].sort_unstable();
-                }
-                start = end;
-            }
-            insertion_sort(sorted);
         } else {
+            if first_body.sort(runs, len, cursors, sorted) > SHORT_RUN {
+                sort_long_runs(sorted, cursors);
+            }
             insertion_sort(sorted);
         }
         sorted.dedup();
@@ -108,6 +102,17 @@ impl Digit {
             }
         }
         longest
+    }
+}
+
+/// The insertion sort would be quadratic in them.
+fn sort_long_runs(pairs: &mut [Pair], ends: &[u32]) {
+    let mut start = 0;
+    for &end in ends {
+        if end - start > SHORT_RUN {
+            pairs[start as usize..end as usize].sort_unstable();
+        }
+        start = end;
     }
 }
 
