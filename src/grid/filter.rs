@@ -3,55 +3,102 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
+use fearless_simd::{i16x16, u32x8, u64x4};
 
 use super::lattice::SIGNS;
 
 /// Entries tested at once. Nearly every run fits in one window, so the loop's branch is predicted.
 pub(super) const WINDOW: usize = 8;
 
-const SLOT: u64 = u32::MAX as u64;
+/// The sign bit of each field of a box whose fields were narrowed to bytes.
+const BYTE_SIGNS: u32 = 0x8080_8080;
+
+/// For each length of run, a miss for every entry past its end.
+static PAST_THE_END: [[u32; WINDOW]; WINDOW + 1] = {
+    let mut rows = [[BYTE_SIGNS; WINDOW]; WINDOW + 1];
+    let mut count = 1;
+    while count <= WINDOW {
+        rows[count] = rows[count - 1];
+        rows[count][count - 1] = 0;
+        count += 1;
+    }
+    rows
+};
 
 /// The entries at the start of a run, of which the first `count` belong to it.
 #[derive(Clone, Copy)]
 pub(super) struct Window<'a> {
-    pub boxes: &'a [u64; WINDOW],
-    pub keys: &'a [u64; WINDOW],
-    pub count: usize,
+    boxes: &'a [u64],
+    keys: &'a [u64],
+    count: usize,
 }
 
 impl<'a> Window<'a> {
     /// The lists must be padded by a window.
     #[inline(always)]
     pub(super) fn at(boxes: &'a [u64], keys: &'a [u64], run: Range<usize>) -> Self {
-        let window = |list: &'a [u64]| &list[run.start..run.start + WINDOW].as_chunks().0[0];
         Self {
-            boxes: window(boxes),
-            keys: window(keys),
-            count: run.end - run.start,
+            boxes: &boxes[run.start..run.start + WINDOW],
+            keys: &keys[run.start..run.start + WINDOW],
+            count: (run.end - run.start).min(WINDOW),
+        }
+    }
+}
+
+/// A body that looks for its neighbours, in every lane.
+#[derive(Clone, Copy)]
+pub(super) struct Seeker<S: Simd> {
+    probe: i16x16<S>,
+    pub slot: u32x8<S>,
+}
+
+/// The slots of the entries that a seeker overlaps, in the first `count` lanes.
+pub(super) struct Hits<S: Simd> {
+    pub slots: u32x8<S>,
+    pub count: usize,
+}
+
+impl<S: Simd> Seeker<S> {
+    #[inline(always)]
+    pub(super) fn new(simd: S, probe: u64, slot: u32) -> Self {
+        Self {
+            probe: u64x4::splat(simd, probe).bitcast(),
+            slot: u32x8::splat(simd, slot),
         }
     }
 
-    /// Writes `tag | slot` for each entry that `probe` overlaps, and returns how many.
+    /// A packed box becomes a probe when its halves are swapped and each field is negated.
     #[inline(always)]
-    pub(super) fn filter<S: Simd>(self, simd: S, probe: u64, tag: u64, out: &mut [u64]) -> usize {
-        const INDICES: [i64; WINDOW] = [0, 1, 2, 3, 4, 5, 6, 7];
-        let lanes = S::u64s::LEN;
-        let probe: S::u16s = S::u64s::splat(simd, probe).bitcast();
-        let (out, mut found) = (&mut out[..WINDOW], 0);
-        for first in (0..WINDOW).step_by(lanes) {
-            let boxes: S::u16s = S::u64s::from_slice(simd, &self.boxes[first..][..lanes]).bitcast();
-            let room: S::u64s = (probe - boxes).bitcast();
-            let in_run =
-                S::i64s::from_slice(simd, &INDICES[first..][..lanes]).simd_lt(self.count as i64);
-            let hits = (room & SIGNS).simd_eq(0) & in_run;
-            let slots = S::u64s::from_slice(simd, &self.keys[first..][..lanes]) & SLOT;
-            (slots | tag)
-                .compress(hits)
-                .store_slice(&mut out[found..][..lanes]);
-            found += hits.to_bitmask().count_ones() as usize;
+    pub(super) fn of_entry(simd: S, packed: u64, key: u64) -> Self {
+        let swapped = Self::new(simd, packed.rotate_left(32), key as u32);
+        Self {
+            probe: -swapped.probe,
+            ..swapped
         }
-        found
     }
+
+    #[inline(always)]
+    pub(super) fn filter(self, window: Window<'_>) -> Hits<S> {
+        let simd = self.slot.token();
+        let ([low, high], keys) = (halves(simd, window.boxes), halves(simd, window.keys));
+        let (low, high): (i16x16<S>, i16x16<S>) = (low.bitcast(), high.bitcast());
+        // Narrowing keeps the signs, and fits the window in one vector even on AVX2.
+        let room: u32x8<S> = simd
+            .saturating_narrow_i16x16(self.probe - low, self.probe - high)
+            .bitcast();
+        let misses = room | u32x8::from_slice(simd, &PAST_THE_END[window.count]);
+        let hits = (misses & BYTE_SIGNS).simd_eq(0);
+        Hits {
+            slots: simd.narrow_u64x4(keys[0], keys[1]).compress(hits),
+            count: hits.to_bitmask().count_ones() as usize,
+        }
+    }
+}
+
+#[inline(always)]
+fn halves<S: Simd>(simd: S, window: &[u64]) -> [u64x4<S>; 2] {
+    let (low, high) = window.split_at(WINDOW / 2);
+    [u64x4::from_slice(simd, low), u64x4::from_slice(simd, high)]
 }
 
 /// The filter's scalar twin, for one entry.
@@ -67,7 +114,7 @@ mod tests {
     use crate::math::with_simd;
     use proptest::prelude::*;
 
-    use super::super::lattice::{Lattice, probe_of};
+    use super::super::lattice::Lattice;
     use super::*;
     use crate::math::Bounds;
     use crate::testing::{seeded, simd_levels};
@@ -93,17 +140,21 @@ mod tests {
         ) {
             let lattice = Lattice::new(1.0, 0, 0);
             let probe = lattice.ticks(own).probe();
-            prop_assert_eq!(probe, probe_of(lattice.ticks(own).packed()));
             let boxes = others.map(|other| lattice.ticks(other).packed());
             prop_assert_eq!(boxes.map(|packed| overlaps(probe, packed)), others.map(|other| own.intersects(other)));
 
-            let (keys, tag) = (std::array::from_fn(|i| 5 << 32 | i as u64), 9 << 32);
+            let keys: [u64; WINDOW] = std::array::from_fn(|i| 5 << 32 | i as u64);
+            let (window, packed) = (Window::at(&boxes, &keys, 0..count), lattice.ticks(own).packed());
             let hits = (0..count.min(WINDOW)).filter(|&i| overlaps(probe, boxes[i]));
-            let expected: Vec<u64> = hits.map(|i| tag | i as u64).collect();
+            let expected: Vec<u32> = hits.map(|i| i as u32).collect();
             for level in simd_levels() {
-                let (window, mut out) = (Window { boxes: &boxes, keys: &keys, count }, [0; WINDOW]);
-                let found = with_simd!(level, simd => window.filter(simd, probe, tag, &mut out));
-                prop_assert_eq!(&out[..found], &expected[..]);
+                let found = with_simd!(level, simd => {
+                    [Seeker::new(simd, probe, 9), Seeker::of_entry(simd, packed, 9)].map(|seeker| {
+                        let hits = seeker.filter(window);
+                        hits.slots.as_slice()[..hits.count].to_vec()
+                    })
+                });
+                prop_assert_eq!([&found[0], &found[1]], [&expected; 2]);
             }
         }
     }

@@ -114,6 +114,22 @@ impl Lattice {
         ]
     }
 
+    /// The place in an entry's key, counted from `first_place`.
+    #[inline(always)]
+    pub(super) fn place_of_key(&self, key: u64) -> u32 {
+        (key >> 32) as u32 - self.first_place
+    }
+
+    #[inline(always)]
+    pub(super) fn above(&self, place: u32) -> u32 {
+        (place + self.stride) & self.mask
+    }
+
+    #[inline(always)]
+    pub(super) fn above_left(&self, place: u32) -> u32 {
+        (place + self.stride - 1) & self.mask
+    }
+
     /// The place of a cell, counted from `first_place`.
     #[inline(always)]
     pub(super) fn place(&self, [column, row]: [i64; 2]) -> u32 {
@@ -168,11 +184,3 @@ fn pack(fields: [i64; 4]) -> u64 {
 
 /// The sign bit of each field of a packed box.
 pub(super) const SIGNS: u64 = 0x8000_8000_8000_8000;
-
-/// The probe of a box that is already packed: its halves swapped and each field negated.
-#[inline(always)]
-pub(super) fn probe_of(packed: u64) -> u64 {
-    const ONES: u64 = SIGNS >> 15;
-    let inverted = !packed.rotate_left(32);
-    ((inverted & !SIGNS) + ONES) ^ (inverted & SIGNS)
-}

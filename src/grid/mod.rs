@@ -8,9 +8,11 @@
 //! - A level is a uniform lattice of cells, hashed into a table that a counting sort fills.
 //! - The filter compares one box with a run of the table, several entries to a vector.
 
+mod between;
 mod cell_size;
 mod cells;
 mod filter;
+mod finder;
 mod lattice;
 mod layer;
 mod layers;
@@ -21,10 +23,12 @@ mod shortcut;
 mod source;
 mod stage;
 mod table;
+mod within;
 
+pub(crate) use finder::{Pair, PairFinder};
 pub(crate) use layer::Builder;
 pub(crate) use layers::Grid;
-pub(crate) use pairs::{Pair, PairFinder, PairSearch};
+pub(crate) use pairs::PairSearch;
 pub(crate) use search::Search;
 pub(crate) use seek::{Along, Around, Seek, Within};
 pub(crate) use source::{Proportions, Source};

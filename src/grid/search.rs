@@ -173,7 +173,7 @@ impl<Q: Seek, V: FnMut(u32, f64) -> f64, B: Source, C: Fn(u32) -> bool> Walk<'_,
             if !wrapped.is_empty() {
                 self.gather(table, wrapped, probes)?;
             }
-            place = (place + lattice.stride) & lattice.mask;
+            place = lattice.above(place);
         }
         ControlFlow::Continue(())
     }

@@ -34,6 +34,13 @@ pub(super) enum Slicing {
     Whole,
 }
 
+/// One bit for each lane of a vector of bodies.
+#[derive(Clone, Copy)]
+struct Lanes {
+    held: u64,
+    fitting: u64,
+}
+
 /// One thread's entries.
 pub(super) struct Stager {
     chunk: Vec<Entry>,
@@ -113,26 +120,24 @@ impl Stager {
             };
             let ([min, max], held) = source.bounds_of_lanes(simd, slots);
             let fits = held & (max.x - min.x).at_most(largest) & (max.y - min.y).at_most(largest);
-            least = Xy::pick(fits, least.lesser(min), least);
-            greatest = Xy::pick(fits, greatest.greater(max), greatest);
+            least = least.lesser(Xy::pick(fits, min, far));
+            greatest = greatest.greater(Xy::pick(fits, max, -far));
 
             let [packed, places] = lattice.entries_of_lanes(min, max);
             let keys = places | S::u64s::from_fn(simd, |lane| u64::from(slots[lane]));
-            let (low, high) = packed.compress(fits).interleave(keys.compress(fits));
+            let (low, high) = packed.interleave(keys);
             let out = self.chunk[count..][..lanes].as_flattened_mut();
             low.store_slice(&mut out[..lanes]);
             high.store_slice(&mut out[lanes..]);
-            count += fits.to_bitmask().count_ones() as usize;
-
-            let mut too_large = (held & !fits).to_bitmask();
-            while too_large != 0 {
-                self.set_aside(
-                    slots[too_large.trailing_zeros() as usize],
-                    lattice.cell_size,
-                    source,
-                );
-                too_large &= too_large - 1;
-            }
+            count += if fits.all_true() {
+                lanes
+            } else {
+                let lanes = Lanes {
+                    held: held.to_bitmask(),
+                    fitting: fits.to_bitmask(),
+                };
+                self.weed(count, slots, lanes, lattice.cell_size, source)
+            };
         }
         self.bounds = self.bounds.union(Bounds {
             min: Vec2::new(least.x.0.reduce_min(), least.y.0.reduce_min()),
@@ -141,8 +146,34 @@ impl Stager {
         count
     }
 
-    /// Levels cannot help a long thin body, whose bounds are mostly empty, so it goes in as slices.
+    /// Keeps those of the entries from `first` on whose bodies fit, and returns how many.
     #[inline(never)]
+    fn weed(
+        &mut self,
+        first: usize,
+        slots: &[u32],
+        lanes: Lanes,
+        cell_size: f64,
+        source: &impl Source,
+    ) -> usize {
+        let (entries, mut kept) = (&mut self.chunk[first..][..slots.len()], 0);
+        for lane in 0..slots.len() {
+            entries[kept] = entries[lane];
+            kept += (lanes.fitting >> lane & 1) as usize;
+        }
+        let mut too_large = lanes.held & !lanes.fitting;
+        while too_large != 0 {
+            self.set_aside(
+                slots[too_large.trailing_zeros() as usize],
+                cell_size,
+                source,
+            );
+            too_large &= too_large - 1;
+        }
+        kept
+    }
+
+    /// Levels cannot help a long thin body, whose bounds are mostly empty, so it goes in as slices.
     fn set_aside(&mut self, slot: u32, cell_size: f64, source: &impl Source) {
         let count = match self.slicing {
             Slicing::ToFit => source.proportions(slot).slice_count(cell_size),

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::filter::WINDOW;
 use super::lattice::Lattice;
+use crate::math::{prefetch_all, prefetch_at};
 use crate::work::{Binning, Bins, refit, share};
 
 /// So many places and their entries stay in a core's own cache while they are sorted.
-const PLACES_PER_BIN: usize = 1 << 15;
+const PLACES_PER_BIN: usize = 1 << 14;
 
 /// A packed box, and a key with the place in its high half and the slot in its low half.
 pub(super) type Entry = [u64; 2];
@@ -115,6 +116,20 @@ impl Table {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn prefetch_start(&self, lattice: &Lattice, place: u32) {
+        prefetch_at(&self.starts, (lattice.first_place + place) as usize);
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_window(&self, lattice: &Lattice, place: u32) {
+        let first = self.starts[(lattice.first_place + place) as usize] as usize;
+        for entry in [first, first + WINDOW - 1] {
+            prefetch_at(&self.boxes, entry);
+            prefetch_at(&self.keys, entry);
+        }
+    }
+
     /// Where each of a lattice's places starts, and where the last ends.
     #[inline(always)]
     pub(super) fn starts_of(&self, lattice: &Lattice) -> &[u32] {
@@ -141,6 +156,8 @@ impl Section<'_> {
             end += *start;
             *start = end;
         }
+        prefetch_all(self.boxes);
+        prefetch_all(self.keys);
         for run in runs {
             for entry in run {
                 let start = &mut self.starts[place(entry)];

@@ -99,6 +99,15 @@ impl<S: Simd> Wide<S> {
         let lanes = Self::LANES;
         let zero = S::f64s::splat(simd, 0.0);
         let mut columns = [Self(zero); MAX_LANES];
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = simd.level().as_avx2().filter(|_| lanes == 4) {
+            for first in (0..MAX_LANES).step_by(2) {
+                let [one, next] = two_columns(avx2, rows, first);
+                columns[first] = Self(S::f64s::from_slice(simd, &one));
+                columns[first + 1] = Self(S::f64s::from_slice(simd, &next));
+            }
+            return columns;
+        }
         for square in 0..MAX_LANES / lanes {
             let mut vectors = [zero; MAX_LANES];
             for lane in 0..lanes {
@@ -125,6 +134,23 @@ impl<S: Simd> Wide<S> {
         self.0.store_slice(&mut row[first..][..Self::LANES]);
     }
 }
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    /// Two columns of four rows. AVX2 is slow to shuffle across the halves of a vector, so each
+    /// half is loaded where it belongs.
+    #[inline(always)]
+    fn two_columns(avx2: Avx2, rows: &[&Row; MAX_LANES], first: usize) -> [[f64; 4]; 2] {
+        use fearless_simd::{f64x2, f64x4};
+        use std::arch::x86_64::{_mm256_unpackhi_pd, _mm256_unpacklo_pd};
+        let half = |lane: usize| f64x2::from_slice(avx2, &rows[lane][first..][..2]);
+        let (even, odd) = (half(0).combine(half(2)), half(1).combine(half(3)));
+        [
+            f64x4::simd_from(avx2, _mm256_unpacklo_pd(even.into(), odd.into())).into(),
+            f64x4::simd_from(avx2, _mm256_unpackhi_pd(even.into(), odd.into())).into(),
+        ]
+    }
+);
 
 macro_rules! wide_operator {
     ($($Op:ident $op:ident),*) => {$(
@@ -281,6 +307,13 @@ impl From<Vec2> for Xy<f64> {
     #[inline(always)]
     fn from(vector: Vec2) -> Self {
         Self::new(vector.x, vector.y)
+    }
+}
+
+impl<S: Simd> Xy<Wide<S>> {
+    #[inline(always)]
+    pub(crate) fn lane(self, lane: usize) -> Vec2 {
+        Vec2::new(self.x.0[lane], self.y.0[lane])
     }
 }
 

@@ -4,11 +4,27 @@
 /// too long for the CPU to look past on its own. It does nothing on other CPUs than x86-64.
 #[inline(always)]
 pub(crate) fn prefetch<T>(item: &T) {
+    prefetch_at(std::slice::from_ref(item), 0);
+}
+
+/// Asking for any address is harmless, so the index is not checked.
+#[inline(always)]
+pub(crate) fn prefetch_at<T>(items: &[T], index: usize) {
+    let address = items.as_ptr().wrapping_add(index);
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
-        prefetch_line(sse2, std::ptr::from_ref(item).cast());
+        prefetch_line(sse2, address.cast());
     }
-    let _ = item;
+    let _ = address;
+}
+
+/// For a list that is about to be written in no order, which the CPU would fetch line by line.
+pub(crate) fn prefetch_all<T>(items: &[T]) {
+    const CACHE_LINE: usize = 64;
+    items
+        .iter()
+        .step_by(CACHE_LINE / size_of::<T>())
+        .for_each(prefetch);
 }
 
 #[cfg(target_arch = "x86_64")]

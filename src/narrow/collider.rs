@@ -36,6 +36,17 @@ impl<R: Real> Fields<R> {
         }
     }
 
+    /// For a disc: the same numbers, from three of the columns, so that the rest are never loaded.
+    #[inline(always)]
+    pub(crate) fn of_disc(self) -> Self {
+        let zero = self.radius.splat(0.0);
+        Self {
+            vector: Xy::new(zero, zero),
+            reach: self.radius,
+            ..self
+        }
+    }
+
     /// An upper bound on the shape's coordinates in its own space.
     #[inline(always)]
     pub(crate) fn extent(self) -> R {
@@ -108,6 +119,15 @@ impl<R: Real> Fields<R> {
         let slack = round + padding + tolerance::band(self.magnitude() + padding);
         let (center, half) = (self.center(meaning), core + Xy::new(slack, slack));
         [center - half, center + half]
+    }
+
+    /// [`Fields::bounds`] for a disc, in a quarter of the steps.
+    #[inline(always)]
+    pub(crate) fn disc_bounds(self, padding: R) -> [Xy<R>; 2] {
+        let magnitude = self.position.taxicab() + self.radius;
+        let slack = self.radius + padding + tolerance::band(magnitude + padding);
+        let half = Xy::new(slack, slack);
+        [self.position - half, self.position + half]
     }
 }
 

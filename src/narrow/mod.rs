@@ -7,6 +7,7 @@ mod batch;
 mod collider;
 mod concave;
 pub(crate) mod convex;
+mod discs;
 mod dispatch;
 mod manifold;
 mod plane;
@@ -14,6 +15,7 @@ mod verdict;
 
 pub(crate) use batch::{Colliders, Group, Verdict};
 pub(crate) use collider::{Collider, Fields, Meaning};
+pub(crate) use discs::DiscTouches;
 pub(crate) use dispatch::{BATCH_OF_ENTRY, BATCH_TESTS, BATCHES, Entry, collide, nearest, touches};
 pub use manifold::{ContactPoint, FeatureId, Manifold};
 pub(crate) use manifold::{Manifolds, Nearest};

@@ -3,18 +3,24 @@
 //! Each thread splits what it produces into bins by key. Each bin is then sorted by one thread,
 //! within its cache, and the sorted bins in order are the sorted whole.
 
+use std::num::NonZeroUsize;
+use std::ops::Range;
+
 use super::Buffer;
+use crate::math::prefetch_at;
 
 /// Splits the keys `0..keys` into equal ranges.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Binning {
-    pub keys: usize,
-    pub shift: u32,
+    keys: usize,
+    shift: u32,
     pub count: usize,
+    /// The items in a page of a bin.
+    page: usize,
 }
 
 impl Binning {
-    /// More bins than this leave runs too short to read quickly.
+    /// More bins than this cannot all be written to within a cache.
     const MOST: usize = 512;
     /// Enough for the threads to finish close together.
     const PER_THREAD: usize = 8;
@@ -33,7 +39,13 @@ impl Binning {
             keys,
             shift: width.ilog2(),
             count: keys.div_ceil(width).max(1),
+            // Part-filled pages waste little. The odd size spreads them over the cache's sets.
+            page: (width / threads / 8).clamp(16, 512) + 8,
         }
+    }
+
+    pub(crate) fn keys_of(self, bin: usize) -> Range<usize> {
+        bin << self.shift..self.keys.min((bin + 1) << self.shift)
     }
 
     pub(crate) fn width(self) -> usize {
@@ -41,75 +53,158 @@ impl Binning {
     }
 }
 
-/// One thread's items: a series of batches, each in order of bin.
+/// One thread's items. Each bin is a chain of pages from one pool, so an item is put in its place
+/// with no count taken first, and the bins may swing in size with no allocation.
 #[derive(Default)]
 pub(crate) struct Bins<T> {
     binning: Binning,
-    items: Buffer<T>,
-    /// For each batch and bin, where its run ends. The list starts with a 0.
-    ends: Buffer<usize>,
-}
-
-impl<T: Ord> Bins<T> {
-    /// Drops repeated items. They must sort as their keys do.
-    pub(crate) fn dedup(&mut self, key: impl Fn(&T) -> u32) {
-        self.items.sort_unstable();
-        self.items.dedup();
-        let Binning { shift, count, .. } = self.binning;
-        let end = |bin: usize| {
-            self.items
-                .partition_point(|item| (key(item) >> shift) as usize <= bin)
-        };
-        self.ends.truncate(1);
-        self.ends.extend((0..count).map(end));
-    }
+    /// The pages. Those that are not in use keep their old items.
+    pool: Buffer<T>,
+    /// For each page in use, the next of its bin. Each bin starts at the page of its own number.
+    next_pages: Buffer<Option<NonZeroUsize>>,
+    /// For each bin, what is left of its last page.
+    rooms: Buffer<Range<usize>>,
+    len: usize,
 }
 
 impl<T: Copy + Default> Bins<T> {
     pub(crate) fn reset(&mut self, binning: Binning) {
-        self.binning = binning;
-        self.items.clear();
-        self.ends.clear();
-        self.ends.push(0);
+        (self.binning, self.len) = (binning, 0);
+        self.next_pages.clear();
+        self.rooms.clear();
+        for _ in 0..binning.count {
+            let room = self.new_page();
+            self.rooms.push(room);
+        }
     }
 
     #[inline]
-    pub(crate) fn add(&mut self, batch: &[T], key: impl Fn(T) -> u32) {
-        let (first_item, first_end) = (self.items.len(), self.ends.len());
-        if self.binning.count == 1 {
-            self.items.extend_from_slice(batch);
-            self.ends.push(self.items.len());
-            return;
+    pub(crate) fn add(&mut self, mut batch: &[T], key: impl Fn(T) -> u32) {
+        self.len += batch.len();
+        while !batch.is_empty() {
+            let (count, bin) = match self.binning.count {
+                1 => (self.copy_to_only_bin(batch), 0),
+                _ => self.deal(batch, &key),
+            };
+            if self.rooms[bin].is_empty() {
+                self.turn_page(bin);
+            }
+            batch = &batch[count..];
         }
-        let bin = |item: T| (key(item) >> self.binning.shift) as usize;
-        self.items.resize(first_item + batch.len(), T::default());
-        self.ends.resize(first_end + self.binning.count, 0);
-        let (items, cursors) = (&mut self.items[..], &mut self.ends[first_end..]);
-        batch.iter().for_each(|&item| cursors[bin(item)] += 1);
-        let mut start = first_item;
-        for cursor in cursors.iter_mut() {
-            start += std::mem::replace(cursor, start);
+    }
+
+    /// Returns how many of the items it had room for.
+    #[inline]
+    fn copy_to_only_bin(&mut self, batch: &[T]) -> usize {
+        let room = &mut self.rooms[0];
+        let count = room.len().min(batch.len());
+        self.pool[room.start..][..count].copy_from_slice(&batch[..count]);
+        room.start += count;
+        count
+    }
+
+    /// Deals items to their bins until a page is full. Returns how many, and the last one's bin.
+    #[inline]
+    fn deal(&mut self, batch: &[T], key: impl Fn(T) -> u32) -> (usize, usize) {
+        let (pool, rooms, shift) = (&mut self.pool[..], &mut self.rooms[..], self.binning.shift);
+        for (index, &item) in batch.iter().enumerate() {
+            let bin = (key(item) >> shift) as usize;
+            let Range { start, end } = rooms[bin];
+            pool[start] = item;
+            rooms[bin].start = start + 1;
+            // The CPU cannot follow this many streams of writes on its own.
+            prefetch_at(pool, start + 16);
+            if start + 1 == end {
+                return (index + 1, bin);
+            }
         }
-        for &item in batch {
-            let cursor = &mut cursors[bin(item)];
-            items[*cursor] = item;
-            *cursor += 1;
+        (batch.len(), 0)
+    }
+
+    fn turn_page(&mut self, bin: usize) {
+        let full = self.rooms[bin].end / self.binning.page - 1;
+        self.next_pages[full] = NonZeroUsize::new(self.next_pages.len());
+        self.rooms[bin] = self.new_page();
+    }
+
+    fn new_page(&mut self) -> Range<usize> {
+        let start = self.next_pages.len() * self.binning.page;
+        let end = start + self.binning.page;
+        self.next_pages.push(None);
+        if self.pool.len() < end {
+            self.pool.resize(end, T::default());
         }
+        start..end
     }
 
     pub(crate) fn settle(&mut self) {
-        self.items.settle();
-        self.ends.settle();
+        self.pool.settle();
+        self.next_pages.settle();
+        self.rooms.settle();
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.items.len()
+        self.len
     }
 
-    /// The runs of one bin.
+    /// The items of one bin, page by page.
     #[inline]
     pub(crate) fn runs(&self, bin: usize) -> impl Iterator<Item = &[T]> + Clone {
-        let bounds = self.ends.windows(2).skip(bin).step_by(self.binning.count);
-        bounds.map(|run| &self.items[run[0]..run[1]])
+        let pages =
+            std::iter::successors(Some(bin), |&page| self.next_pages[page].map(usize::from));
+        let (size, end) = (self.binning.page, self.rooms[bin].start);
+        pages.map(move |page| &self.pool[page * size..end.min((page + 1) * size)])
+    }
+
+    /// Drops repeated items.
+    pub(crate) fn dedup(&mut self, key: impl Fn(T) -> u32)
+    where
+        T: Ord,
+    {
+        let mut items = Vec::with_capacity(self.len);
+        let runs = (0..self.binning.count).flat_map(|bin| self.runs(bin));
+        runs.for_each(|run| items.extend_from_slice(run));
+        items.sort_unstable();
+        items.dedup();
+        self.reset(self.binning);
+        self.add(&items, key);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    fn items_of(bins: &Bins<u32>, bin: usize) -> Vec<u32> {
+        bins.runs(bin).flatten().copied().collect()
+    }
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+
+        #[test]
+        fn each_bin_keeps_its_items_in_order_whatever_it_held_before(
+            rounds in prop::collection::vec((1..9usize, prop::collection::vec(0..300u32, 0..900)), 1..4),
+        ) {
+            let mut bins = Bins::default();
+            for (wanted, mut items) in rounds {
+                let binning = Binning::new(300, wanted, 1);
+                bins.reset(binning);
+                items.chunks(90).for_each(|batch| bins.add(batch, |item| item));
+                for _ in 0..2 {
+                    prop_assert_eq!(bins.len(), items.len());
+                    for bin in 0..binning.count {
+                        let own = items.iter().filter(|&&item| binning.keys_of(bin).contains(&(item as usize)));
+                        prop_assert_eq!(items_of(&bins, bin), own.copied().collect::<Vec<_>>());
+                    }
+                    bins.dedup(|item| item);
+                    items.sort_unstable();
+                    items.dedup();
+                }
+            }
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Where each body is indexed: a grid of moving bodies, a grid of fixed ones, and a short list of
 //! unbounded ones.
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::{Level, Simd, SimdMask};
 
 use super::lanes::BodyLanes;
 use super::storage::{State, Storage};
@@ -188,6 +188,9 @@ impl Source for Bodies<'_> {
             None => held,
         };
         let padding = bodies.fields.radius.splat(self.storage.margin / 2.0);
+        if bodies.are(Kind::Disc).all_true() {
+            return (bodies.fields.disc_bounds(padding), held);
+        }
         (bodies.fields.bounds(bodies.meaning(), padding), held)
     }
 

@@ -75,6 +75,13 @@ impl<S: Simd> BodyLanes<S> {
         (self.tags & SENSOR).simd_eq(SENSOR)
     }
 
+    /// Whether the bodies are enabled discs, and no sensors.
+    #[inline(always)]
+    pub(super) fn solid_discs(&self) -> S::mask64s {
+        let wanted = (Kind::Disc as u64) << KIND_SHIFT | (State::Enabled as u64) << STATE_SHIFT;
+        (self.tags & (0xff << KIND_SHIFT | 0xff << STATE_SHIFT | SENSOR)).simd_eq(wanted)
+    }
+
     #[inline(always)]
     pub(super) fn meaning(&self) -> Meaning<Wide<S>> {
         let masks = [

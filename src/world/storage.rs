@@ -9,7 +9,7 @@ use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 use super::trails::Trails;
 use crate::body::{Body, BodyId, Filter};
 use crate::error::{Error, Result};
-use crate::math::prefetch;
+use crate::math::prefetch_at;
 use crate::narrow::Collider;
 use crate::shape::{Kind, Posed, Shape};
 use crate::work::refit;
@@ -140,8 +140,8 @@ impl Storage {
 
     #[inline(always)]
     pub(super) fn prefetch(&self, slot: u32) {
-        prefetch(&self.tags[slot as usize]);
-        prefetch(&self.colliders[slot as usize]);
+        prefetch_at(&self.tags, slot as usize);
+        prefetch_at(&self.colliders, slot as usize);
     }
 
     /// For a slot that has a body.

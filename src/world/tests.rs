@@ -11,10 +11,11 @@ fn number(steps: i32, step: f64) -> impl Strategy<Value = f64> {
     prop_oneof![lattice, 0.0..f64::from(steps) * step]
 }
 
-fn body() -> impl Strategy<Value = Body> {
+/// The first two of the 16 kinds are circles.
+fn body(kinds: u8) -> impl Strategy<Value = Body> {
     let sizes = [number(6, 0.25), number(6, 0.25)];
     let pose = ([number(24, 0.5), number(24, 0.5)], number(4, 90.0));
-    (0..16u8, sizes, pose).prop_map(|(kind, [x, y], (position, degrees))| {
+    (0..kinds, sizes, pose).prop_map(|(kind, [x, y], (position, degrees))| {
         let corner = |k| {
             Rot::from_degrees(360.0 * f64::from(k) / f64::from(kind - 5)).apply([x + 0.25, 0.0])
         };
@@ -34,11 +35,12 @@ fn body() -> impl Strategy<Value = Body> {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(36))]
 
     #[test]
     fn every_simd_level_gives_the_same_bits(
-        bodies in prop::collection::vec(body(), 1..250),
+        bodies in prop_oneof![1 => Just(2), 2 => Just(16)]
+            .prop_flat_map(|kinds| prop::collection::vec(body(kinds), 1..250)),
         margin in prop_oneof![Just(0.0), Just(0.25)],
     ) {
         let steps = |simd| {

@@ -5,6 +5,7 @@ mod common;
 
 mod bad_input;
 mod degenerate;
+mod discs;
 mod model;
 mod reports;
 mod same_bits;

@@ -13,6 +13,13 @@ pub(crate) struct Discs;
 impl Kernel for Discs {
     #[inline(always)]
     fn patch<R: Real>(_: &impl Operand<R>, _: &impl Operand<R>, frame: &Frame<R>) -> Patch<R> {
+        Self::in_frame(frame)
+    }
+}
+
+impl Discs {
+    #[inline(always)]
+    pub(crate) fn in_frame<R: Real>(frame: &Frame<R>) -> Patch<R> {
         let (normal, distance) = frame.offset.direction_and_length();
         frame.one_point(normal, frame.origin(), distance, frame.zero)
     }

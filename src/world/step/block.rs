@@ -1,33 +1,19 @@
 //! Takes a block of sorted candidates through the bounding circles and the dispatch table.
 
-use super::Stats;
 use super::circles::{BLOCK, PADDED_BLOCK, Survivors};
-use super::inputs::Inputs;
+use super::findings::Findings;
 use super::reuse::OldContacts;
+use super::stretch::Stretch;
 use crate::body::BodyId;
 use crate::contact::{Contact, ContactBuffer, Overlap};
 use crate::grid::Pair;
 use crate::math::lanes::MAX_LANES;
 use crate::math::with_simd;
-use crate::narrow::{self, BATCH_OF_ENTRY, BATCH_TESTS, BATCHES, Colliders, Group, Verdict};
-use crate::work::Buffer;
+use crate::narrow::{BATCH_OF_ENTRY, BATCH_TESTS, BATCHES, Colliders, Group, Verdict};
 use crate::world::storage::Storage;
 
-/// How many candidates ahead a body is asked for, in a world too large for a core's own cache.
-const LOOKAHEAD: usize = 48;
-const CACHED_BODIES: usize = 4096;
-
-/// Roughly what a test costs in a batch, and what one costs alone. See `Stats::effort`.
+/// Roughly what a test costs in a batch. See `Stats::effort`.
 const BATCHED_EFFORT: usize = 2;
-const SINGLE_EFFORT: usize = 32;
-
-/// One thread's results.
-#[derive(Default)]
-pub(super) struct Findings {
-    pub contacts: ContactBuffer,
-    pub overlaps: Buffer<Overlap>,
-    pub stats: Stats,
-}
 
 /// Each batch may end in a part-filled group. One more, never filled, stands for no batch.
 const GROUPS: usize = PADDED_BLOCK / MAX_LANES + BATCHES + 1;
@@ -61,22 +47,16 @@ impl Default for Block {
 }
 
 impl Block {
-    /// Tests the first block of `rest`.
+    /// Tests up to [`BLOCK`] candidates.
     pub(super) fn test(
         &mut self,
-        rest: &[Pair],
-        inputs: &Inputs<'_>,
+        block: Stretch<'_>,
+        storage: &Storage,
         old: &mut OldContacts<'_>,
         found: &mut Findings,
     ) {
-        let storage = inputs.storage;
-        let pairs = &rest[..rest.len().min(BLOCK)];
-        let ahead = rest
-            .get(LOOKAHEAD..)
-            .filter(|_| storage.tags.len() > CACHED_BODIES)
-            .unwrap_or_default();
         found.stats.candidates +=
-            with_simd!(storage.simd, simd => self.survivors.reject(simd, pairs, ahead, storage));
+            with_simd!(storage.simd, simd => self.survivors.reject(simd, block, storage));
         found.stats.exact_tests += self.survivors.len;
         let alike = self
             .survivors
@@ -86,7 +66,7 @@ impl Block {
             Some(batch) => self.run_one_batch(batch, storage),
             None => self.run_batches(storage),
         };
-        found.stats.effort += pairs.len() + BATCHED_EFFORT * (self.survivors.len - discs);
+        found.stats.effort += block.pairs.len() + BATCHED_EFFORT * (self.survivors.len - discs);
 
         let mut next = 0;
         while next < self.survivors.len {
@@ -194,7 +174,6 @@ impl Block {
     #[inline(never)]
     fn write_one(&self, index: usize, storage: &Storage, found: &mut Findings) {
         let ([a, b], (group, lane)) = (self.ids(index), self.result(index));
-        found.stats.effort += SINGLE_EFFORT;
         // Concave pairs come in runs, and each shape's edges are several pointers away.
         for (hops, ahead) in (index + 1..index + 5).rev().enumerate() {
             if ahead < self.survivors.len {
@@ -203,15 +182,10 @@ impl Block {
                     .for_each(|id| storage.shapes[id.slot() as usize].prefetch(hops));
             }
         }
-        let (posed_a, posed_b) = (storage.posed(a.slot()), storage.posed(b.slot()));
-        if !self.survivors.route(index).has_sensor() {
-            for &manifold in &narrow::collide(posed_a, posed_b, storage.margin) {
-                found.contacts.push(Contact { a, b, manifold });
-            }
-        } else if group.verdict(lane) == Verdict::Touching
-            || narrow::touches(posed_a, posed_b, storage.margin)
-        {
+        if self.survivors.route(index).has_sensor() && group.verdict(lane) == Verdict::Touching {
             found.overlaps.push(Overlap { a, b });
+        } else {
+            found.test_alone([a, b], storage);
         }
     }
 }

@@ -2,10 +2,9 @@
 
 use fearless_simd::prelude::*;
 
-use crate::grid::Pair;
+use super::stretch::{PairLanes, Stretch};
 use crate::math::lanes::{MAX_LANES, Real, Wide};
 use crate::narrow::Entry;
-use crate::world::lanes::BodyLanes;
 use crate::world::storage::Storage;
 
 /// Enough candidates to fill vectors of every kind, and few enough for their bodies to stay cached.
@@ -80,31 +79,20 @@ impl Survivors {
     pub(super) fn reject<S: Simd>(
         &mut self,
         simd: S,
-        pairs: &[Pair],
-        ahead: &[Pair],
+        block: Stretch<'_>,
         storage: &Storage,
     ) -> usize {
         let lanes = Wide::<S>::LANES;
         let (mut candidates, mut len) = (0, 0);
-        let mut padded = [Pair::default(); MAX_LANES];
-        let mut ahead = ahead.chunks_exact(lanes);
-        for pairs in pairs.chunks(lanes) {
-            // First bodies come in order, so only second ones need asking for.
-            for pair in ahead.next().unwrap_or_default() {
-                storage.prefetch(pair.b());
-            }
-            let pairs = if pairs.len() == lanes {
-                pairs
-            } else {
-                padded[..pairs.len()].copy_from_slice(pairs);
-                &padded[..lanes]
-            };
-            let a = BodyLanes::load(simd, storage, |lane| pairs[lane].a());
-            let b = BodyLanes::load(simd, storage, |lane| pairs[lane].b());
-            let forward = S::u64s::from_fn(simd, |lane| pairs[lane].0);
-            let backward = (forward << 32) | (forward >> 32);
-            let candidate =
-                a.enabled() & b.enabled() & !(a.fixed() & b.fixed()) & !forward.simd_eq(backward);
+        for first in (0..block.pairs.len()).step_by(lanes) {
+            let pairs = block.load(simd, first, storage);
+            let PairLanes {
+                a,
+                b,
+                forward,
+                backward,
+            } = pairs;
+            let candidate = a.enabled() & b.enabled() & !pairs.never_paired();
 
             let offset = b.fields.center(b.meaning()) - a.fields.center(a.meaning());
             let reach =
@@ -114,10 +102,10 @@ impl Survivors {
             let (entry, swapped) = Entry::of_lanes::<S>(a.kinds(), b.kinds());
             let route = swapped.select(entry | SWAPPED, entry);
             let route = (a.sensor() | b.sensor()).select(route | SENSOR, route);
-            let slot_half = u64::MAX << 32;
+            let [ids_a, ids_b] = pairs.ids();
             for (values, list) in [
-                ((forward & slot_half) | a.versions(), &mut self.a),
-                ((backward & slot_half) | b.versions(), &mut self.b),
+                (ids_a, &mut self.a),
+                (ids_b, &mut self.b),
                 (swapped.select(backward, forward), &mut self.operands),
                 (route, &mut self.routes),
             ] {

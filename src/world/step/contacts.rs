@@ -3,12 +3,15 @@
 use std::ops::Range;
 
 use super::Stats;
-use super::block::{Block, Findings};
+use super::block::Block;
 use super::candidates::Candidates;
 use super::circles::BLOCK;
+use super::discs;
+use super::findings::Findings;
 use super::inputs::Inputs;
 use super::reuse::OldContacts;
 use super::sort::Sorter;
+use super::stretch::Stretch;
 use crate::contact::{Contact, ContactBuffer, Report};
 use crate::grid::Pair;
 use crate::work::{Crew, share};
@@ -66,12 +69,20 @@ pub(super) fn test(
 
 impl Tester {
     fn test_bin(&mut self, bin: usize, inputs: &Inputs<'_>, candidates: &Candidates<'_>) {
-        let (start, width) = (self.found.contacts.len(), candidates.binning.width());
-        let mut old = OldContacts::of_first_bodies(inputs, bin * width..(bin + 1) * width);
-        let sorted = self.sorter.sort(candidates.runs(bin), candidates.binning);
-        for first in (0..sorted.len()).step_by(BLOCK) {
-            self.block
-                .test(&sorted[first..], inputs, &mut old, &mut self.found);
+        let (start, storage) = (self.found.contacts.len(), inputs.storage);
+        let firsts = candidates.binning.keys_of(bin);
+        let mut old = OldContacts::of_first_bodies(inputs, firsts.clone());
+        let sorted = self
+            .sorter
+            .sort(candidates.runs(bin), firsts, storage.tags.len());
+        let mut rest = Stretch::new(sorted, storage);
+        while !rest.pairs.is_empty() {
+            let block = rest.take(BLOCK);
+            if discs::prevail(block.pairs, storage) {
+                discs::test(block, storage, &mut old, &mut self.found);
+            } else {
+                self.block.test(block, storage, &mut old, &mut self.found);
+            }
         }
         old.copy_before(Pair(u64::MAX), &mut self.found.contacts);
         self.found.stats.reused_contacts += old.kept;

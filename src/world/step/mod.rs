@@ -5,10 +5,13 @@ mod bullets;
 mod candidates;
 mod circles;
 mod contacts;
+mod discs;
+mod findings;
 mod inputs;
 mod reuse;
 mod sort;
 mod stats;
+mod stretch;
 
 pub use stats::Stats;
 

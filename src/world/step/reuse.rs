@@ -47,10 +47,22 @@ impl<'a> OldContacts<'a> {
         let all = inputs.reusable();
         let position =
             |slot: usize| all.partition_point(|contact| (contact.a.slot() as usize) < slot);
-        Self {
+        let mut old = Self {
             inputs,
             rest: &all[position(slots.start)..position(slots.end)],
             kept: 0,
+        };
+        old.skip_outdated();
+        old
+    }
+
+    /// Only a contact that still holds need break a run of new ones.
+    #[inline(always)]
+    fn skip_outdated(&mut self) {
+        while let Some((contact, rest)) = self.rest.split_first()
+            && !self.inputs.unchanged(contact.a, contact.b)
+        {
+            self.rest = rest;
         }
     }
 
@@ -66,11 +78,10 @@ impl<'a> OldContacts<'a> {
         while let Some((contact, rest)) = self.rest.split_first()
             && pair_of(contact) < pair
         {
-            if self.inputs.unchanged(contact.a, contact.b) {
-                out.push(*contact);
-                self.kept += 1;
-            }
+            out.push(*contact);
+            self.kept += 1;
             self.rest = rest;
+            self.skip_outdated();
         }
     }
 }

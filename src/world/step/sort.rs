@@ -1,12 +1,18 @@
 //! Sorts one bin of candidates. Sorting pairs, not contacts, lets each contact be written once.
 
-use crate::grid::Pair;
-use crate::work::{Binning, Buffer};
+use std::iter::once;
+use std::ops::Range;
 
-/// Longer runs of one key go to a general sort.
-const SHORT_RUN: u32 = 24;
+use crate::grid::Pair;
+use crate::math::prefetch_all;
+use crate::work::Buffer;
+
+/// Longer runs of one key go to a general sort. It is all ones, so `|` can stand in for `max`.
+const SHORT_RUN: u32 = 31;
 /// With more pairs than this to a first body, comparing them costs more than counting them.
 const DENSE: usize = 4;
+/// Counting costs less for so many values than a second pass does for one pair.
+const VALUES_PER_PAIR: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Sorter {
@@ -16,63 +22,90 @@ pub(super) struct Sorter {
 }
 
 impl Sorter {
-    /// A counting sort by first body, and then an insertion sort of the few pairs that share one.
-    /// Each pair comes out once.
+    /// Sorts pairs whose first bodies are in `firsts`, among `slots`. Each comes out once.
     pub(super) fn sort<'a>(
         &mut self,
         runs: impl Iterator<Item = &'a [Pair]> + Clone,
-        binning: Binning,
+        firsts: Range<usize>,
+        slots: usize,
     ) -> &[Pair] {
-        let len: usize = runs.clone().map(<[Pair]>::len).sum();
-        // Where pairs are few, neighbouring bodies share a key.
-        let keys = (2 * len).next_power_of_two().min(binning.width());
-        let merged_bits = (binning.width() / keys).ilog2();
-        let first_body = Digit {
-            shift: 32 + merged_bits,
-            mask: keys - 1,
-            count: keys.min((binning.keys >> merged_bits) + 1),
-        };
         let Self {
             cursors,
             sorted,
             spare,
         } = self;
-        if len > DENSE * keys {
-            let bits = binning.keys.next_power_of_two().ilog2().div_ceil(2);
-            let [low, high] = [0, bits].map(|shift| Digit {
-                shift,
-                mask: (1 << bits) - 1,
-                count: 1 << bits,
-            });
-            low.sort(runs, len, cursors, sorted);
-            high.sort(std::iter::once(&sorted[..]), len, cursors, spare);
-            first_body.sort(std::iter::once(&spare[..]), len, cursors, sorted);
-        } else {
+        let len: usize = runs.clone().map(<[Pair]>::len).sum();
+        let first_body = Digit::first_body(&firsts, len);
+        if len <= DENSE * first_body.count {
             if first_body.sort(runs, len, cursors, sorted) > SHORT_RUN {
                 sort_long_runs(sorted, cursors);
             }
             insertion_sort(sorted);
+        } else {
+            let seconds = firsts.start..slots;
+            if seconds.len() <= VALUES_PER_PAIR * len {
+                Digit::second_body(&seconds).sort(runs, len, cursors, spare);
+            } else {
+                let [low, high] = Digit::halves_of_second_body(slots);
+                low.sort(runs, len, cursors, sorted);
+                high.sort(once(&sorted[..]), len, cursors, spare);
+            }
+            first_body.sort(once(&spare[..]), len, cursors, sorted);
         }
-        sorted.dedup();
+        if has_repeats(sorted) {
+            sorted.dedup();
+        }
         sorted
     }
 }
 
-/// Some bits of a pair, whose value is below `count`.
+/// Some bits of a pair. Counted from `least`, their value is below `count`.
 #[derive(Clone, Copy)]
 struct Digit {
     shift: u32,
-    mask: usize,
+    mask: u32,
+    least: usize,
     count: usize,
 }
 
 impl Digit {
-    #[inline(always)]
-    fn of(self, pair: Pair) -> usize {
-        (pair.0 >> self.shift) as usize & self.mask
+    /// Where there are few pairs, neighbouring bodies share a value.
+    fn first_body(slots: &Range<usize>, pairs: usize) -> Self {
+        let merged_bits = (slots.len() / (2 * pairs + 1)).next_power_of_two().ilog2();
+        let least = slots.start >> merged_bits;
+        Self {
+            shift: 32 + merged_bits,
+            mask: u32::MAX,
+            least,
+            count: (slots.end >> merged_bits) + 1 - least,
+        }
     }
 
-    /// A stable counting sort of `len` pairs. Returns how many share the commonest value.
+    fn second_body(slots: &Range<usize>) -> Self {
+        Self {
+            shift: 0,
+            mask: u32::MAX,
+            least: slots.start,
+            count: slots.len(),
+        }
+    }
+
+    fn halves_of_second_body(slots: usize) -> [Self; 2] {
+        let bits = slots.next_power_of_two().ilog2().div_ceil(2);
+        [0, bits].map(|shift| Self {
+            shift,
+            mask: (1 << bits) - 1,
+            least: 0,
+            count: 1 << bits,
+        })
+    }
+
+    #[inline(always)]
+    fn of(self, pair: Pair) -> usize {
+        ((pair.0 >> self.shift) as u32 & self.mask) as usize - self.least
+    }
+
+    /// A stable counting sort of `len` pairs. Returns the counts of all values, joined by `|`.
     fn sort<'a>(
         self,
         runs: impl Iterator<Item = &'a [Pair]> + Clone,
@@ -89,19 +122,20 @@ impl Digit {
         for run in runs.clone() {
             run.iter().for_each(|&pair| cursors[self.of(pair)] += 1);
         }
-        let longest = cursors.iter().copied().max().unwrap_or(0);
-        let mut start = 0;
+        let (mut start, mut counts) = (0, 0);
         for cursor in cursors.iter_mut() {
+            counts |= *cursor;
             start += std::mem::replace(cursor, start);
         }
+        prefetch_all(sorted);
         for run in runs {
             for &pair in run {
                 let cursor = &mut cursors[self.of(pair)];
-                sorted[*cursor as usize] = pair;
-                *cursor += 1;
+                let place = std::mem::replace(cursor, *cursor + 1);
+                sorted[place as usize] = pair;
             }
         }
-        longest
+        counts
     }
 }
 
@@ -116,13 +150,59 @@ fn sort_long_runs(pairs: &mut [Pair], ends: &[u32]) {
     }
 }
 
+/// Which of a body's pairs comes first cannot be guessed, so the two greatest so far are held back
+/// and traded with no branch. Few pairs have further to go.
 fn insertion_sort(pairs: &mut [Pair]) {
-    for next in 1..pairs.len() {
-        let (pair, mut place) = (pairs[next], next);
-        while place > 0 && pairs[place - 1] > pair {
+    let [Pair(one), Pair(other), ..] = *pairs else {
+        return;
+    };
+    let mut held = [one.min(other), one.max(other)];
+    for mut place in 0..pairs.len() {
+        let next = pairs.get(place + 2).map_or(u64::MAX, |pair| pair.0);
+        let least = Pair(held[0].min(next));
+        held = [held[0].max(next).min(held[1]), held[1].max(next)];
+        while place > 0 && pairs[place - 1] > least {
             pairs[place] = pairs[place - 1];
             place -= 1;
         }
-        pairs[place] = pair;
+        pairs[place] = least;
+    }
+}
+
+/// Repeats are rare, and with no early exit this loop is vectorised.
+fn has_repeats(sorted: &[Pair]) -> bool {
+    let neighbours = sorted.iter().zip(sorted.get(1..).unwrap_or_default());
+    neighbours.fold(false, |found, (one, next)| found | (one == next))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn sparse_and_dense_bins_come_out_sorted_and_without_repeats(
+            first in 0..5_000u32,
+            width in prop::sample::select(&[1, 16, 100, 40_000u32][..]),
+            beyond in prop::sample::select(&[1, 40, 1 << 24][..]),
+            draws in prop::collection::vec(any::<(u32, u32, bool)>(), 0..600),
+        ) {
+            let slots = first + width + beyond;
+            let pair = |&(a, b, crowded): &(u32, u32, bool)| {
+                let a = first + if crowded { 0 } else { a % width };
+                Pair::ordered(a, a + b % (slots - a))
+            };
+            let mut pairs: Vec<Pair> = draws.iter().map(pair).collect();
+            let (firsts, mut sorter) = (first as usize..(first + width) as usize, Sorter::default());
+            let sorted = sorter.sort(pairs.chunks(50), firsts, slots as usize);
+            pairs.sort();
+            pairs.dedup();
+            prop_assert_eq!(sorted, pairs);
+        }
     }
 }

@@ -1,0 +1,157 @@
+//! Finds the pairs between the entries of one level and those of another.
+//!
+//! The bodies and the rows that they search lie all over memory. So each stage runs on many before
+//! the next begins, and their cache misses overlap.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use super::Source;
+use super::filter::Seeker;
+use super::finder::{Pair, Sink};
+use super::layer::LevelRef;
+use crate::math::lanes::{MAX_LANES, Real, Wide, Xy};
+use crate::math::{Bounds, with_simd};
+use crate::work::chunks;
+
+const BODIES_AT_ONCE: usize = 32;
+const ROWS_AT_ONCE: usize = 32;
+
+/// A body, or a slice of one, that searches another level.
+#[derive(Clone, Copy)]
+struct Visitor {
+    slot: u32,
+    /// Empty for a stale entry.
+    bounds: Bounds,
+}
+
+/// A body, and a row of cells for it to search.
+#[derive(Clone, Copy, Default)]
+struct RowSearch {
+    probe: u64,
+    slot: u32,
+    place: u32,
+    columns: u32,
+}
+
+pub(super) fn search(
+    seekers: LevelRef<'_>,
+    range: Range<usize>,
+    target: LevelRef<'_>,
+    source: &impl Source,
+    mut sink: Sink<'_, impl Fn(Pair) -> bool>,
+) {
+    let mut visitors = [Visitor {
+        slot: 0,
+        bounds: Bounds::EMPTY,
+    }; BODIES_AT_ONCE];
+    with_simd!(source.simd(), simd => {
+        for range in chunks(range, BODIES_AT_ONCE) {
+            let visitors = &mut visitors[..range.len()];
+            match seekers.misfits {
+                [] => load_bodies(simd, seekers, range, source, visitors),
+                _ => load_misfits(seekers, range, visitors),
+            }
+            visit(simd, visitors, target, &mut sink);
+        }
+        sink.flush();
+    });
+}
+
+#[inline(always)]
+fn load_bodies<S: Simd>(
+    simd: S,
+    level: LevelRef<'_>,
+    range: Range<usize>,
+    source: &impl Source,
+    visitors: &mut [Visitor],
+) {
+    let lanes = Wide::<S>::LANES;
+    let cell_size = Wide::<S>(S::f64s::splat(simd, level.level.lattice.cell_size));
+    for (first, visitors) in range.step_by(lanes).zip(visitors.chunks_mut(lanes)) {
+        let mut slots = [0; MAX_LANES];
+        for (slot, &key) in slots
+            .iter_mut()
+            .zip(&level.table.keys[first..first + lanes])
+        {
+            *slot = key as u32;
+        }
+        let ([min, max], held) = source.bounds_of_lanes(simd, &slots[..lanes]);
+        // A body that has outgrown its entry is stale here, and fresh elsewhere.
+        let fits = held & (max.x - min.x).at_most(cell_size) & (max.y - min.y).at_most(cell_size);
+        let far = cell_size.splat(f64::INFINITY);
+        let min = Xy::pick(fits, min, Xy::new(far, far));
+        for (lane, visitor) in visitors.iter_mut().enumerate() {
+            let (min, max) = (min.lane(lane), max.lane(lane));
+            *visitor = Visitor {
+                slot: slots[lane],
+                bounds: Bounds { min, max },
+            };
+        }
+    }
+}
+
+#[inline(always)]
+fn load_misfits(level: LevelRef<'_>, range: Range<usize>, visitors: &mut [Visitor]) {
+    let misfits = &level.misfits[range.start - level.entries().start..];
+    for (visitor, misfit) in visitors.iter_mut().zip(misfits) {
+        (visitor.slot, visitor.bounds) = (misfit.slot, misfit.bounds);
+    }
+}
+
+#[inline(always)]
+fn visit<S: Simd>(
+    simd: S,
+    visitors: &[Visitor],
+    target: LevelRef<'_>,
+    sink: &mut Sink<'_, impl Fn(Pair) -> bool>,
+) {
+    let (table, lattice) = (target.table, target.level.lattice);
+    let (mut rows, mut len) = ([RowSearch::default(); ROWS_AT_ONCE], 0);
+    for &Visitor { slot, bounds } in visitors {
+        let bounds = bounds.intersection(target.level.bounds);
+        if bounds.is_empty() {
+            continue;
+        }
+        let ticks = lattice.ticks(bounds);
+        let (cells, probe) = (ticks.neighbourhood(), ticks.probe());
+        if cells.rows * cells.columns >= lattice.places() as u64 {
+            sink.scan(Seeker::new(simd, probe, slot), table, target.entries());
+            continue;
+        }
+        let (mut place, columns) = (lattice.place(cells.first), cells.columns as u32);
+        for _ in 0..cells.rows {
+            if len == ROWS_AT_ONCE {
+                scan_rows(simd, &rows[..std::mem::take(&mut len)], target, sink);
+            }
+            table.prefetch_start(&lattice, place);
+            rows[len] = RowSearch {
+                probe,
+                slot,
+                place,
+                columns,
+            };
+            len += 1;
+            place = lattice.above(place);
+        }
+    }
+    scan_rows(simd, &rows[..len], target, sink);
+}
+
+#[inline(always)]
+fn scan_rows<S: Simd>(
+    simd: S,
+    rows: &[RowSearch],
+    target: LevelRef<'_>,
+    sink: &mut Sink<'_, impl Fn(Pair) -> bool>,
+) {
+    let (table, lattice) = (target.table, target.level.lattice);
+    for row in rows {
+        table.prefetch_window(&lattice, row.place);
+    }
+    for row in rows {
+        let runs = table.runs(&lattice, row.place, row.columns);
+        sink.scan_runs(Seeker::new(simd, row.probe, row.slot), table, runs);
+    }
+}

@@ -1,0 +1,88 @@
+//! Finds the pairs among the entries of one level.
+//!
+//! Each entry looks only ahead, so that a pair is found once: at the rest of its own cell, the next
+//! cell, and the three cells above.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, Simd};
+
+use super::filter::{Seeker, WINDOW, Window};
+use super::finder::{Batch, Pair, Sink};
+use super::layer::LevelRef;
+use crate::math::with_simd;
+
+pub(super) fn search(
+    level: LevelRef<'_>,
+    range: Range<usize>,
+    simd: Level,
+    mut sink: Sink<'_, impl Fn(Pair) -> bool>,
+) {
+    with_simd!(simd, simd => {
+        let mut next = range.start;
+        while next < range.end {
+            next = sink.gather(
+                #[inline(always)]
+                |batch| search_short_runs(simd, level, next..range.end, batch),
+            );
+            if next < range.end {
+                search_any_runs(simd, level, next, &mut sink);
+                next += 1;
+            }
+        }
+        sink.flush();
+    });
+}
+
+/// The usual case, with no inner loop: runs that do not wrap and that fit a window. Returns the
+/// first entry that it left.
+#[inline(always)]
+fn search_short_runs<S: Simd>(
+    simd: S,
+    level: LevelRef<'_>,
+    range: Range<usize>,
+    batch: &mut Batch<'_>,
+) -> usize {
+    let (table, lattice) = (level.table, level.level.lattice);
+    let starts = table.starts_of(&lattice);
+    let (boxes, keys) = (&table.boxes[..], &table.keys[..table.boxes.len()]);
+    let mut index = range.start;
+    while index < range.end && !batch.is_full() {
+        let seeker = Seeker::of_entry(simd, boxes[index], keys[index]);
+        let place = lattice.place_of_key(keys[index]);
+        let above = lattice.above_left(place) as usize;
+        let (Some(&beside_end), Some(&[start, _, _, end])) =
+            (starts.get(place as usize + 2), starts.get(above..above + 4))
+        else {
+            break;
+        };
+        let runs = [index + 1..beside_end as usize, start as usize..end as usize];
+        if runs.iter().any(|run| run.end - run.start > WINDOW) {
+            break;
+        }
+        for run in runs {
+            batch.take(seeker, Window::at(boxes, keys, run));
+        }
+        index += 1;
+    }
+    index
+}
+
+#[inline(always)]
+fn search_any_runs<S: Simd>(
+    simd: S,
+    level: LevelRef<'_>,
+    index: usize,
+    sink: &mut Sink<'_, impl Fn(Pair) -> bool>,
+) {
+    let (table, lattice) = (level.table, level.level.lattice);
+    let seeker = Seeker::of_entry(simd, table.boxes[index], table.keys[index]);
+    let place = lattice.place_of_key(table.keys[index]);
+    let [beside, wrapped] = table.runs(&lattice, place, 2);
+    sink.scan_runs(seeker, table, [index + 1..beside.end, wrapped]);
+    sink.scan_runs(
+        seeker,
+        table,
+        table.runs(&lattice, lattice.above_left(place), 3),
+    );
+}
