@@ -51,10 +51,12 @@ impl Shape {
         {
             return Ok(convex);
         }
+        let (mesh, skin) = rings::mesh_and_skin(&points, &holes)?;
         let polygon = Polygon {
-            mesh: rings::polygon_mesh(&points, &holes)?,
             points,
             holes,
+            mesh,
+            skin,
         };
         Ok(Recipe::Polygon(Arc::new(polygon)).into_shape())
     }

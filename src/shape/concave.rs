@@ -32,6 +32,9 @@ pub(super) struct Polygon {
     pub points: Vec<Vec2>,
     pub holes: Vec<Vec<Vec2>>,
     pub mesh: Mesh,
+    /// The mesh with its edges cut where other rings touch them, if any do. Posing bends such an
+    /// edge, so this cannot decide what touches.
+    pub skin: Option<Mesh>,
 }
 
 pub(super) struct Polyline {
@@ -54,6 +57,7 @@ impl Recipe {
     fn skin(&self) -> Result<&Mesh, &TileMap> {
         match self {
             Self::Compound(compound) => Ok(compound.skin.as_ref().unwrap_or(&compound.mesh)),
+            Self::Polygon(polygon) => Ok(polygon.skin.as_ref().unwrap_or(&polygon.mesh)),
             _ => self.mesh(),
         }
     }
@@ -118,7 +122,11 @@ impl Concave {
 
     /// Whether the skin differs from the outline.
     pub(crate) fn has_seams(&self) -> bool {
-        matches!(&self.recipe, Recipe::Compound(compound) if compound.skin.is_some())
+        match &self.recipe {
+            Recipe::Polygon(polygon) => polygon.skin.is_some(),
+            Recipe::Compound(compound) => compound.skin.is_some(),
+            _ => false,
+        }
     }
 
     /// Whether some of the skin may lie inside the shape.

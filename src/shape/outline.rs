@@ -43,7 +43,7 @@ impl Shape {
     }
 
     /// The outline without the seams between a compound's children of equal radius. Where they
-    /// cross, its vertices are rounded.
+    /// cross, its vertices are rounded. Wherever its rings meet, each has a vertex.
     pub(crate) fn skin(&self) -> Option<Outline<'_>> {
         match &self.form {
             Form::Concave(concave) => Some(concave.skin()),

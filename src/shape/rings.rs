@@ -10,7 +10,7 @@ use crate::geometry::exact::{segments_meet, side};
 use crate::geometry::hull::by_x_then_y;
 use crate::math::{Bounds, Vec2, tolerance};
 
-pub(super) fn polygon_mesh(outline: &[Vec2], holes: &[Vec<Vec2>]) -> Result<Mesh> {
+pub(super) fn mesh_and_skin(outline: &[Vec2], holes: &[Vec<Vec2>]) -> Result<(Mesh, Option<Mesh>)> {
     let rings = std::iter::once(outline).chain(holes.iter().map(Vec::as_slice));
     let mut edges = Vec::new();
     for (points, ring) in rings.zip(0..) {
@@ -20,17 +20,43 @@ pub(super) fn polygon_mesh(outline: &[Vec2], holes: &[Vec<Vec2>]) -> Result<Mesh
     let mut check = Check {
         outline: Outline::of_mesh(&mesh, 0.0),
         touching: BTreeSet::new(),
+        cuts: Vec::new(),
         misplaced: None,
     };
     mesh.edges.iter().try_for_each(|edge| check.edge(edge))?;
     let firsts = mesh.edges.iter().filter(|edge| edge.prev > edge.id);
     let stray = || firsts.skip(1).find(|first| !check.is_in_solid(first));
-    match check.misplaced.or_else(|| stray().map(ring_of)) {
-        Some(ring) => Err(Error::MisplacedHole {
-            hole: ring as usize - 1,
-        }),
-        None => Ok(mesh),
+    if let Some(ring) = check.misplaced.or_else(|| stray().map(ring_of)) {
+        let hole = ring as usize - 1;
+        return Err(Error::MisplacedHole { hole });
     }
+    let skin = (!check.cuts.is_empty()).then(|| cut_at(&mesh, check.cuts));
+    Ok((mesh, skin))
+}
+
+/// A copy with these edges cut at these points. Contacts and casts find the edges that meet at a
+/// point by their ends.
+fn cut_at(mesh: &Mesh, mut cuts: Vec<(u32, Vec2)>) -> Mesh {
+    cuts.sort_unstable_by(|(id, a), (other, b)| {
+        let edge = &mesh.edges[*id as usize];
+        let is_forward = by_x_then_y(&edge.start, &edge.end).is_lt();
+        let [a, b] = if is_forward { [a, b] } else { [b, a] };
+        id.cmp(other).then(by_x_then_y(a, b))
+    });
+    cuts.dedup();
+    let (mut cuts, mut edges) = (cuts.into_iter().peekable(), Vec::new());
+    for ring in mesh.edges.chunk_by(|_, next| !next.seed) {
+        let mut pieces = Vec::new();
+        for mut rest in ring.iter().copied() {
+            while let Some((_, end)) = cuts.next_if(|cut| cut.0 == rest.id) {
+                pieces.push(Edge { end, ..rest });
+                rest.start = end;
+            }
+            pieces.push(rest);
+        }
+        push_ring(&mut edges, pieces);
+    }
+    Mesh::new(edges)
 }
 
 /// A ring's edges, with the solid on their left.
@@ -76,6 +102,8 @@ struct Check<'a> {
     outline: Outline<'a>,
     /// The pairs of rings that touch, each in both orders.
     touching: BTreeSet<[u32; 2]>,
+    /// The edges that another ring touches between their ends, and where.
+    cuts: Vec<(u32, Vec2)>,
     /// A hole that touches another ring from the wrong side.
     misplaced: Option<u32>,
 }
@@ -127,6 +155,10 @@ impl Check<'_> {
             return one.next == other.id || other.next == one.id;
         }
         self.touching.extend([rings, [rings[1], rings[0]]]);
+        let uncut = [one, other]
+            .into_iter()
+            .filter(|edge| !edge.ends().contains(&point));
+        self.cuts.extend(uncut.map(|edge| (edge.id, point)));
         let wedges = [one, other].map(|edge| self.wedge(edge, point));
         for (own, other) in [(0, 1), (1, 0)] {
             match wedges[own].map(|arm| in_wedge(wedges[other], point, arm)) {
