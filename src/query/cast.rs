@@ -126,7 +126,7 @@ impl Sweep<'_> {
         let meeting = difference.meet(course, slack)?;
         let is_later = matches!(
             meeting.manner,
-            Manner::Strikes | Manner::Spears | Manner::Grazes
+            Manner::Strikes | Manner::Spears | Manner::Grazes | Manner::Skims
         );
         self.began_in_touch |= !is_later;
         if meeting.distance > self.strike.rank() {
@@ -148,6 +148,11 @@ impl Sweep<'_> {
         let distance = meeting.distance;
         // Of hits that only rounding parts, a plain one says the most and a graze the least.
         let (best, rank) = match (judged.map(|judged| judged.at_seam), course.opposes(normal)) {
+            // A point that slides into an inside corner may be a hair under the wall's foot.
+            (Some(true), true) if meeting.manner == Manner::Skims => {
+                (&mut self.strike, doubtful_rank(distance, slack))
+            }
+            _ if meeting.manner == Manner::Skims => return None,
             (Some(false), true) => (&mut self.strike, distance),
             (Some(true), true) => (&mut self.strike, distance + slack),
             _ if !is_later => return None,

@@ -53,6 +53,8 @@ pub(super) enum Manner {
     Spears,
     /// Apart at the start, and only brushes past.
     Grazes,
+    /// As `Grazes`, but it misses, by no more than rounding.
+    Skims,
 }
 
 impl Difference {
@@ -151,7 +153,12 @@ impl Difference {
                 normal,
             });
         }
-        let entry = self.entry(course).filter(|entry| entry.distance >= 0.0)?;
+        let Some(entry) = self.entry(course) else {
+            return self.skim(course, flanks?[0], slack);
+        };
+        if entry.distance < 0.0 {
+            return None;
+        }
         let (manner, distance, normal) = match flanks {
             Some([_, far]) if far.separation >= -slack => {
                 let first = self.first_on_flank(course, far, slack);
@@ -168,6 +175,17 @@ impl Difference {
             distance,
             depth: 0.0,
             normal,
+        })
+    }
+
+    /// The meeting of a course whose line passes just outside a flank.
+    fn skim(&self, course: &Course, flank: Gap, slack: f64) -> Option<Meeting> {
+        let distance = self.first_on_flank(course, flank, slack);
+        (distance > 0.0 && distance.is_finite()).then_some(Meeting {
+            manner: Manner::Skims,
+            distance,
+            depth: 0.0,
+            normal: flank.normal,
         })
     }
 

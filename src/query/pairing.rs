@@ -182,6 +182,7 @@ pub(super) fn judge(
             piece: portions[1 - side].piece,
             rim: portions[1 - side].rim,
             pose: Pose::new(own.apply_inverse(other.position()), back * other.rot()),
+            grazes: matches!(meeting.manner, Manner::Grazes | Manner::Skims),
             direction: back.apply(direction * sign),
             depth: meeting.depth,
             slack,

@@ -24,6 +24,8 @@ pub(super) struct Visitor<'a> {
     /// The edge that the piece is, if the visitor is concave too.
     pub rim: Option<Rim<'a>>,
     pub pose: Pose,
+    /// Whether it only brushes past the lone edge.
+    pub grazes: bool,
     /// The unit vector that it moves along.
     pub direction: Vec2,
     /// How far it overlapped the edge when it started.
@@ -58,6 +60,9 @@ impl Rim<'_> {
         };
         let verdict = self.judge_normal(own, normal, visitor.direction);
         let passes = match (verdict, self.edge.backing) {
+            // It may be brushing the far side of a point where solids meet. With any width, it
+            // strikes whatever does stand in its way.
+            (Verdict::Seam(_), Backing::Solid) => visitor.grazes && visitor.has_width(),
             (Verdict::Ghost, _) | (_, Backing::Solid) => false,
             (_, Backing::Front | Backing::Back) => {
                 let is_seam = verdict != Verdict::Real;
@@ -183,6 +188,12 @@ impl Visitor<'_> {
     fn reach(&self, direction: Vec2) -> f64 {
         let own = self.piece.reach(self.pose.rot().inverse().apply(direction));
         own + direction.dot(self.pose.position())
+    }
+
+    /// Whether it has any extent across its move.
+    fn has_width(&self) -> bool {
+        let across = self.direction.perp();
+        self.piece.endless.is_none() && self.reach(across) + self.reach(-across) > 2.0 * self.slack
     }
 
     fn is_mostly_behind(&self, joint: &Joint) -> bool {
