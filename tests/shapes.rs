@@ -60,6 +60,28 @@ fn a_crossing_outline_is_refused_with_its_two_edges() {
     );
 }
 
+/// The boxes of its edges overlap so much that comparing by them takes quadratic time.
+#[test]
+fn a_large_spiky_outline_is_checked() {
+    const COUNT: u32 = 100_000;
+    let tip = |index: u32| {
+        let turn = Rot::from_degrees(360.0 * f64::from(index) / f64::from(COUNT));
+        turn.apply([f64::from(1 + index % 2), 0.0])
+    };
+    assert!(Shape::polygon((0..COUNT).map(tip)).is_ok());
+    let bent = |index| tip(if index == 99_001 { 99_003 } else { index });
+    let error = Shape::polygon((0..COUNT).map(bent)).unwrap_err();
+    let Error::EdgesCross {
+        first_edge,
+        second_edge,
+        ..
+    } = error
+    else {
+        panic!("{error}");
+    };
+    assert_eq!([first_edge, second_edge], [99_000, 99_002]);
+}
+
 #[test]
 fn holes_may_touch_at_points_but_must_lie_in_the_solid() {
     let with = |holes: &[Vec<[f64; 2]>]| Shape::polygon_with_holes(square(0.0, 0.0, 8.0), holes);

@@ -17,6 +17,7 @@ mod plane;
 mod rings;
 mod skin;
 mod stand_in;
+mod sweep;
 mod tiles;
 mod view;
 

@@ -282,7 +282,7 @@ impl<'a> Outline<'a> {
 
     /// An edge by its `id`. A tile map's edges are not numbered.
     #[inline(always)]
-    pub(super) fn edge(&self, id: u32) -> Edge {
+    fn edge(&self, id: u32) -> Edge {
         match &self.source {
             Source::Convex(ring) => self.rounded(&ring_edge(ring, id)),
             Source::Mesh(mesh) => self.rounded(&mesh.edges[id as usize]),

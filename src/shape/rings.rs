@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 
 use super::mesh::{Mesh, path_edges, push_ring};
 use super::outline::way_out;
+use super::sweep::suspects;
 use super::{Edge, Outline, Part};
 use crate::error::{Error, Result};
 use crate::geometry::exact::{segments_meet, side};
 use crate::geometry::hull::by_x_then_y;
+use crate::math::tree::Tree;
 use crate::math::{Bounds, Vec2, tolerance};
 
 pub(super) fn mesh_and_skin(outline: &[Vec2], holes: &[Vec<Vec2>]) -> Result<(Mesh, Option<Mesh>)> {
@@ -23,7 +25,7 @@ pub(super) fn mesh_and_skin(outline: &[Vec2], holes: &[Vec<Vec2>]) -> Result<(Me
         cuts: Vec::new(),
         misplaced: None,
     };
-    mesh.edges.iter().try_for_each(|edge| check.edge(edge))?;
+    check.edges(&mesh)?;
     let firsts = mesh.edges.iter().filter(|edge| edge.prev > edge.id);
     let stray = || firsts.skip(1).find(|first| !check.is_in_solid(first));
     if let Some(ring) = check.misplaced.or_else(|| stray().map(ring_of)) {
@@ -109,32 +111,27 @@ struct Check<'a> {
 }
 
 impl Check<'_> {
-    /// Checks an edge against every later one.
-    fn edge(&mut self, edge: &Edge) -> Result<()> {
-        let mut met = smallvec::SmallVec::<[u32; 4]>::new();
-        let region = edge.bounds();
-        let along = edge.vector();
-        let band = tolerance::band(self.outline.bounds().magnitude()) * along.magnitude();
-        // A long diagonal edge passes most of what its box holds.
-        let near = |bounds: Bounds| {
-            let reach = along.perp().abs().dot(bounds.size()) / 2.0 + band;
-            let passes = along.cross(bounds.center() - edge.start).abs() > reach;
-            if passes || !region.intersects(bounds) {
-                f64::INFINITY
-            } else {
-                0.0
-            }
-        };
-        self.outline.search(0.0, near, |other| {
-            if other.id > edge.id && segments_meet(edge.ends(), other.ends()) {
-                met.push(other.id);
-            }
-            0.0
-        });
-        met.sort_unstable();
-        for id in met {
-            let other = self.outline.edge(id);
-            if !self.may_meet(edge, &other) {
+    /// Checks the pairs of edges that meet in order, so that an error names the first bad one.
+    fn edges(&mut self, mesh: &Mesh) -> Result<()> {
+        let is_suspect = suspects(&mesh.edges);
+        let suspects: Vec<&Edge> = (mesh.edges.iter())
+            .filter(|edge| is_suspect[edge.id as usize])
+            .collect();
+        if suspects.is_empty() {
+            return Ok(());
+        }
+        let tree = Tree::new(
+            &suspects
+                .iter()
+                .map(|edge| edge.bounds())
+                .collect::<Vec<_>>(),
+        );
+        for edge in &mesh.edges {
+            let met = match is_suspect[edge.id as usize] {
+                true => later_met(edge, &mesh.tree, |index| &mesh.edges[index]),
+                false => later_met(edge, &tree, |index| suspects[index]),
+            };
+            if let Some(other) = met.iter().find(|other| !self.may_meet(edge, other)) {
                 return Err(crossing([edge.part, other.part]));
             }
         }
@@ -195,6 +192,32 @@ impl Check<'_> {
         });
         winding == i32::from(apart(0))
     }
+}
+
+/// The edges of a tree that come after `edge` and meet it, in order.
+fn later_met<'a>(edge: &Edge, tree: &Tree, item: impl Fn(usize) -> &'a Edge) -> Vec<&'a Edge> {
+    let (region, along) = (edge.bounds(), edge.vector());
+    let band = tolerance::band(tree.bounds().union(region).magnitude()) * along.magnitude();
+    // A long diagonal edge passes most of what its box holds.
+    let near = |bounds: Bounds| {
+        let reach = along.perp().abs().dot(bounds.size()) / 2.0 + band;
+        let passes = along.cross(bounds.center() - edge.start).abs() > reach;
+        if passes || !region.intersects(bounds) {
+            f64::INFINITY
+        } else {
+            0.0
+        }
+    };
+    let mut met = Vec::new();
+    tree.search(0.0, near, |index, limit| {
+        let other = item(index as usize);
+        if other.id > edge.id && segments_meet(edge.ends(), other.ends()) {
+            met.push(other);
+        }
+        limit
+    });
+    met.sort_unstable_by_key(|other| other.id);
+    met
 }
 
 /// Whether `p` is strictly left of the path from `before` through `corner` to `after`.
