@@ -60,9 +60,13 @@ pub(super) fn slide(
     };
     slider.go_to(from)?;
     slider.leave_overlaps()?;
-    let start = slider.offset;
+    let (start, had_skin) = (slider.offset, slider.has_skin());
     if !slider.travel(wanted, Retreat::To(start), ROUNDS)? {
         slider.travel(Vec2::ZERO, Retreat::To(start), SETTLING_ROUNDS)?;
+    }
+    // Backing out of a wedge can overshoot, and a steady push would then rock in and out.
+    if had_skin && (start - slider.offset).dot(wanted) > slider.skin.slack * wanted.length() {
+        slider.go_to(start)?;
     }
     Ok(slider.finish(from))
 }
@@ -105,6 +109,10 @@ impl Slider<'_> {
     /// A body that is no wider than this could slip into a seam.
     fn hair(&self) -> f64 {
         self.thinnest.width / 2.0
+    }
+
+    fn has_skin(&self) -> bool {
+        (self.near.iter()).all(|plane| plane.gap >= self.skin.width - self.skin.slack)
     }
 
     fn is_touching(&self) -> bool {

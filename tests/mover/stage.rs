@@ -93,8 +93,12 @@ impl Stage {
         );
     }
 
+    pub fn to_world(&self, direction: impl Into<Vec2>) -> Vec2 {
+        self.frame.rot().apply(direction)
+    }
+
     pub fn go(&mut self, wanted: impl Into<Vec2>) -> Slide {
-        let wanted = self.frame.rot().apply(wanted);
+        let wanted = self.to_world(wanted);
         let slide = (self.mover.move_and_slide(&self.world, self.id, wanted)).unwrap();
         self.world.translate(self.id, slide.translation()).unwrap();
         slide

@@ -134,18 +134,36 @@ fn along_a_floor_of_flush_boxes_at_full_speed() {
     }
 }
 
+/// A face that is nearly square to the push takes any number of moves to slide off.
+fn slides_freely(stage: &mut Stage, wanted: Vec2) -> bool {
+    let slide = stage.go(wanted);
+    let [face] = slide.surfaces() else {
+        return false;
+    };
+    let along = face.normal().perp();
+    let free = along * along.dot(stage.to_world(wanted));
+    slide.translation().distance(free) <= 1e-9 * free.length()
+}
+
 #[test]
-fn a_steady_push_comes_to_exact_rest() {
-    let mut dice = Dice::new(4, Style::Smooth);
-    for mut stage in stages([0.0, 0.0]) {
-        stage.add(Shape::closed_polyline(cave(&mut dice)).unwrap(), [0.0, 0.0]);
-        for at in [[1.8, 0.0], [-1.0, 1.5], [-1.0, -1.5]] {
-            stage.add(Shape::circle(1.2).unwrap(), at);
-        }
-        for _ in 0..12 {
-            let wanted = dice.point(1.0).normalized().unwrap() * dice.pick(&[0.05, 0.3, 4.0]);
-            let rests = (0..3000).any(|_| stage.go(wanted).translation() == Vec2::ZERO);
-            assert!(rests, "{:?} by {wanted:?}", stage.position());
+fn a_steady_push_comes_to_exact_rest_or_slides_freely() {
+    // The first has a face nearly square to a push, and the last a wedge that is entered round a tip.
+    for seed in [1, 4, 135] {
+        let mut dice = Dice::new(seed, Style::Smooth);
+        for mut stage in stages([0.0, 0.0]) {
+            stage.add(Shape::closed_polyline(cave(&mut dice)).unwrap(), [0.0, 0.0]);
+            for at in [[1.8, 0.0], [-1.0, 1.5], [-1.0, -1.5]] {
+                stage.add(Shape::circle(1.2).unwrap(), at);
+            }
+            for _ in 0..12 {
+                let wanted = dice.point(1.0).normalized().unwrap() * dice.pick(&[0.05, 0.3, 4.0]);
+                let rests = (0..3000).any(|_| stage.go(wanted).translation() == Vec2::ZERO);
+                assert!(
+                    rests || slides_freely(&mut stage, wanted),
+                    "seed {seed}: {:?} by {wanted:?}",
+                    stage.position()
+                );
+            }
         }
     }
 }
