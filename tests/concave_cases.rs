@@ -3,6 +3,7 @@
 mod common;
 
 use common::cases::{self, Case, Placed, number};
+use common::dice::{Dice, Style};
 use hitgrid::{Manifold, Pose, Rot, Shape, ShapeView, Vec2, query};
 
 fn check(case: &Case, a: &Placed, b: &Placed) -> Result<(), String> {
@@ -233,5 +234,52 @@ fn a_floor_rounded_to_f32_gives_one_contact() {
                 assert!((found[0].depth() - 0.01).abs() < 1e-5, "{found:?}");
             }
         }
+    }
+}
+
+#[test]
+fn a_point_is_no_farther_from_either_shape_than_its_separation() {
+    // This has a buried tile.
+    for seed in (0..100).chain([20_126]) {
+        let mut dice = Dice::new(seed, [Style::Smooth, Style::Lattice][seed as usize % 2]);
+        let (a, b) = (dice.shape(1.5), dice.shape(1.5));
+        let (pose_a, pose_b) = (dice.pose(1.0), dice.pose(1.0));
+        let margin = dice.pick(&[0.0, 0.0, 0.25]);
+        for contact in query::contacts(&a, pose_a, &b, pose_b, margin).unwrap() {
+            let leeway = if contact.is_one_sided() {
+                margin / 2.0
+            } else {
+                0.0
+            };
+            for point in contact.points() {
+                let at = Pose::at(point.position());
+                let away = |shape, pose| query::distance(&Shape::point(), at, shape, pose).unwrap();
+                let away = away(&a, pose_a).max(away(&b, pose_b));
+                assert!(
+                    away <= point.separation().abs().max(leeway) + 1e-12,
+                    "seed {seed}: {contact:?} is {away} away"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_piece_slightly_larger_than_its_hole_is_only_slightly_deep() {
+    const EXCESS: f64 = 1e-3;
+    for seed in 0..2000 {
+        let mut dice = Dice::new(seed, Style::Smooth);
+        let (corners, half) = (dice.pick(&[3, 4, 5, 8, 40]), dice.range(0.5, 1.0));
+        let hole = dice.ring(corners, Vec2::new(1.0, half));
+        let grown = |factor: f64| hole.iter().map(move |&corner| corner * factor);
+        let host = Shape::polygon_with_holes(grown(dice.pick(&[1.2, 3.0])), [&hole]).unwrap();
+        let piece = Shape::polygon(grown(1.0 + EXCESS)).unwrap();
+        let (pose, nudge) = (dice.pose(2.0), dice.point(EXCESS) * dice.pick(&[0.0, 1.0]));
+        let found = query::contacts(&host, pose, &piece, pose.translated(nudge), 0.0).unwrap();
+        let depth = deepest(&found);
+        assert!(
+            depth > 0.0 && depth <= EXCESS + nudge.length() + 1e-12,
+            "seed {seed}: {found:?}"
+        );
     }
 }

@@ -167,6 +167,20 @@ impl Pairing<'_> {
             }
             -best.spot.separation
         });
+
+        // The deepest vertex may lie far to one side of the host.
+        let (depth, at) = (
+            -best.spot.separation,
+            self.frame().apply(best.spot.position),
+        );
+        if !self.reaches(host, at, depth + self.band) {
+            let outward = if side == SMALL {
+                best.normal
+            } else {
+                -best.normal
+            };
+            best.spot.position = pair.gap.points[side] + outward * (depth / 2.0 - buried.radius);
+        }
         Some(best)
     }
 
