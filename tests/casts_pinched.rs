@@ -347,7 +347,7 @@ fn a_box_slides_off_the_tip_of_a_hole() {
 #[test]
 fn a_wedge_backs_out_of_a_wall_that_meets_the_floor_at_a_point() {
     let tiles = Shape::tiles([1.0, 1.0], [[-1, -1], [0, 0]]).unwrap();
-    let wedge = Shape::polygon([[0.0, 0.0], [-1.0, 0.0], [0.0, 0.5]]).unwrap();
+    let wedge = Shape::polygon([[0.0, 0.0], [0.0, 0.5], [-1.0, 0.5]]).unwrap();
     assert_eq!(distance(&wedge, [SUNK, 0.0], [-1.0, 0.0], &tiles), None);
 }
 
@@ -361,6 +361,18 @@ fn a_ray_along_a_turned_floor_stops_at_the_wall() {
         assert!(
             hit.is_some_and(|hit| (hit.distance() - 0.5).abs() < 1e-12),
             "{degrees}: {hit:?}"
+        );
+    }
+}
+
+#[test]
+fn a_tile_wedged_between_two_others_hits_both() {
+    let pair = Shape::tiles([2.0, 2.0], [[-1, -1], [0, 0]]).unwrap();
+    let map = Shape::tiles([2.0, 2.0], [[-2, -2], [-1, -1], [1, -2], [0, 0], [1, 1]]).unwrap();
+    for by in [[1.0, 1.0], [-1.0, -1.0]] {
+        assert_eq!(
+            distance(&pair, [SUNK - 4.0, -SUNK - 2.0], by, &map),
+            Some(0.0)
         );
     }
 }

@@ -196,8 +196,8 @@ impl<'a> Walk<'a> {
             // The deepest vertex overhangs, and the edge that leads back to the face is the next.
             self.way = way.reversed();
         } else {
-            let dent = Corner::of(&lean.incident, way, &onward, slack) == Corner::Reflex;
-            return Break((!dent).then_some(tip));
+            let (_, corner) = self.scene.around_solid(1 - lean.side, &lean.incident, way);
+            return Break((corner != Corner::Reflex).then_some(tip));
         }
         self.lean.incident = onward;
         Continue(())
