@@ -239,8 +239,9 @@ fn a_floor_rounded_to_f32_gives_one_contact() {
 
 #[test]
 fn a_point_is_no_farther_from_either_shape_than_its_separation() {
-    // This has a buried tile.
-    for seed in (0..100).chain([20_126]) {
+    // These reach a buried tile, an inside corner of a polyline and the end of a one-sided one.
+    let rare = [20_126, 64_511, 101_555, 45_933, 27_075];
+    for seed in (0..10_000).chain(rare) {
         let mut dice = Dice::new(seed, [Style::Smooth, Style::Lattice][seed as usize % 2]);
         let (a, b) = (dice.shape(1.5), dice.shape(1.5));
         let (pose_a, pose_b) = (dice.pose(1.0), dice.pose(1.0));

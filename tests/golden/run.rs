@@ -9,7 +9,7 @@ use hitgrid::{
 };
 
 /// It changes only when a result does. Take the new value from the test's message.
-pub const GOLDEN: u64 = 0x22ed_7612_c0e4_b0a8;
+pub const GOLDEN: u64 = 0x0dc3_99e3_15a2_d42f;
 
 const STEPS: u32 = 300;
 const BODIES: usize = 240;

@@ -2,7 +2,7 @@
 
 use super::gap::{Corner, Way, closest_on};
 use super::pairing::{LARGE, Pair, SMALL};
-use super::touch::{Lean, Scene, Spot, Touch};
+use super::touch::{Lean, Scene, Spot, Touch, between_vertices};
 use crate::math::{Pose, Vec2};
 use crate::narrow::{ContactPoint, Manifold};
 
@@ -65,22 +65,28 @@ impl Scene<'_> {
     /// A touch's spot, brought back to where its edges meet if it is farther from a shape than it is
     /// deep. That happens when the deepest vertex overhangs the face.
     pub(super) fn anchored(&self, touch: &Touch, pair: &Pair) -> Spot {
-        let (pairing, mut spot) = (self.pairing, touch.spot);
-        let reach = spot.separation.abs() + 4.0 * self.slack;
-        let is_near = |side: usize| {
-            let edge = &pair.edges[side];
-            closest_on(edge.ends(), spot.position).distance(spot.position) <= edge.radius + reach
-                || pairing.reaches(
-                    side,
-                    pairing.frame().apply(spot.position),
-                    reach + pairing.band,
-                )
-        };
-        if !(is_near(LARGE) && is_near(SMALL)) {
+        let mut spot = touch.spot;
+        if !self.is_near(&spot, pair) {
             let rise = pair.edges[LARGE].radius + spot.separation / 2.0;
             spot.position = pair.gap.points[LARGE] + touch.normal * rise;
+            // Across a gap, the normal need not lead to the other edge.
+            if !self.is_near(&spot, pair) {
+                let sunk = (self.sunk_at_foot(pair, LARGE)).or(self.sunk_at_foot(pair, SMALL));
+                spot.position = sunk.map_or(between_vertices(pair).spot.position, |(_, at)| at);
+            }
         }
         spot
+    }
+
+    /// Whether a spot is no farther from either shape than it is deep. `pair` is tried first.
+    fn is_near(&self, spot: &Spot, pair: &Pair) -> bool {
+        let (pairing, at) = (self.pairing, spot.position);
+        let reach = spot.separation.abs() + 4.0 * self.slack;
+        [LARGE, SMALL].into_iter().all(|side| {
+            let edge = &pair.edges[side];
+            closest_on(edge.ends(), at).distance(at) <= edge.radius + reach
+                || pairing.reaches(side, pairing.frame().apply(at), reach + pairing.band)
+        })
     }
 
     /// Adds the ends of the stretch over which a face and the edge that leans on it overlap.

@@ -239,10 +239,7 @@ impl Scene<'_> {
     /// floor beside it. The wall then counts as going on below the floor.
     pub(super) fn past_inside_corner(&self, pair: &Pair, side: usize) -> Option<Touch> {
         let (wall, incident) = (pair.edges[side], pair.edges[1 - side]);
-        let way = (Way::BOTH.into_iter()).find(|way| way.tip(&wall) == pair.gap.points[side])?;
-        let floor = self.past(Corner::Reflex, side, &wall, way)?;
-        Gap::within(floor.ends(), incident.ends(), 0.0, self.slack)
-            .filter(|gap| gap.distance <= self.slack)?;
+        let (way, _) = self.sunk_at_foot(pair, side)?;
         let lean = Lean::new(side, wall, incident)?;
         let down = lean.downhill();
         let (tip, onward) = (
@@ -253,6 +250,15 @@ impl Scene<'_> {
             && Corner::of(&incident, down, &onward, self.slack) == Corner::Convex;
         (deepest && lean.height(tip) >= -self.slack && lean.overhangs(tip, way, 0.0))
             .then(|| self.touch(&lean, tip))
+    }
+
+    /// If a wall is nearest at its foot: the way there, and where the other edge meets the floor.
+    pub(super) fn sunk_at_foot(&self, pair: &Pair, side: usize) -> Option<(Way, Vec2)> {
+        let (wall, incident) = (pair.edges[side], pair.edges[1 - side]);
+        let way = (Way::BOTH.into_iter()).find(|way| way.tip(&wall) == pair.gap.points[side])?;
+        let floor = self.past(Corner::Reflex, side, &wall, way)?;
+        let gap = Gap::within(floor.ends(), incident.ends(), 0.0, self.slack)?;
+        (gap.distance <= self.slack).then_some((way, gap.points[0]))
     }
 
     fn facing(&self, side: usize, edge: &Edge, toward: Vec2) -> Option<Facing> {
