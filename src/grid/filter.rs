@@ -52,12 +52,6 @@ pub(super) struct Seeker<S: Simd> {
     pub slot: u32x8<S>,
 }
 
-/// The slots of the entries that a seeker overlaps, in the first `count` lanes.
-pub(super) struct Hits<S: Simd> {
-    pub slots: u32x8<S>,
-    pub count: usize,
-}
-
 impl<S: Simd> Seeker<S> {
     #[inline(always)]
     pub(super) fn new(simd: S, probe: u64, slot: u32) -> Self {
@@ -77,10 +71,12 @@ impl<S: Simd> Seeker<S> {
         }
     }
 
+    /// Writes the slots of the entries that it overlaps, and returns how many. `out` must have room
+    /// for a window.
     #[inline(always)]
-    pub(super) fn filter(self, window: Window<'_>) -> Hits<S> {
+    pub(super) fn filter(self, window: Window<'_>, out: &mut [u32]) -> usize {
         let simd = self.slot.token();
-        let ([low, high], keys) = (halves(simd, window.boxes), halves(simd, window.keys));
+        let [low, high] = halves(simd, window.boxes);
         let (low, high): (i16x16<S>, i16x16<S>) = (low.bitcast(), high.bitcast());
         // Narrowing keeps the signs, and fits the window in one vector even on AVX2.
         let room: u32x8<S> = simd
@@ -88,11 +84,26 @@ impl<S: Simd> Seeker<S> {
             .bitcast();
         let misses = room | u32x8::from_slice(simd, &PAST_THE_END[window.count]);
         let hits = (misses & BYTE_SIGNS).simd_eq(0);
-        Hits {
-            slots: simd.narrow_u64x4(keys[0], keys[1]).compress(hits),
-            count: hits.to_bitmask().count_ones() as usize,
+        if S::u32s::LEN < WINDOW {
+            return pick_slots(window.keys, hits.to_bitmask(), out);
         }
+        let [low, high] = halves(simd, window.keys);
+        simd.narrow_u64x4(low, high)
+            .compress(hits)
+            .store_slice(&mut out[..WINDOW]);
+        hits.to_bitmask().count_ones() as usize
     }
+}
+
+/// For a CPU whose vectors are narrower than a window, where `compress` goes byte by byte.
+#[inline(always)]
+fn pick_slots(keys: &[u64], hits: u64, out: &mut [u32]) -> usize {
+    let mut count = 0;
+    for (lane, &key) in keys.iter().enumerate() {
+        out[count] = key as u32;
+        count += (hits >> lane & 1) as usize;
+    }
+    count
 }
 
 #[inline(always)]
@@ -150,8 +161,9 @@ mod tests {
             for level in simd_levels() {
                 let found = with_simd!(level, simd => {
                     [Seeker::new(simd, probe, 9), Seeker::of_entry(simd, packed, 9)].map(|seeker| {
-                        let hits = seeker.filter(window);
-                        hits.slots.as_slice()[..hits.count].to_vec()
+                        let mut out = [0; WINDOW];
+                        let count = seeker.filter(window, &mut out);
+                        out[..count].to_vec()
                     })
                 });
                 prop_assert_eq!([&found[0], &found[1]], [&expected; 2]);

@@ -214,11 +214,8 @@ impl Batch<'_> {
     /// Takes the pairs of a seeker in one window.
     #[inline(always)]
     pub(super) fn take<S: Simd>(&mut self, seeker: Seeker<S>, window: Window<'_>) {
-        let (hits, places) = (seeker.filter(window), self.len..self.len + WINDOW);
-        seeker
-            .slot
-            .store_slice(&mut self.found.seekers[places.clone()]);
-        hits.slots.store_slice(&mut self.found.others[places]);
-        self.len += hits.count;
+        let places = self.len..self.len + WINDOW;
+        self.len += seeker.filter(window, &mut self.found.others[places.clone()]);
+        seeker.slot.store_slice(&mut self.found.seekers[places]);
     }
 }
