@@ -125,7 +125,6 @@ fn visit<S: Simd>(
             if len == ROWS_AT_ONCE {
                 scan_rows(simd, &rows[..std::mem::take(&mut len)], target, sink);
             }
-            table.prefetch_start(&lattice, place);
             rows[len] = RowSearch {
                 probe,
                 slot,

@@ -90,12 +90,11 @@ impl PairFinder {
         self.batch
             .extend(slots.map(|(&seeker, &other)| Pair::new(seeker, other)));
         if let Some(grid) = sieve.fresh_pairs_of {
-            keep(&mut self.batch, |pair| {
-                !(grid.is_fresh(pair.a()) & grid.is_fresh(pair.b()))
-            });
+            self.batch
+                .retain(|pair| !(grid.is_fresh(pair.a()) & grid.is_fresh(pair.b())));
         }
         if let Some(filter) = sieve.filter {
-            keep(&mut self.batch, filter);
+            self.batch.retain(|&pair| filter(pair));
         }
         self.bins.add(&self.batch, Pair::a);
         if sieve.may_repeat && self.bins.len() > MANY_PAIRS.max(2 * self.distinct) {
@@ -103,17 +102,6 @@ impl PairFinder {
             self.distinct = self.bins.len();
         }
     }
-}
-
-/// `Vec::retain` with no branch to guess.
-#[inline(always)]
-fn keep(pairs: &mut Vec<Pair>, wanted: impl Fn(Pair) -> bool) {
-    let (list, mut kept) = (&mut pairs[..], 0);
-    for index in 0..list.len() {
-        list[kept] = list[index];
-        kept += usize::from(wanted(list[index]));
-    }
-    pairs.truncate(kept);
 }
 
 /// Which pairs are dropped before they take up memory.

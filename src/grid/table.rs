@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::filter::WINDOW;
 use super::lattice::Lattice;
-use crate::math::{prefetch_all, prefetch_at};
+use crate::math::prefetch_at;
 use crate::work::{Binning, Bins, refit, share};
 
 /// So many places and their entries stay in a core's own cache while they are sorted.
@@ -116,11 +116,7 @@ impl Table {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn prefetch_start(&self, lattice: &Lattice, place: u32) {
-        prefetch_at(&self.starts, (lattice.first_place + place) as usize);
-    }
-
+    /// Asks for the first entries of a place.
     #[inline(always)]
     pub(super) fn prefetch_window(&self, lattice: &Lattice, place: u32) {
         let first = self.starts[(lattice.first_place + place) as usize] as usize;
@@ -156,8 +152,6 @@ impl Section<'_> {
             end += *start;
             *start = end;
         }
-        prefetch_all(self.boxes);
-        prefetch_all(self.keys);
         for run in runs {
             for entry in run {
                 let start = &mut self.starts[place(entry)];

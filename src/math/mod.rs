@@ -14,7 +14,7 @@ mod vec2;
 pub use bounds::Bounds;
 pub use check::MAX_COORDINATE;
 pub use pose::Pose;
-pub(crate) use prefetch::{prefetch, prefetch_all, prefetch_at};
+pub(crate) use prefetch::{prefetch, prefetch_at};
 pub use rot::Rot;
 pub(crate) use simd::with_simd;
 pub use vec2::Vec2;

@@ -18,15 +18,6 @@ pub(crate) fn prefetch_at<T>(items: &[T], index: usize) {
     let _ = address;
 }
 
-/// For a list that is about to be written in no order, which the CPU would fetch line by line.
-pub(crate) fn prefetch_all<T>(items: &[T]) {
-    const CACHE_LINE: usize = 64;
-    items
-        .iter()
-        .step_by(CACHE_LINE / size_of::<T>())
-        .for_each(prefetch);
-}
-
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
     #[inline(always)]

@@ -39,8 +39,8 @@ impl Binning {
             keys,
             shift: width.ilog2(),
             count: keys.div_ceil(width).max(1),
-            // Part-filled pages waste little. The odd size spreads them over the cache's sets.
-            page: (width / threads / 8).clamp(16, 512) + 8,
+            // Long enough to be read quickly, and short enough that part-filled ones waste little.
+            page: (width / threads / 8).clamp(16, 512),
         }
     }
 

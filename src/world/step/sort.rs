@@ -4,11 +4,10 @@ use std::iter::once;
 use std::ops::Range;
 
 use crate::grid::Pair;
-use crate::math::prefetch_all;
 use crate::work::Buffer;
 
-/// Longer runs of one key go to a general sort. It is all ones, so `|` can stand in for `max`.
-const SHORT_RUN: u32 = 31;
+/// Longer runs of one key go to a general sort.
+const SHORT_RUN: u32 = 24;
 /// With more pairs than this to a first body, comparing them costs more than counting them.
 const DENSE: usize = 4;
 /// Counting costs less for so many values than a second pass does for one pair.
@@ -52,9 +51,7 @@ impl Sorter {
             }
             first_body.sort(once(&spare[..]), len, cursors, sorted);
         }
-        if has_repeats(sorted) {
-            sorted.dedup();
-        }
+        sorted.dedup();
         sorted
     }
 }
@@ -105,7 +102,7 @@ impl Digit {
         ((pair.0 >> self.shift) as u32 & self.mask) as usize - self.least
     }
 
-    /// A stable counting sort of `len` pairs. Returns the counts of all values, joined by `|`.
+    /// A stable counting sort of `len` pairs. Returns how many share the commonest value.
     fn sort<'a>(
         self,
         runs: impl Iterator<Item = &'a [Pair]> + Clone,
@@ -122,12 +119,11 @@ impl Digit {
         for run in runs.clone() {
             run.iter().for_each(|&pair| cursors[self.of(pair)] += 1);
         }
-        let (mut start, mut counts) = (0, 0);
+        let (mut start, mut longest) = (0, 0);
         for cursor in cursors.iter_mut() {
-            counts |= *cursor;
+            longest = longest.max(*cursor);
             start += std::mem::replace(cursor, start);
         }
-        prefetch_all(sorted);
         for run in runs {
             for &pair in run {
                 let cursor = &mut cursors[self.of(pair)];
@@ -135,7 +131,7 @@ impl Digit {
                 sorted[place as usize] = pair;
             }
         }
-        counts
+        longest
     }
 }
 
@@ -167,12 +163,6 @@ fn insertion_sort(pairs: &mut [Pair]) {
         }
         pairs[place] = least;
     }
-}
-
-/// Repeats are rare, and with no early exit this loop is vectorised.
-fn has_repeats(sorted: &[Pair]) -> bool {
-    let neighbours = sorted.iter().zip(sorted.get(1..).unwrap_or_default());
-    neighbours.fold(false, |found, (one, next)| found | (one == next))
 }
 
 #[cfg(test)]
