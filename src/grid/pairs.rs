@@ -11,8 +11,9 @@ use super::layer::LevelRef;
 use super::{Grid, Source, between, within};
 use crate::work::{chunks, share};
 
-/// Entries that look for their neighbours in one job.
-const CHUNK: usize = 1024;
+/// Entries that look for their neighbours in one job. Another level costs more to search.
+const CHUNK_WITHIN: usize = 1024;
+const CHUNK_BETWEEN: usize = 256;
 
 /// A search of a grid of moving bodies and one of fixed bodies, while a step runs.
 pub(crate) struct PairSearch<'a, B, F> {
@@ -78,7 +79,8 @@ fn jobs<'a>(
 ) -> impl DoubleEndedIterator<Item = Job<'a>> {
     let apart = target.is_some_and(|target| !target.level.bounds.intersects(seekers.level.bounds));
     let entries = if apart { 0..0 } else { seekers.entries() };
-    chunks(entries, CHUNK).map(move |range| Job {
+    let size = target.map_or(CHUNK_WITHIN, |_| CHUNK_BETWEEN);
+    chunks(entries, size).map(move |range| Job {
         seekers,
         range,
         target,

@@ -7,7 +7,7 @@ use super::phase;
 /// Items of work that earn a thread, where an item is about as much as entering one body in the
 /// grid. With less, moving the bodies between the cores' caches costs more than a thread saves.
 #[cfg(feature = "parallel")]
-const ITEMS_PER_THREAD: usize = 8192;
+const ITEMS_PER_THREAD: usize = 4096;
 
 /// How many threads to use for this many items. Small jobs never start or touch a pool.
 pub(crate) fn threads_for(items: usize) -> usize {
@@ -29,6 +29,12 @@ impl<W: Default> Crew<W> {
             self.0.resize_with(count, W::default);
         }
         &mut self.0[..count]
+    }
+
+    /// The most that were ever hired at once.
+    #[cfg(all(test, feature = "parallel"))]
+    pub(crate) fn size(&self) -> usize {
+        self.0.len()
     }
 }
 

@@ -5,10 +5,12 @@ use super::inputs::Inputs;
 use crate::grid::{Pair, PairFinder, PairSearch};
 use crate::math::tolerance;
 use crate::work::{Binning, Crew, share, threads_for};
-use crate::world::index::Bodies;
+use crate::world::index::{Bodies, Index};
 
 /// So many pairs are sorted within a core's own cache.
 const PAIRS_PER_BIN: usize = 16384;
+/// A body's search of another layer costs about so many searches of its own.
+const VISIT_EFFORT: usize = 5;
 /// Bodies tried against an unbounded one in one job.
 const CHUNK: usize = 2048;
 
@@ -34,7 +36,7 @@ pub(super) fn find<'a>(
 ) -> Candidates<'a> {
     let Inputs { storage, index, .. } = *inputs;
     let expected = index.moving.fresh_slots().len().max(last_step.candidates);
-    let finders = crew.hire(threads_for(index.changes().max(last_step.candidates / 2)));
+    let finders = crew.hire(threads_for(search_effort(index) + last_step.candidates / 2));
     let effort = expected.max(last_step.effort) + inputs.reusable().len() / 4;
     let threads = finders.len().max(threads_for(effort));
     // With no count to go by, a few bins keep a flood of pairs from being sorted all at once.
@@ -62,6 +64,13 @@ pub(super) fn find<'a>(
         threads,
         finders,
     }
+}
+
+/// What the search costs, as items for `threads_for`.
+fn search_effort(index: &Index) -> usize {
+    let (moving, fixed) = (&index.moving, &index.fixed);
+    let resting_layers = moving.resting_slots().chain(fixed.resting_slots()).count();
+    moving.fresh_slots().len() * (1 + VISIT_EFFORT * resting_layers) + fixed.fresh_slots().len()
 }
 
 /// Lines and half-planes have no cells, so each is tried against the moving bodies in turn.

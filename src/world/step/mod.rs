@@ -88,3 +88,26 @@ impl World {
         self.stats
     }
 }
+
+#[cfg(all(test, feature = "parallel"))]
+mod tests {
+    use crate::{Body, Pose, Shape, World};
+
+    /// How many threads search and test in the first step of a world with no contacts.
+    fn threads_hired(bodies: u32) -> [usize; 2] {
+        let mut world = World::new();
+        for index in 0..bodies {
+            let pose = Pose::at([index % 200, index / 200].map(f64::from));
+            world.insert(Body::new(Shape::point(), pose)).unwrap();
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(4).build();
+        pool.unwrap().install(|| world.step());
+        [world.scratch.finders.size(), world.scratch.testers.size()]
+    }
+
+    #[test]
+    fn threads_follow_the_bodies_even_where_none_touch() {
+        assert_eq!(threads_hired(100), [1, 1]);
+        assert_eq!(threads_hired(20_000), [4, 4]);
+    }
+}
