@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::convex::Turns;
 use super::{Centered, Concave, Convex, Form, Plane, Shape};
 use crate::error::{Error, Result};
 use crate::math::{Vec2, check, tolerance};
@@ -62,7 +63,11 @@ impl Shape {
 
     /// The polygon with these checked points, if it is convex and encloses some area.
     pub(super) fn convex_polygon(points: &[Vec2]) -> Option<Self> {
-        Some(Form::Convex(Arc::new(Convex::polygon(points)?)).into())
+        Turns::of(points).map(|turns| Self::convex(points.into(), turns))
+    }
+
+    pub(super) fn convex(points: Box<[Vec2]>, turns: Turns) -> Self {
+        Form::Convex(Arc::new(Convex::new(points, turns))).into()
     }
 
     /// The endless line through `a` and `b`. Only a fixed body can have it.

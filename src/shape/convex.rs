@@ -40,48 +40,66 @@ pub(crate) struct CornerRows {
     pub normal_y: Row,
 }
 
+/// The corners of a convex outline.
+pub(super) struct Turns {
+    corners: Box<[Corner]>,
+    clockwise: bool,
+}
+
+impl Turns {
+    /// `None` unless the outline is convex and encloses some area.
+    pub(super) fn of(points: &[Vec2]) -> Option<Self> {
+        match convex_turn(points) {
+            Some(turn) => Some(Self::of_convex(points, turn)),
+            None => {
+                let tidied = without_straight_vertices(points);
+                Some(Self::of_convex(&tidied, convex_turn(&tidied)?))
+            }
+        }
+    }
+
+    fn of_convex(ring: &[Vec2], turn: Ordering) -> Self {
+        let clockwise = turn.is_lt();
+        let corners = match clockwise {
+            true => corners_of(&ring.iter().rev().copied().collect::<Vertices>()),
+            false => corners_of(ring),
+        };
+        Self { corners, clockwise }
+    }
+}
+
+/// For a convex ring that runs counter-clockwise.
+fn corners_of(ring: &[Vec2]) -> Box<[Corner]> {
+    let corner = |[_, vertex, next]: [Vec2; 3]| Corner {
+        vertex,
+        normal: outward_normal([vertex, next]),
+    };
+    let slack = tolerance::FLAT * Bounds::of_points(ring.iter().copied()).magnitude();
+    if triples(ring).any(|triple| is_flat(triple, slack)) {
+        return triples(&without_flat_vertices(ring.into(), slack))
+            .map(corner)
+            .collect();
+    }
+    triples(ring).map(corner).collect()
+}
+
 impl Convex {
     /// A segment is a polygon of two edges that face opposite ways.
     pub(super) fn segment(a: Vec2, b: Vec2, radius: f64) -> Self {
         let normal = outward_normal([a, b]);
         let corners = [(a, normal), (b, -normal)].map(|(vertex, normal)| Corner { vertex, normal });
+        let turns = Turns {
+            corners: corners.into(),
+            clockwise: false,
+        };
         Self {
             radius,
-            ..Self::new(&[a, b], corners.into())
+            ..Self::new([a, b].into(), turns)
         }
-    }
-
-    /// The polygon with this outline, if it is convex and encloses some area.
-    pub(super) fn polygon(points: &[Vec2]) -> Option<Self> {
-        let (mut ring, turn) = match convex_turn(points) {
-            Some(turn) => (Vertices::from_slice(points), turn),
-            None => {
-                let tidied = without_straight_vertices(points);
-                let turn = convex_turn(&tidied)?;
-                (tidied, turn)
-            }
-        };
-        let clockwise = turn.is_lt();
-        if clockwise {
-            ring.reverse();
-        }
-        let slack = tolerance::FLAT * Bounds::of_points(ring.iter().copied()).magnitude();
-        if triples(&ring).any(|triple| is_flat(triple, slack)) {
-            ring = without_flat_vertices(ring, slack);
-        }
-        let corner = |[_, vertex, next]: [Vec2; 3]| Corner {
-            vertex,
-            normal: outward_normal([vertex, next]),
-        };
-        let corners = triples(&ring).map(corner).collect();
-        Some(Self {
-            clockwise,
-            ..Self::new(points, corners)
-        })
     }
 
     #[inline]
-    fn new(points: &[Vec2], corners: Box<[Corner]>) -> Self {
+    pub(super) fn new(points: Box<[Vec2]>, Turns { corners, clockwise }: Turns) -> Self {
         let first = corners[0];
         let mut rows = CornerRows {
             x: [first.vertex.x; MAX_LANES],
@@ -97,10 +115,10 @@ impl Convex {
             rows,
             radius: 0.0,
             corners,
-            points: points.into(),
-            clockwise: false,
-            core_circle: BoundingCircle::of_points(points),
-            core_box: OrientedBox::of_points(points),
+            clockwise,
+            core_circle: BoundingCircle::of_points(&points),
+            core_box: OrientedBox::of_points(&points),
+            points,
         }
     }
 
