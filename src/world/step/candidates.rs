@@ -39,9 +39,10 @@ pub(super) fn find<'a>(
     let finders = crew.hire(threads_for(search_effort(index) + last_step.candidates / 2));
     let effort = expected.max(last_step.effort) + inputs.reusable().len() / 4;
     let threads = finders.len().max(threads_for(effort));
-    // With no count to go by, a few bins keep a flood of pairs from being sorted all at once.
+    // Threads finish closer together on smaller bins. With no count to go by, a few bins keep a
+    // flood of pairs from being sorted all at once.
     let bins = expected
-        .div_ceil(PAIRS_PER_BIN)
+        .div_ceil(PAIRS_PER_BIN / threads.min(2))
         .max(if last_step.candidates == 0 { 8 } else { 1 });
     let binning = Binning::new(storage.tags.len(), bins, threads);
     finders.iter_mut().for_each(|finder| finder.reset(binning));
