@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x16, u32x8, u64x4};
+use fearless_simd::{i16x16, i32x8, u32x8, u64x4};
 
 use super::lattice::SIGNS;
 
@@ -12,18 +12,6 @@ pub(super) const WINDOW: usize = 8;
 
 /// The sign bit of each field of a box whose fields were narrowed to bytes.
 const BYTE_SIGNS: u32 = 0x8080_8080;
-
-/// For each length of run, a miss for every entry past its end.
-static PAST_THE_END: [[u32; WINDOW]; WINDOW + 1] = {
-    let mut rows = [[BYTE_SIGNS; WINDOW]; WINDOW + 1];
-    let mut count = 1;
-    while count <= WINDOW {
-        rows[count] = rows[count - 1];
-        rows[count][count - 1] = 0;
-        count += 1;
-    }
-    rows
-};
 
 /// The entries at the start of a run, of which the first `count` belong to it.
 #[derive(Clone, Copy)]
@@ -82,8 +70,8 @@ impl<S: Simd> Seeker<S> {
         let room: u32x8<S> = simd
             .saturating_narrow_i16x16(self.probe - low, self.probe - high)
             .bitcast();
-        let misses = room | u32x8::from_slice(simd, &PAST_THE_END[window.count]);
-        let hits = (misses & BYTE_SIGNS).simd_eq(0);
+        let in_run = i32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]).simd_lt(window.count as i32);
+        let hits = (room & BYTE_SIGNS).simd_eq(0) & in_run;
         if S::u32s::LEN < WINDOW {
             return pick_slots(window.keys, hits.to_bitmask(), out);
         }

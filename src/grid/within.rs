@@ -36,6 +36,9 @@ pub(super) fn search(
 
 /// The usual case, with no inner loop: runs that do not wrap and that fit a window. Returns the
 /// first entry that it left.
+///
+/// Whole windows are tested, so that no test waits for a run's length. An entry past the end seldom
+/// overlaps, and then only adds a candidate: the seeker has changed, so none of its contacts is kept.
 #[inline(always)]
 fn search_short_runs<S: Simd>(
     simd: S,
@@ -61,7 +64,10 @@ fn search_short_runs<S: Simd>(
             break;
         }
         for run in runs {
-            batch.take(seeker, Window::at(boxes, keys, run));
+            batch.take(
+                seeker,
+                Window::at(boxes, keys, run.start..run.start + WINDOW),
+            );
         }
         index += 1;
     }
