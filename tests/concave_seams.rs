@@ -411,3 +411,40 @@ fn a_one_sided_platform_ignores_what_is_below_it() {
         }
     }
 }
+
+#[test]
+fn lying_flush_on_an_edge_that_a_hole_touches_is_no_burial() {
+    let square = [[0.0, 0.0], [6.0, 0.0], [6.0, 6.0], [0.0, 6.0]];
+    let holed = |hole: &[[f64; 2]]| Shape::polygon_with_holes(square, [hole.to_vec()]).unwrap();
+    let children = [
+        (Pose::IDENTITY, Shape::polygon(square).unwrap()),
+        (Pose::at([2.0, 2.0]), Shape::rectangle(2.0, 2.0).unwrap()),
+    ];
+    let scenes = [
+        (
+            Shape::segment([0.0, 0.0], [2.0, 0.0]),
+            4.5,
+            holed(&[[2.0, 5.0], [1.0, 3.0], [1.0, 6.0]]),
+        ),
+        (
+            Shape::compound(children),
+            3.0,
+            holed(&[[4.0, 6.0], [2.0, 4.0], [3.0, 2.0], [4.0, 0.0]]),
+        ),
+    ];
+    for (mover, x, floor) in scenes {
+        let mover = mover.unwrap();
+        for degrees in 0..360 {
+            let turn = Rot::from_degrees(f64::from(degrees));
+            let [pose, floor_pose] = [[x, 6.0], [0.0; 2]].map(|at| Pose::new(turn.apply(at), turn));
+            let found = query::contacts(&mover, pose, &floor, floor_pose, 0.0).unwrap();
+            assert!(
+                found.iter().all(|it| it.depth() < 1e-12),
+                "{degrees}: {found:?}"
+            );
+            let slide =
+                query::cast_shape(&mover, pose, turn.apply([-1.0, 0.0]), &floor, floor_pose);
+            assert_eq!(slide, Ok(None), "{degrees}");
+        }
+    }
+}

@@ -121,7 +121,7 @@ impl Concave {
     }
 
     /// Whether the skin differs from the outline.
-    pub(crate) fn has_seams(&self) -> bool {
+    pub(crate) fn has_skin(&self) -> bool {
         match &self.recipe {
             Recipe::Polygon(polygon) => polygon.skin.is_some(),
             Recipe::Compound(compound) => compound.skin.is_some(),

@@ -22,7 +22,7 @@ const RECALLED: usize = 8;
 type Candidates<'a> = SmallVec<[Candidate<'a>; INLINE]>;
 
 pub(super) fn collide(whole: &Pairing<'_>, found: &mut Manifolds) {
-    if !whole.has_seams() {
+    if !whole.has_skin() {
         collide_skins(whole, whole, found);
     } else if whole.touches() {
         collide_skins(whole, &whole.skinned(), found);
@@ -31,10 +31,11 @@ pub(super) fn collide(whole: &Pairing<'_>, found: &mut Manifolds) {
 
 fn collide_skins(whole: &Pairing<'_>, pairing: &Pairing<'_>, found: &mut Manifolds) {
     let mut pairs = SmallVec::<[Pair; INLINE]>::new();
-    let _ = pairing.near_pairs(|pair| {
-        pairs.push(pair);
-        ControlFlow::Continue(())
-    });
+    collect_near_pairs(pairing, &mut pairs);
+    // A skin's rounded vertices may just miss what the whole outline touches, which is no burial.
+    if pairs.is_empty() && whole.has_skin() {
+        collect_near_pairs(&pairing.widened(), &mut pairs);
+    }
     let scene = Scene {
         pairing,
         slack: slack(pairing, &pairs),
@@ -47,8 +48,8 @@ fn collide_skins(whole: &Pairing<'_>, pairing: &Pairing<'_>, found: &mut Manifol
     let burial = if crossing { None } else { whole.burial() };
     if let Some(touch) = burial.and_then(|burial| pairing.way_out(burial)) {
         found.push(alone(touch));
-    } else if pairs.is_empty() && whole.has_seams() {
-        // The skin's rounded vertices have just missed what the children touch.
+    } else if pairs.is_empty() && whole.has_skin() {
+        // The whole outlines touch, so the pair is owed a contact.
         pairs.extend(pairing.closest(|_, _| true));
     }
     if !pairs.is_empty() {
@@ -73,6 +74,13 @@ fn collide_skins(whole: &Pairing<'_>, pairing: &Pairing<'_>, found: &mut Manifol
         found.truncate(first);
         found.push(alone(touch));
     }
+}
+
+fn collect_near_pairs(pairing: &Pairing<'_>, pairs: &mut SmallVec<[Pair; INLINE]>) {
+    let _ = pairing.near_pairs(|pair| {
+        pairs.push(pair);
+        ControlFlow::Continue(())
+    });
 }
 
 /// Rounding in the frame grows with the coordinates at hand. Distance from the world's origin adds

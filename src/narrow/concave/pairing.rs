@@ -118,16 +118,24 @@ impl<'a> Pairing<'a> {
         }
     }
 
-    pub(super) fn has_seams(&self) -> bool {
-        let seamed = |shape: &Shape| shape.as_concave().is_some_and(|shape| shape.has_seams());
-        self.posed.iter().any(|posed| seamed(posed.shape))
+    pub(super) fn has_skin(&self) -> bool {
+        let skinned = |shape: &Shape| shape.as_concave().is_some_and(|shape| shape.has_skin());
+        self.posed.iter().any(|posed| skinned(posed.shape))
     }
 
-    /// The same pair without the seams of its compounds.
+    /// The same pair by its [skins](Shape::skin).
     pub(super) fn skinned(&self) -> Self {
         Self {
             outlines: self.posed.map(|posed| bounded(posed.shape.skin())),
             ..*self
+        }
+    }
+
+    /// The skins, with the margin grown by the rounding band.
+    pub(super) fn widened(&self) -> Self {
+        Self {
+            margin: self.margin + self.band,
+            ..self.skinned()
         }
     }
 
