@@ -108,6 +108,7 @@ impl PairFinder {
 pub(super) struct Sieve<'a, F> {
     pub filter: Option<&'a F>,
     /// In a search with a resting level, two fresh bodies can only have met through a stale entry.
+    /// The searches among fresh levels find such a pair anyway.
     pub fresh_pairs_of: Option<&'a Grid>,
     /// Two long bodies side by side meet once for each of their slices.
     pub may_repeat: bool,

@@ -30,6 +30,8 @@ struct Job<'a> {
     seekers: LevelRef<'a>,
     range: Range<usize>,
     target: Option<LevelRef<'a>>,
+    /// Only a resting level has stale entries.
+    has_resting_level: bool,
 }
 
 impl<B: Source, F: Fn(Pair) -> bool + Sync> PairSearch<'_, B, F> {
@@ -49,27 +51,33 @@ impl<B: Source, F: Fn(Pair) -> bool + Sync> PairSearch<'_, B, F> {
         let from_fixed = (fixed.fresh_levels()).flat_map(|level| {
             (moving.resting_levels()).flat_map(move |target| jobs_between(level, target))
         });
-        let all_fresh = within.chain(among_fresh).map(|job| (job, None));
-        let half_resting = from_moving.chain(from_fixed).map(|job| (job, Some(moving)));
+        let with_resting = from_moving.chain(from_fixed).map(|job| Job {
+            has_resting_level: true,
+            ..job
+        });
 
-        share(
-            finders,
-            all_fresh.chain(half_resting),
-            |finder, (job, fresh_pairs_of)| {
-                let target = job.target.unwrap_or(job.seekers);
-                let sieve = Sieve {
-                    filter: self.filter.as_ref(),
-                    fresh_pairs_of,
-                    may_repeat: !(job.seekers.misfits.is_empty() && target.misfits.is_empty()),
-                };
-                let sink = Sink::new(finder, sieve);
-                let Job { seekers, range, .. } = job;
-                match job.target {
-                    None => within::search(seekers, range, self.source.simd(), sink),
-                    Some(target) => between::search(seekers, range, target, self.source, sink),
-                }
-            },
-        );
+        let jobs = within.chain(among_fresh).chain(with_resting);
+        share(finders, jobs, |finder, job| self.search(job, finder));
+    }
+
+    fn search(&self, job: Job<'_>, finder: &mut PairFinder) {
+        let Job {
+            seekers,
+            range,
+            target,
+            has_resting_level,
+        } = job;
+        let is_sliced = |level: LevelRef<'_>| !level.misfits.is_empty();
+        let sieve = Sieve {
+            filter: self.filter.as_ref(),
+            fresh_pairs_of: has_resting_level.then_some(self.moving),
+            may_repeat: is_sliced(seekers) || target.is_some_and(is_sliced),
+        };
+        let sink = Sink::new(finder, sieve);
+        match target {
+            None => within::search(seekers, range, self.source.simd(), sink),
+            Some(target) => between::search(seekers, range, target, self.source, sink),
+        }
     }
 }
 
@@ -84,6 +92,7 @@ fn jobs<'a>(
         seekers,
         range,
         target,
+        has_resting_level: false,
     })
 }
 

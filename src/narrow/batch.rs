@@ -146,9 +146,9 @@ fn run_with<K: Kernel, S: Simd>(
                 spot.separation.store(&mut rows.separation, first);
                 (spot.feature + frame.zero.splat(INTEGER_SHIFT)).store(&mut rows.feature, first);
             }
-            let excess = patch.deepest.separation - frame.margin;
-            group.touching |= (excess.less(-frame.band).to_bitmask() as u8) << first;
-            group.unsure |= (excess.size().at_most(frame.band).to_bitmask() as u8) << first;
+            let separation = patch.deepest.separation;
+            group.touching |= (frame.surely_touches(separation).to_bitmask() as u8) << first;
+            group.unsure |= (frame.is_unsure(separation).to_bitmask() as u8) << first;
             group.has_second |= (patch.has_second.to_bitmask() as u8) << first;
         }
     }

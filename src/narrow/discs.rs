@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use super::convex::{Discs, Frame};
 use super::{ContactPoint, Fields, Manifold};
 use crate::math::Vec2;
-use crate::math::lanes::{Real, Wide, Xy};
+use crate::math::lanes::{Wide, Xy};
 
 /// The result for a pair of discs in each lane. It has the bits that the table's entry gives.
 pub(crate) struct DiscTouches<S: Simd> {
@@ -22,14 +22,14 @@ impl<S: Simd> DiscTouches<S> {
     pub(crate) fn new(a: Fields<Wide<S>>, b: Fields<Wide<S>>, margin: f64) -> Self {
         let frame = Frame::new(a.of_disc(), b.of_disc(), margin);
         let patch = Discs::in_frame(&frame);
-        let excess = patch.deepest.separation - frame.margin;
+        let separation = patch.deepest.separation;
         Self {
             // Adding zero turns -0 into 0.
             normal: patch.normal + Xy::new(frame.zero, frame.zero),
             position: patch.deepest.position + a.position,
-            separation: patch.deepest.separation,
-            touching: excess.less(-frame.band),
-            unsure: excess.size().at_most(frame.band),
+            separation,
+            touching: frame.surely_touches(separation),
+            unsure: frame.is_unsure(separation),
         }
     }
 

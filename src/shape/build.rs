@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::convex::Turns;
+use super::convex::ConvexRing;
 use super::{Centered, Concave, Convex, Form, Plane, Shape};
 use crate::error::{Error, Result};
 use crate::math::{Vec2, check, tolerance};
@@ -63,11 +63,11 @@ impl Shape {
 
     /// The polygon with these checked points, if it is convex and encloses some area.
     pub(super) fn convex_polygon(points: &[Vec2]) -> Option<Self> {
-        Turns::of(points).map(|turns| Self::convex(points.into(), turns))
+        ConvexRing::of(points).map(|ring| Self::convex(points.into(), ring))
     }
 
-    pub(super) fn convex(points: Box<[Vec2]>, turns: Turns) -> Self {
-        Form::Convex(Arc::new(Convex::new(points, turns))).into()
+    pub(super) fn convex(points: Box<[Vec2]>, ring: ConvexRing) -> Self {
+        Form::Convex(Arc::new(Convex::new(points, ring))).into()
     }
 
     /// The endless line through `a` and `b`. Only a fixed body can have it.

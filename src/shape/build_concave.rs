@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::build::at_least;
 use super::compound::Compound;
 use super::concave::{Polygon, Polyline, Recipe};
-use super::convex::Turns;
+use super::convex::ConvexRing;
 use super::mesh::{MAX_EDGES, Mesh, polyline_edges};
 use super::tiles::TileMap;
 use super::{Form, Shape, rings};
@@ -48,9 +48,9 @@ impl Shape {
         at_least("vertices", points.len(), 3)?;
         few_enough(points.len() + holes.iter().map(Vec::len).sum::<usize>())?;
         if holes.is_empty()
-            && let Some(turns) = Turns::of(&points)
+            && let Some(ring) = ConvexRing::of(&points)
         {
-            return Ok(Self::convex(points.into(), turns));
+            return Ok(Self::convex(points.into(), ring));
         }
         let (mesh, skin) = rings::mesh_and_skin(&points, &holes)?;
         let polygon = Polygon {

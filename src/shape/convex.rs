@@ -40,13 +40,13 @@ pub(crate) struct CornerRows {
     pub normal_y: Row,
 }
 
-/// The corners of a convex outline.
-pub(super) struct Turns {
+/// An outline that was found to be convex.
+pub(super) struct ConvexRing {
     corners: Box<[Corner]>,
     clockwise: bool,
 }
 
-impl Turns {
+impl ConvexRing {
     /// `None` unless the outline is convex and encloses some area.
     pub(super) fn of(points: &[Vec2]) -> Option<Self> {
         match convex_turn(points) {
@@ -88,18 +88,18 @@ impl Convex {
     pub(super) fn segment(a: Vec2, b: Vec2, radius: f64) -> Self {
         let normal = outward_normal([a, b]);
         let corners = [(a, normal), (b, -normal)].map(|(vertex, normal)| Corner { vertex, normal });
-        let turns = Turns {
+        let ring = ConvexRing {
             corners: corners.into(),
             clockwise: false,
         };
         Self {
             radius,
-            ..Self::new([a, b].into(), turns)
+            ..Self::new([a, b].into(), ring)
         }
     }
 
     #[inline]
-    pub(super) fn new(points: Box<[Vec2]>, Turns { corners, clockwise }: Turns) -> Self {
+    pub(super) fn new(points: Box<[Vec2]>, ConvexRing { corners, clockwise }: ConvexRing) -> Self {
         let first = corners[0];
         let mut rows = CornerRows {
             x: [first.vertex.x; MAX_LANES],

@@ -51,6 +51,18 @@ impl<R: Real> Frame<R> {
         tolerance::tie(self.extent)
     }
 
+    /// Whether a pair with this separation is within the margin, whatever rounding did.
+    #[inline(always)]
+    pub(crate) fn surely_touches(&self, separation: R) -> R::Mask {
+        (separation - self.margin).less(-self.band)
+    }
+
+    /// Whether only the exact test can tell.
+    #[inline(always)]
+    pub(crate) fn is_unsure(&self, separation: R) -> R::Mask {
+        (separation - self.margin).size().at_most(self.band)
+    }
+
     /// Whether cores this far apart along their faces may be nearest at two corners, and in reach.
     #[inline(always)]
     pub(super) fn corners_may_matter(&self, face_gap: R) -> R::Mask {

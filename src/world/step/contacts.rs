@@ -78,7 +78,7 @@ impl Tester {
         let mut rest = Stretch::new(sorted, storage);
         while !rest.pairs.is_empty() {
             let block = rest.take(BLOCK);
-            if discs::prevail(block.pairs, storage) {
+            if discs::is_mostly_discs(block.pairs, storage) {
                 discs::test(block, storage, &mut old, &mut self.found);
             } else {
                 self.block.test(block, storage, &mut old, &mut self.found);

@@ -19,7 +19,7 @@ use crate::world::storage::Storage;
 const SAMPLES: usize = 16;
 
 /// Whether a block seems to hold nothing but pairs of solid discs. A wrong guess only costs time.
-pub(super) fn prevail(pairs: &[Pair], storage: &Storage) -> bool {
+pub(super) fn is_mostly_discs(pairs: &[Pair], storage: &Storage) -> bool {
     let is_solid_disc = |slot| storage.tag(slot).kind == Kind::Disc && !storage.tag(slot).sensor;
     let mut samples = pairs.iter().step_by(pairs.len().div_ceil(SAMPLES));
     samples.all(|pair| is_solid_disc(pair.a()) && is_solid_disc(pair.b()))
@@ -36,7 +36,8 @@ pub(super) fn test(
         old.copy_before(next, &mut found.contacts);
         let mut run = rest.take(count_up_to(rest.pairs, old.next_pair()));
         while !run.pairs.is_empty() {
-            run.take(with_simd!(storage.simd, simd => test_plain(simd, run, storage, found)));
+            let tested = with_simd!(storage.simd, simd => test_plain(simd, run, storage, found));
+            run.skip(tested);
             if let &[pair] = run.take(1).pairs {
                 test_other(pair, storage, found);
             }

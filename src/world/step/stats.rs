@@ -2,7 +2,8 @@ use crate::world::index::Index;
 
 /// Counts from one step, for profiling. See [`World::stats`](crate::World::stats).
 ///
-/// They describe the work done, so unlike contacts they depend on history and on the cell size.
+/// They describe the work done, so unlike contacts they depend on history, the cell size and the
+/// thread count.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Stats {
     pub(super) candidates: usize,

@@ -42,11 +42,16 @@ impl<'a> Stretch<'a> {
     /// Cuts off the first `count` pairs, or as many as there are.
     #[inline(always)]
     pub(super) fn take(&mut self, count: usize) -> Self {
-        let (pairs, rest) = self.pairs.split_at(count.min(self.pairs.len()));
+        let pairs = &self.pairs[..count.min(self.pairs.len())];
         let front = Self { pairs, ..*self };
-        self.pairs = rest;
-        self.ahead = self.ahead.get(count..).unwrap_or_default();
+        self.skip(pairs.len());
         front
+    }
+
+    #[inline(always)]
+    pub(super) fn skip(&mut self, count: usize) {
+        self.pairs = &self.pairs[count..];
+        self.ahead = self.ahead.get(count..).unwrap_or_default();
     }
 
     /// The pairs from `first` on. Lanes past the end have the vacant slot 0.
