@@ -32,8 +32,14 @@ pub(super) fn collide(whole: &Pairing<'_>, found: &mut Manifolds) {
 fn collide_skins(whole: &Pairing<'_>, pairing: &Pairing<'_>, found: &mut Manifolds) {
     let mut pairs = SmallVec::<[Pair; INLINE]>::new();
     collect_near_pairs(pairing, &mut pairs);
-    // A skin's rounded vertices may just miss what the whole outline touches, which is no burial.
-    if pairs.is_empty() && whole.has_skin() {
+    if pairs.is_empty() && !whole.has_skin() && whole.burial().is_none() {
+        return;
+    }
+    // Rounding may hide the edge that a shape lies flush on. What is left would pass for a burial,
+    // or for a deep contact with the edge around the corner.
+    let grazes = |pair: &Pair| !pair.gap.crossing && pair.gap.distance <= pairing.band;
+    if pairs.is_empty() || pairs.iter().any(grazes) {
+        pairs.clear();
         collect_near_pairs(&pairing.widened(), &mut pairs);
     }
     let scene = Scene {

@@ -1,0 +1,104 @@
+//! Turning two shapes together changes only the rounding: a touch stays a touch, and an overlap
+//! keeps its depth.
+
+mod common;
+
+use common::dice::{Dice, Style};
+use hitgrid::{Manifold, Pose, Rot, Shape, Vec2, query};
+
+const SQUARE: [[f64; 2]; 4] = [[0.0, 0.0], [5.0, 0.0], [5.0, 5.0], [0.0, 5.0]];
+
+/// Two shapes on the lattice, where every touch is exact.
+#[derive(Debug)]
+struct Meeting {
+    mover: Shape,
+    at: Vec2,
+    solid: Shape,
+}
+
+impl Meeting {
+    fn depth(&self, turn: Rot) -> f64 {
+        let [pose, origin] = [self.at, Vec2::ZERO].map(|at| Pose::new(turn.apply(at), turn));
+        let found = query::contacts(&self.mover, pose, &self.solid, origin, 0.0).unwrap();
+        found.iter().map(Manifold::depth).fold(0.0, f64::max)
+    }
+
+    fn touches_after(&self, nudge: Vec2) -> bool {
+        let pose = Pose::at(self.at + nudge);
+        query::intersects(&self.mover, pose, &self.solid, Pose::IDENTITY).unwrap()
+    }
+
+    fn parts_with_a_nudge(&self) -> bool {
+        let nudge = |step| Rot::from_degrees(f64::from(5 * step + 1)).apply([1e-3, 0.0]);
+        (0..72).any(|step| !self.touches_after(nudge(step)))
+    }
+}
+
+fn points(dice: &mut Dice, count: usize) -> Vec<[f64; 2]> {
+    let point = |_| [dice.below(6) as f64, dice.below(6) as f64];
+    (0..count).map(point).collect()
+}
+
+fn random_meeting(dice: &mut Dice) -> Option<Meeting> {
+    let path = points(dice, 3);
+    let mover = match dice.below(3) {
+        0 => Shape::segment(path[0], path[1]),
+        1 => Shape::polyline(path),
+        _ => Shape::polygon(path),
+    };
+    let solid = match dice.one_in(2) {
+        true => Shape::polygon(points(dice, 5)),
+        false => Shape::polygon_with_holes(SQUARE, [points(dice, 3)]),
+    };
+    Some(Meeting {
+        mover: mover.ok()?,
+        at: Vec2::new(dice.below(9) as f64 - 4.0, dice.below(9) as f64 - 4.0),
+        solid: solid.ok()?,
+    })
+}
+
+fn touching_meetings() -> impl Iterator<Item = Meeting> {
+    let mut dice = Dice::new(1, Style::Lattice);
+    (std::iter::repeat_with(move || random_meeting(&mut dice)).flatten())
+        .filter(|meeting| meeting.touches_after(Vec2::ZERO))
+}
+
+fn turns(step: usize) -> impl Iterator<Item = Rot> {
+    (1..360).step_by(step).map(f64::from).map(Rot::from_degrees)
+}
+
+#[test]
+fn a_segment_that_ends_at_the_corner_of_its_floor_has_no_depth() {
+    let floor = [[0.0, 0.0], [3.0, 1.0], [6.0, 0.0], [6.0, 6.0], [0.0, 6.0]];
+    for x in [0.0, 4.0] {
+        let meeting = Meeting {
+            mover: Shape::segment([0.0, 0.0], [2.0, 0.0]).unwrap(),
+            at: Vec2::new(x, 6.0),
+            solid: Shape::polygon(floor).unwrap(),
+        };
+        for turn in turns(1) {
+            assert!(meeting.depth(turn) < 1e-12, "{x} {turn:?}");
+        }
+    }
+}
+
+#[test]
+fn a_touch_has_no_depth_at_any_turn() {
+    let touches = touching_meetings().filter(Meeting::parts_with_a_nudge);
+    for meeting in touches.take(4000) {
+        for turn in turns(13) {
+            assert!(meeting.depth(turn) < 1e-12, "{meeting:?} {turn:?}");
+        }
+    }
+}
+
+#[test]
+fn an_overlap_has_depth_at_any_turn() {
+    let overlaps = touching_meetings()
+        .filter(|meeting| meeting.depth(Rot::IDENTITY) > 0.01 && !meeting.parts_with_a_nudge());
+    for meeting in overlaps.take(2000) {
+        for turn in turns(37) {
+            assert!(meeting.depth(turn) > 1e-6, "{meeting:?} {turn:?}");
+        }
+    }
+}
