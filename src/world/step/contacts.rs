@@ -12,7 +12,7 @@ use super::inputs::Inputs;
 use super::reuse::OldContacts;
 use super::sort::Sorter;
 use super::stretch::Stretch;
-use crate::contact::{Contact, ContactBuffer, Report};
+use crate::contact::Report;
 use crate::grid::Pair;
 use crate::work::{Crew, share};
 
@@ -22,13 +22,14 @@ pub(super) struct Tester {
     sorter: Sorter,
     block: Block,
     found: Findings,
-    /// Where each bin that it tested lies in its contacts.
+    /// Where each bin that it tested lies in its findings.
     runs: Vec<Run>,
 }
 
 struct Run {
     bin: usize,
     contacts: Range<usize>,
+    overlaps: Range<usize>,
 }
 
 pub(super) fn test(
@@ -46,35 +47,38 @@ pub(super) fn test(
         tester.runs.reserve(candidates.binning.count);
     }
     // The first thread takes bins from the front, so it can write straight into the report.
-    std::mem::swap(&mut testers[0].found.contacts, &mut report.contacts);
+    testers[0].swap_lists(report);
     share(testers, 0..candidates.binning.count, |tester, bin| {
         tester.test_bin(bin, inputs, candidates)
     });
-    std::mem::swap(&mut testers[0].found.contacts, &mut report.contacts);
-    append_in_order(&testers[1..], &mut report.contacts);
+    testers[0].swap_lists(report);
+    append_in_order(&testers[1..], report);
     report.contacts.settle();
+    report.overlaps.settle();
 
     let mut stats = Stats::default();
     stats.contacts = report.contacts.len();
-    report.overlaps.extend(inputs.kept_overlaps());
     for tester in testers {
         stats.add(&tester.found.stats);
-        report.overlaps.extend_from_slice(&tester.found.overlaps);
         tester.found.overlaps.settle();
     }
-    report.overlaps.sort_unstable();
-    report.overlaps.settle();
     stats
 }
 
 impl Tester {
+    fn swap_lists(&mut self, report: &mut Report) {
+        std::mem::swap(&mut self.found.contacts, &mut report.contacts);
+        std::mem::swap(&mut self.found.overlaps, &mut report.overlaps);
+    }
+
     fn test_bin(&mut self, bin: usize, inputs: &Inputs<'_>, candidates: &Candidates<'_>) {
         let (start, storage) = (self.found.contacts.len(), inputs.storage);
+        let first_overlap = self.found.overlaps.len();
         let firsts = candidates.binning.keys_of(bin);
         let mut old = OldContacts::of_first_bodies(inputs, firsts.clone());
         let sorted = self
             .sorter
-            .sort(candidates.runs(bin), firsts, storage.tags.len());
+            .sort(candidates.runs(bin), firsts.clone(), storage.tags.len());
         let mut rest = Stretch::new(sorted, storage);
         while !rest.pairs.is_empty() {
             let block = rest.take(BLOCK);
@@ -86,30 +90,34 @@ impl Tester {
         }
         old.copy_before(Pair(u64::MAX), &mut self.found.contacts);
         self.found.stats.reused_contacts += old.kept;
+        self.found.overlaps.extend(inputs.kept_overlaps(firsts));
+        self.found.overlaps[first_overlap..].sort_unstable();
         self.runs.push(Run {
             bin,
             contacts: start..self.found.contacts.len(),
+            overlaps: first_overlap..self.found.overlaps.len(),
         });
     }
 }
 
-/// Copies the other threads' runs to the end of the report, on all the threads.
-fn append_in_order(testers: &[Tester], contacts: &mut ContactBuffer) {
-    let mut runs: Vec<(usize, &[Contact])> = Vec::new();
+/// Copies the other threads' runs to the end of the report. Contacts are large, so all the threads
+/// copy them.
+fn append_in_order(testers: &[Tester], report: &mut Report) {
+    let mut runs: Vec<(&Run, &Findings)> = Vec::new();
     for tester in testers {
-        let found = tester.found.contacts.as_slice();
-        runs.extend(
-            tester
-                .runs
-                .iter()
-                .map(|run| (run.bin, &found[run.contacts.clone()])),
-        );
+        runs.extend(tester.runs.iter().map(|run| (run, &tester.found)));
     }
-    runs.sort_unstable_by_key(|&(bin, _)| bin);
-    let mut room = contacts.append(runs.iter().map(|(_, run)| run.len()).sum());
-    let copies: Vec<_> = (runs.iter())
-        .filter_map(|&(_, run)| Some((run, room.split_off_mut(..run.len())?)))
-        .collect();
+    runs.sort_unstable_by_key(|(run, _)| run.bin);
+    let count = runs.iter().map(|(run, _)| run.contacts.len()).sum();
+    let mut room = report.contacts.append(count);
+    let mut copies = Vec::with_capacity(runs.len());
+    for (run, found) in runs {
+        let overlaps = &found.overlaps[run.overlaps.clone()];
+        report.overlaps.extend_from_slice(overlaps);
+        let contacts = &found.contacts.as_slice()[run.contacts.clone()];
+        let place = room.split_off_mut(..contacts.len());
+        copies.extend(place.map(|place| (contacts, place)));
+    }
     share(
         &mut vec![(); testers.len() + 1],
         copies.into_iter(),

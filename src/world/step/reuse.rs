@@ -22,9 +22,12 @@ impl Inputs<'_> {
         !(self.index.is_fresh(a.slot()) | self.index.is_fresh(b.slot()))
     }
 
-    pub(super) fn kept_overlaps(&self) -> impl Iterator<Item = &Overlap> {
-        self.previous
-            .overlaps()
+    /// The overlaps that still hold, of those whose first body is in one of these slots.
+    pub(super) fn kept_overlaps(&self, slots: Range<usize>) -> impl Iterator<Item = &Overlap> {
+        let all = self.previous.overlaps();
+        let position =
+            |slot: usize| all.partition_point(|overlap| (overlap.a.slot() as usize) < slot);
+        all[position(slots.start)..position(slots.end)]
             .iter()
             .filter(|overlap| self.unchanged(overlap.a, overlap.b))
     }
