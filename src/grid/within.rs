@@ -39,6 +39,8 @@ pub(super) fn search(
 ///
 /// Whole windows are tested, so that no test waits for a run's length. An entry past the end seldom
 /// overlaps, and then only adds a candidate: the seeker has changed, so none of its contacts is kept.
+/// It may be the seeker itself or a stale entry. Slots never shrink, and later stages drop a pair
+/// that is repeated, vacant or of one body.
 #[inline(always)]
 fn search_short_runs<S: Simd>(
     simd: S,

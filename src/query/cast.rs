@@ -145,14 +145,13 @@ impl Sweep<'_> {
                 None
             };
         let normal = judged.map_or(meeting.normal, |judged| judged.normal);
-        let distance = meeting.distance;
+        let (distance, skims) = (meeting.distance, meeting.manner == Manner::Skims);
         // Of hits that only rounding parts, a plain one says the most and a graze the least.
         let (at_seam, opposed) = (judged.map(|judged| judged.at_seam), course.opposes(normal));
         let (best, rank) = match (at_seam, opposed) {
             // A point that slides into an inside corner may be a hair under the wall's foot.
-            _ if meeting.manner == Manner::Skims => {
-                (at_seam? && opposed).then(|| (&mut self.strike, doubtful_rank(distance, slack)))?
-            }
+            (Some(true), true) if skims => (&mut self.strike, doubtful_rank(distance, slack)),
+            _ if skims => return None,
             (Some(false), true) => (&mut self.strike, distance),
             (Some(true), true) => (&mut self.strike, distance + slack),
             _ if !is_later => return None,

@@ -18,7 +18,7 @@ use crate::world::storage::Storage;
 /// Enough that a block with many other pairs, which are slow this way, is seldom taken for discs.
 const SAMPLES: usize = 16;
 
-/// Whether a block seems to hold nothing but pairs of solid discs. A wrong guess only costs time.
+/// Whether every pair in a sample of the block is of solid discs. A wrong guess only costs time.
 pub(super) fn is_mostly_discs(pairs: &[Pair], storage: &Storage) -> bool {
     let is_solid_disc = |slot| storage.tag(slot).kind == Kind::Disc && !storage.tag(slot).sensor;
     let mut samples = pairs.iter().step_by(pairs.len().div_ceil(SAMPLES));
