@@ -158,3 +158,21 @@ fn a_ray_along_a_crossed_segment_hits_its_end() -> Outcome {
     assert!((distance.unwrap() - 52f64.sqrt()).abs() < 1e-12);
     Ok(())
 }
+
+#[test]
+fn a_fold_that_brushes_one_tooth_does_not_hide_another() -> Outcome {
+    let folded = Shape::polyline([[2.0, 6.0], [2.0, 3.5], [1.5, 5.5], [0.0, 4.5]])?;
+    let comb = Shape::polygon([
+        [-2.5, 6.5],
+        [-2.5, 2.5],
+        [1.5, 2.5],
+        [1.5, 3.5],
+        [-1.5, 3.5],
+        [-1.5, 5.5],
+        [1.5, 5.5],
+        [1.5, 6.5],
+    ])?;
+    assert_eq!(cast(&folded, Vec2::ZERO, [-8.0, 0.0], &comb), Some(0.5));
+    assert_eq!(cast(&comb, Vec2::ZERO, [8.0, 0.0], &folded), Some(0.5));
+    Ok(())
+}

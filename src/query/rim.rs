@@ -168,6 +168,13 @@ impl Rim<'_> {
             && (is_struck || visitor.covers(joint.vertex, self.edge.radius))
     }
 
+    /// Whether the center of a disc is in the core, and the disc does more than touch it.
+    fn engulfs(&self, center: Vec2, radius: f64, slack: f64) -> bool {
+        let is_inside = |offset| self.outline.contains(Pose::IDENTITY, center + offset);
+        let around = [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].map(|way| way * (4.0 * slack));
+        is_inside(Vec2::ZERO) && (radius > 0.0 || around.into_iter().all(is_inside))
+    }
+
     fn with_neighbors(&self) -> [Edge; 3] {
         [
             self.outline.prev(self.edge),
@@ -223,7 +230,7 @@ impl Visitor<'_> {
                 rim.with_neighbors()
                     .iter()
                     .any(|edge| reaches(&Piece::edge(edge)))
-                    || rim.outline.contains(Pose::IDENTITY, course.origin)
+                    || rim.engulfs(course.origin, radius, self.slack)
             },
         )
     }
