@@ -102,3 +102,19 @@ fn an_overlap_has_depth_at_any_turn() {
         }
     }
 }
+
+#[test]
+fn sliding_along_one_edge_does_not_hide_the_edge_that_crosses_it() {
+    let path = [[1.5, 0.0], [3.0, -2.0], [-1.5, -3.5], [4.0, 0.0]];
+    // The tip slides down the first edge, and meets the last after 7/52 of the slope.
+    let (slope, normal) = (Vec2::new(6.0, -8.0), Vec2::new(3.5, -5.5) / 42.5f64.sqrt());
+    for past in (1..200).map(|step| f64::from(step) * 1e-5) {
+        let meeting = Meeting {
+            mover: Shape::polygon([[-2.5, -0.5], [1.5, 0.0], [-0.5, 0.5]]).unwrap(),
+            at: slope * (7.0 / 52.0 + past),
+            solid: Shape::polyline(path).unwrap(),
+        };
+        let error = meeting.depth(Rot::IDENTITY) - past * slope.dot(normal);
+        assert!(error.abs() < 1e-12, "{past}: {error}");
+    }
+}

@@ -218,7 +218,10 @@ impl Scene<'_> {
                 && other.edges[side].vector().cross(between) <= 0.0
                 && between.magnitude() > 2.0 * self.slack
         };
-        earlier.touch.normal.dot(later.touch.normal) <= earlier.touch.wobble + later.touch.wobble
+        // An edge that only reaches the far face has not come out of the wall.
+        (one.gap.crossing || !other.gap.crossing)
+            && earlier.touch.normal.dot(later.touch.normal)
+                <= earlier.touch.wobble + later.touch.wobble
             && [LARGE, SMALL].into_iter().any(|side| {
                 self.coincide(&one.edges[1 - side], &other.edges[1 - side]) && back_to_back(side)
             })
