@@ -22,7 +22,8 @@ pub(crate) fn prefetch_at<T>(items: &[T], index: usize) {
 fearless_simd::kernel!(
     #[inline(always)]
     fn prefetch_line(_sse2: Sse2, address: *const i8) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(address);
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // As far as the second-level cache, which can have more loads under way than the first.
+        _mm_prefetch::<_MM_HINT_T1>(address);
     }
 );

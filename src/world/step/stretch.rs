@@ -58,8 +58,9 @@ impl<'a> Stretch<'a> {
     #[inline(always)]
     pub(super) fn load<S: Simd>(&self, simd: S, first: usize, storage: &Storage) -> PairLanes<S> {
         let lanes = first..first + Wide::<S>::LANES;
-        // First bodies come in order, so only second ones need asking for.
+        // First bodies come in order, but with gaps that the CPU does not follow.
         for pair in self.ahead.get(lanes.clone()).unwrap_or_default() {
+            storage.prefetch(pair.a());
             storage.prefetch(pair.b());
         }
         let mut padded;
