@@ -176,3 +176,22 @@ fn a_fold_that_brushes_one_tooth_does_not_hide_another() -> Outcome {
     assert_eq!(cast(&comb, Vec2::ZERO, [8.0, 0.0], &folded), Some(0.5));
     Ok(())
 }
+
+#[test]
+fn a_polyline_slides_flush_over_the_vertices_of_a_floor() -> Outcome {
+    let line = || (-6..=10).map(|x| [f64::from(x), 0.0]);
+    let floors = [
+        Shape::polyline(line())?,
+        Shape::polyline(line().rev())?,
+        Shape::polygon(line().chain([[10.0, -5.0], [2.0, -3.0], [-6.0, -5.0]]))?,
+    ];
+    let path = [[3.0, 0.0], [1.0, 0.0], [1.0, 2.0]];
+    for mover in [Shape::polyline(path)?, Shape::closed_polyline(path)?] {
+        for floor in &floors {
+            for x in [-2.0, 2.0] {
+                assert_eq!(cast(&mover, Vec2::ZERO, [x, 0.0], floor), None);
+            }
+        }
+    }
+    Ok(())
+}

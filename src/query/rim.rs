@@ -91,11 +91,7 @@ impl Rim<'_> {
                 Verdict::Ghost
             };
         }
-        let joint = if lean > 0.0 {
-            self.joint_at_end(own)
-        } else {
-            self.joint_at_start(own)
-        };
+        let joint = self.joint_toward(own, normal);
         let rise = normal.dot(joint.away);
         if joint.is_convex && rise <= tolerance::ALONG {
             Verdict::Real
@@ -137,6 +133,14 @@ impl Rim<'_> {
         });
         // The free end of a one-sided polyline has nothing behind it.
         nearer.is_continue() && edges > 1
+    }
+
+    fn joint_toward(&self, own: Vec2, direction: Vec2) -> Joint {
+        if own.cross(direction) > 0.0 {
+            self.joint_at_end(own)
+        } else {
+            self.joint_at_start(own)
+        }
     }
 
     fn joint_at_end(&self, own: Vec2) -> Joint {
@@ -195,6 +199,17 @@ impl Visitor<'_> {
     fn reach(&self, direction: Vec2) -> f64 {
         let own = self.piece.reach(self.pose.rot().inverse().apply(direction));
         own + direction.dot(self.pose.position())
+    }
+
+    /// Whether its own outline goes straight on through a wall with this normal, as a floor does
+    /// under the foot of a wall that slides along it.
+    pub(super) fn runs_on_past(&self, wall: Vec2) -> bool {
+        let Some((rim, own)) = self.rim.and_then(|rim| Some((rim, rim.edge.normal()?))) else {
+            return false;
+        };
+        let toward = self.pose.rot().inverse().apply(-wall);
+        let joint = rim.joint_toward(own, toward);
+        own.cross(joint.normal).abs() <= tolerance::ALONG && !joint.is_convex
     }
 
     /// Whether it has any extent across its move.
