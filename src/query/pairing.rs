@@ -172,7 +172,6 @@ pub(super) fn judge(
         normal: meeting.normal,
         at_seam: false,
     };
-    let grazes = matches!(meeting.manner, Manner::Grazes | Manner::Skims);
     for (side, sign) in [(0, -1.0), (1, 1.0)] {
         let Some(rim) = portions[side].rim else {
             continue;
@@ -183,14 +182,13 @@ pub(super) fn judge(
             piece: portions[1 - side].piece,
             rim: portions[1 - side].rim,
             pose: Pose::new(own.apply_inverse(other.position()), back * other.rot()),
-            grazes,
+            grazes: matches!(meeting.manner, Manner::Grazes | Manner::Skims),
             direction: back.apply(direction * sign),
             depth: meeting.depth,
             slack,
         };
         match rim.judge(back.apply(meeting.normal * sign), &visitor) {
             Verdict::Real => {}
-            Verdict::Seam(normal) if grazes && visitor.runs_on_past(normal) => return None,
             Verdict::Seam(normal) => {
                 judged.normal = own.rot().apply(normal) * sign;
                 judged.at_seam = true;

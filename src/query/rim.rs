@@ -60,6 +60,7 @@ impl Rim<'_> {
         };
         let verdict = self.judge_normal(own, normal, visitor.direction);
         let passes = match (verdict, self.edge.backing) {
+            (Verdict::Seam(wall), _) if visitor.grazes && visitor.runs_on_past(wall) => true,
             // It may be brushing the far side of a point where solids meet. With any width, it
             // strikes whatever does stand in its way.
             (Verdict::Seam(_), Backing::Solid) => visitor.grazes && visitor.has_width(),
@@ -203,7 +204,7 @@ impl Visitor<'_> {
 
     /// Whether its own outline goes straight on through a wall with this normal, as a floor does
     /// under the foot of a wall that slides along it.
-    pub(super) fn runs_on_past(&self, wall: Vec2) -> bool {
+    fn runs_on_past(&self, wall: Vec2) -> bool {
         let Some((rim, own)) = self.rim.and_then(|rim| Some((rim, rim.edge.normal()?))) else {
             return false;
         };

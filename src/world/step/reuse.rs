@@ -24,13 +24,16 @@ impl Inputs<'_> {
 
     /// The overlaps that still hold, of those whose first body is in one of these slots.
     pub(super) fn kept_overlaps(&self, slots: Range<usize>) -> impl Iterator<Item = &Overlap> {
-        let all = self.previous.overlaps();
-        let position =
-            |slot: usize| all.partition_point(|overlap| (overlap.a.slot() as usize) < slot);
-        all[position(slots.start)..position(slots.end)]
+        with_first_in(self.previous.overlaps(), slots, |overlap| overlap.a)
             .iter()
             .filter(|overlap| self.unchanged(overlap.a, overlap.b))
     }
+}
+
+/// The part of a sorted list whose first bodies are in these slots.
+fn with_first_in<T>(sorted: &[T], slots: Range<usize>, first: impl Fn(&T) -> BodyId) -> &[T] {
+    let position = |slot| sorted.partition_point(|item| (first(item).slot() as usize) < slot);
+    &sorted[position(slots.start)..position(slots.end)]
 }
 
 #[inline(always)]
@@ -47,12 +50,9 @@ pub(super) struct OldContacts<'a> {
 
 impl<'a> OldContacts<'a> {
     pub(super) fn of_first_bodies(inputs: &'a Inputs<'a>, slots: Range<usize>) -> Self {
-        let all = inputs.reusable();
-        let position =
-            |slot: usize| all.partition_point(|contact| (contact.a.slot() as usize) < slot);
         let mut old = Self {
             inputs,
-            rest: &all[position(slots.start)..position(slots.end)],
+            rest: with_first_in(inputs.reusable(), slots, |contact| contact.a),
             kept: 0,
         };
         old.skip_outdated();
