@@ -1,5 +1,6 @@
 //! The test for every pair of kinds of shape: singly through `query`, and batched by a step.
 
+#[expect(dead_code, reason = "the scenes use the rest")]
 #[path = "scenes/rng.rs"]
 mod rng;
 
@@ -82,8 +83,10 @@ fn poses() -> Vec<[Pose; 2]> {
 #[derive(Default)]
 struct Batch {
     world: World,
-    moving: Vec<(BodyId, Pose)>,
-    shift: f64,
+    moving: Vec<BodyId>,
+    /// The two sets of poses that the moving bodies take by turns.
+    poses: [Vec<Pose>; 2],
+    turn: usize,
 }
 
 impl Batch {
@@ -107,18 +110,18 @@ impl Batch {
 
     fn add(&mut self, kind: &Kind, pose: Pose) -> Result<(), Error> {
         let id = self.world.insert(Body::new(kind.shape.clone(), pose))?;
-        self.moving.push((id, pose));
+        self.moving.push(id);
+        self.poses[0].push(pose);
+        self.poses[1].push(pose.translated([0.01, 0.0]));
         Ok(())
     }
 
     /// Moves every body to or fro, so that no contact can be reused, and steps.
     fn step(&mut self) -> usize {
-        self.shift = 0.01 - self.shift;
-        for &(id, pose) in &self.moving {
-            self.world
-                .set_pose(id, pose.translated([self.shift, 0.0]))
-                .expect("a valid pose");
-        }
+        self.turn = 1 - self.turn;
+        self.world
+            .set_poses(&self.moving, &self.poses[self.turn])
+            .expect("valid poses");
         self.world.step().len()
     }
 }

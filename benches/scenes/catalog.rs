@@ -30,6 +30,8 @@ impl Entry {
 }
 
 const CIRCLES: Entry = Entry::new("circles", 10_000, circles);
+const GRAINS: Entry = Entry::new("grains", 10_000, grains);
+const FLOCK: Entry = Entry::new("flock", 10_000, flock);
 const MIXED: Entry = Entry::new("mixed", 10_000, mixed);
 const LEVEL: Entry = Entry::new("level", 100_000, level);
 
@@ -37,6 +39,9 @@ const LEVEL: Entry = Entry::new("level", 100_000, level);
 pub const MAIN: &[Entry] = &[
     CIRCLES,
     CIRCLES.sized(100_000),
+    GRAINS,
+    GRAINS.sized(100_000),
+    FLOCK,
     MIXED.sized(1_000),
     MIXED,
     MIXED.sized(100_000),
@@ -45,6 +50,15 @@ pub const MAIN: &[Entry] = &[
     Entry::new("clusters", 10_000, clusters),
     LEVEL,
     Entry::new("idle", 100_000, idle),
+];
+
+/// The loads of moving circles alone, which a hand-written neighbour list can run.
+pub const DISCS: &[Entry] = &[
+    CIRCLES,
+    CIRCLES.sized(100_000),
+    GRAINS,
+    GRAINS.sized(100_000),
+    FLOCK,
 ];
 
 pub const CONCAVE: &[Entry] = &[Entry::new("concave", 5_000, concave)];
@@ -60,6 +74,7 @@ pub const CLIFFS: &[Entry] = &[
     Entry::new("lattice-1", 10_000, |rng, n| lattice(rng, n, 1.0)),
     Entry::new("lattice-64", 10_000, |rng, n| lattice(rng, n, 64.0)),
     Entry::new("teleport", 10_000, teleport),
+    Entry::new("darting", 10_000, darting),
 ];
 
 /// The worlds that queries are asked of.
@@ -90,6 +105,7 @@ const CREEP: Pace = Pace {
 };
 const SLIDE: Pace = Pace { spin: 0.0, ..WALK };
 
+const UNIT_CIRCLE: Form = Form::Circle { radius: 0.5 };
 const UNIT_BOX: Form = Form::Box {
     half_width: 0.5,
     half_height: 0.5,
@@ -131,7 +147,7 @@ fn mixed_form(rng: &mut Rng, index: usize, reach: f64) -> Form {
             radius: reach * rng.range(0.25, 0.4),
         },
         _ => {
-            let count = 3 + (rng.unit() * 6.0) as usize;
+            let count = 3 + rng.below(6);
             Form::Convex((0..count).map(|k| corner(rng, k, count, reach)).collect())
         }
     }
@@ -157,12 +173,59 @@ fn each(n: usize, item: impl FnMut(usize) -> Item) -> Scene {
     Scene::drifting((0..n).map(item).collect())
 }
 
+/// The side of a square in which `n` unit circles touch about one other each.
+fn circles_side(n: usize) -> f64 {
+    1.6 * (n as f64).sqrt()
+}
+
 /// Equal circles.
 fn circles(rng: &mut Rng, n: usize) -> Scene {
     each(n, |_| {
-        let home = rng.spot(1.6 * (n as f64).sqrt());
-        mover(rng, Form::Circle { radius: 0.5 }, home, SLIDE)
+        let home = rng.spot(circles_side(n));
+        mover(rng, UNIT_CIRCLE, home, SLIDE)
     })
+}
+
+/// A hexagonal packing of unequal circles that barely move, shuffled so that ids tell no place.
+fn grains(rng: &mut Rng, n: usize) -> Scene {
+    let columns = (n as f64).sqrt().ceil() as usize;
+    let pace = Pace {
+        speed: 0.005,
+        ..SLIDE
+    };
+    let mut items = Vec::with_capacity(n);
+    for i in 0..n {
+        let (column, row) = (i % columns, i / columns);
+        let home = [column as f64 + (row % 2) as f64 * 0.5, row as f64 * 0.866];
+        let radius = rng.range(0.47, 0.56);
+        items.push(mover(rng, Form::Circle { radius }, home, pace));
+        items.swap(i, rng.below(i + 1));
+    }
+    Scene::drifting(items)
+}
+
+/// Equal circles so crowded that each overlaps about 30 others, as the ranges of boids do.
+fn flock(rng: &mut Rng, n: usize) -> Scene {
+    let pace = Pace {
+        speed: 0.02,
+        ..SLIDE
+    };
+    each(n, |_| {
+        let home = rng.spot(0.3236 * (n as f64).sqrt());
+        mover(rng, UNIT_CIRCLE, home, pace)
+    })
+}
+
+/// As `circles`, but one in a hundred moves five diameters in a frame.
+fn darting(rng: &mut Rng, n: usize) -> Scene {
+    let mut scene = circles(rng, n);
+    for item in scene.items.iter_mut().step_by(100) {
+        item.velocity = item.velocity.map(|v| 100.0 * v);
+    }
+    scene.script = Script::Bounce {
+        side: circles_side(n),
+    };
+    scene
 }
 
 /// Four kinds of shape, of like size.
@@ -211,7 +274,7 @@ fn clusters(rng: &mut Rng, n: usize) -> Scene {
     each(n, |i| {
         let form = mixed_form(rng, i, 0.5);
         let offset = rng.spot(crowded_side(n) / 20f64.sqrt());
-        let center = centers[(rng.unit() * 20.0) as usize];
+        let center = centers[rng.below(20)];
         mover(
             rng,
             form,
@@ -242,7 +305,7 @@ fn level(rng: &mut Rng, n: usize) -> Scene {
 /// Ragged stars of 8 to 16 vertices.
 fn concave(rng: &mut Rng, n: usize) -> Scene {
     each(n, |_| {
-        let count = 8 + (rng.unit() * 9.0) as usize;
+        let count = 8 + rng.below(9);
         let outline = (0..count).map(|k| {
             let radius = if k % 2 == 0 {
                 rng.range(0.45, 0.6)

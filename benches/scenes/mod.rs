@@ -100,6 +100,10 @@ pub enum Script {
     Teleport {
         side: f64,
     },
+    /// Bodies rebound from the sides of a square, so that fast ones stay in the crowd.
+    Bounce {
+        side: f64,
+    },
     /// In each frame, another fixed body is moved.
     EditFixed,
     /// Every body grows a hundredfold over a run.
@@ -133,10 +137,17 @@ impl Scene {
             _ => item.home,
         };
         let (sin, cos) = (item.angle + item.spin * time).sin_cos();
+        let [x, y] = [0, 1].map(|axis| {
+            let free = home[axis] + item.velocity[axis] * time;
+            match self.script {
+                Script::Bounce { side } => side - (free.rem_euclid(2.0 * side) - side).abs(),
+                _ => free,
+            }
+        });
         Move {
             index,
-            x: home[0] + item.velocity[0] * time,
-            y: home[1] + item.velocity[1] * time,
+            x,
+            y,
             cos,
             sin,
         }
@@ -159,7 +170,7 @@ impl Scene {
             at,
         };
         match self.script {
-            Script::Drift | Script::Teleport { .. } => {}
+            Script::Drift | Script::Bounce { .. } | Script::Teleport { .. } => {}
             Script::Churn { .. } => {
                 let is_new = |at: &mut Move| age(at.index, number).is_multiple_of(LIFETIME);
                 frame.replaced = frame
@@ -178,7 +189,7 @@ impl Scene {
     }
 
     fn nudge_fixed(&self, frame: usize) -> Option<Move> {
-        let from = (Rng(frame as u64).unit() * self.items.len() as f64) as usize;
+        let from = Rng(frame as u64).below(self.items.len());
         let index = (from..self.items.len())
             .chain(0..from)
             .find(|&i| self.items[i].fixed)?;

@@ -17,6 +17,11 @@ impl Rng {
         low + (high - low) * self.unit()
     }
 
+    /// A whole number in `0..end`.
+    pub fn below(&mut self, end: usize) -> usize {
+        (self.unit() * end as f64) as usize
+    }
+
     /// A point in the square from the origin to `[side, side]`.
     pub fn spot(&mut self, side: f64) -> [f64; 2] {
         [self.range(0.0, side), self.range(0.0, side)]
