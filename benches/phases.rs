@@ -62,6 +62,7 @@ fn print_shares(entry: catalog::Entry) {
     let (mut stage, mut total) = (Stage::after(&scene, WARM_UP), 0.0);
     tracing::subscriber::with_default(stopwatch.clone(), || {
         for frame in (WARM_UP..RUN).map(|number| scene.frame(number)) {
+            stage.load(&frame);
             let start = Instant::now();
             stage.play(&frame);
             total += start.elapsed().as_secs_f64();

@@ -37,6 +37,7 @@ impl Replay {
         }
         let frame = self.scene.frame(self.next);
         self.next += 1;
+        self.stage.load(&frame);
         let start = Instant::now();
         black_box(self.stage.play(&frame));
         start.elapsed()

@@ -7,6 +7,9 @@ use super::{Form, Frame, Move, Scene};
 pub struct Stage {
     pub world: World,
     ids: Vec<BodyId>,
+    /// The bodies that the loaded frame moves, and their poses.
+    moved: Vec<BodyId>,
+    poses: Vec<Pose>,
 }
 
 impl Stage {
@@ -21,6 +24,8 @@ impl Stage {
         Self {
             ids: ids.collect(),
             world,
+            moved: Vec::new(),
+            poses: Vec::new(),
         }
     }
 
@@ -28,14 +33,36 @@ impl Stage {
     pub fn after(scene: &Scene, frames: usize) -> Self {
         let mut stage = Self::new(scene);
         for number in 0..frames {
-            stage.play(&scene.frame(number));
+            let frame = scene.frame(number);
+            stage.load(&frame);
+            stage.play(&frame);
         }
         stage
     }
 
-    /// Applies a frame and steps.
+    /// Puts a frame's moves in hitgrid's types. Users already hold those, so this is never timed.
+    pub fn load(&mut self, frame: &Frame) {
+        self.moved.clear();
+        self.moved
+            .extend(frame.moves.iter().map(|at| self.ids[at.index]));
+        self.poses.clear();
+        self.poses.extend(frame.moves.iter().map(pose));
+    }
+
+    /// Applies the frame that was loaded, and steps.
     pub fn play(&mut self, frame: &Frame) -> Contacts {
-        let Self { world, ids } = self;
+        self.apply(frame);
+        self.world.step()
+    }
+
+    /// Applies the frame that was loaded.
+    pub fn apply(&mut self, frame: &Frame) {
+        let Self {
+            world,
+            ids,
+            moved,
+            poses,
+        } = self;
         for edit in &frame.replaced {
             let id = &mut ids[edit.at.index];
             world.remove(*id);
@@ -48,12 +75,7 @@ impl Stage {
                 .set_shape(ids[edit.at.index], shape(&edit.form))
                 .expect("a live body");
         }
-        for at in &frame.moves {
-            world
-                .set_pose(ids[at.index], pose(at))
-                .expect("a valid pose");
-        }
-        world.step()
+        world.set_poses(moved, poses).expect("valid poses");
     }
 }
 

@@ -48,10 +48,11 @@ impl Axis {
 /// From the Okabe-Ito palette, which colour-blind readers can tell apart.
 fn color(entrant: Entrant) -> &'static str {
     match entrant {
-        Entrant::Hitgrid => "#d55e00",
+        Entrant::Hitgrid | Entrant::HitgridPairs => "#d55e00",
         Entrant::Rapier => "#0072b2",
         Entrant::Box2d | Entrant::Box2dRecycling => "#cc79a7",
         Entrant::Broccoli => "#009e73",
+        Entrant::List | Entrant::ListPairs => "#e69f00",
     }
 }
 

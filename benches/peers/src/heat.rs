@@ -3,44 +3,39 @@
 use std::time::Instant;
 
 use crate::agreement;
-use crate::engines::{Engine, Entrant};
-use crate::scenes::{Frame, RUN, Scene};
+use crate::engines::Entrant;
+use crate::scenes::{RUN, Scene};
 
-/// The engines take turns, a round each, so that the machine's noise falls on all alike.
-struct Plan {
-    warm_up: usize,
-    rounds: usize,
-    /// The frames of a round. The first is not timed: it refills the caches after the others' turns.
-    frames: usize,
-}
+/// Each frame counts at its best of this many rounds: a rebuild recurs, and noise does not.
+const ROUNDS: usize = 3;
 
-impl Plan {
-    /// Large scenes get fewer frames, since the peers take up to seconds over each.
-    fn of(scene: &Scene) -> Self {
-        let (warm_up, rounds, frames) = match scene.items.len() {
-            ..30_000 => (5, 5, (RUN - 5) / 5),
-            30_000..500_000 => (3, 3, 5),
-            _ => (2, 3, 3),
-        };
-        Self {
-            warm_up,
-            rounds,
-            frames,
-        }
+/// The untimed frames in which a new engine sizes its buffers.
+const WARM_UP: usize = 5;
+
+/// Huge scenes get a shorter run, since the peers take up to seconds over each frame.
+fn frames_of(scene: &Scene) -> usize {
+    if scene.items.len() < 500_000 {
+        RUN
+    } else {
+        RUN / 2
     }
 }
 
-/// An engine's median time, in seconds.
+/// An engine's times, in seconds.
 #[derive(Clone, Copy)]
 pub struct Time {
     pub entrant: Entrant,
+    /// The mean frame, or the median round of queries.
     pub seconds: f64,
+    pub slowest: f64,
+    /// The skin at which a Verlet list did best.
+    pub skin: Option<f64>,
 }
 
 #[derive(Default)]
 pub struct Heat {
     pub times: Vec<Time>,
-    /// The touching pairs that hitgrid finds in the last frame.
+    /// The touching pairs that the first engine finds in the last frame.
     pub pairs: usize,
     /// The exact peers whose count is not hitgrid's but for rounding.
     pub disputes: Vec<String>,
@@ -52,6 +47,10 @@ impl Heat {
         Some(time.seconds)
     }
 
+    pub fn ours(&self) -> Option<&Time> {
+        self.times.iter().find(|time| time.entrant.is_ours())
+    }
+
     /// The fastest exact peer's time over hitgrid's.
     pub fn lead(&self) -> Option<f64> {
         let peers = self
@@ -59,7 +58,7 @@ impl Heat {
             .iter()
             .filter(|time| time.entrant.is_exact_peer());
         let fastest = peers.map(|time| time.seconds).reduce(f64::min)?;
-        Some(fastest / self.seconds(Entrant::Hitgrid)?)
+        Some(fastest / self.ours()?.seconds)
     }
 }
 
@@ -80,64 +79,77 @@ pub fn median(samples: &mut [f64]) -> f64 {
     samples[samples.len() / 2]
 }
 
-fn play(engine: &mut dyn Engine, frames: &[Frame]) -> Vec<f64> {
-    frames
-        .iter()
-        .map(|frame| seconds_for(|| engine.step(frame)))
-        .collect()
+/// One engine with one setting, over the rounds.
+struct Lane {
+    entrant: Entrant,
+    skin: f64,
+    /// The best time yet of each frame.
+    best: Vec<f64>,
+    pairs: usize,
+}
+
+impl Lane {
+    /// Plays the whole run in a new engine, so that each round does the same work in a frame.
+    fn play(&mut self, scene: &Scene) {
+        let mut engine = self.entrant.start(scene, self.skin);
+        for (number, best) in self.best.iter_mut().enumerate() {
+            let frame = scene.frame(number);
+            engine.load(&frame);
+            *best = best.min(seconds_for(|| engine.step(&frame)));
+        }
+        self.pairs = engine.touching();
+    }
+
+    fn time(&self) -> Time {
+        let timed = &self.best[WARM_UP..];
+        Time {
+            entrant: self.entrant,
+            seconds: timed.iter().sum::<f64>() / timed.len() as f64,
+            slowest: timed.iter().copied().fold(0.0, f64::max),
+            skin: self.entrant.is_list().then_some(self.skin),
+        }
+    }
 }
 
 pub fn race(scene: &Scene, entrants: &[Entrant]) -> Heat {
-    let plan = Plan::of(scene);
-    let mut engines: Vec<_> = entrants
+    let frames = frames_of(scene);
+    let mut lanes = Vec::new();
+    for &entrant in entrants {
+        lanes.extend(entrant.skins(scene).into_iter().map(|skin| Lane {
+            entrant,
+            skin,
+            best: vec![f64::INFINITY; frames],
+            pairs: 0,
+        }));
+    }
+    // The engines take turns, so that the machine's noise falls on all alike.
+    for _ in 0..ROUNDS {
+        lanes.iter_mut().for_each(|lane| lane.play(scene));
+    }
+
+    let allowed = std::cell::LazyCell::new(|| agreement::pair_counts(scene, frames));
+    // `step_pairs` is checked too, though not when hitgrid runs alone, which is for tuning.
+    let has_peer = entrants.iter().any(|entrant| entrant.is_exact_peer());
+    let disputes = lanes
         .iter()
-        .map(|entrant| entrant.start(scene))
-        .collect();
-    let mut samples = vec![Vec::new(); engines.len()];
-    let mut script = (0..).map(|number| scene.frame(number));
-
-    let frames: Vec<_> = script.by_ref().take(plan.warm_up).collect();
-    for engine in &mut engines {
-        play(engine.as_mut(), &frames);
+        .filter(|lane| has_peer && lane.entrant != Entrant::Box2dRecycling)
+        .filter(|lane| !allowed.contains(&lane.pairs))
+        .map(|lane| {
+            let (name, pairs, allowed) = (lane.entrant.name(), lane.pairs, &*allowed);
+            format!("{name} finds {pairs} pairs, outside {allowed:?}")
+        });
+    let at_best_skin = |lanes: &[Lane]| {
+        lanes
+            .iter()
+            .map(Lane::time)
+            .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
+    };
+    Heat {
+        times: lanes
+            .chunk_by(|a, b| a.entrant == b.entrant)
+            .filter_map(at_best_skin)
+            .collect(),
+        pairs: lanes.first().map_or(0, |lane| lane.pairs),
+        disputes: disputes.collect(),
     }
-    for round in 0..plan.rounds {
-        let frames: Vec<_> = script.by_ref().take(plan.frames).collect();
-        for turn in 0..entrants.len() {
-            let index = (round + turn) % entrants.len();
-            samples[index].extend(&play(engines[index].as_mut(), &frames)[1..]);
-        }
-    }
-
-    let mut heat = Heat::default();
-    let played = plan.warm_up + plan.rounds * plan.frames;
-    let allowed = std::cell::LazyCell::new(|| agreement::pair_counts(scene, played));
-    for ((&entrant, engine), samples) in entrants.iter().zip(&engines).zip(&mut samples) {
-        let (seconds, pairs) = (median(samples), engine.touching());
-        heat.times.push(Time { entrant, seconds });
-        if entrant == Entrant::Hitgrid {
-            heat.pairs = pairs;
-        } else if entrant.is_exact_peer() && !allowed.contains(&pairs) {
-            let (name, allowed) = (entrant.name(), &*allowed);
-            heat.disputes
-                .push(format!("{name} finds {pairs} pairs, outside {allowed:?}"));
-        }
-    }
-    heat
-}
-
-/// hitgrid's slowest step after warm-up, over its median step, in a whole run.
-///
-/// Each frame counts with its best time of several runs: a cliff recurs, and noise does not.
-pub fn slowest_over_median(scene: &Scene) -> f64 {
-    const RUNS: usize = 3;
-    let mut best = [f64::INFINITY; RUN];
-    for _ in 0..RUNS {
-        let mut engine = Entrant::Hitgrid.start(scene);
-        for (number, best) in best.iter_mut().enumerate() {
-            let frame = scene.frame(number);
-            *best = best.min(seconds_for(|| engine.step(&frame)));
-        }
-    }
-    let steady = &mut best[Plan::of(scene).warm_up..];
-    steady.iter().copied().fold(0.0, f64::max) / median(steady)
 }

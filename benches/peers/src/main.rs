@@ -38,7 +38,7 @@ fn run() -> Result<Vec<String>, String> {
     let mut disputes = Vec::new();
     for &suite in &options.suites {
         disputes.extend(match suite {
-            Suite::Main | Suite::Concave | Suite::Cliffs => {
+            Suite::Main | Suite::ByHand | Suite::ByHandPairs | Suite::Concave | Suite::Cliffs => {
                 suites::steps::run(suite, &options, postcodes.as_ref())
             }
             Suite::Queries => suites::queries::run(&options),

@@ -10,10 +10,12 @@ pub const USAGE: &str = "\
 Races hitgrid against its peers and prints Markdown tables.
 Exits with 1 if an exact peer's answers differ, and with 2 on bad input.
 
-  --suites LIST     main, concave, cliffs, queries, scale or all [main]
+  --suites LIST     main, by-hand, concave, cliffs, queries, scale or all [main]
   --scenes LIST     only these scenes, by their names in the tables
   --sizes LIST      body counts, in place of each scene's own
   --threads LIST    pool sizes [1,2]; queries are always asked from one thread
+  --engines LIST    only these: hitgrid, rapier, box2d, box2d-recycling, broccoli,
+                    and in the by-hand suite hitgrid, list, hitgrid-pairs, list-pairs
   --alone           run hitgrid without the peers
   --postcodes FILE  a scene file of circles, to add to the cliffs
   --chart FILE      write an SVG chart of the scale suite
@@ -26,6 +28,9 @@ pub const POSTCODES: &str = "postcodes";
 #[derive(Clone, Copy, PartialEq)]
 pub enum Suite {
     Main,
+    ByHand,
+    /// The second table of the by-hand suite.
+    ByHandPairs,
     Concave,
     Cliffs,
     Queries,
@@ -36,12 +41,15 @@ impl Suite {
     fn named(name: &str) -> Result<&'static [Self], String> {
         Ok(match name {
             "main" => &[Self::Main],
+            "by-hand" => &[Self::ByHand, Self::ByHandPairs],
             "concave" => &[Self::Concave],
             "cliffs" => &[Self::Cliffs],
             "queries" => &[Self::Queries],
             "scale" => &[Self::Scale],
             "all" => &[
                 Self::Main,
+                Self::ByHand,
+                Self::ByHandPairs,
                 Self::Concave,
                 Self::Cliffs,
                 Self::Queries,
@@ -54,6 +62,7 @@ impl Suite {
     fn entries(self) -> Vec<Entry> {
         match self {
             Self::Main => catalog::MAIN.to_vec(),
+            Self::ByHand | Self::ByHandPairs => catalog::DISCS.to_vec(),
             Self::Concave => catalog::CONCAVE.to_vec(),
             Self::Cliffs => catalog::CLIFFS.to_vec(),
             Self::Queries => catalog::QUERIED.to_vec(),
@@ -62,10 +71,14 @@ impl Suite {
     }
 
     fn entrants(self) -> &'static [Entrant] {
-        use Entrant::{Box2d, Box2dRecycling, Broccoli, Hitgrid, Rapier};
+        use Entrant::{
+            Box2d, Box2dRecycling, Broccoli, Hitgrid, HitgridPairs, List, ListPairs, Rapier,
+        };
         match self {
             Self::Main | Self::Cliffs => &[Hitgrid, Rapier, Box2d, Broccoli, Box2dRecycling],
-            Self::Concave => &[Hitgrid, Rapier],
+            Self::ByHand => &[Hitgrid, List],
+            Self::ByHandPairs => &[HitgridPairs, ListPairs],
+            Self::Concave => &[Hitgrid, Rapier, Broccoli],
             Self::Queries => &[Hitgrid, Rapier, Box2d],
             Self::Scale => &[Hitgrid, Rapier, Box2d, Broccoli],
         }
@@ -81,6 +94,7 @@ pub struct Options {
     pub help: bool,
     scenes: Vec<String>,
     sizes: Vec<usize>,
+    engines: Vec<Entrant>,
     alone: bool,
 }
 
@@ -100,6 +114,7 @@ impl Options {
                 "--threads" => options.threads = list(&value()?, positive)?,
                 "--postcodes" => options.postcodes = Some(value()?.into()),
                 "--chart" => options.chart = Some(value()?.into()),
+                "--engines" => options.engines = list(&value()?, Entrant::named)?,
                 "--alone" => options.alone = true,
                 "--help" | "-h" => options.help = true,
                 _ => return Err(format!("no flag is called {flag:?}; try --help")),
@@ -116,6 +131,13 @@ impl Options {
         }
         if self.postcodes.is_some() && !self.suites.contains(&Suite::Cliffs) {
             return Err("--postcodes needs the cliffs suite".into());
+        }
+        if self
+            .suites
+            .iter()
+            .all(|&suite| self.entrants(suite).is_empty())
+        {
+            return Err("the chosen suites have none of the chosen engines".into());
         }
         let entries = self.suites.iter().flat_map(|suite| suite.entries());
         let mut known: Vec<_> = entries.map(|entry| entry.name).collect();
@@ -151,11 +173,10 @@ impl Options {
     }
 
     pub fn entrants(&self, suite: Suite) -> Vec<Entrant> {
-        if self.alone {
-            vec![Entrant::Hitgrid]
-        } else {
-            suite.entrants().to_vec()
-        }
+        let mut entrants = suite.entrants().to_vec();
+        entrants.retain(|entrant| self.engines.is_empty() || self.engines.contains(entrant));
+        entrants.retain(|entrant| !self.alone || entrant.is_ours());
+        entrants
     }
 }
 

@@ -25,12 +25,12 @@ impl Table {
     /// Prints the head of a table.
     pub fn begin(headings: Headings<'_>, entrants: Vec<Entrant>) -> Self {
         let (unit, units_per_second) = match headings.unit {
-            Unit::Milliseconds => ("ms", 1e3),
-            Unit::Nanoseconds => ("ns", 1e9),
+            Unit::Milliseconds => ("mean frame, ms", 1e3),
+            Unit::Nanoseconds => ("median, ns", 1e9),
         };
         let names: Vec<_> = entrants.iter().map(|entrant| entrant.name()).collect();
         let columns = [headings.before, &names, &["Lead"], headings.after].concat();
-        println!("\n## {} (median, {unit})\n", headings.title);
+        println!("\n## {} ({unit})\n", headings.title);
         println!("| {} |", columns.join(" | "));
         println!("|---|{}", "--:|".repeat(columns.len() - 1));
         Self {
@@ -40,9 +40,11 @@ impl Table {
     }
 
     pub fn row(&self, before: &[String], heat: &Heat, after: &[String]) {
-        let time = |&entrant: &Entrant| match heat.seconds(entrant) {
-            Some(seconds) => figure(seconds * self.units_per_second),
-            None => "-".into(),
+        let time = |&entrant: &Entrant| {
+            figure_or_dash(
+                heat.seconds(entrant)
+                    .map(|seconds| seconds * self.units_per_second),
+            )
         };
         let times: Vec<_> = self.entrants.iter().map(time).collect();
         let cells = [before, &times, &[ratio(heat.lead())], after].concat();
@@ -54,6 +56,10 @@ impl Table {
 pub fn figure(value: f64) -> String {
     let decimals = (2.0 - value.log10().floor()).clamp(0.0, 6.0) as usize;
     format!("{value:.decimals$}")
+}
+
+pub fn figure_or_dash(value: Option<f64>) -> String {
+    value.map_or("-".into(), figure)
 }
 
 pub fn ratio(value: Option<f64>) -> String {

@@ -1,5 +1,8 @@
 //! Box2D with a time step of zero, which runs its broad and narrow phases and no solver.
 //!
+//! Bodies are moved by setting their transforms, which Box2D's docs call costly: it is built to move
+//! them itself, by their velocities.
+//!
 //! Every call is to C, so unsafe. They are sound because the world lives as long as [`Box2d`],
 //! `handles` holds only live ids, and no pointer outlives the call that it is passed to.
 
@@ -29,6 +32,7 @@ struct Handle {
 pub struct Box2d {
     world: b2WorldId,
     handles: Vec<Handle>,
+    moves: Vec<(b2BodyId, b2Vec2, b2Rot)>,
 }
 
 enum Geometry {
@@ -86,6 +90,7 @@ impl Box2d {
         let mut engine = Self {
             world: unsafe { b2CreateWorld(&def) },
             handles: Vec::new(),
+            moves: Vec::new(),
         };
         if recycling == Recycling::Off {
             unsafe { b2World_SetContactRecycleDistance(engine.world, 0.0) };
@@ -217,6 +222,18 @@ impl Drop for Box2d {
 }
 
 impl Engine for Box2d {
+    fn load(&mut self, frame: &Frame) {
+        let convert = |at: &Move| {
+            (
+                self.handles[at.index].body,
+                vector([at.x, at.y]),
+                rotation(at),
+            )
+        };
+        self.moves.clear();
+        self.moves.extend(frame.moves.iter().map(convert));
+    }
+
     fn step(&mut self, frame: &Frame) {
         for Edit { form, at } in &frame.replaced {
             unsafe { b2DestroyBody(self.handles[at.index].body) };
@@ -225,9 +242,8 @@ impl Engine for Box2d {
         for edit in &frame.reshaped {
             self.reshape(edit);
         }
-        for at in &frame.moves {
-            let body = self.handles[at.index].body;
-            unsafe { b2Body_SetTransform(body, vector([at.x, at.y]), rotation(at)) };
+        for &(body, position, rotation) in &self.moves {
+            unsafe { b2Body_SetTransform(body, position, rotation) };
         }
         unsafe { b2World_Step(self.world, 0.0, 1) };
     }

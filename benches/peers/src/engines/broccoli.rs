@@ -1,6 +1,10 @@
 //! The home-made stack: broccoli finds the pairs, circles are tested inline and the rest by parry.
+//!
+//! As broccoli's docs advise, fixed bodies are in a second tree, which is kept from step to step.
 
+use broccoli::aabb::pin::AabbPin;
 use broccoli::axgeom::Rect;
+use broccoli::{Tree, TreeData};
 use broccoli_rayon::prelude::*;
 use parry2d::math::{Pose, Vector};
 use parry2d::shape::SharedShape;
@@ -25,30 +29,83 @@ struct Bodies {
     shapes: Vec<SharedShape>,
     radii: Vec<f32>,
     poses: Vec<Pose>,
-    fixed: Vec<bool>,
 }
+
+/// A body's bounds and its index.
+type Leaf = (Rect<f32>, u32);
 
 pub struct Broccoli {
     bodies: Bodies,
-    boxes: Vec<(Rect<f32>, u32)>,
+    moving: Vec<Leaf>,
+    fixed: Vec<Leaf>,
+    fixed_tree: TreeData<f32>,
+    is_fixed: Vec<bool>,
+    moves: Vec<(usize, Pose)>,
+    /// Whether the loaded frame moves a fixed body, which outdates their tree.
+    moves_fixed: bool,
     contacts: Vec<Contact>,
 }
 
 impl Broccoli {
     pub fn new(scene: &Scene) -> Self {
         let items = &scene.items;
-        let empty = broccoli::rect(0.0, 0.0, 0.0, 0.0);
+        let bodies = Bodies {
+            shapes: items.iter().map(|item| shape(&item.form)).collect(),
+            radii: items.iter().map(|item| radius(&item.form)).collect(),
+            poses: scene.start().map(|(_, at)| pose(&at)).collect(),
+        };
+        let (mut fixed, moving): (Vec<Leaf>, Vec<Leaf>) = (0..items.len())
+            .map(|i| (bodies.bounds(i), i as u32))
+            .partition(|leaf| items[leaf.1 as usize].fixed);
         Self {
-            bodies: Bodies {
-                shapes: items.iter().map(|item| shape(&item.form)).collect(),
-                radii: items.iter().map(|item| radius(&item.form)).collect(),
-                poses: scene.start().map(|(_, at)| pose(&at)).collect(),
-                fixed: items.iter().map(|item| item.fixed).collect(),
-            },
-            boxes: (0..items.len() as u32).map(|i| (empty, i)).collect(),
+            fixed_tree: Tree::new(&mut fixed).get_tree_data(),
+            bodies,
+            moving,
+            fixed,
+            is_fixed: items.iter().map(|item| item.fixed).collect(),
+            moves: Vec::new(),
+            moves_fixed: false,
             contacts: Vec::new(),
         }
     }
+
+    fn collide_moving(&mut self) {
+        let Self {
+            bodies,
+            moving,
+            contacts,
+            ..
+        } = self;
+        let tree = &mut bodies.tree(moving);
+        if is_serial() {
+            tree.find_colliding_pairs(|a, b| bodies.collide([a.1, b.1], contacts));
+        } else {
+            *contacts = tree.par_find_colliding_pairs_acc_closure(
+                std::mem::take(contacts),
+                |_| Vec::new(),
+                |all, mut more| all.append(&mut more),
+                |contacts, a, b| bodies.collide([a.1, b.1], contacts),
+            );
+        }
+    }
+
+    /// A query borrows the tree mutably, so this stays on one thread.
+    fn collide_with_fixed(&mut self) {
+        if self.moves_fixed {
+            self.fixed_tree = self.bodies.tree(&mut self.fixed).get_tree_data();
+        }
+        let mut tree = Tree::from_tree_data(&mut self.fixed, &self.fixed_tree);
+        for leaf in &mut self.moving {
+            tree.find_all_intersect_rect(AabbPin::new(leaf), |a, b| {
+                self.bodies.collide([a.1, b.1], &mut self.contacts);
+            });
+        }
+    }
+}
+
+/// On one thread, broccoli's serial calls are faster than its parallel ones.
+fn is_serial() -> bool {
+    rayon::current_num_threads() == 1
 }
 
 fn radius(form: &Form) -> f32 {
@@ -59,8 +116,8 @@ fn radius(form: &Form) -> f32 {
 }
 
 impl Bodies {
-    /// The tree is built anew in each step, so a new body only takes over the old one's slot.
-    fn apply(&mut self, frame: &Frame) {
+    /// The moving bodies' tree is built anew in each step, so a new body only takes over a slot.
+    fn apply(&mut self, frame: &Frame, moves: &[(usize, Pose)]) {
         for edit in frame.replaced.iter().chain(&frame.reshaped) {
             self.shapes[edit.at.index] = shape(&edit.form);
             self.radii[edit.at.index] = radius(&edit.form);
@@ -68,8 +125,20 @@ impl Bodies {
         for edit in &frame.replaced {
             self.poses[edit.at.index] = pose(&edit.at);
         }
-        for at in &frame.moves {
-            self.poses[at.index] = pose(at);
+        for &(index, pose) in moves {
+            self.poses[index] = pose;
+        }
+    }
+
+    /// Brings the leaves up to date and builds their tree.
+    fn tree<'a>(&self, leaves: &'a mut [Leaf]) -> Tree<'a, Leaf> {
+        let update = |leaf: &mut Leaf| leaf.0 = self.bounds(leaf.1 as usize);
+        if is_serial() {
+            leaves.iter_mut().for_each(update);
+            Tree::new(leaves)
+        } else {
+            leaves.par_iter_mut().with_min_len(1024).for_each(update);
+            Tree::par_new(leaves)
         }
     }
 
@@ -89,12 +158,8 @@ impl Bodies {
             shapes,
             radii,
             poses,
-            fixed,
         } = self;
         let [i, j] = pair.map(|index| index as usize);
-        if fixed[i] && fixed[j] {
-            return;
-        }
         if radii[i] >= 0.0 && radii[j] >= 0.0 {
             let (offset, reach) = (
                 poses[j].translation - poses[i].translation,
@@ -124,21 +189,20 @@ impl Bodies {
 }
 
 impl Engine for Broccoli {
+    fn load(&mut self, frame: &Frame) {
+        self.moves.clear();
+        self.moves
+            .extend(frame.moves.iter().map(|at| (at.index, pose(at))));
+        self.moves_fixed = frame.moves.iter().any(|at| self.is_fixed[at.index]);
+    }
+
     fn step(&mut self, frame: &Frame) {
-        self.bodies.apply(frame);
-        let bodies = &self.bodies;
-        self.boxes
-            .par_iter_mut()
-            .with_min_len(1024)
-            .for_each(|(rect, i)| *rect = bodies.bounds(*i as usize));
+        self.bodies.apply(frame, &self.moves);
         self.contacts.clear();
-        self.contacts = broccoli::Tree::par_new(&mut self.boxes)
-            .par_find_colliding_pairs_acc_closure(
-                std::mem::take(&mut self.contacts),
-                |_| Vec::new(),
-                |all, mut more| all.append(&mut more),
-                |contacts, a, b| bodies.collide([a.1, b.1], contacts),
-            );
+        self.collide_moving();
+        if !self.fixed.is_empty() {
+            self.collide_with_fixed();
+        }
     }
 
     fn touching(&self) -> usize {

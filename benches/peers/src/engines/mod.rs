@@ -5,15 +5,19 @@ mod broccoli;
 mod ours;
 mod parry;
 mod rapier;
+mod verlet;
 
 pub use box2d::{Box2d, Recycling};
 pub use rapier::Rapier;
+use verlet::Verlet;
 
 use crate::scenes::probes::{Probe, Question};
 use crate::scenes::{Frame, Scene};
 
 pub trait Engine {
-    /// The timed part: takes the frame's edits and poses, and computes every contact.
+    /// Puts the frame's moves in the engine's own types, as a user keeps them. It is not timed.
+    fn load(&mut self, frame: &Frame);
+    /// The timed part: takes the loaded frame's edits and poses, and computes every contact.
     fn step(&mut self, frame: &Frame);
     /// The number of pairs that touch after the last step. It is not timed.
     fn touching(&self) -> usize;
@@ -30,9 +34,30 @@ pub enum Entrant {
     Box2d,
     Broccoli,
     Box2dRecycling,
+    /// hitgrid's `step_pairs`.
+    HitgridPairs,
+    /// The hand-written Verlet list, writing contacts.
+    List,
+    /// The same list, writing pairs alone.
+    ListPairs,
 }
 
 impl Entrant {
+    /// The entrant that the command line calls `name`.
+    pub fn named(name: &str) -> Result<Self, String> {
+        Ok(match name {
+            "hitgrid" => Self::Hitgrid,
+            "rapier" => Self::Rapier,
+            "box2d" => Self::Box2d,
+            "broccoli" => Self::Broccoli,
+            "box2d-recycling" => Self::Box2dRecycling,
+            "hitgrid-pairs" => Self::HitgridPairs,
+            "list" => Self::List,
+            "list-pairs" => Self::ListPairs,
+            _ => return Err(format!("no engine is called {name:?}; try --help")),
+        })
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Hitgrid => "hitgrid",
@@ -40,21 +65,44 @@ impl Entrant {
             Self::Box2d => "Box2D",
             Self::Broccoli => "broccoli with parry",
             Self::Box2dRecycling => "Box2D recycling (approximate)",
+            Self::HitgridPairs => "hitgrid, pairs alone",
+            Self::List => "Verlet list",
+            Self::ListPairs => "Verlet list, pairs alone",
         }
+    }
+
+    pub fn is_ours(self) -> bool {
+        matches!(self, Self::Hitgrid | Self::HitgridPairs)
+    }
+
+    pub fn is_list(self) -> bool {
+        matches!(self, Self::List | Self::ListPairs)
     }
 
     /// Whether it counts toward the lead, and must agree with hitgrid.
     pub fn is_exact_peer(self) -> bool {
-        !matches!(self, Self::Hitgrid | Self::Box2dRecycling)
+        !self.is_ours() && self != Self::Box2dRecycling
     }
 
-    pub fn start(self, scene: &Scene) -> Box<dyn Engine> {
+    /// The skins to try it with. Only the lists take one.
+    pub fn skins(self, scene: &Scene) -> Vec<f64> {
+        if self.is_list() {
+            verlet::skins(scene)
+        } else {
+            vec![0.0]
+        }
+    }
+
+    pub fn start(self, scene: &Scene, skin: f64) -> Box<dyn Engine> {
         match self {
             Self::Hitgrid => Box::new(ours::Hitgrid::new(scene)),
             Self::Rapier => Box::new(Rapier::new(scene)),
             Self::Box2d => Box::new(Box2d::new(scene, Recycling::Off)),
             Self::Broccoli => Box::new(broccoli::Broccoli::new(scene)),
             Self::Box2dRecycling => Box::new(Box2d::new(scene, Recycling::On)),
+            Self::HitgridPairs => Box::new(ours::HitgridPairs::new(scene)),
+            Self::List => Box::new(Verlet::<verlet::Contact>::new(scene, skin)),
+            Self::ListPairs => Box::new(Verlet::<verlet::Pair>::new(scene, skin)),
         }
     }
 }

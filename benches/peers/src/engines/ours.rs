@@ -1,6 +1,6 @@
 //! hitgrid, with default settings.
 
-use hitgrid::{Contacts, World};
+use hitgrid::{Contacts, Pairs, World};
 
 use super::{Answers, Engine};
 use crate::scenes::probes::{self, Probe, Question};
@@ -22,6 +22,10 @@ impl Hitgrid {
 }
 
 impl Engine for Hitgrid {
+    fn load(&mut self, frame: &Frame) {
+        self.stage.load(frame);
+    }
+
     fn step(&mut self, frame: &Frame) {
         // As in a user's loop, the last contacts are dropped before the next step.
         self.contacts = None;
@@ -32,6 +36,36 @@ impl Engine for Hitgrid {
         self.contacts.as_ref().map_or(0, |contacts| {
             crate::agreement::separations(contacts).count()
         })
+    }
+}
+
+pub struct HitgridPairs {
+    stage: Stage,
+    pairs: Option<Pairs>,
+}
+
+impl HitgridPairs {
+    pub fn new(scene: &Scene) -> Self {
+        Self {
+            stage: Stage::new(scene),
+            pairs: None,
+        }
+    }
+}
+
+impl Engine for HitgridPairs {
+    fn load(&mut self, frame: &Frame) {
+        self.stage.load(frame);
+    }
+
+    fn step(&mut self, frame: &Frame) {
+        self.pairs = None;
+        self.stage.apply(frame);
+        self.pairs = Some(self.stage.world.step_pairs());
+    }
+
+    fn touching(&self) -> usize {
+        self.pairs.as_ref().map_or(0, |pairs| pairs.len())
     }
 }
 

@@ -19,6 +19,7 @@ pub struct Rapier {
     soft_bodies: SoftBodySet,
     colliders: ColliderSet,
     ids: Vec<ColliderHandle>,
+    moves: Vec<(ColliderHandle, Pose)>,
 }
 
 impl Rapier {
@@ -49,6 +50,12 @@ fn fixed(form: &Form, at: &Move) -> ColliderBuilder {
 }
 
 impl Engine for Rapier {
+    fn load(&mut self, frame: &Frame) {
+        self.moves.clear();
+        self.moves
+            .extend(frame.moves.iter().map(|at| (self.ids[at.index], pose(at))));
+    }
+
     fn step(&mut self, frame: &Frame) {
         let Self {
             pipeline,
@@ -59,6 +66,7 @@ impl Engine for Rapier {
             soft_bodies,
             colliders,
             ids,
+            moves,
         } = self;
         for edit in &frame.replaced {
             let id = &mut ids[edit.at.index];
@@ -68,8 +76,8 @@ impl Engine for Rapier {
         for edit in &frame.reshaped {
             colliders[ids[edit.at.index]].set_shape(shape(&edit.form));
         }
-        for at in &frame.moves {
-            colliders[ids[at.index]].set_position(pose(at));
+        for &(id, pose) in &*moves {
+            colliders[id].set_position(pose);
         }
         pipeline.step(0.0, islands, broad, narrow, bodies, colliders, &(), &());
     }

@@ -25,7 +25,10 @@ struct Runner {
 impl Runner {
     fn new(entrant: Entrant, scene: &Scene) -> Self {
         fn stepped<E: Engine>(mut engine: E, scene: &Scene) -> Box<E> {
-            (0..FRAMES_BEFORE).for_each(|number| engine.step(&scene.frame(number)));
+            for frame in (0..FRAMES_BEFORE).map(|number| scene.frame(number)) {
+                engine.load(&frame);
+                engine.step(&frame);
+            }
             Box::new(engine)
         }
         let engine: Box<dyn Answers> = match entrant {
@@ -69,6 +72,8 @@ fn race(runners: &[Runner], question: Question, probes: &[Probe]) -> Heat {
         .map(|(runner, samples)| Time {
             entrant: runner.entrant,
             seconds: median(samples),
+            slowest: samples.iter().copied().fold(0.0, f64::max),
+            skin: None,
         });
     Heat {
         times: times.collect(),
@@ -89,6 +94,9 @@ fn run_here(options: &Options) -> Vec<String> {
         after: &[&differing],
     };
     let entrants = options.entrants(Suite::Queries);
+    if entrants.is_empty() {
+        return Vec::new();
+    }
     let table = Table::begin(headings, entrants.clone());
 
     let mut disputes = Vec::new();

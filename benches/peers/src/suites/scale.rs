@@ -6,7 +6,7 @@ use crate::engines::Entrant;
 use crate::heat::{self, on_threads};
 use crate::memory;
 use crate::options::{Options, Suite};
-use crate::table::{Headings, Table, Unit, count, figure, ratio};
+use crate::table::{Headings, Table, Unit, count, figure, figure_or_dash, ratio};
 
 /// Above this many bodies, rapier and Box2D take minutes and are left out.
 const MOST_FOR_SLOW_PEERS: usize = 300_000;
@@ -18,9 +18,17 @@ pub fn run(options: &Options) -> Result<Vec<String>, String> {
         title: "Scale",
         unit: Unit::Milliseconds,
         before: &["Scene", "Bodies", "Threads", "Pairs"],
-        after: &["ns per body", "Bytes per body, with contacts", "Speed-up"],
+        after: &[
+            "hitgrid's slowest frame",
+            "ns per body",
+            "Bytes per body, with contacts",
+            "Speed-up",
+        ],
     };
     let all = options.entrants(Suite::Scale);
+    if all.is_empty() {
+        return Ok(Vec::new());
+    }
     let table = Table::begin(headings, all.clone());
 
     let (mut disputes, mut samples) = (Vec::new(), Vec::new());
@@ -34,7 +42,7 @@ pub fn run(options: &Options) -> Result<Vec<String>, String> {
         for &threads in &options.threads {
             let heat = on_threads(threads, || heat::race(&scene, &entrants));
             let bytes = on_threads(threads, || memory::bytes_per_body(&scene));
-            let seconds = heat.seconds(Entrant::Hitgrid).expect("hitgrid always runs");
+            let seconds = heat.seconds(Entrant::Hitgrid);
             let row = [
                 entry.name.into(),
                 count(entry.bodies),
@@ -42,9 +50,10 @@ pub fn run(options: &Options) -> Result<Vec<String>, String> {
                 count(heat.pairs),
             ];
             let after = [
-                figure(seconds * 1e9 / entry.bodies as f64),
+                figure_or_dash(heat.ours().map(|time| time.slowest * 1e3)),
+                figure_or_dash(seconds.map(|seconds| seconds * 1e9 / entry.bodies as f64)),
                 figure(bytes),
-                ratio(first.map(|first| first / seconds)),
+                ratio(first.flatten().zip(seconds).map(|(first, now)| first / now)),
             ];
             table.row(&row, &heat, &after);
             disputes.extend(disputes_in(&row, &heat));

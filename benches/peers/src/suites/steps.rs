@@ -1,42 +1,47 @@
-//! The suites that time whole steps: main, concave and cliffs.
+//! The suites that time whole steps: main, by-hand, concave and cliffs.
 
 use super::disputes_in;
-use crate::heat::{self, on_threads};
+use crate::engines::Entrant;
+use crate::heat::{self, Heat, on_threads};
 use crate::options::{Options, POSTCODES, Suite};
 use crate::scenes::Scene;
-use crate::table::{Headings, Table, Unit, count, ratio};
+use crate::table::{Headings, Table, Unit, count, figure, figure_or_dash, ratio};
 
 pub fn run(suite: Suite, options: &Options, postcodes: Option<&Scene>) -> Vec<String> {
-    let (title, after): (_, &[_]) = match suite {
-        Suite::Cliffs => ("Cliffs", &["Slowest step over median"]),
-        Suite::Concave => ("Concave polygons", &[]),
-        _ => ("The step", &[]),
+    let entrants = options.entrants(suite);
+    if entrants.is_empty() {
+        return Vec::new();
+    }
+    let title = match suite {
+        Suite::Cliffs => "Cliffs",
+        Suite::Concave => "Concave polygons",
+        Suite::ByHand => "Contacts, against a hand-written list",
+        Suite::ByHandPairs => "Pairs alone, against a hand-written list",
+        _ => "The step",
     };
+    let mut after = vec!["hitgrid's slowest frame", "Over its mean"];
+    if entrants.iter().copied().any(Entrant::is_list) {
+        after.extend(["The list's slowest frame", "Its best skin"]);
+    }
     let headings = Headings {
         title,
         unit: Unit::Milliseconds,
         before: &["Scene", "Bodies", "Threads", "Pairs"],
-        after,
+        after: &after,
     };
-    let entrants = options.entrants(suite);
     let table = Table::begin(headings, entrants.clone());
 
     let mut disputes = Vec::new();
     let mut race = |name: &str, bodies: usize, scene: &Scene| {
         for &threads in &options.threads {
             let heat = on_threads(threads, || heat::race(scene, &entrants));
-            let slowest = (suite == Suite::Cliffs).then(|| {
-                ratio(Some(on_threads(threads, || {
-                    heat::slowest_over_median(scene)
-                })))
-            });
             let row = [
                 name.into(),
                 count(bodies),
                 count(threads),
                 count(heat.pairs),
             ];
-            table.row(&row, &heat, slowest.as_slice());
+            table.row(&row, &heat, &details(&heat));
             disputes.extend(disputes_in(&row, &heat));
         }
     };
@@ -47,4 +52,19 @@ pub fn run(suite: Suite, options: &Options, postcodes: Option<&Scene>) -> Vec<St
         race(POSTCODES, scene.items.len(), scene);
     }
     disputes
+}
+
+/// The cells that follow the lead.
+fn details(heat: &Heat) -> Vec<String> {
+    let ours = heat.ours();
+    let mut cells = vec![
+        figure_or_dash(ours.map(|time| time.slowest * 1e3)),
+        ratio(ours.map(|time| time.slowest / time.seconds)),
+    ];
+    for time in &heat.times {
+        if let Some(skin) = time.skin {
+            cells.extend([figure(time.slowest * 1e3), format!("{skin:.3}")]);
+        }
+    }
+    cells
 }
