@@ -13,11 +13,6 @@ pub struct BodyId(u64);
 
 impl BodyId {
     #[inline(always)]
-    pub(crate) const fn new(slot: u32, version: u32) -> Self {
-        Self((slot as u64) << 32 | version as u64)
-    }
-
-    #[inline(always)]
     pub(crate) const fn slot(self) -> u32 {
         (self.0 >> 32) as u32
     }
@@ -25,6 +20,16 @@ impl BodyId {
     #[inline(always)]
     pub(crate) const fn version(self) -> u32 {
         self.0 as u32
+    }
+
+    /// A dense index for the caller's own arrays. It is 0, 1, 2... in order of insertion until
+    /// something is removed, and is fixed while the body lives. A later body may then get it.
+    ///
+    /// It is below the most bodies that the world has held at once.
+    #[inline]
+    #[must_use]
+    pub const fn index(self) -> usize {
+        self.slot().wrapping_sub(1) as usize
     }
 
     /// The id as a number, for storing in an ECS. It is never 0, and sorts as the id does.
@@ -81,6 +86,9 @@ impl Filter {
     /// In every group, and touching every group. This is the default.
     pub const ALL: Self = Self::new(u64::MAX, u64::MAX);
 
+    /// Leaves any filter as it is in a union.
+    pub(crate) const NONE: Self = Self::new(0, 0);
+
     /// A member of the groups in `membership`, which touches the groups in `mask`.
     #[inline]
     #[must_use]
@@ -106,7 +114,13 @@ impl Filter {
     #[inline]
     #[must_use]
     pub const fn allows(self, other: Self) -> bool {
-        self.membership & other.mask != 0 && other.membership & self.mask != 0
+        (self.membership & other.mask != 0) & (other.membership & self.mask != 0)
+    }
+
+    /// It allows whatever either of the two does.
+    #[inline]
+    pub(crate) const fn union(self, other: Self) -> Self {
+        Self::new(self.membership | other.membership, self.mask | other.mask)
     }
 }
 

@@ -104,6 +104,32 @@ pub enum Error {
         /// The kind of shape that the call needs.
         needed: &'static str,
     },
+    /// A call was given ids and another slice of a different length.
+    #[non_exhaustive]
+    UnequalLengths {
+        /// How many ids it was given.
+        ids: usize,
+        /// What the other slice holds.
+        name: &'static str,
+        /// How many the other slice holds.
+        count: usize,
+    },
+    /// One item of a call's slices was refused.
+    #[non_exhaustive]
+    InSlice {
+        /// The first such item's position in the slices.
+        index: usize,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
+    /// A step would report more than the [contact limit](crate::World::with_contact_limit).
+    #[non_exhaustive]
+    TooManyContacts {
+        /// The limit.
+        limit: usize,
+        /// The x and y of a body in the thickest crowd.
+        near: [f64; 2],
+    },
 }
 
 impl fmt::Display for Error {
@@ -152,6 +178,17 @@ impl fmt::Display for Error {
                 f.write_str("a line or half-plane must be on a fixed body: use `Body::fixed`")
             }
             Self::WrongShape { needed } => write!(f, "the shape must be {needed}"),
+            Self::UnequalLengths { ids, name, count } => write!(
+                f,
+                "there are {ids} ids but {count} {name}, so index {} has only one of the two",
+                ids.min(count)
+            ),
+            Self::InSlice { index, cause } => write!(f, "at index {index} of the slices, {cause}"),
+            Self::TooManyContacts { limit, near } => write!(
+                f,
+                "the step has more contacts than the limit of {limit}: \
+                 bodies are most crowded near {near:?}"
+            ),
         }
     }
 }

@@ -56,7 +56,10 @@ mod work;
 mod world;
 
 pub use body::{Body, BodyId, Filter};
-pub use contact::{Contact, Contacts, ContactsIntoIter, Event, EventKind, Impact, Overlap};
+pub use contact::{
+    Contact, Contacts, ContactsIntoIter, Event, EventKind, Found, Impact, Overlap, Pairs,
+    PairsIntoIter,
+};
 pub use error::Error;
 #[cfg(feature = "serde")]
 pub use interop::scene::{Scene, SceneError};
@@ -64,7 +67,7 @@ pub use math::{Bounds, MAX_COORDINATE, Pose, Rot, Vec2};
 pub use mover::{Mover, Slide, Surface};
 pub use narrow::{ContactPoint, FeatureId, Manifold};
 pub use shape::{Part, Shape, ShapeView, TileCells};
-pub use world::{BodyRef, Found, Proximity, QueryFilter, Stats, World};
+pub use world::{BodyRef, Proximity, QueryFilter, Stats, World};
 
 /// Compiles and runs the manual's code blocks as tests.
 #[cfg(doctest)]

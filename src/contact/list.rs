@@ -4,11 +4,10 @@ use std::fmt;
 use std::ops::{Deref, Range};
 use std::sync::{Arc, OnceLock};
 
-use super::{Contact, Impact, Overlap};
+use super::{Contact, Found, Impact, Overlap, Touches};
 use crate::body::BodyId;
-use crate::math::Vec2;
-use crate::narrow::{ContactPoint, Manifold};
-use crate::work::Buffer;
+use crate::narrow::Manifold;
+use crate::work::Rewritable;
 
 /// The contacts of one step, sorted by `(a, b)`. It dereferences to a slice.
 ///
@@ -16,32 +15,18 @@ use crate::work::Buffer;
 /// world reuses its memory.
 #[derive(Clone, Default)]
 pub struct Contacts {
-    report: Arc<Report>,
+    pub(crate) touches: Arc<Touches>,
+    pub(crate) geometry: Arc<Geometry>,
 }
 
 #[derive(Default)]
-pub(crate) struct Report {
-    pub contacts: ContactBuffer,
-    pub overlaps: Buffer<Overlap>,
-    pub impacts: Vec<Impact>,
+pub(crate) struct Geometry {
+    pub contacts: Rewritable<Contact>,
     /// Positions in `contacts`, sorted by `b`. Only those who look up by body pay for it.
     by_b: OnceLock<Vec<usize>>,
 }
 
 impl Contacts {
-    /// An empty report to fill: this one's memory, unless a caller still holds it.
-    pub(crate) fn recycled(&mut self) -> &mut Report {
-        if Arc::get_mut(&mut self.report).is_none() {
-            *self = Self::default();
-        }
-        let report = Arc::get_mut(&mut self.report).expect("nothing else holds a new report");
-        report.contacts.clear();
-        report.overlaps.clear();
-        report.impacts.clear();
-        report.by_b.take();
-        report
-    }
-
     /// The contacts between two bodies, given in either order.
     #[must_use]
     pub fn between(&self, one: BodyId, other: BodyId) -> &[Contact] {
@@ -50,9 +35,9 @@ impl Contacts {
 
     /// The contacts of one body, in the list's order. The first call builds an index.
     pub fn of(&self, body: BodyId) -> impl Iterator<Item = &Contact> {
-        let by_b = self.report.by_b.get_or_init(|| {
+        let by_b = self.geometry.by_b.get_or_init(|| {
             let mut positions: Vec<usize> = (0..self.len()).collect();
-            positions.sort_by_cached_key(|&position| self[position].b);
+            positions.sort_by_cached_key(|&position| self.touches.solid[position].b);
             positions
         });
         let as_b = equal_range(by_b, body, |&position| self[position].b);
@@ -60,10 +45,34 @@ impl Contacts {
         as_b.chain(equal_range(self, body, Contact::a))
     }
 
+    /// The contacts of one body as seen from it: the other body, and a manifold whose normal points
+    /// from this body toward that one. This body is the manifold's first shape.
+    ///
+    /// ```
+    /// # use hitgrid::{Body, Pose, Shape, World};
+    /// let mut world = World::new();
+    /// let ball = world.insert(Body::new(Shape::circle(0.5)?, Pose::at([0.0, 0.9])))?;
+    /// let floor = world.insert(Body::fixed(Shape::rectangle(20.0, 1.0)?, Pose::IDENTITY))?;
+    /// for touch in world.step().seen_from(ball) {
+    ///     assert_eq!((touch.body(), touch.normal().y), (floor, -1.0));
+    /// }
+    /// # Ok::<(), hitgrid::Error>(())
+    /// ```
+    pub fn seen_from(&self, body: BodyId) -> impl Iterator<Item = Found<Manifold>> {
+        self.of(body).map(move |&Contact { a, b, manifold }| {
+            let (body, details) = if a == body {
+                (b, manifold)
+            } else {
+                (a, manifold.flipped())
+            };
+            Found { body, details }
+        })
+    }
+
     /// The touching pairs in which either body is a sensor, sorted by `(a, b)`.
     #[must_use]
     pub fn overlaps(&self) -> &[Overlap] {
-        &self.report.overlaps
+        &self.touches.sensed
     }
 
     /// What each [bullet](crate::Body::bullet) met since the step before, in order of time.
@@ -72,7 +81,7 @@ impl Contacts {
     /// skip its later impacts.
     #[must_use]
     pub fn impacts(&self) -> &[Impact] {
-        &self.report.impacts
+        &self.touches.impacts
     }
 }
 
@@ -85,7 +94,7 @@ impl Deref for Contacts {
     type Target = [Contact];
     #[inline]
     fn deref(&self) -> &[Contact] {
-        self.report.contacts.as_slice()
+        &self.geometry.contacts
     }
 }
 
@@ -152,68 +161,5 @@ impl fmt::Debug for Contacts {
             .field("overlaps", &self.overlaps())
             .field("impacts", &self.impacts())
             .finish()
-    }
-}
-
-/// A list of contacts that keeps its old items past its end. Threads can then be handed parts of
-/// it to fill, with no pass to initialise them.
-#[derive(Default)]
-pub(crate) struct ContactBuffer {
-    items: Buffer<Contact>,
-    len: usize,
-}
-
-impl ContactBuffer {
-    #[inline]
-    pub(crate) fn as_slice(&self) -> &[Contact] {
-        &self.items[..self.len]
-    }
-
-    #[inline]
-    pub(crate) fn len(&self) -> usize {
-        self.len
-    }
-
-    pub(crate) fn clear(&mut self) {
-        self.len = 0;
-    }
-
-    #[inline(always)]
-    pub(crate) fn truncate(&mut self, len: usize) {
-        self.len = len;
-    }
-
-    #[inline(always)]
-    pub(crate) fn push(&mut self, contact: Contact) {
-        self.append(1)[0] = contact;
-    }
-
-    /// Adds `count` contacts, which the caller must overwrite.
-    #[inline(always)]
-    pub(crate) fn append(&mut self, count: usize) -> &mut [Contact] {
-        let start = self.len;
-        self.len += count;
-        if self.len > self.items.len() {
-            self.grow();
-        }
-        &mut self.items[start..self.len]
-    }
-
-    #[cold]
-    fn grow(&mut self) {
-        let (id, point) = (BodyId::from_bits(0), ContactPoint::new(Vec2::ZERO, 0.0, 0));
-        let manifold = Manifold::new(Vec2::X, point, None);
-        self.items.resize(
-            self.len,
-            Contact {
-                a: id,
-                b: id,
-                manifold,
-            },
-        );
-    }
-
-    pub(crate) fn settle(&mut self) {
-        self.items.settle();
     }
 }

@@ -1,12 +1,17 @@
-//! What a step reports.
+//! What steps and queries report.
 
 mod event;
+mod found;
 mod impact;
 mod list;
 mod pair;
+mod pairs;
 
 pub use event::{Event, EventKind};
+pub use found::Found;
 pub use impact::Impact;
-pub(crate) use list::{ContactBuffer, Report};
+pub(crate) use list::Geometry;
 pub use list::{Contacts, ContactsIntoIter};
 pub use pair::{Contact, Overlap};
+pub use pairs::{Pairs, PairsIntoIter};
+pub(crate) use pairs::{Touch, Touches};

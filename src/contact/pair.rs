@@ -4,11 +4,13 @@ use crate::body::BodyId;
 use crate::math::Vec2;
 use crate::narrow::{ContactPoint, Manifold};
 use crate::shape::Part;
+use crate::work::Blank;
 
 /// How two bodies touch at one place, in world space.
 ///
 /// Two convex bodies have at most one. A concave body may have several with the same body.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
 pub struct Contact {
     pub(crate) a: BodyId,
     pub(crate) b: BodyId,
@@ -90,7 +92,16 @@ impl Contact {
     }
 }
 
-/// Two bodies that touch, of which at least one is a sensor.
+impl Blank for Contact {
+    const BLANK: Self = Self {
+        a: Overlap::BLANK.a,
+        b: Overlap::BLANK.b,
+        manifold: Manifold::from_both(Vec2::X, [ContactPoint::new(Vec2::ZERO, 0.0, 0); 2], false),
+    };
+}
+
+/// Two bodies that touch, with no geometry: a pair with a sensor, or one of a step's
+/// [`Pairs`](crate::Pairs).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Overlap {
     pub(crate) a: BodyId,
@@ -111,4 +122,11 @@ impl Overlap {
     pub const fn b(&self) -> BodyId {
         self.b
     }
+}
+
+impl Blank for Overlap {
+    const BLANK: Self = Self {
+        a: BodyId::from_bits(0),
+        b: BodyId::from_bits(0),
+    };
 }

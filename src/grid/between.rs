@@ -8,9 +8,9 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::Source;
-use super::filter::Seeker;
-use super::finder::{Pair, Sink};
-use super::layer::LevelRef;
+use super::collector::PairWriter;
+use super::subgrid::LevelRef;
+use super::window::QueryBox;
 use crate::math::lanes::{MAX_LANES, Real, Wide, Xy};
 use crate::math::{Bounds, with_simd};
 use crate::work::chunks;
@@ -36,11 +36,11 @@ struct RowSearch {
 }
 
 pub(super) fn search(
-    seekers: LevelRef<'_>,
+    queriers: LevelRef<'_>,
     range: Range<usize>,
     target: LevelRef<'_>,
     source: &impl Source,
-    mut sink: Sink<'_, impl Fn(Pair) -> bool>,
+    mut writer: PairWriter<'_>,
 ) {
     let mut visitors = [Visitor {
         slot: 0,
@@ -49,13 +49,13 @@ pub(super) fn search(
     with_simd!(source.simd(), simd => {
         for range in chunks(range, BODIES_AT_ONCE) {
             let visitors = &mut visitors[..range.len()];
-            match seekers.misfits {
-                [] => load_bodies(simd, seekers, range, source, visitors),
-                _ => load_misfits(seekers, range, visitors),
+            match queriers.oversized {
+                [] => load_bodies(simd, queriers, range, source, visitors),
+                _ => load_oversized(queriers, range, visitors),
             }
-            visit(simd, visitors, target, &mut sink);
+            visit(simd, visitors, target, &mut writer);
         }
-        sink.flush();
+        writer.flush();
     });
 }
 
@@ -93,10 +93,10 @@ fn load_bodies<S: Simd>(
 }
 
 #[inline(always)]
-fn load_misfits(level: LevelRef<'_>, range: Range<usize>, visitors: &mut [Visitor]) {
-    let misfits = &level.misfits[range.start - level.entries().start..];
-    for (visitor, misfit) in visitors.iter_mut().zip(misfits) {
-        (visitor.slot, visitor.bounds) = (misfit.slot, misfit.bounds);
+fn load_oversized(level: LevelRef<'_>, range: Range<usize>, visitors: &mut [Visitor]) {
+    let oversized = &level.oversized[range.start - level.entries().start..];
+    for (visitor, item) in visitors.iter_mut().zip(oversized) {
+        (visitor.slot, visitor.bounds) = (item.slot, item.bounds);
     }
 }
 
@@ -105,7 +105,7 @@ fn visit<S: Simd>(
     simd: S,
     visitors: &[Visitor],
     target: LevelRef<'_>,
-    sink: &mut Sink<'_, impl Fn(Pair) -> bool>,
+    writer: &mut PairWriter<'_>,
 ) {
     let (table, lattice) = (target.table, target.level.lattice);
     let (mut rows, mut len) = ([RowSearch::default(); ROWS_AT_ONCE], 0);
@@ -117,13 +117,13 @@ fn visit<S: Simd>(
         let ticks = lattice.ticks(bounds);
         let (cells, probe) = (ticks.neighbourhood(), ticks.probe());
         if cells.rows * cells.columns >= lattice.places() as u64 {
-            sink.scan(Seeker::new(simd, probe, slot), table, target.entries());
+            writer.scan(QueryBox::new(simd, probe, slot), table, target.entries());
             continue;
         }
         let (mut place, columns) = (lattice.place(cells.first), cells.columns as u32);
         for _ in 0..cells.rows {
             if len == ROWS_AT_ONCE {
-                scan_rows(simd, &rows[..std::mem::take(&mut len)], target, sink);
+                scan_rows(simd, &rows[..std::mem::take(&mut len)], target, writer);
             }
             rows[len] = RowSearch {
                 probe,
@@ -135,7 +135,7 @@ fn visit<S: Simd>(
             place = lattice.above(place);
         }
     }
-    scan_rows(simd, &rows[..len], target, sink);
+    scan_rows(simd, &rows[..len], target, writer);
 }
 
 #[inline(always)]
@@ -143,7 +143,7 @@ fn scan_rows<S: Simd>(
     simd: S,
     rows: &[RowSearch],
     target: LevelRef<'_>,
-    sink: &mut Sink<'_, impl Fn(Pair) -> bool>,
+    writer: &mut PairWriter<'_>,
 ) {
     let (table, lattice) = (target.table, target.level.lattice);
     for row in rows {
@@ -151,6 +151,6 @@ fn scan_rows<S: Simd>(
     }
     for row in rows {
         let runs = table.runs(&lattice, row.place, row.columns);
-        sink.scan_runs(Seeker::new(simd, row.probe, row.slot), table, runs);
+        writer.scan_runs(QueryBox::new(simd, row.probe, row.slot), table, runs);
     }
 }

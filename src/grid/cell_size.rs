@@ -1,4 +1,4 @@
-//! Picks a layer's cell size from a sample of its bodies. It affects speed, never results.
+//! Picks a subgrid's cell size from a sample of its bodies. It affects speed, never results.
 
 use super::Source;
 use super::table::Table;
@@ -15,9 +15,9 @@ const SLACK: f64 = 1.0 + std::f64::consts::FRAC_1_PI / 4.0;
 /// Bodies count as sparse when they seem this many cells apart.
 const SPARSE: f64 = 3.0;
 /// Cells are at most this many times a body's size. Boxes are rounded to a share of a cell, and
-/// must stay tight enough to be compared with the bodies of other layers.
+/// must stay tight enough to be compared with the bodies of other subgrids.
 const ROOMIEST: f64 = 16.0;
-/// A layer of up to this many bodies is cheap to enter at any cell size.
+/// A subgrid of up to this many bodies is cheap to enter at any cell size.
 const FEW: usize = 512;
 /// Cells are crowded when the average body shares its cell with more than this many.
 const CROWDED: u32 = 16;

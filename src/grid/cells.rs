@@ -7,25 +7,22 @@ impl Grid {
     /// The home cell of each entry that is not stale, with repeats.
     pub(crate) fn occupied_cells(&self, source: &impl Source) -> Vec<Bounds> {
         let mut cells = Vec::new();
-        for named in &self.layers {
-            let is_current = |slot: u32| self.homes[slot as usize] == named.id;
-            for level in named.layer.levels() {
+        for (id, generation) in &self.generations {
+            let is_current = |slot: u32| self.homes[slot as usize] == *id;
+            for level in generation.levels() {
                 let lattice = &level.level.lattice;
                 let cell = |bounds| {
                     let [column, row] = lattice.ticks(bounds).home_cell();
                     let corner = |by: i64| Vec2::new((column + by) as f64, (row + by) as f64);
                     Bounds::new(corner(0) * lattice.cell_size, corner(1) * lattice.cell_size)
                 };
-                if level.misfits.is_empty() {
+                if level.oversized.is_empty() {
                     let keys = level.table.keys[level.entries()].iter();
                     let slots = keys.map(|&key| key as u32).filter(|&slot| is_current(slot));
                     cells.extend(slots.filter_map(|slot| source.bounds(slot)).map(cell));
                 } else {
-                    let current = level
-                        .misfits
-                        .iter()
-                        .filter(|misfit| is_current(misfit.slot));
-                    cells.extend(current.map(|misfit| cell(misfit.bounds)));
+                    let current = level.oversized.iter().filter(|item| is_current(item.slot));
+                    cells.extend(current.map(|item| cell(item.bounds)));
                 }
             }
         }

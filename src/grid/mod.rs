@@ -1,34 +1,49 @@
-//! The spatial hash grid. It knows bounds and slots, not shapes.
+//! The spatial hash grid. It knows bounds, filters and slots, not shapes.
 //!
-//! From the top down:
+//! ```text
+//! Grid         generation 1: old, large          generation 2: the bodies that entered since
+//!                   |
+//! Generation   subgrid: walls      subgrid: shots      (one subgrid, unless filters call for more)
+//!                   |
+//! Subgrid      base level: cell 1      coarse level: cell 4      coarse level: cell 64
+//!                   |
+//! Level        +---+---+---+     A body is entered once, in the cell of its least corner (B).
+//!              | x | x | x |     It is no larger than a cell, so it finds each neighbour once
+//!              +---+---+---+     by looking at the rest of its own cell and the cells marked x.
+//!              |   | B | x |
+//!              +---+---+---+     place = (row * stride + column) mod places
+//!                   |
+//! Table        [ .. | B x | .. | x x x | .. ]    sorted by place, so a row of cells is one run
+//! ```
 //!
-//! - A [`Grid`] is a few layers. A step puts the bodies that changed in a new layer and leaves the
-//!   others where they are, so fixed and resting bodies cost nothing.
-//! - A layer is a few levels: one cell size for most bodies, and coarser ones for the rest.
-//! - A level is a uniform lattice of cells, hashed into a table that a counting sort fills.
-//! - The filter compares one box with a run of the table, several entries to a vector.
+//! A generation is never edited, so bodies that stay within their entries cost nothing.
 
 mod between;
 mod cell_size;
 mod cells;
-mod filter;
-mod finder;
+mod classes;
+mod collector;
+mod generation;
+mod generations;
 mod lattice;
-mod layer;
-mod layers;
+mod lazy_tree;
+mod linked_cells;
 mod pairs;
 mod search;
-mod seek;
-mod shortcut;
+mod selection;
 mod source;
 mod stage;
+mod subgrid;
 mod table;
+mod volume;
+mod window;
 mod within;
 
-pub(crate) use finder::{Pair, PairFinder};
-pub(crate) use layer::Builder;
-pub(crate) use layers::Grid;
+pub(crate) use classes::{Classes, Interest};
+pub(crate) use collector::{Pair, PairCollector};
+pub(crate) use generations::Grid;
 pub(crate) use pairs::PairSearch;
 pub(crate) use search::Search;
-pub(crate) use seek::{Along, Around, Seek, Within};
 pub(crate) use source::{Proportions, Source};
+pub(crate) use subgrid::Builder;
+pub(crate) use volume::{Along, Around, QueryVolume, Within};

@@ -1,98 +1,113 @@
-//! Finds the candidate pairs: those with a changed body whose boxes overlap.
+//! Finds the candidate pairs: those with a fresh body whose boxes overlap.
 //!
 //! A pair may come out more than once, and stale entries add a few. The step sorts those out.
 
 use std::ops::Range;
+use std::ptr::from_ref;
 
-use super::filter::WINDOW;
-use super::finder::{Pair, PairFinder, Sieve, Sink};
+use super::collector::{PairCollector, PairWriter, Rules};
 use super::lattice::WIDEST_PROBE;
-use super::layer::LevelRef;
+use super::subgrid::LevelRef;
+use super::window::WINDOW;
 use super::{Grid, Source, between, within};
-use crate::work::{chunks, share};
+use crate::body::Filter;
+use crate::work::{Quota, chunks, share};
 
 /// Entries that look for their neighbours in one job. Another level costs more to search.
 const CHUNK_WITHIN: usize = 1024;
 const CHUNK_BETWEEN: usize = 256;
 
 /// A search of a grid of moving bodies and one of fixed bodies, while a step runs.
-pub(crate) struct PairSearch<'a, B, F> {
+pub(crate) struct PairSearch<'a, B> {
     pub moving: &'a Grid,
     pub fixed: &'a Grid,
     /// The bodies of both.
     pub source: &'a B,
-    /// Refuses pairs before they take up memory.
-    pub filter: Option<F>,
+    /// For each slot, or empty if every pair is allowed.
+    pub filters: &'a [Filter],
+    /// The search is abandoned once it has found too many pairs, or the filters refused too many.
+    pub found: &'a Quota,
+    pub refused: &'a Quota,
 }
 
 /// Some entries of one level, and the level to search: their own if `None`.
 struct Job<'a> {
-    seekers: LevelRef<'a>,
+    queriers: LevelRef<'a>,
     range: Range<usize>,
     target: Option<LevelRef<'a>>,
-    /// Only a resting level has stale entries.
-    has_resting_level: bool,
+    /// Only an old level has stale entries.
+    has_old_level: bool,
 }
 
-impl<B: Source, F: Fn(Pair) -> bool + Sync> PairSearch<'_, B, F> {
-    pub(crate) fn run(&self, finders: &mut [PairFinder]) {
+impl<B: Source> PairSearch<'_, B> {
+    pub(crate) fn run(&self, collectors: &mut [PairCollector]) {
         let (moving, fixed) = (self.moving, self.fixed);
         let fresh = moving.fresh_levels();
-        let resting = moving.resting_levels().chain(fixed.resting_levels());
+        let old = moving.old_levels().chain(fixed.old_levels());
 
         let within = fresh.clone().flat_map(|level| jobs(level, None));
-        let among_fresh = fresh.clone().enumerate().flat_map(|(index, level)| {
-            let targets = fresh.clone().take(index).chain(fixed.fresh_levels());
+        let among_fresh = fresh.clone().flat_map(|level| {
+            // Any fixed order of the levels gives each pair of them once.
+            let earlier = move |other: &LevelRef<'_>| from_ref(other.level) < from_ref(level.level);
+            let targets = fresh.clone().filter(earlier).chain(fixed.fresh_levels());
             targets.flat_map(move |target| jobs_between(level, target))
         });
-        let from_moving = (fresh.clone()).flat_map(|level| {
-            (resting.clone()).flat_map(move |target| jobs_between(level, target))
-        });
+        let from_moving = (fresh.clone())
+            .flat_map(|level| (old.clone()).flat_map(move |target| jobs_between(level, target)));
         let from_fixed = (fixed.fresh_levels()).flat_map(|level| {
-            (moving.resting_levels()).flat_map(move |target| jobs_between(level, target))
+            (moving.old_levels()).flat_map(move |target| jobs_between(level, target))
         });
-        let with_resting = from_moving.chain(from_fixed).map(|job| Job {
-            has_resting_level: true,
+        let with_old = from_moving.chain(from_fixed).map(|job| Job {
+            has_old_level: true,
             ..job
         });
 
-        let jobs = within.chain(among_fresh).chain(with_resting);
-        share(finders, jobs, |finder, job| self.search(job, finder));
+        let jobs = within.chain(among_fresh).chain(with_old);
+        share(collectors, jobs, |collector, job| {
+            self.search(job, collector)
+        });
     }
 
-    fn search(&self, job: Job<'_>, finder: &mut PairFinder) {
+    fn search(&self, job: Job<'_>, collector: &mut PairCollector) {
         let Job {
-            seekers,
+            queriers,
             range,
             target,
-            has_resting_level,
+            has_old_level,
         } = job;
-        let is_sliced = |level: LevelRef<'_>| !level.misfits.is_empty();
-        let sieve = Sieve {
-            filter: self.filter.as_ref(),
-            fresh_pairs_of: has_resting_level.then_some(self.moving),
-            may_repeat: is_sliced(seekers) || target.is_some_and(is_sliced),
+        let is_sliced = |level: LevelRef<'_>| !level.oversized.is_empty();
+        let rules = Rules {
+            filters: self.filters,
+            fresh_pairs_of: has_old_level.then_some(self.moving),
+            may_repeat: is_sliced(queriers) || target.is_some_and(is_sliced),
+            found: self.found,
+            refused: self.refused,
         };
-        let sink = Sink::new(finder, sieve);
+        if rules.is_abandoned() {
+            return;
+        }
+        let writer = PairWriter::new(collector, rules);
         match target {
-            None => within::search(seekers, range, self.source.simd(), sink),
-            Some(target) => between::search(seekers, range, target, self.source, sink),
+            None => within::search(queriers, range, self.source.simd(), writer),
+            Some(target) => between::search(queriers, range, target, self.source, writer),
         }
     }
 }
 
 fn jobs<'a>(
-    seekers: LevelRef<'a>,
+    queriers: LevelRef<'a>,
     target: Option<LevelRef<'a>>,
 ) -> impl DoubleEndedIterator<Item = Job<'a>> {
-    let apart = target.is_some_and(|target| !target.level.bounds.intersects(seekers.level.bounds));
-    let entries = if apart { 0..0 } else { seekers.entries() };
+    let other = target.unwrap_or(queriers);
+    let may_pair = other.filters.allows(queriers.filters)
+        && other.level.bounds.intersects(queriers.level.bounds);
+    let entries = if may_pair { queriers.entries() } else { 0..0 };
     let size = target.map_or(CHUNK_WITHIN, |_| CHUNK_BETWEEN);
     chunks(entries, size).map(move |range| Job {
-        seekers,
+        queriers,
         range,
         target,
-        has_resting_level: false,
+        has_old_level: false,
     })
 }
 
@@ -101,14 +116,14 @@ fn jobs_between<'a>(
     one: LevelRef<'a>,
     other: LevelRef<'a>,
 ) -> impl DoubleEndedIterator<Item = Job<'a>> {
-    let windows = |seekers: LevelRef<'_>, target: LevelRef<'_>| {
-        let span = seekers.level.lattice.cell_size / target.level.lattice.cell_size + 2.0;
-        let per_seeker = if span < WIDEST_PROBE {
+    let windows = |queriers: LevelRef<'_>, target: LevelRef<'_>| {
+        let span = queriers.level.lattice.cell_size / target.level.lattice.cell_size + 2.0;
+        let per_querier = if span < WIDEST_PROBE {
             span * (1.0 + span / WINDOW as f64)
         } else {
             f64::INFINITY
         };
-        per_seeker * seekers.entries().len() as f64
+        per_querier * queriers.entries().len() as f64
     };
     if windows(one, other) <= windows(other, one) {
         jobs(one, Some(other))

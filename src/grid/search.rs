@@ -1,19 +1,20 @@
-//! Runs a query through one layer.
+//! Runs a query through one subgrid.
 //!
 //! It walks the cells and stops early. A hash grid cannot skip empty space, so a walk that runs
 //! long gives up and tries every body. Once such queries have cost as much as building a tree of
-//! the layer, they get one, and from then on cost only what they meet.
+//! the subgrid, they get one, and from then on cost only what they meet.
 
 use std::ops::{ControlFlow, Range};
 
-use super::filter::overlaps;
+use super::generations::GenerationId;
 use super::lattice::{Ticks, WIDEST_PROBE};
-use super::layer::{Layer, LevelRef};
-use super::shortcut::Shortcut;
+use super::lazy_tree::SlotTree;
+use super::subgrid::{LevelRef, Subgrid};
 use super::table::Table;
-use super::{Seek, Source};
-use crate::math::tree::worth_visiting;
-use crate::math::{Bounds, min};
+use super::window::overlaps;
+use super::{Interest, QueryVolume, Source};
+use crate::math::min;
+use crate::math::tree::{STOP, worth_visiting};
 
 /// The rows and entries that a walk may read before a tree would have been faster.
 const SHORT_WALK: usize = 384;
@@ -25,92 +26,120 @@ const GATHERED: usize = 32;
 /// A query in progress. `visit` takes a slot and the limit, and returns the new limit or `STOP`.
 /// It may be given the same slot more than once.
 pub(crate) struct Search<'a, Q, V> {
-    pub seek: &'a Q,
-    pub limit: f64,
-    pub visit: V,
+    pub(super) volume: &'a Q,
+    pub(super) limit: f64,
+    pub(super) interest: Option<Interest>,
+    /// How many bodies were found that are of no interest.
+    pub(super) refused: usize,
+    visit: V,
 }
 
-/// A layer's bodies.
-pub(super) struct Tenants<'a, B, C> {
+/// The entries of one generation.
+pub(super) struct Entries<'a, B> {
     pub source: &'a B,
-    /// Tells the layer's present entries from its stale ones.
-    pub is_current: C,
+    pub homes: &'a [GenerationId],
+    pub id: GenerationId,
 }
 
-impl<B: Source, C: Fn(u32) -> bool> Tenants<'_, B, C> {
+impl<B> Entries<'_, B> {
+    /// Whether the slot's entry here is not stale.
     #[inline(always)]
-    fn bounds(&self, slot: u32) -> Option<Bounds> {
-        (self.is_current)(slot).then(|| self.source.bounds(slot))?
+    pub(super) fn is_current(&self, slot: u32) -> bool {
+        self.homes[slot as usize] == self.id
     }
 }
 
-impl<Q: Seek, V: FnMut(u32, f64) -> f64> Search<'_, Q, V> {
-    /// Visits a body if its bounds leave it a chance.
-    #[inline]
-    pub(super) fn offer(&mut self, slot: u32, bounds: Option<Bounds>) {
-        if bounds.is_some_and(|bounds| worth_visiting(self.seek.lower_bound(bounds), self.limit)) {
+impl<'a, Q: QueryVolume, V: FnMut(u32, f64) -> f64> Search<'a, Q, V> {
+    #[inline(always)]
+    pub(crate) fn new(volume: &'a Q, limit: f64, interest: Option<Interest>, visit: V) -> Self {
+        Self {
+            volume,
+            limit,
+            interest,
+            refused: 0,
+            visit,
+        }
+    }
+
+    /// Visits a body if it is of interest, wherever it is.
+    #[inline(always)]
+    pub(crate) fn visit(&mut self, slot: u32, source: &impl Source) {
+        if (self.interest).is_some_and(|interest| !interest.accepts(source.filter(slot))) {
+            self.refused += 1;
+        } else if self.limit != STOP {
             self.limit = (self.visit)(slot, self.limit);
         }
     }
 
+    /// Visits a body if its bounds leave it a chance.
     #[inline]
-    pub(super) fn layer(
-        &mut self,
-        layer: &Layer,
-        tenants: &Tenants<'_, impl Source, impl Fn(u32) -> bool>,
-    ) {
-        let scan = layer.members.len();
-        let allowed = SHORT_WALK + if layer.shortcut.is_built() { 0 } else { scan };
+    pub(super) fn offer(&mut self, slot: u32, source: &impl Source) {
+        if worth_visiting(self.lower_bound(slot, source), self.limit) {
+            self.visit(slot, source);
+        }
+    }
+
+    #[inline(always)]
+    fn lower_bound(&self, slot: u32, source: &impl Source) -> f64 {
+        let bounds = source.present_bounds(slot);
+        bounds.map_or(f64::INFINITY, |bounds| self.volume.lower_bound(bounds))
+    }
+
+    #[inline]
+    pub(super) fn subgrid(&mut self, subgrid: &Subgrid, entries: &Entries<'_, impl Source>) {
+        let scan = subgrid.members.len();
+        let allowed = SHORT_WALK + if subgrid.tree.is_built() { 0 } else { scan };
         let mut walk = Walk {
             search: self,
-            tenants,
+            entries,
             budget: allowed,
             gathered: [0; _],
             len: 0,
         };
-        let finished = layer
+        let finished = subgrid
             .levels()
             .try_for_each(|level| walk.level(level))
             .is_continue();
         let spent = allowed - walk.budget;
-        let boxes = || layer.boxes(|slot| tenants.bounds(slot));
+        let bounds = |slot| (entries.source.bounds(slot)).filter(|_| entries.is_current(slot));
+        let boxes = || subgrid.boxes(bounds);
         if !finished {
-            let shortcut = layer.shortcut.earn(spent + scan, scan, boxes);
-            self.without_cells(shortcut, &layer.members, |slot| tenants.bounds(slot));
+            let tree = subgrid.tree.spend(spent + scan, scan, &boxes);
+            self.without_cells(tree, &subgrid.members, entries);
         } else if spent > SHORT_WALK {
-            layer.shortcut.earn(spent, scan, boxes);
+            subgrid.tree.spend(spent, scan, &boxes);
         }
     }
 
     #[cold]
     fn without_cells(
         &mut self,
-        shortcut: Option<&Shortcut>,
+        tree: Option<&SlotTree>,
         members: &[u32],
-        bounds: impl Fn(u32) -> Option<Bounds>,
+        entries: &Entries<'_, impl Source>,
     ) {
-        let Some(Shortcut { tree, slots }) = shortcut else {
-            return members
-                .iter()
-                .for_each(|&slot| self.offer(slot, bounds(slot)));
+        let (volume, limit) = (self.volume, self.limit);
+        let mut offer = |slot: u32| {
+            if entries.is_current(slot) {
+                self.offer(slot, entries.source);
+            }
+            self.limit
         };
-        let seek = self.seek;
-        tree.search(
-            self.limit,
-            |node| seek.lower_bound(node),
-            |item, _| {
-                let slot = slots[item as usize];
-                self.offer(slot, bounds(slot));
-                self.limit
-            },
-        );
+        match tree {
+            Some(SlotTree { tree, slots }) => tree.search(
+                limit,
+                |node| volume.lower_bound(node),
+                |item, _| offer(slots[item as usize]),
+            ),
+            None => _ = members.iter().any(|&slot| offer(slot) == STOP),
+        }
     }
 }
 
 /// Breaks when it is out of budget.
-struct Walk<'w, 'a, Q, V, B, C> {
+struct Walk<'w, 'a, Q, V, B> {
     search: &'w mut Search<'a, Q, V>,
-    tenants: &'w Tenants<'w, B, C>,
+    entries: &'w Entries<'w, B>,
     budget: usize,
     gathered: [u32; GATHERED + STRIDE],
     len: usize,
@@ -123,18 +152,18 @@ struct Probes {
     before: Option<u64>,
 }
 
-impl<Q: Seek, V: FnMut(u32, f64) -> f64, B: Source, C: Fn(u32) -> bool> Walk<'_, '_, Q, V, B, C> {
+impl<Q: QueryVolume, V: FnMut(u32, f64) -> f64, B: Source> Walk<'_, '_, Q, V, B> {
     #[inline]
     fn level(&mut self, level: LevelRef<'_>) -> ControlFlow<()> {
-        let (seek, lattice, all) = (self.search.seek, &level.level.lattice, level.level.bounds);
-        let (mut from, last) = (seek.lower_bound(all), seek.upper_bound(all));
+        let (volume, lattice, all) = (self.search.volume, &level.level.lattice, level.level.bounds);
+        let (mut from, last) = (volume.lower_bound(all), volume.upper_bound(all));
         let mut before = None;
         while worth_visiting(from, self.search.limit) {
             let to = min(
-                seek.stage_end(from, lattice.cell_size),
+                volume.stage_end(from, lattice.cell_size),
                 min(self.search.limit, last),
             );
-            let region = seek.stage(from, to).intersection(all);
+            let region = volume.stage(from, to).intersection(all);
             self.spend(1)?;
             if region.size().magnitude() >= WIDEST_PROBE * lattice.cell_size {
                 return ControlFlow::Break(());
@@ -210,20 +239,16 @@ impl<Q: Seek, V: FnMut(u32, f64) -> f64, B: Source, C: Fn(u32) -> bool> Walk<'_,
 
     /// Nearest first, so that an early find spares the rest their tests.
     fn visit_gathered(&mut self) {
-        let (search, tenants) = (&mut *self.search, self.tenants);
+        let (search, entries) = (&mut *self.search, self.entries);
         let slots = &self.gathered[..std::mem::take(&mut self.len)];
-        slots.iter().for_each(|&slot| tenants.source.prefetch(slot));
+        slots.iter().for_each(|&slot| entries.source.prefetch(slot));
+        let current = slots.iter().filter(|&&slot| entries.is_current(slot));
         if !Q::RANKS {
-            for &slot in slots.iter().filter(|&&slot| (tenants.is_current)(slot)) {
-                search.limit = (search.visit)(slot, search.limit);
-            }
-            return;
+            return current.for_each(|&slot| search.visit(slot, entries.source));
         }
         let (mut ranked, mut len) = ([(0.0, 0); GATHERED + STRIDE], 0);
-        for &slot in slots {
-            let bound = tenants
-                .bounds(slot)
-                .map_or(f64::INFINITY, |bounds| search.seek.lower_bound(bounds));
+        for &slot in current {
+            let bound = search.lower_bound(slot, entries.source);
             ranked[len] = (bound, slot);
             len += usize::from(worth_visiting(bound, search.limit));
         }
@@ -232,7 +257,7 @@ impl<Q: Seek, V: FnMut(u32, f64) -> f64, B: Source, C: Fn(u32) -> bool> Walk<'_,
             if !worth_visiting(bound, search.limit) {
                 break;
             }
-            search.limit = (search.visit)(slot, search.limit);
+            search.visit(slot, entries.source);
             len -= 1;
             ranked[nearest] = ranked[len];
         }

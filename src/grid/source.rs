@@ -2,14 +2,21 @@
 
 use fearless_simd::{Level, Simd};
 
+use crate::body::Filter;
 use crate::math::Bounds;
 use crate::math::lanes::{Wide, Xy};
 
 /// The bodies of one grid, by slot.
 pub(crate) trait Source: Sync {
-    /// Quick bounds, or `None` if the slot has no body for this grid. They must be padded by the
-    /// rounding band of their own coordinates, which keeps cell numbers within range.
+    /// Whether the slot has a body for this grid.
+    fn holds(&self, slot: u32) -> bool;
+
+    /// The bounds to enter a body with, which it stays within until its entry expires. They must be
+    /// padded by the rounding band of their own coordinates, which keeps cell numbers within range.
     fn bounds(&self, slot: u32) -> Option<Bounds>;
+
+    /// Quick bounds of a body where it is now.
+    fn present_bounds(&self, slot: u32) -> Option<Bounds>;
 
     /// [`Source::bounds`] for one slot in each lane, as least and greatest corners, and which lanes
     /// have a body. Slot 0 must be valid, and have none.
@@ -26,7 +33,15 @@ pub(crate) trait Source: Sync {
     fn slices(&self, slot: u32, count: u32, each: impl FnMut(Bounds));
 
     /// Whether these bodies are searched for pairs among themselves.
-    fn pair_with_each_other(&self) -> bool;
+    fn are_moving(&self) -> bool;
+
+    fn filter(&self, slot: u32) -> Filter;
+
+    /// A filter with every group that any of these bodies has in its membership or its mask.
+    fn union_of_filters(&self, slots: &[u32]) -> Filter;
+
+    /// Whether each class of filter gets a subgrid of its own.
+    fn separates_filters(&self) -> bool;
 
     /// The cell size that the user suggests.
     fn cell_size_hint(&self) -> Option<f64>;

@@ -1,4 +1,4 @@
-//! Turns bodies into entries for a layer's base level, and sets aside those that do not fit.
+//! Turns bodies into entries for a subgrid's base level, and sets aside those that do not fit.
 
 use fearless_simd::prelude::*;
 
@@ -20,7 +20,7 @@ pub(super) fn cell_sizes(base: f64) -> impl Iterator<Item = f64> {
 
 /// A body too large for the base level, or one slice of a long thin one.
 #[derive(Clone, Copy)]
-pub(super) struct Misfit {
+pub(super) struct Oversized {
     pub bounds: Bounds,
     pub slot: u32,
     /// Which of the [`cell_sizes`] it needs.
@@ -45,7 +45,7 @@ struct Lanes {
 pub(super) struct Stager {
     chunk: Vec<Entry>,
     pub bins: Bins<Entry>,
-    pub misfits: Buffer<Misfit>,
+    pub oversized: Buffer<Oversized>,
     /// Holds the bodies that fit.
     pub bounds: Bounds,
     pub slicing: Slicing,
@@ -56,7 +56,7 @@ impl Default for Stager {
         Self {
             chunk: Vec::new(),
             bins: Bins::default(),
-            misfits: Buffer::default(),
+            oversized: Buffer::default(),
             bounds: Bounds::EMPTY,
             slicing: Slicing::ToFit,
         }
@@ -72,7 +72,7 @@ impl AsRef<Bins<Entry>> for Stager {
 impl Stager {
     pub(super) fn reset(&mut self, binning: Binning) {
         self.bins.reset(binning);
-        self.misfits.clear();
+        self.oversized.clear();
         self.bounds = Bounds::EMPTY;
     }
 
@@ -85,14 +85,14 @@ impl Stager {
         self.bins.add(&self.chunk[..count], place_of);
     }
 
-    pub(super) fn stage_misfits(&mut self, misfits: &[Misfit], lattice: &Lattice) {
-        if self.chunk.len() < misfits.len() {
-            refit(&mut self.chunk, misfits.len(), Entry::default());
+    pub(super) fn stage_oversized(&mut self, oversized: &[Oversized], lattice: &Lattice) {
+        if self.chunk.len() < oversized.len() {
+            refit(&mut self.chunk, oversized.len(), Entry::default());
         }
-        for (entry, misfit) in self.chunk.iter_mut().zip(misfits) {
-            *entry = lattice.entry(misfit.slot, misfit.bounds);
+        for (entry, item) in self.chunk.iter_mut().zip(oversized) {
+            *entry = lattice.entry(item.slot, item.bounds);
         }
-        self.bins.add(&self.chunk[..misfits.len()], place_of);
+        self.bins.add(&self.chunk[..oversized.len()], place_of);
     }
 
     #[inline(always)]
@@ -183,7 +183,7 @@ impl Stager {
             let size = bounds.size().magnitude();
             let too_small =
                 cell_sizes(cell_size).take_while(|&cell| size > Lattice::largest_body(cell));
-            self.misfits.push(Misfit {
+            self.oversized.push(Oversized {
                 bounds,
                 slot,
                 rank: too_small.count() as u32,

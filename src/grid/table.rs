@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::filter::WINDOW;
 use super::lattice::Lattice;
+use super::window::WINDOW;
 use crate::math::prefetch_at;
-use crate::work::{Binning, Bins, refit, share};
+use crate::work::{Binning, Bins, InOrder, counting_sort, refit, share};
 
 /// So many places and their entries stay in a core's own cache while they are sorted.
 const PLACES_PER_BIN: usize = 1 << 14;
@@ -31,7 +31,8 @@ pub(super) struct Table {
 struct Section<'a> {
     bin: usize,
     first_entry: usize,
-    starts: &'a mut [u32],
+    /// Where each of its places ends, which is where the next starts.
+    ends: &'a mut [u32],
     boxes: &'a mut [u64],
     keys: &'a mut [u64],
 }
@@ -48,19 +49,18 @@ impl Table {
         refit(&mut self.starts, places + 1, 0);
         refit(&mut self.boxes, entries + WINDOW, 0);
         refit(&mut self.keys, entries + WINDOW, 0);
-        self.starts[places] = entries as u32;
 
         let runs = |bin: usize| staged.iter().flat_map(move |bins| bins.as_ref().runs(bin));
         let (mut boxes, mut keys) = (&mut self.boxes[..], &mut self.keys[..]);
         let mut next_entry = 0;
-        let starts = self.starts[..places].chunks_mut(binning.width());
-        let sections = starts.enumerate().filter_map(|(bin, starts)| {
+        let ends = self.starts[1..].chunks_mut(binning.width());
+        let sections = ends.enumerate().filter_map(|(bin, ends)| {
             let count = runs(bin).map(<[Entry]>::len).sum();
             next_entry += count;
             Some(Section {
                 bin,
                 first_entry: next_entry - count,
-                starts,
+                ends,
                 boxes: boxes.split_off_mut(..count)?,
                 keys: keys.split_off_mut(..count)?,
             })
@@ -70,7 +70,7 @@ impl Table {
             InOrder(sections),
             |(), section| {
                 let runs = runs(section.bin);
-                section.counting_sort(runs, binning);
+                section.fill(runs, binning);
             },
         );
     }
@@ -100,7 +100,13 @@ impl Table {
     }
 
     pub(super) fn capacity(&self) -> usize {
-        self.keys.capacity()
+        self.keys.capacity().saturating_sub(WINDOW)
+    }
+
+    pub(super) fn reserve(&mut self, entries: usize) {
+        (self.starts).reserve_exact(Lattice::new(1.0, entries, 0).places() + 1);
+        self.boxes.reserve_exact(entries + WINDOW);
+        self.keys.reserve_exact(entries + WINDOW);
     }
 
     /// The entries in `count` places of a lattice from `place` on. They are one run, and a second
@@ -141,40 +147,11 @@ impl Table {
 }
 
 impl Section<'_> {
-    fn counting_sort<'e>(self, runs: impl Iterator<Item = &'e [Entry]> + Clone, binning: Binning) {
-        let place = |entry: &Entry| place_of(*entry) as usize & (binning.width() - 1);
-        self.starts.fill(0);
-        for run in runs.clone() {
-            run.iter().for_each(|entry| self.starts[place(entry)] += 1);
-        }
-        let mut end = self.first_entry as u32;
-        for start in self.starts.iter_mut() {
-            end += *start;
-            *start = end;
-        }
-        for run in runs {
-            for entry in run {
-                let start = &mut self.starts[place(entry)];
-                *start -= 1;
-                let index = *start as usize - self.first_entry;
-                [self.boxes[index], self.keys[index]] = *entry;
-            }
-        }
-    }
-}
-
-/// Jobs that can only be cut off the front, whichever end is asked for.
-struct InOrder<I>(I);
-
-impl<I: Iterator> Iterator for InOrder<I> {
-    type Item = I::Item;
-    fn next(&mut self) -> Option<I::Item> {
-        self.0.next()
-    }
-}
-
-impl<I: Iterator> DoubleEndedIterator for InOrder<I> {
-    fn next_back(&mut self) -> Option<I::Item> {
-        self.0.next()
+    fn fill<'e>(self, runs: impl Iterator<Item = &'e [Entry]> + Clone, binning: Binning) {
+        let place = |entry: Entry| place_of(entry) as usize & (binning.width() - 1);
+        let first = self.first_entry;
+        counting_sort(runs, place, self.ends, first as u32, |position, entry| {
+            [self.boxes[position - first], self.keys[position - first]] = entry;
+        });
     }
 }

@@ -7,30 +7,30 @@ use std::ops::Range;
 
 use fearless_simd::{Level, Simd};
 
-use super::filter::{Seeker, WINDOW, Window};
-use super::finder::{Batch, Pair, Sink};
-use super::layer::LevelRef;
+use super::collector::{Batch, PairWriter};
+use super::subgrid::LevelRef;
+use super::window::{QueryBox, WINDOW, Window};
 use crate::math::with_simd;
 
 pub(super) fn search(
     level: LevelRef<'_>,
     range: Range<usize>,
     simd: Level,
-    mut sink: Sink<'_, impl Fn(Pair) -> bool>,
+    mut writer: PairWriter<'_>,
 ) {
     with_simd!(simd, simd => {
         let mut next = range.start;
         while next < range.end {
-            next = sink.gather(
+            next = writer.gather(
                 #[inline(always)]
                 |batch| search_short_runs(simd, level, next..range.end, batch),
             );
             if next < range.end {
-                search_any_runs(simd, level, next, &mut sink);
+                search_any_runs(simd, level, next, &mut writer);
                 next += 1;
             }
         }
-        sink.flush();
+        writer.flush();
     });
 }
 
@@ -38,8 +38,8 @@ pub(super) fn search(
 /// first entry that it left.
 ///
 /// Whole windows are tested, so that no test waits for a run's length. An entry past the end seldom
-/// overlaps, and then only adds a candidate: the seeker has changed, so none of its contacts is kept.
-/// It may be the seeker itself or a stale entry. Slots never shrink, and later stages drop a pair
+/// overlaps, and then only adds a candidate: the querier is fresh, so none of its pairs is kept.
+/// It may be the querier itself or a stale entry. Slots never shrink, and later stages drop a pair
 /// that is repeated, vacant or of one body.
 #[inline(always)]
 fn search_short_runs<S: Simd>(
@@ -53,7 +53,7 @@ fn search_short_runs<S: Simd>(
     let (boxes, keys) = (&table.boxes[..], &table.keys[..table.boxes.len()]);
     let mut index = range.start;
     while index < range.end && !batch.is_full() {
-        let seeker = Seeker::of_entry(simd, boxes[index], keys[index]);
+        let querier = QueryBox::of_entry(simd, boxes[index], keys[index]);
         let place = lattice.place_of_key(keys[index]);
         let above = lattice.above_left(place) as usize;
         let (Some(&beside_end), Some(&[start, _, _, end])) =
@@ -67,7 +67,7 @@ fn search_short_runs<S: Simd>(
         }
         for run in runs {
             batch.take(
-                seeker,
+                querier,
                 Window::at(boxes, keys, run.start..run.start + WINDOW),
             );
         }
@@ -81,15 +81,15 @@ fn search_any_runs<S: Simd>(
     simd: S,
     level: LevelRef<'_>,
     index: usize,
-    sink: &mut Sink<'_, impl Fn(Pair) -> bool>,
+    writer: &mut PairWriter<'_>,
 ) {
     let (table, lattice) = (level.table, level.level.lattice);
-    let seeker = Seeker::of_entry(simd, table.boxes[index], table.keys[index]);
+    let querier = QueryBox::of_entry(simd, table.boxes[index], table.keys[index]);
     let place = lattice.place_of_key(table.keys[index]);
     let [beside, wrapped] = table.runs(&lattice, place, 2);
-    sink.scan_runs(seeker, table, [index + 1..beside.end, wrapped]);
-    sink.scan_runs(
-        seeker,
+    writer.scan_runs(querier, table, [index + 1..beside.end, wrapped]);
+    writer.scan_runs(
+        querier,
         table,
         table.runs(&lattice, lattice.above_left(place), 3),
     );

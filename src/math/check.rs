@@ -81,3 +81,10 @@ pub(crate) fn pose(pose: Pose) -> Result<Pose> {
     }
     Ok(pose)
 }
+
+/// Whether [`pose`] accepts it, found with no branch.
+#[inline(always)]
+pub(crate) fn is_valid(pose: Pose) -> bool {
+    let size = pose.position().abs();
+    (size.x <= MAX_COORDINATE) & (size.y <= MAX_COORDINATE) & !pose.rot().cos().is_nan()
+}

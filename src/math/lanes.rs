@@ -5,6 +5,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
+use fearless_simd::f64x4;
 use fearless_simd::prelude::*;
 
 use super::{Vec2, tolerance};
@@ -101,6 +102,7 @@ impl<S: Simd> Wide<S> {
         let mut columns = [Self(zero); MAX_LANES];
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = simd.level().as_avx2().filter(|_| lanes == 4) {
+            let rows: [&[f64]; 4] = [rows[0], rows[1], rows[2], rows[3]];
             for first in (0..MAX_LANES).step_by(2) {
                 let [one, next] = two_columns(avx2, rows, first);
                 columns[first] = Self(S::f64s::from_slice(simd, &one));
@@ -128,6 +130,47 @@ impl<S: Simd> Wide<S> {
         columns
     }
 
+    /// [`Wide::columns`] for rows of four.
+    #[inline(always)]
+    pub(crate) fn four_columns(simd: S, rows: &[&[f64; 4]; MAX_LANES]) -> [Self; 4] {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = simd.level().as_avx2().filter(|_| Self::LANES == 4) {
+            let rows: [&[f64]; 4] = [rows[0], rows[1], rows[2], rows[3]];
+            let ([a, b], [c, d]) = (two_columns(avx2, rows, 0), two_columns(avx2, rows, 2));
+            return [
+                Self(S::f64s::from_slice(simd, &a)),
+                Self(S::f64s::from_slice(simd, &b)),
+                Self(S::f64s::from_slice(simd, &c)),
+                Self(S::f64s::from_slice(simd, &d)),
+            ];
+        }
+        let lanes = Self::LANES;
+        let mut vectors = [S::f64s::splat(simd, 0.0); 4];
+        for (index, vector) in vectors.iter_mut().enumerate() {
+            let (row, column) = (index * lanes / 4, index * lanes % 4);
+            *vector = if lanes == 8 {
+                let two = f64x4::from_slice(simd, rows[row])
+                    .combine(f64x4::from_slice(simd, rows[row + 1]));
+                S::f64s::from_slice(simd, two.as_slice())
+            } else {
+                S::f64s::from_slice(simd, &rows[row][column..][..lanes])
+            };
+        }
+        // Taking every other number twice takes every fourth.
+        let (even_low, odd_low) = vectors[0].deinterleave(vectors[1]);
+        let (even_high, odd_high) = vectors[2].deinterleave(vectors[3]);
+        let ((a, c), (b, d)) = (
+            even_low.deinterleave(even_high),
+            odd_low.deinterleave(odd_high),
+        );
+        [Self(a), Self(b), Self(c), Self(d)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_fn(simd: S, lane: impl Fn(usize) -> f64) -> Self {
+        Self(S::f64s::from_fn(simd, lane))
+    }
+
     /// Writes the lanes into `row`, from `first` on.
     #[inline(always)]
     pub(crate) fn store(self, row: &mut Row, first: usize) {
@@ -140,8 +183,8 @@ fearless_simd::kernel!(
     /// Two columns of four rows. AVX2 is slow to shuffle across the halves of a vector, so each
     /// half is loaded where it belongs.
     #[inline(always)]
-    fn two_columns(avx2: Avx2, rows: &[&Row; MAX_LANES], first: usize) -> [[f64; 4]; 2] {
-        use fearless_simd::{f64x2, f64x4};
+    fn two_columns(avx2: Avx2, rows: [&[f64]; 4], first: usize) -> [[f64; 4]; 2] {
+        use fearless_simd::f64x2;
         use std::arch::x86_64::{_mm256_unpackhi_pd, _mm256_unpacklo_pd};
         let half = |lane: usize| f64x2::from_slice(avx2, &rows[lane][first..][..2]);
         let (even, odd) = (half(0).combine(half(2)), half(1).combine(half(3)));
@@ -311,6 +354,24 @@ impl From<Vec2> for Xy<f64> {
 }
 
 impl<S: Simd> Xy<Wide<S>> {
+    #[inline(always)]
+    pub(crate) fn from_fn(simd: S, lane: impl Fn(usize) -> Vec2) -> Self {
+        Self::new(
+            Wide::from_fn(simd, |index| lane(index).x),
+            Wide::from_fn(simd, |index| lane(index).y),
+        )
+    }
+
+    /// The x and y of each lane in turn.
+    #[inline(always)]
+    pub(crate) fn interleaved(self) -> [Row; 2] {
+        let (mut rows, lanes) = ([[0.0; MAX_LANES]; 2], Wide::<S>::LANES);
+        let (low, high) = self.x.0.interleave(self.y.0);
+        low.store_slice(&mut rows.as_flattened_mut()[..lanes]);
+        high.store_slice(&mut rows.as_flattened_mut()[lanes..2 * lanes]);
+        rows
+    }
+
     #[inline(always)]
     pub(crate) fn lane(self, lane: usize) -> Vec2 {
         Vec2::new(self.x.0[lane], self.y.0[lane])

@@ -45,14 +45,6 @@ struct PointRows {
     feature: Row,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Verdict {
-    Apart,
-    Touching,
-    /// Within rounding of touching: the pair needs the single test, which is exact.
-    Unsure,
-}
-
 impl Group {
     pub(crate) const UNSURE: Self = {
         const ZEROS: PointRows = PointRows {
@@ -72,14 +64,14 @@ impl Group {
     };
 
     #[inline(always)]
-    pub(crate) fn verdict(&self, lane: usize) -> Verdict {
-        if self.touching >> lane & 1 == 1 {
-            Verdict::Touching
-        } else if self.unsure >> lane & 1 == 1 {
-            Verdict::Unsure
-        } else {
-            Verdict::Apart
-        }
+    pub(crate) fn surely_touches(&self, lane: usize) -> bool {
+        self.touching >> lane & 1 == 1
+    }
+
+    /// Whether the pair surely touches, or is within rounding of it and needs the exact test.
+    #[inline(always)]
+    pub(crate) fn may_touch(&self, lane: usize) -> bool {
+        (self.touching | self.unsure) >> lane & 1 == 1
     }
 
     #[inline(always)]

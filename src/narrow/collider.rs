@@ -1,8 +1,8 @@
-//! The one cache line that a step reads for each body.
+//! The one cache line that a batch of shape-pair tests reads for each body.
 
 use crate::math::lanes::{Real, Row, Xy};
 use crate::math::{Bounds, Pose, Rot, Vec2, tolerance};
-use crate::shape::{BoundingCircle, Form, Kind, Posed};
+use crate::shape::{Form, Kind, Posed};
 
 /// A pose, and enough of a shape that circles, capsules and rectangles need nothing more.
 ///
@@ -36,14 +36,16 @@ impl<R: Real> Fields<R> {
         }
     }
 
-    /// For a disc: the same numbers, from three of the columns, so that the rest are never loaded.
+    /// For a disc, whose angle does not matter.
     #[inline(always)]
-    pub(crate) fn of_disc(self) -> Self {
-        let zero = self.radius.splat(0.0);
+    pub(crate) fn of_disc(position: Xy<R>, radius: R) -> Self {
+        let zero = radius.splat(0.0);
         Self {
+            position,
+            turn: Xy::new(radius.splat(1.0), zero),
             vector: Xy::new(zero, zero),
-            reach: self.radius,
-            ..self
+            radius,
+            reach: radius,
         }
     }
 
@@ -100,13 +102,6 @@ impl<R: Real> Fields<R> {
         self.position + self.vector.turned(self.turn) * meaning.center
     }
 
-    /// The bounding circle's radius, padded by its rounding error. Unpadded, it would lose boxes
-    /// that touch corner to corner.
-    #[inline(always)]
-    pub(crate) fn padded_reach(self) -> R {
-        self.reach + tolerance::band(self.magnitude())
-    }
-
     /// The least and greatest corners of the world bounds, padded by their rounding error and by
     /// `padding`. They are tight for a circle, capsule or rectangle, and otherwise hold the
     /// bounding circle.
@@ -120,15 +115,14 @@ impl<R: Real> Fields<R> {
         let (center, half) = (self.center(meaning), core + Xy::new(slack, slack));
         [center - half, center + half]
     }
+}
 
-    /// [`Fields::bounds`] for a disc, in a quarter of the steps.
-    #[inline(always)]
-    pub(crate) fn disc_bounds(self, padding: R) -> [Xy<R>; 2] {
-        let magnitude = self.position.taxicab() + self.radius;
-        let slack = self.radius + padding + tolerance::band(magnitude + padding);
-        let half = Xy::new(slack, slack);
-        [self.position - half, self.position + half]
-    }
+/// [`Fields::bounds`] for a disc, in a quarter of the steps.
+#[inline(always)]
+pub(crate) fn disc_bounds<R: Real>(center: Xy<R>, radius: R, padding: R) -> [Xy<R>; 2] {
+    let slack = radius + padding + tolerance::band(center.taxicab() + radius + padding);
+    let half = Xy::new(slack, slack);
+    [center - half, center + half]
 }
 
 impl Collider {
@@ -177,13 +171,29 @@ impl Collider {
         changed
     }
 
-    /// See [`Fields::padded_reach`].
-    #[inline]
-    pub(crate) fn circle(&self, kind: Kind) -> BoundingCircle {
-        BoundingCircle {
-            center: self.fields().center(Meaning::of(kind)).vec2(),
-            radius: self.fields().padded_reach(),
-        }
+    /// The bounding circle's centre in world space. For a disc it has the bits of the position.
+    #[inline(always)]
+    pub(crate) fn center(&self, kind: Kind) -> Vec2 {
+        let Fields {
+            position,
+            turn,
+            vector,
+            ..
+        } = self.fields();
+        let moved = position + vector.turned(turn);
+        [position, moved][usize::from(kind > Kind::Rectangle)].vec2()
+    }
+
+    /// An upper bound on the core's coordinates in its own space. It is what turning moves.
+    #[inline(always)]
+    pub(crate) fn lever(&self, kind: Kind) -> f64 {
+        let Fields {
+            vector,
+            radius,
+            reach,
+            ..
+        } = self.fields();
+        vector.vec2().magnitude() + (reach - radius) * Meaning::of(kind).center
     }
 
     /// See [`Fields::bounds`].

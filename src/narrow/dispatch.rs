@@ -1,7 +1,5 @@
 //! The dispatch table: which test each pair of kinds gets.
 
-use fearless_simd::prelude::*;
-
 use super::batch::{self, BatchTest};
 use super::concave::{ConcaveTest, OutlineAndPlane, Outlines};
 use super::convex::{Capsule, Cores, DiscAnd, Discs, Hulls, Kernel, Polygon, Rectangle};
@@ -42,15 +40,15 @@ const fn test(lesser: Kind, greater: Kind) -> Test {
     }
 }
 
-/// A pair's place in the table. This is the one place where operands are swapped.
+/// A pair's place in the table. Its test takes the lesser kind first.
 #[derive(Clone, Copy)]
-pub(crate) struct Entry {
+struct Entry {
     index: usize,
     swapped: bool,
 }
 
 impl Entry {
-    pub(crate) const COUNT: usize = Kind::COUNT * Kind::COUNT;
+    const COUNT: usize = Kind::COUNT * Kind::COUNT;
 
     #[inline(always)]
     fn of(a: Kind, b: Kind) -> Self {
@@ -59,15 +57,6 @@ impl Entry {
             index: a.min(b) * Kind::COUNT + a.max(b),
             swapped: a > b,
         }
-    }
-
-    /// The index and the swap for a pair of kinds in each lane.
-    #[inline(always)]
-    pub(crate) fn of_lanes<S: Simd>(a: S::u64s, b: S::u64s) -> (S::u64s, S::mask64s) {
-        let (a, b): (S::u32s, S::u32s) = (a.bitcast(), b.bitcast());
-        let (lesser, greater) = (a.min(b), a.max(b));
-        let swapped = !lesser.bitcast::<S::u64s>().simd_eq(a.bitcast::<S::u64s>());
-        ((lesser * Kind::COUNT as u32 + greater).bitcast(), swapped)
     }
 
     /// The operands in the order that the test takes them.
@@ -97,19 +86,26 @@ static TABLE: [Test; Entry::COUNT] = {
 /// How many entries have a batch test.
 pub(crate) const BATCHES: usize = 10;
 
-/// For each entry, its position in [`BATCH_TESTS`], or [`BATCHES`] if it has no batch test.
-pub(crate) static BATCH_OF_ENTRY: [u8; 256] = BATCH_LISTS.0;
 pub(crate) static BATCH_TESTS: [BatchTest; BATCHES] = BATCH_LISTS.1;
 
-const BATCH_LISTS: ([u8; 256], [BatchTest; BATCHES]) = {
+/// For the numbers of two kinds: their position in [`BATCH_TESTS`], or [`BATCHES`] if they have no
+/// batch test, and whether their test takes them in the other order.
+#[inline(always)]
+pub(crate) fn batch_of(a: usize, b: usize) -> (usize, bool) {
+    static POSITIONS: [[u8; 8]; 8] = BATCH_LISTS.0;
+    (usize::from(POSITIONS[a][b]).min(BATCHES), a > b)
+}
+
+const BATCH_LISTS: ([[u8; 8]; 8], [BatchTest; BATCHES]) = {
     let (mut positions, mut tests) = (
-        [BATCHES as u8; 256],
+        [[BATCHES as u8; 8]; 8],
         [batch::run::<Discs> as BatchTest; BATCHES],
     );
     let (mut index, mut count) = (0, 0);
     while index < Entry::COUNT {
         if let Some(test) = TABLE[index].batch {
-            (positions[index], tests[count]) = (count as u8, test);
+            let (a, b) = (index / Kind::COUNT, index % Kind::COUNT);
+            (positions[a][b], positions[b][a], tests[count]) = (count as u8, count as u8, test);
             count += 1;
         }
         index += 1;

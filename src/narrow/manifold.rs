@@ -15,19 +15,35 @@ pub(crate) type Manifolds = SmallVec<[Manifold; 4]>;
 /// [`query::contacts`](crate::query::contacts) returns these. A [`Contact`](crate::Contact) is the
 /// same for two bodies of a world.
 #[derive(Clone, Copy)]
+// In this order, all that a pair of discs writes lies together at the start.
+#[repr(C)]
 pub struct Manifold {
     normal: Vec2,
+    flags: Flags,
     points: [ContactPoint; 2],
-    // Two `Part`s and a length would make every contact 8 bytes longer.
+    /// What the part tags need, and anything where they need nothing.
     part_words: [[u32; 2]; 2],
+}
+
+// Two `Part`s and a length would make every contact 8 bytes longer.
+#[derive(Clone, Copy)]
+struct Flags {
     part_tags: [PartTag; 2],
     has_second: bool,
     one_sided: bool,
 }
 
+impl Flags {
+    const PLAIN: Self = Self {
+        part_tags: [PartTag::Whole; 2],
+        has_second: false,
+        one_sided: false,
+    };
+}
+
 /// A point of a contact, midway between the two surfaces.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(Rust, packed(4))]
+#[repr(C, packed(4))]
 pub struct ContactPoint {
     position: Vec2,
     separation: f64,
@@ -92,20 +108,31 @@ impl Manifold {
 
     /// A second point that is not wanted is kept but never shown, which saves a branch.
     #[inline(always)]
-    pub(crate) fn from_both(normal: Vec2, points: [ContactPoint; 2], has_second: bool) -> Self {
+    pub(crate) const fn from_both(
+        normal: Vec2,
+        points: [ContactPoint; 2],
+        has_second: bool,
+    ) -> Self {
         Self {
             normal,
+            flags: Flags {
+                has_second,
+                ..Flags::PLAIN
+            },
             points,
             part_words: [[0; 2]; 2],
-            part_tags: [PartTag::Whole; 2],
-            has_second,
-            one_sided: false,
         }
+    }
+
+    /// Becomes a manifold of one point, writing only what such a one shows.
+    #[inline(always)]
+    pub(crate) fn overwrite(&mut self, normal: Vec2, point: ContactPoint) {
+        (self.normal, self.flags, self.points[0]) = (normal, Flags::PLAIN, point);
     }
 
     pub(crate) fn with_parts(mut self, parts: [Part; 2]) -> Self {
         for (side, part) in parts.into_iter().enumerate() {
-            (self.part_tags[side], self.part_words[side]) = match part {
+            (self.flags.part_tags[side], self.part_words[side]) = match part {
                 Part::Whole => (PartTag::Whole, [0; 2]),
                 Part::Edge { ring, index } => (PartTag::Edge, [ring, index]),
                 Part::Tile(cell) => (PartTag::Tile, cell.map(i32::cast_unsigned)),
@@ -119,8 +146,9 @@ impl Manifold {
         Self { normal, ..self }
     }
 
-    pub(crate) fn with_one_sided(self, one_sided: bool) -> Self {
-        Self { one_sided, ..self }
+    pub(crate) fn with_one_sided(mut self, one_sided: bool) -> Self {
+        self.flags.one_sided = one_sided;
+        self
     }
 
     /// The same touch, with the shapes in the other order.
@@ -128,7 +156,7 @@ impl Manifold {
     pub(crate) fn flipped(mut self) -> Self {
         self.normal = Vec2::ZERO - self.normal;
         self.part_words.reverse();
-        self.part_tags.reverse();
+        self.flags.part_tags.reverse();
         self
     }
 
@@ -165,7 +193,7 @@ impl Manifold {
     #[inline]
     #[must_use]
     pub fn points(&self) -> &[ContactPoint] {
-        &self.points[..1 + usize::from(self.has_second)]
+        &self.points[..1 + usize::from(self.flags.has_second)]
     }
 
     /// The part of the first shape at the deepest point.
@@ -184,12 +212,12 @@ impl Manifold {
     #[inline]
     #[must_use]
     pub const fn is_one_sided(&self) -> bool {
-        self.one_sided
+        self.flags.one_sided
     }
 
     fn part(&self, side: usize) -> Part {
         let words @ [first, second] = self.part_words[side];
-        match self.part_tags[side] {
+        match self.flags.part_tags[side] {
             PartTag::Whole => Part::Whole,
             PartTag::Edge => Part::Edge {
                 ring: first,
@@ -203,7 +231,7 @@ impl Manifold {
 
 impl PartialEq for Manifold {
     fn eq(&self, other: &Self) -> bool {
-        let rest = |it: &Self| (it.normal, it.part_words, it.part_tags, it.one_sided);
+        let rest = |it: &Self| (it.normal, it.part_a(), it.part_b(), it.is_one_sided());
         self.points() == other.points() && rest(self) == rest(other)
     }
 }

@@ -13,9 +13,9 @@ mod manifold;
 mod plane;
 mod verdict;
 
-pub(crate) use batch::{Colliders, Group, Verdict};
-pub(crate) use collider::{Collider, Fields, Meaning};
-pub(crate) use discs::DiscTouches;
-pub(crate) use dispatch::{BATCH_OF_ENTRY, BATCH_TESTS, BATCHES, Entry, collide, nearest, touches};
+pub(crate) use batch::{Colliders, Group};
+pub(crate) use collider::{Collider, Fields, Meaning, disc_bounds};
+pub(crate) use discs::DiscManifolds;
+pub(crate) use dispatch::{BATCH_TESTS, BATCHES, batch_of, collide, nearest, touches};
 pub use manifold::{ContactPoint, FeatureId, Manifold};
 pub(crate) use manifold::{Manifolds, Nearest};

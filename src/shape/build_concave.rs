@@ -10,7 +10,7 @@ use super::mesh::{MAX_EDGES, Mesh, polyline_edges};
 use super::tiles::TileMap;
 use super::{Form, Shape, rings};
 use crate::error::{Error, Result};
-use crate::math::{Pose, Vec2, check};
+use crate::math::{Bounds, Pose, Vec2, check};
 
 impl Shape {
     /// The solid polygon with this outline, convex or not.
@@ -118,18 +118,29 @@ impl Shape {
         Ok(Recipe::Compound(Arc::new(Compound::new(children)?)).into_shape())
     }
 
-    /// Returns whether the tile changed. Clones of the shape keep the old map.
-    pub(crate) fn set_tile(&mut self, cell: [i32; 2], solid: bool) -> Result<bool> {
+    /// Returns the tile's bounds, if it changed. Clones of the shape keep the old map.
+    pub(crate) fn set_tile(&mut self, cell: [i32; 2], solid: bool) -> Result<Option<Bounds>> {
         let Some(Recipe::Tiles(tiles)) = self.recipe() else {
             let needed = "a tile map";
             return Err(Error::WrongShape { needed });
         };
-        let changes = tiles.is_solid(cell) != solid;
-        if changes {
-            let edited = Recipe::Tiles(tiles.toggled(cell)?).into_shape();
-            *self = edited.rounded(self.radius())?;
+        if tiles.is_solid(cell) == solid {
+            return Ok(None);
         }
-        Ok(changes)
+        let bounds = tiles.span(cell, cell);
+        let edited = Recipe::Tiles(tiles.toggled(cell)?).into_shape();
+        *self = edited.rounded(self.radius())?;
+        Ok(Some(bounds))
+    }
+
+    /// Whether two tile maps have the same bounds, and neither fills them. A tile in which they
+    /// differ then changes nothing far from itself.
+    pub(crate) fn has_extent_of(&self, other: &Self) -> bool {
+        let extent = |shape: &Self| match shape.recipe()? {
+            Recipe::Tiles(tiles) if !tiles.is_rectangle() => Some(tiles.bounds()),
+            _ => None,
+        };
+        extent(self).is_some_and(|bounds| Some(bounds) == extent(other))
     }
 
     fn recipe(&self) -> Option<&Recipe> {

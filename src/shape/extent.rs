@@ -111,7 +111,16 @@ impl Shape {
 
 impl Posed<'_> {
     /// World bounds that surely hold the shape, found in constant time. They need not be tight.
+    #[inline]
     pub(crate) fn loose_bounds(self) -> Option<Bounds> {
+        let Form::Disc(radius) = self.shape.form else {
+            return self.bounds_of_one_slice();
+        };
+        let reach = radius + tolerance::band(self.magnitude());
+        Some(Bounds::around(self.pose.position(), Vec2::splat(reach)))
+    }
+
+    fn bounds_of_one_slice(self) -> Option<Bounds> {
         let mut whole = None;
         self.slices(1, |bounds| whole = Some(bounds));
         whole
@@ -160,6 +169,7 @@ impl Posed<'_> {
     }
 
     /// An upper bound on a bounded shape's coordinates, in its own space or the world's.
+    #[inline]
     pub(crate) fn magnitude(self) -> f64 {
         let circle = self.shape.bounding_circle();
         2.0 * (self.pose.position().magnitude() + circle.center.magnitude()) + circle.radius

@@ -84,7 +84,7 @@ impl TileMap {
         Vec2::new(x * self.size.x, y * self.size.y)
     }
 
-    fn span(&self, min: Cell, max: Cell) -> Bounds {
+    pub(super) fn span(&self, min: Cell, max: Cell) -> Bounds {
         Bounds {
             min: self.corner(min, [0, 0]),
             max: self.corner(max, [1, 1]),

@@ -27,6 +27,12 @@ impl<T> Buffer<T> {
             self.settled_capacity = self.items.capacity();
         }
     }
+
+    /// Makes room that [`Buffer::settle`] leaves alone.
+    pub(crate) fn reserve_settled(&mut self, additional: usize) {
+        self.items.reserve_exact(additional);
+        self.settled_capacity = self.items.capacity();
+    }
 }
 
 impl<T> Default for Buffer<T> {
@@ -60,4 +66,108 @@ pub(crate) fn refit<T: Clone>(list: &mut Vec<T>, len: usize, filler: T) {
         list.reserve_exact(len + len / 8 + LEAST_HEADROOM - list.len());
     }
     list.resize(len, filler);
+}
+
+/// Moves the items to keep to the front, and returns how many. Unlike `Vec::retain`, it has no
+/// branch to guess.
+#[inline(always)]
+pub(crate) fn compact<T: Copy>(items: &mut [T], keep: impl Fn(T) -> bool) -> usize {
+    let mut kept = 0;
+    for index in 0..items.len() {
+        let item = items[index];
+        items[kept] = item;
+        kept += usize::from(keep(item));
+    }
+    kept
+}
+
+/// A value for places that are yet to be written.
+pub(crate) trait Blank: Copy {
+    const BLANK: Self;
+}
+
+/// A [`Buffer`] that keeps its old items past its end. Room in it can then be handed out to be
+/// overwritten, with no pass to initialise it.
+#[derive(Clone)]
+pub(crate) struct Rewritable<T> {
+    items: Buffer<T>,
+    len: usize,
+}
+
+impl<T: Blank> Rewritable<T> {
+    pub(crate) fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    #[inline(always)]
+    pub(crate) fn truncate(&mut self, len: usize) {
+        debug_assert!(len <= self.len);
+        self.len = len;
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, item: T) {
+        self.append(1)[0] = item;
+    }
+
+    #[inline]
+    pub(crate) fn extend_from_slice(&mut self, items: &[T]) {
+        self.append(items.len()).copy_from_slice(items);
+    }
+
+    /// Adds `count` items, which the caller must overwrite.
+    #[inline(always)]
+    pub(crate) fn append(&mut self, count: usize) -> &mut [T] {
+        let start = self.len;
+        self.len += count;
+        if self.len > self.items.len() {
+            self.grow();
+        }
+        &mut self.items[start..self.len]
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        // Doubling a list of gigabytes could be what exhausts the memory.
+        if self.len > self.items.capacity().max(LONG_LIST) {
+            let more = self.len + self.len / 4 - self.items.len();
+            self.items.reserve_exact(more);
+        }
+        self.items.resize(self.len, T::BLANK);
+    }
+
+    /// Frees all the room past its end.
+    pub(crate) fn shrink(&mut self) {
+        self.items.truncate(self.len);
+        self.items.shrink_to_fit();
+    }
+
+    /// See [`Buffer::settle`].
+    pub(crate) fn settle(&mut self) {
+        self.items.settle();
+    }
+}
+
+impl<T> Default for Rewritable<T> {
+    fn default() -> Self {
+        Self {
+            items: Buffer::default(),
+            len: 0,
+        }
+    }
+}
+
+impl<T> Deref for Rewritable<T> {
+    type Target = [T];
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.items[..self.len]
+    }
+}
+
+impl<T> DerefMut for Rewritable<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.items[..self.len]
+    }
 }

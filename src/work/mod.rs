@@ -2,10 +2,16 @@
 
 mod bins;
 mod buffer;
+mod counting_sort;
 mod phase;
+#[cfg(feature = "parallel")]
+mod pool;
+mod quota;
 mod threads;
 
 pub(crate) use bins::{Binning, Bins};
-pub(crate) use buffer::{Buffer, refit};
+pub(crate) use buffer::{Blank, Buffer, Rewritable, compact, refit};
+pub(crate) use counting_sort::counting_sort;
 pub(crate) use phase::phase;
-pub(crate) use threads::{Crew, chunks, share, threads_for};
+pub(crate) use quota::Quota;
+pub(crate) use threads::{InOrder, PerThread, Threads, chunks, share};

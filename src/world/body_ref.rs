@@ -36,41 +36,41 @@ impl<'a> BodyRef<'a> {
     #[inline]
     #[must_use]
     pub fn pose(self) -> Pose {
-        self.storage.colliders[self.slot as usize].pose()
+        self.storage.pose(self.slot)
     }
 
     /// Which bodies it may touch.
     #[inline]
     #[must_use]
     pub fn filter(self) -> Filter {
-        self.storage.details(self.slot).filter
+        self.storage.filter(self.slot)
     }
 
     /// The caller's number.
     #[inline]
     #[must_use]
     pub fn user_data(self) -> u64 {
-        self.storage.details(self.slot).user_data
+        self.storage.user_data(self.slot)
     }
 
     /// Whether it is fixed.
     #[inline]
     #[must_use]
     pub fn is_fixed(self) -> bool {
-        self.storage.tag(self.slot).fixed
+        self.storage.tag(self.slot).is_fixed()
     }
 
     /// Whether it is a sensor.
     #[inline]
     #[must_use]
     pub fn is_sensor(self) -> bool {
-        self.storage.tag(self.slot).sensor
+        self.storage.tag(self.slot).is_sensor()
     }
 
     /// Whether it is a bullet.
     #[must_use]
     pub fn is_bullet(self) -> bool {
-        self.storage.bullets.contains(&self.slot)
+        self.storage.tag(self.slot).is_bullet()
     }
 
     /// Whether steps and queries see it.

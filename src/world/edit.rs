@@ -1,10 +1,10 @@
 //! Inserting, changing and removing bodies.
 
 use super::World;
-use super::storage::State;
+use super::storage::{Storage, Tag};
 use crate::body::{Body, BodyId, Filter};
 use crate::error::{Error, Result};
-use crate::math::{Pose, Vec2, check};
+use crate::math::check;
 use crate::shape::{Kind, Shape};
 
 impl World {
@@ -17,20 +17,19 @@ impl World {
         check::pose(body.pose)?;
         check_mobility(&body.shape, body.fixed)?;
         let id = self.storage.insert(body)?;
-        self.index.make_room(&self.storage);
-        self.index.touch(id.slot(), &self.storage);
-        self.index.relist(id.slot(), &self.storage);
+        if self.changes.stamps.len() < self.storage.slot_count() {
+            self.changes.make_room(self.storage.slot_count());
+            self.index.make_room(self.storage.slot_count());
+        }
+        self.note_edit(id.slot(), Tag::VACANT);
         Ok(id)
     }
 
     /// Removes a body and returns it, or `None` if the id is stale. The next step ends its touches.
     pub fn remove(&mut self, id: BodyId) -> Option<Body> {
         let body = self.body(id)?.to_body();
-        self.index.touch(id.slot(), &self.storage);
-        self.storage.remove(id.slot());
-        self.index.relist(id.slot(), &self.storage);
-        self.history
-            .note_removal(id, body.user_data, self.storage.tags.len());
+        self.edit(id.slot(), Storage::remove);
+        self.history.note_removal(id, body.user_data);
         Some(body)
     }
 
@@ -41,49 +40,6 @@ impl World {
         self.storage.free_slots_in_order();
     }
 
-    /// Puts a body at a pose. Giving it the pose that it has costs the next step nothing.
-    ///
-    /// # Errors
-    /// If the id is stale, or the pose is not finite or is past the limit.
-    #[inline]
-    pub fn set_pose(&mut self, id: BodyId, pose: Pose) -> Result<()> {
-        let (slot, pose) = (self.storage.slot(id)?, check::pose(pose)?);
-        if !self.storage.bullets.is_empty() {
-            self.storage.begin_trail(slot);
-        }
-        if self.storage.colliders[slot as usize].set_pose(pose) {
-            self.index.touch(slot, &self.storage);
-        }
-        Ok(())
-    }
-
-    /// Puts a body at a pose without passing through what lies between. It differs from
-    /// [`World::set_pose`] only in a world with [bullets](Body::bullet): in the next step's
-    /// sweeps, this body starts from here, whether it is a bullet or a target.
-    ///
-    /// # Errors
-    /// If the id is stale, or the pose is not finite or is past the limit.
-    pub fn teleport(&mut self, id: BodyId, pose: Pose) -> Result<()> {
-        self.set_pose(id, pose)?;
-        self.storage.trails.forget(id.slot());
-        Ok(())
-    }
-
-    /// Moves a body by a vector.
-    ///
-    /// # Errors
-    /// If the id is stale, the vector is not finite, or the new position is past the limit.
-    #[inline]
-    pub fn translate(&mut self, id: BodyId, by: impl Into<Vec2>) -> Result<()> {
-        let (slot, by) = (self.storage.slot(id)?, by.into());
-        check::finite("the translation", by.x)?;
-        check::finite("the translation", by.y)?;
-        self.set_pose(
-            id,
-            self.storage.colliders[slot as usize].pose().translated(by),
-        )
-    }
-
     /// Gives a body another shape.
     ///
     /// # Errors
@@ -91,23 +47,8 @@ impl World {
     #[inline]
     pub fn set_shape(&mut self, id: BodyId, shape: Shape) -> Result<()> {
         let slot = self.storage.slot(id)?;
-        check_mobility(&shape, self.storage.tag(slot).fixed)?;
-        self.index.touch(slot, &self.storage);
-        self.storage.set_shape(slot, shape);
-        self.index.relist(slot, &self.storage);
-        Ok(())
-    }
-
-    /// Makes a tile of a body's [tile map](Shape::tiles) solid or clear, in logarithmic time.
-    /// Clones of the shape are not changed.
-    ///
-    /// # Errors
-    /// If the id is stale, the shape is not a tile map, or the tile is past the limit.
-    pub fn set_tile(&mut self, id: BodyId, cell: [i32; 2], solid: bool) -> Result<()> {
-        let mut shape = self.storage.shapes[self.storage.slot(id)? as usize].clone();
-        if shape.set_tile(cell, solid)? {
-            self.set_shape(id, shape)?;
-        }
+        check_mobility(&shape, self.storage.tag(slot).is_fixed())?;
+        self.edit(slot, |storage, slot| storage.set_shape(slot, shape));
         Ok(())
     }
 
@@ -116,8 +57,8 @@ impl World {
     /// # Errors
     /// If the id is stale.
     pub fn set_filter(&mut self, id: BodyId, filter: Filter) -> Result<()> {
-        let slot = self.touched(id)?;
-        self.storage.set_filter(slot, filter);
+        let slot = self.storage.slot(id)?;
+        self.edit(slot, |storage, slot| storage.set_filter(slot, filter));
         Ok(())
     }
 
@@ -136,12 +77,12 @@ impl World {
     /// # Errors
     /// If the id is stale.
     pub fn set_enabled(&mut self, id: BodyId, enabled: bool) -> Result<()> {
-        let slot = self.touched(id)?;
+        let slot = self.storage.slot(id)?;
         // A body is not swept along the way that it went while it was disabled.
         if !self.storage.tag(slot).is_enabled() {
-            self.storage.trails.forget(slot);
+            self.storage.trails.remove(slot);
         }
-        self.storage.tags[slot as usize].state = State::new(enabled);
+        self.set_flag(slot, Tag::DISABLED, !enabled);
         Ok(())
     }
 
@@ -150,8 +91,8 @@ impl World {
     /// # Errors
     /// If the id is stale.
     pub fn set_sensor(&mut self, id: BodyId, sensor: bool) -> Result<()> {
-        let slot = self.touched(id)?;
-        self.storage.tags[slot as usize].sensor = sensor;
+        let slot = self.storage.slot(id)?;
+        self.set_flag(slot, Tag::SENSOR, sensor);
         Ok(())
     }
 
@@ -171,17 +112,45 @@ impl World {
     pub fn set_fixed(&mut self, id: BodyId, fixed: bool) -> Result<()> {
         let slot = self.storage.slot(id)?;
         check_mobility(&self.storage.shapes[slot as usize], fixed)?;
-        // It leaves one grid and enters the other.
-        self.index.touch(slot, &self.storage);
-        self.storage.tags[slot as usize].fixed = fixed;
-        self.index.touch(slot, &self.storage);
+        self.set_flag(slot, Tag::FIXED, fixed);
         Ok(())
     }
 
-    fn touched(&mut self, id: BodyId) -> Result<u32> {
-        let slot = self.storage.slot(id)?;
-        self.index.touch(slot, &self.storage);
-        Ok(slot)
+    fn set_flag(&mut self, slot: u32, flag: u64, set: bool) {
+        self.edit(slot, |storage, slot| storage.set_flag(slot, flag, set));
+    }
+
+    /// Changes a body in a way that calls for a new entry in the grid, and new tests of its pairs.
+    #[inline]
+    fn edit(&mut self, slot: u32, change: impl FnOnce(&mut Storage, u32)) {
+        let before = self.storage.tag(slot);
+        change(&mut self.storage, slot);
+        self.note_edit(slot, before);
+    }
+
+    #[inline]
+    fn note_edit(&mut self, slot: u32, before: Tag) {
+        self.changes.note(slot, before, self.storage.tag(slot));
+        self.index.note_edit(slot, before, &self.storage);
+    }
+
+    /// Has the next step test a body's pairs again, though the body is as it was.
+    pub(super) fn retest(&mut self, slot: u32) {
+        let tag = self.storage.tag(slot);
+        self.changes.note(slot, tag, tag);
+        // The candidates of a body with no skin are not kept.
+        if self.index.anchors.skin(slot) == 0.0 {
+            self.index.expire(slot, &self.storage);
+        }
+    }
+
+    /// Has the next step start afresh.
+    pub(super) fn expire_all(&mut self) {
+        for slot in self.storage.slots() {
+            let tag = self.storage.tag(slot);
+            self.changes.note(slot, tag, tag);
+        }
+        self.index.expire_all(&self.storage);
     }
 }
 

@@ -2,56 +2,7 @@
 
 use super::World;
 use crate::body::BodyId;
-use crate::contact::{Contacts, Event, EventKind};
-
-#[derive(Clone, Default)]
-pub(super) struct History {
-    pub latest: Contacts,
-    pub previous: Contacts,
-    /// The last step found nothing changed, so it has no events and left both lists as they were.
-    quiet: bool,
-    /// The bodies removed between the last two steps, and those removed since.
-    removed_before: Vec<Removed>,
-    removed_since: Vec<Removed>,
-}
-
-#[derive(Clone, Copy)]
-struct Removed {
-    id: BodyId,
-    user_data: u64,
-}
-
-/// A pair that touches at some step.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Touch {
-    ids: [BodyId; 2],
-    sensor: bool,
-}
-
-impl History {
-    pub(super) fn note_removal(&mut self, id: BodyId, user_data: u64, slots: usize) {
-        // Only a slot's first body since the last step can have been in it. Forgetting the others
-        // keeps memory flat for a caller who never steps.
-        if self.removed_since.len() > 2 * slots {
-            self.removed_since
-                .sort_unstable_by_key(|removed| removed.id);
-            self.removed_since.dedup_by_key(|removed| removed.id.slot());
-        }
-        self.removed_since.push(Removed { id, user_data });
-    }
-
-    /// Starts a step that has changes to report. It is to overwrite `latest`.
-    pub(super) fn advance(&mut self) {
-        std::mem::swap(&mut self.latest, &mut self.previous);
-        std::mem::swap(&mut self.removed_before, &mut self.removed_since);
-        self.removed_since.clear();
-        self.quiet = false;
-    }
-
-    pub(super) fn repeat(&mut self) {
-        self.quiet = true;
-    }
-}
+use crate::contact::{Event, EventKind, Overlap, Touch, Touches};
 
 impl World {
     /// The pairs that started or stopped touching at the last step, sensors included: first those
@@ -78,67 +29,65 @@ impl World {
     /// ```
     #[must_use]
     pub fn events(&self) -> Vec<Event> {
+        let mut events = Vec::new();
+        self.events_into(&mut events);
+        events
+    }
+
+    /// [`World::events`], into a list of the caller's. What the list held is replaced.
+    pub fn events_into(&self, events: &mut Vec<Event>) {
+        events.clear();
         let history = &self.history;
         if history.quiet {
-            return Vec::new();
+            return;
         }
-        let mut removed = [&history.removed_before[..], &history.removed_since[..]].concat();
-        removed.sort_unstable_by_key(|removed| removed.id);
         let user_data = |id: BodyId| match self.body(id) {
             Some(body) => body.user_data(),
-            None => (removed.binary_search_by_key(&id, |removed| removed.id))
-                .map_or(0, |at| removed[at].user_data),
+            None => history.user_data_of_removed(id).unwrap_or(0),
         };
-        let event = |kind: EventKind, Touch { ids, sensor }: Touch| Event {
-            kind,
-            ids,
-            user_data: ids.map(user_data),
-            sensor,
+        let mut note = |kind: EventKind, Touch { pair, sensor }: Touch| {
+            let ids = [pair.a, pair.b];
+            let user_data = ids.map(user_data);
+            events.push(Event {
+                kind,
+                ids,
+                user_data,
+                sensor,
+            });
         };
 
         // A pair that turns from a contact into an overlap ends as one and starts as the other.
-        let (mut ended, mut started) = (Vec::new(), Vec::new());
-        let mut before = touches(&history.previous).peekable();
-        for touch in touches(&history.latest) {
+        let mut before = in_order(&history.previous).peekable();
+        for touch in in_order(&history.latest) {
             while let Some(old) = before.next_if(|old| *old < touch) {
-                ended.push(event(EventKind::Ended, old));
+                note(EventKind::Ended, old);
             }
             if before.next_if_eq(&touch).is_none() {
-                started.push(event(EventKind::Started, touch));
+                note(EventKind::Started, touch);
             }
         }
-        ended.extend(before.map(|old| event(EventKind::Ended, old)));
-        ended.append(&mut started);
-        ended
+        before.for_each(|old| note(EventKind::Ended, old));
+        events.sort_unstable_by_key(|it| (it.kind == EventKind::Started, it.ids, it.sensor));
     }
 }
 
-/// Sorted, with each pair once. The contacts, which are nearly all of them, are not copied.
-fn touches(contacts: &Contacts) -> impl Iterator<Item = Touch> {
-    let sensed = contacts.overlaps().iter().map(|overlap| Touch {
-        ids: [overlap.a, overlap.b],
-        sensor: true,
-    });
-    let struck = contacts.impacts().iter().map(|impact| Touch {
-        ids: [
-            impact.bullet.min(impact.target),
-            impact.bullet.max(impact.target),
-        ],
-        sensor: impact.sensor,
-    });
-    let mut others: Vec<Touch> = sensed.chain(struck).collect();
-    others.sort();
-    let mut others = others.into_iter().peekable();
-    let mut solid = contacts
-        .iter()
-        .map(|contact| Touch {
-            ids: contact.ids(),
-            sensor: false,
-        })
-        .peekable();
+/// Sorted, with each touch once.
+fn in_order(touches: &Touches) -> impl Iterator<Item = Touch> {
+    let as_touch = |sensor: bool| move |&pair: &Overlap| Touch { pair, sensor };
+    let solid = touches.solid.iter().map(as_touch(false));
+    let sensed = touches.sensed.iter().map(as_touch(true));
+    union(solid, union(sensed, touches.struck.iter().copied()))
+}
+
+/// Merges two sorted lists, and drops repeats.
+fn union(
+    one: impl Iterator<Item = Touch>,
+    other: impl Iterator<Item = Touch>,
+) -> impl Iterator<Item = Touch> {
+    let (mut one, mut other) = (one.peekable(), other.peekable());
     std::iter::from_fn(move || {
-        let next = *solid.peek().into_iter().chain(others.peek()).min()?;
-        while solid.next_if_eq(&next).is_some() || others.next_if_eq(&next).is_some() {}
+        let next = *one.peek().into_iter().chain(other.peek()).min()?;
+        while one.next_if_eq(&next).is_some() || other.next_if_eq(&next).is_some() {}
         Some(next)
     })
 }

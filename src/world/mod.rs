@@ -1,31 +1,38 @@
 //! The world: storage, the step, and queries.
 
 mod body_ref;
-mod cells;
+mod changes;
 mod edit;
 mod events;
+mod history;
 mod index;
-mod lanes;
+mod poses;
 mod query;
 mod step;
 mod storage;
 #[cfg(test)]
 mod tests;
-mod trails;
+mod tiles;
 
 use std::fmt;
 
 pub use body_ref::BodyRef;
-pub use query::{Found, Proximity, QueryFilter};
+pub use query::{Proximity, QueryFilter};
 pub use step::Stats;
 
 use crate::body::BodyId;
 use crate::error::Result;
-use crate::math::{Pose, check};
-use events::History;
+use crate::math::{Bounds, Pose, check};
+use crate::work::Threads;
+use changes::Changes;
+use history::History;
 use index::Index;
-use step::Scratch;
+use step::{Candidates, Scratch};
 use storage::Storage;
+use tiles::TileEdit;
+
+/// See [`World::with_contact_limit`].
+const DEFAULT_CONTACT_LIMIT: usize = 1 << 24;
 
 /// A set of bodies, which reports their contacts at each [step](World::step).
 ///
@@ -34,10 +41,14 @@ use storage::Storage;
 #[derive(Clone)]
 pub struct World {
     storage: Storage,
+    changes: Changes,
+    tile_edits: Vec<TileEdit>,
     index: Index,
+    candidates: Candidates,
     history: History,
     scratch: Scratch,
     stats: Stats,
+    contact_limit: usize,
 }
 
 impl World {
@@ -46,10 +57,14 @@ impl World {
     pub fn new() -> Self {
         Self {
             storage: Storage::new(),
+            changes: Changes::default(),
+            tile_edits: Vec::new(),
             index: Index::default(),
+            candidates: Candidates::default(),
             history: History::default(),
             scratch: Scratch::default(),
             stats: Stats::default(),
+            contact_limit: DEFAULT_CONTACT_LIMIT,
         }
     }
 
@@ -69,9 +84,25 @@ impl World {
     /// # Errors
     /// If the size is not above zero, not finite or past the limit.
     pub fn with_cell_size(mut self, hint: f64) -> Result<Self> {
-        self.storage.cell_size_hint = Some(check::positive("the cell size", hint)?);
-        self.touch_all();
+        self.index.settings.cell_size_hint = Some(check::positive("the cell size", hint)?);
+        self.expire_all();
         Ok(self)
+    }
+
+    /// Sets how many contacts [`World::try_step`] may report, with overlaps and impacts counted
+    /// in. The default is 2²⁴, at which the contacts take about 2 GB.
+    #[must_use]
+    pub fn with_contact_limit(mut self, count: usize) -> Self {
+        self.contact_limit = count;
+        self
+    }
+
+    /// Caps the threads that a step or bulk call uses, the calling one included. It never changes a
+    /// result. With 1, or 0, the world never touches rayon, and so is safe to use after a fork.
+    #[must_use]
+    pub fn with_max_threads(mut self, count: usize) -> Self {
+        self.storage.threads = Threads::at_most(count);
+        self
     }
 
     /// Changes the [contact margin](World::with_contact_margin), from the next step on.
@@ -81,8 +112,8 @@ impl World {
     pub fn set_contact_margin(&mut self, margin: f64) -> Result<()> {
         let margin = check::size("the contact margin", margin)?;
         if margin != self.storage.margin {
-            self.touch_all();
             self.storage.margin = margin;
+            self.expire_all();
         }
         Ok(())
     }
@@ -109,7 +140,7 @@ impl World {
     #[inline]
     #[must_use]
     pub fn contains(&self, id: BodyId) -> bool {
-        self.storage.slot(id).is_ok()
+        self.storage.contains(id)
     }
 
     /// A body, or `None` if the id is stale.
@@ -133,10 +164,18 @@ impl World {
             .map(|slot| BodyRef::new(&self.storage, slot))
     }
 
-    fn touch_all(&mut self) {
-        self.storage
-            .slots()
-            .for_each(|slot| self.index.touch(slot, &self.storage));
+    /// Frees the memory that steps keep for reuse, such as that of one step with very many contacts.
+    /// It changes no result. The next steps allocate what they need again.
+    pub fn shrink_to_fit(&mut self) {
+        self.scratch = Scratch::default();
+        self.candidates.shrink();
+        self.history.shrink();
+        self.index.moving.shrink();
+        self.index.fixed.shrink();
+    }
+
+    pub(crate) fn occupied_cells(&self) -> impl Iterator<Item = Bounds> {
+        self.index.occupied_cells(&self.storage).into_iter()
     }
 }
 

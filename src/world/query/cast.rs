@@ -1,13 +1,14 @@
 //! Rays and shape casts.
 
-use super::{Found, QueryFilter};
+use super::{QueryFilter, sort_by_distance};
+use crate::contact::Found;
 use crate::error::Result;
 use crate::grid::Along;
 use crate::math::tree::STOP;
 use crate::math::{Bounds, Pose, Vec2, check};
 use crate::query::{self, Hit, Ray};
 use crate::shape::{Posed, Shape};
-use crate::work::{share, threads_for};
+use crate::work::share;
 use crate::world::World;
 
 /// Rays cast in one job.
@@ -43,22 +44,40 @@ impl World {
     /// The first hit on every body that a ray meets, nearest first. Ties go to the lower id.
     #[must_use]
     pub fn cast_ray_all(&self, ray: Ray, filter: QueryFilter<'_>) -> Vec<Found<Hit>> {
-        let slots = self.candidates(Some(&path_of(&ray)), ray.max_distance(), filter);
-        let mut hits: Vec<_> = slots
-            .iter()
-            .filter_map(|&slot| self.trace(&ray, slot, f64::INFINITY))
-            .collect();
-        hits.sort_unstable_by(|one, other| one.order(other, Hit::distance));
+        let mut hits = Vec::new();
+        self.cast_ray_all_into(ray, filter, &mut hits);
         hits
+    }
+
+    /// [`World::cast_ray_all`], into a list of the caller's. What the list held is replaced.
+    pub fn cast_ray_all_into(&self, ray: Ray, filter: QueryFilter<'_>, hits: &mut Vec<Found<Hit>>) {
+        hits.clear();
+        self.search(&path_of(&ray), ray.max_distance(), filter, |slot, limit| {
+            hits.extend(self.trace(&ray, slot, f64::INFINITY));
+            limit
+        });
+        sort_by_distance(hits, Hit::distance);
     }
 
     /// [`World::cast_ray`] for each of many rays, on the caller's rayon pool.
     #[must_use]
     pub fn cast_rays(&self, rays: &[Ray], filter: QueryFilter<'_>) -> Vec<Option<Found<Hit>>> {
-        let mut hits = vec![None; rays.len()];
+        let mut hits = Vec::new();
+        self.cast_rays_into(rays, filter, &mut hits);
+        hits
+    }
+
+    /// [`World::cast_rays`], into a list of the caller's. What the list held is replaced.
+    pub fn cast_rays_into(
+        &self,
+        rays: &[Ray],
+        filter: QueryFilter<'_>,
+        hits: &mut Vec<Option<Found<Hit>>>,
+    ) {
+        hits.resize(rays.len(), None);
         let jobs = rays.chunks(CHUNK).zip(hits.chunks_mut(CHUNK));
         share(
-            &mut vec![(); threads_for(rays.len() * RAY_WORK)],
+            &mut vec![(); self.storage.threads.for_items(rays.len() * RAY_WORK)],
             jobs,
             |(), (rays, hits)| {
                 for (&ray, hit) in rays.iter().zip(hits) {
@@ -66,7 +85,6 @@ impl World {
                 }
             },
         );
-        hits
     }
 
     /// The first body that a shape hits as it moves by `translation`. Ties go to the lower id.
@@ -105,8 +123,11 @@ impl World {
         match posed.loose_bounds() {
             Some(bounds) => self.search(&Along::new(bounds, direction), length, filter, visit),
             None => {
-                let slots = self.candidates(None::<&Along>, length, filter);
-                slots.iter().fold(length, |limit, &slot| visit(slot, limit));
+                let mut limit = length;
+                self.search_box(None, filter, |slot| {
+                    limit = visit(slot, limit);
+                    true
+                });
             }
         }
         Ok(best)

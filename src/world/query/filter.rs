@@ -1,6 +1,7 @@
 use std::fmt;
 
 use crate::body::BodyId;
+use crate::grid::Interest;
 use crate::world::BodyRef;
 
 /// Which bodies a query of a [`World`](crate::World) may find. Disabled bodies are never found.
@@ -92,6 +93,11 @@ impl<'a> QueryFilter<'a> {
                 .mask
                 .is_none_or(|mask| body.filter().membership() & mask != 0)
             && self.predicate.is_none_or(|predicate| predicate(body))
+    }
+
+    #[inline]
+    pub(super) fn interest(&self) -> Option<Interest> {
+        self.mask.map(Interest::Members)
     }
 }
 

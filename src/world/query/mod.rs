@@ -2,17 +2,18 @@
 
 mod cast;
 mod filter;
-mod found;
 mod nearest;
 mod overlap;
 mod region;
 
 pub use filter::QueryFilter;
-pub use found::Found;
 pub use nearest::Proximity;
 
 use super::{BodyRef, World};
-use crate::grid::Seek;
+use crate::contact::Found;
+use crate::grid::{QueryVolume, Within};
+use crate::math::Bounds;
+use crate::math::tree::STOP;
 
 impl World {
     /// Visits the bodies that pass the filter and may be within `limit`, roughly nearest first and
@@ -20,39 +21,49 @@ impl World {
     #[inline]
     fn search(
         &self,
-        seek: &impl Seek,
+        volume: &impl QueryVolume,
         limit: f64,
         filter: QueryFilter<'_>,
         mut visit: impl FnMut(u32, f64) -> f64,
     ) {
-        self.index
-            .search(&self.storage, seek, limit, |slot, limit| {
+        self.index.search(
+            &self.storage,
+            volume,
+            limit,
+            filter.interest(),
+            |slot, limit| {
                 if filter.accepts(BodyRef::new(&self.storage, slot)) {
                     visit(slot, limit)
                 } else {
                     limit
                 }
-            });
+            },
+        );
     }
 
-    /// The slots that [`World::search`] visits, each once and in order. With no `seek`, as for an
-    /// unbounded shape, they are all that pass the filter.
-    fn candidates(&self, seek: Option<&impl Seek>, limit: f64, filter: QueryFilter<'_>) -> Slots {
-        let mut slots = Slots::new();
-        let Some(seek) = seek else {
-            let accepted = self
-                .bodies()
-                .filter(|&body| body.is_enabled() && filter.accepts(body));
-            return accepted.map(|body| body.id().slot()).collect();
-        };
-        self.search(seek, limit, filter, |slot, limit| {
-            slots.push(slot);
-            limit
-        });
-        slots.sort_unstable();
-        slots.dedup();
-        slots
+    /// Visits the bodies that pass the filter and may meet a box, some more than once. With no box,
+    /// as for an unbounded shape, they are all that pass. A visit returns whether to go on.
+    #[inline]
+    fn search_box(
+        &self,
+        bounds: Option<Bounds>,
+        filter: QueryFilter<'_>,
+        mut visit: impl FnMut(u32) -> bool,
+    ) {
+        match bounds {
+            Some(bounds) => self.search(&Within(bounds), 0.0, filter, |slot, limit| {
+                if visit(slot) { limit } else { STOP }
+            }),
+            None => {
+                let accepted = |body: &BodyRef<'_>| body.is_enabled() && filter.accepts(*body);
+                (self.bodies().filter(accepted)).all(|body| visit(body.id().slot()));
+            }
+        }
     }
 }
 
-type Slots = smallvec::SmallVec<[u32; 64]>;
+/// Nearest first, and ties to the lower id. A body that was found twice is kept once.
+fn sort_by_distance<T>(found: &mut Vec<Found<T>>, distance: impl Fn(&T) -> f64 + Copy) {
+    found.sort_unstable_by(|one, other| one.order(other, distance));
+    found.dedup_by_key(|found| found.body);
+}

@@ -1,14 +1,14 @@
 //! What is near a point.
 
-use std::collections::BTreeSet;
-
-use super::{Found, QueryFilter};
+use super::{QueryFilter, sort_by_distance};
+use crate::contact::Found;
 use crate::error::Result;
 use crate::grid::Around;
-use crate::math::{Pose, Vec2, check};
+use crate::math::{Bounds, Pose, Vec2, check, tolerance};
 use crate::narrow;
 use crate::shape::{Part, Posed, Shape};
 use crate::world::World;
+use crate::world::storage::circles_meet;
 
 /// How near a body is to a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,26 +72,46 @@ impl World {
         count: usize,
         filter: QueryFilter<'_>,
     ) -> Result<Vec<Found<Proximity>>> {
+        let mut found = Vec::new();
+        self.k_nearest_into(point, count, filter, &mut found)?;
+        Ok(found)
+    }
+
+    /// [`World::k_nearest`], into a list of the caller's. What the list held is replaced.
+    ///
+    /// # Errors
+    /// As that does. The list is then left as it was.
+    pub fn k_nearest_into(
+        &self,
+        point: impl Into<Vec2>,
+        count: usize,
+        filter: QueryFilter<'_>,
+        found: &mut Vec<Found<Proximity>>,
+    ) -> Result<()> {
         let point = check::point("a coordinate of the point", point)?;
-        // The bits of a distance sort as it does, and a set drops a body that is visited twice.
-        let mut best = BTreeSet::new();
-        if count > 0 {
-            self.search(&Around::new(point), f64::INFINITY, filter, |slot, limit| {
-                best.extend(
-                    self.proximity(point, slot)
-                        .map(|found| (found.distance.to_bits(), slot)),
-                );
-                if best.len() > count {
-                    best.pop_last();
-                }
-                let farthest = best.last().filter(|_| best.len() == count);
-                farthest.map_or(limit, |&(distance, _)| f64::from_bits(distance))
-            });
+        found.clear();
+        if count == 0 {
+            return Ok(());
         }
-        Ok(best
-            .into_iter()
-            .filter_map(|(_, slot)| self.proximity(point, slot))
-            .collect())
+        // Sorting after every find would be quadratic in a large count.
+        let slack = count / 8;
+        let mut next_sort = count;
+        self.search(&Around::new(point), f64::INFINITY, filter, |slot, limit| {
+            found.extend(
+                self.proximity(point, slot)
+                    .filter(|it| it.distance <= limit),
+            );
+            if found.len() < next_sort {
+                return limit;
+            }
+            sort_by_distance(found, Proximity::distance);
+            found.truncate(count);
+            next_sort = count.max(found.len() + 1 + slack);
+            found.get(count - 1).map_or(limit, |last| last.distance)
+        });
+        sort_by_distance(found, Proximity::distance);
+        found.truncate(count);
+        Ok(())
     }
 
     /// The bodies at most `distance` from a point, nearest first. Ties go to the lower id.
@@ -104,13 +124,47 @@ impl World {
         distance: f64,
         filter: QueryFilter<'_>,
     ) -> Result<Vec<Found<Proximity>>> {
+        let mut found = Vec::new();
+        self.bodies_within_into(point, distance, filter, &mut found)?;
+        Ok(found)
+    }
+
+    /// [`World::bodies_within`], into a list of the caller's. What the list held is replaced.
+    ///
+    /// # Errors
+    /// As that does. The list is then left as it was.
+    pub fn bodies_within_into(
+        &self,
+        point: impl Into<Vec2>,
+        distance: f64,
+        filter: QueryFilter<'_>,
+        found: &mut Vec<Found<Proximity>>,
+    ) -> Result<()> {
         let point = check::point("a coordinate of the point", point)?;
         let distance = check::size("the distance", distance)?;
-        let slots = self.candidates(Some(&Around::new(point)), distance, filter);
-        let all = slots.iter().filter_map(|&slot| self.proximity(point, slot));
-        let mut found: Vec<_> = all.filter(|found| found.distance <= distance).collect();
-        found.sort_unstable_by(|one, other| one.order(other, Proximity::distance));
-        Ok(found)
+        let reach = distance + tolerance::band(point.magnitude() + distance);
+        found.clear();
+        self.search_box(
+            Some(Bounds::around(point, Vec2::splat(reach))),
+            filter,
+            |slot| {
+                let header = &self.storage.headers[slot as usize];
+                if circles_meet(
+                    point.into(),
+                    header.center().into(),
+                    reach + header.radius(),
+                )[0]
+                {
+                    found.extend(
+                        self.proximity(point, slot)
+                            .filter(|it| it.distance <= distance),
+                    );
+                }
+                true
+            },
+        );
+        sort_by_distance(found, Proximity::distance);
+        Ok(())
     }
 
     /// `None` for a shape with nothing in it, such as a tile map that has been cleared.

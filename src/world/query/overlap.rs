@@ -1,14 +1,16 @@
 //! What is at a point, in a box, or touching a shape.
 
+use super::QueryFilter;
 use super::region::Region;
-use super::{Found, QueryFilter};
 use crate::body::BodyId;
+use crate::contact::{Contact, Found};
 use crate::error::Result;
-use crate::grid::Within;
 use crate::math::{Bounds, Pose, Vec2, check, tolerance};
 use crate::narrow::{self, Manifold};
-use crate::shape::{Posed, Shape};
+use crate::shape::{Kind, Posed, Shape};
+use crate::work::Blank;
 use crate::world::World;
+use crate::world::storage::circles_meet;
 
 impl World {
     /// The bodies that a point is in or on, in order of id.
@@ -20,8 +22,23 @@ impl World {
         point: impl Into<Vec2>,
         filter: QueryFilter<'_>,
     ) -> Result<Vec<BodyId>> {
+        let mut found = Vec::new();
+        self.bodies_at_into(point, filter, &mut found)?;
+        Ok(found)
+    }
+
+    /// [`World::bodies_at`], into a list of the caller's. What the list held is replaced.
+    ///
+    /// # Errors
+    /// As that does. The list is then left as it was.
+    pub fn bodies_at_into(
+        &self,
+        point: impl Into<Vec2>,
+        filter: QueryFilter<'_>,
+        found: &mut Vec<BodyId>,
+    ) -> Result<()> {
         let point = check::point("a coordinate of the point", point)?;
-        self.bodies_touching(&Shape::point(), Pose::at(point), filter)
+        self.bodies_touching_into(&Shape::point(), Pose::at(point), filter, found)
     }
 
     /// The bodies that touch or overlap a box, in order of id. Their shapes count, not their bounds.
@@ -29,12 +46,27 @@ impl World {
     /// # Errors
     /// If a coordinate is not finite or is past the limit.
     pub fn bodies_in(&self, bounds: Bounds, filter: QueryFilter<'_>) -> Result<Vec<BodyId>> {
+        let mut found = Vec::new();
+        self.bodies_in_into(bounds, filter, &mut found)?;
+        Ok(found)
+    }
+
+    /// [`World::bodies_in`], into a list of the caller's. What the list held is replaced.
+    ///
+    /// # Errors
+    /// As that does. The list is then left as it was.
+    pub fn bodies_in_into(
+        &self,
+        bounds: Bounds,
+        filter: QueryFilter<'_>,
+        found: &mut Vec<BodyId>,
+    ) -> Result<()> {
         check::point("a coordinate of the box", bounds.min)?;
         check::point("a coordinate of the box", bounds.max)?;
         let region = Region::new(bounds);
-        let mut slots = self.candidates(Some(&Within(bounds)), 0.0, filter);
-        slots.retain(|&mut slot| region.touches(&self.storage, slot));
-        Ok(slots.iter().map(|&slot| self.storage.id(slot)).collect())
+        self.ids_near(Some(bounds), filter, found);
+        found.retain(|id| region.touches(&self.storage, id.slot()));
+        Ok(())
     }
 
     /// The bodies that a shape would touch or overlap at a pose, in order of id.
@@ -47,12 +79,40 @@ impl World {
         pose: Pose,
         filter: QueryFilter<'_>,
     ) -> Result<Vec<BodyId>> {
+        let mut found = Vec::new();
+        self.bodies_touching_into(shape, pose, filter, &mut found)?;
+        Ok(found)
+    }
+
+    /// [`World::bodies_touching`], into a list of the caller's. What the list held is replaced.
+    ///
+    /// # Errors
+    /// As that does. The list is then left as it was.
+    pub fn bodies_touching_into(
+        &self,
+        shape: &Shape,
+        pose: Pose,
+        filter: QueryFilter<'_>,
+        found: &mut Vec<BodyId>,
+    ) -> Result<()> {
         let posed = Posed::new(shape, pose)?;
-        let slots = self.candidates(posed.loose_bounds().map(Within).as_ref(), 0.0, filter);
-        let touching = slots
-            .iter()
-            .filter(|&&slot| narrow::touches(posed, self.storage.posed(slot), 0.0));
-        Ok(touching.map(|&slot| self.storage.id(slot)).collect())
+        self.ids_near(posed.loose_bounds(), filter, found);
+        found.retain(|id| self.touches(posed, id.slot()));
+        Ok(())
+    }
+
+    /// Whether a shape would touch or overlap any body at a pose. It stops at the first that it
+    /// finds, so it suits testing for a free place.
+    ///
+    /// # Errors
+    /// If the pose is not finite or is past the limit.
+    pub fn touches_any(&self, shape: &Shape, pose: Pose, filter: QueryFilter<'_>) -> Result<bool> {
+        let (posed, mut touches) = (Posed::new(shape, pose)?, false);
+        self.search_box(posed.loose_bounds(), filter, |slot| {
+            touches = self.touches(posed, slot);
+            !touches
+        });
+        Ok(touches)
     }
 
     /// The contacts that a shape would have at a pose, with bodies at most `margin` away, in order
@@ -67,18 +127,67 @@ impl World {
         margin: f64,
         filter: QueryFilter<'_>,
     ) -> Result<Vec<Found<Manifold>>> {
-        let (posed, margin) = (Posed::new(shape, pose)?, check::size("the margin", margin)?);
-        let reach = posed
-            .loose_bounds()
-            .map(|bounds| Within(bounds.grown(margin + tolerance::band(margin))));
         let mut found = Vec::new();
-        for slot in self.candidates(reach.as_ref(), 0.0, filter) {
-            let (body, manifolds) = (
-                self.storage.id(slot),
-                narrow::collide(posed, self.storage.posed(slot), margin),
-            );
+        self.contacts_with_into(shape, pose, margin, filter, &mut found)?;
+        Ok(found)
+    }
+
+    /// [`World::contacts_with`], into a list of the caller's. What the list held is replaced.
+    ///
+    /// # Errors
+    /// As that does. The list is then left as it was.
+    pub fn contacts_with_into(
+        &self,
+        shape: &Shape,
+        pose: Pose,
+        margin: f64,
+        filter: QueryFilter<'_>,
+        found: &mut Vec<Found<Manifold>>,
+    ) -> Result<()> {
+        let (posed, margin) = (Posed::new(shape, pose)?, check::size("the margin", margin)?);
+        let reach =
+            (posed.loose_bounds()).map(|bounds| bounds.grown(margin + tolerance::band(margin)));
+        // The list first holds a blank for each body that is near, and then their contacts too.
+        found.clear();
+        self.search_box(reach, filter, |slot| {
+            let (body, details) = (self.storage.id(slot), Contact::BLANK.manifold);
+            found.push(Found { body, details });
+            true
+        });
+        found.sort_unstable_by_key(Found::body);
+        found.dedup_by_key(|found| found.body);
+        let near = found.len();
+        for index in 0..near {
+            let body = found[index].body;
+            let manifolds = narrow::collide(posed, self.storage.posed(body.slot()), margin);
             found.extend(manifolds.iter().map(|&details| Found { body, details }));
         }
-        Ok(found)
+        found.drain(..near);
+        Ok(())
+    }
+
+    /// Lists the bodies that may meet a box, each once and in order.
+    fn ids_near(&self, bounds: Option<Bounds>, filter: QueryFilter<'_>, ids: &mut Vec<BodyId>) {
+        ids.clear();
+        self.search_box(bounds, filter, |slot| {
+            ids.push(self.storage.id(slot));
+            true
+        });
+        ids.sort_unstable();
+        ids.dedup();
+    }
+
+    /// The bounding circles tell for nearly every pair of discs, and for many other pairs.
+    #[inline(always)]
+    fn touches(&self, posed: Posed<'_>, slot: u32) -> bool {
+        if posed.shape.kind() == Kind::Disc {
+            let (header, center) = (&self.storage.headers[slot as usize], posed.pose.position());
+            let reach = posed.shape.radius() + header.radius();
+            let [may_touch, overlap] = circles_meet(center.into(), header.center().into(), reach);
+            if !may_touch || (overlap && header.tag().kind() == Kind::Disc) {
+                return may_touch;
+            }
+        }
+        narrow::touches(posed, self.storage.posed(slot), 0.0)
     }
 }

@@ -37,7 +37,7 @@ impl Region {
     /// the other. That settles all but the bodies at the box's corners.
     #[inline]
     fn by_bounds(&self, storage: &Storage, slot: u32) -> Option<bool> {
-        let (kind, collider) = (storage.tag(slot).kind, &storage.colliders[slot as usize]);
+        let (kind, collider) = (storage.tag(slot).kind(), &storage.colliders[slot as usize]);
         if kind > Kind::Polygon {
             return None;
         }

@@ -1,19 +1,20 @@
 //! Sweeps each bullet from its pose at the last step to its present one.
 //!
-//! The grids hold present poses. A bullet widens its search of them by the longest ordinary move,
+//! The grids hold every body where it is now. A bullet widens its search of them by the longest ordinary move,
 //! and the few bodies that went farther look for the bullets instead.
 
-use crate::contact::Impact;
-use crate::grid::{Along, Seek};
+use std::sync::OnceLock;
+
+use crate::body::Filter;
+use crate::contact::{Impact, Overlap, Touch, Touches};
+use crate::grid::{Along, Classes, Interest, QueryVolume};
 use crate::math::tree::{Tree, meeting};
-use crate::math::{Bounds, Vec2, max, min, tolerance};
-use crate::narrow::Fields;
+use crate::math::{Bounds, Pose, Vec2, max, min, tolerance};
 use crate::query::{self, Moving};
 use crate::shape::Posed;
-use crate::work::{share, threads_for};
+use crate::work::{Quota, chunks, share};
 use crate::world::index::Index;
 use crate::world::storage::Storage;
-use crate::world::trails::Trail;
 
 /// Bullets swept in one job.
 const CHUNK: usize = 64;
@@ -35,7 +36,7 @@ struct Flight<'a> {
 impl<'a> Flight<'a> {
     fn new(slot: u32, storage: &'a Storage) -> Option<Self> {
         let Posed { shape, pose: end } = storage.posed(slot);
-        let start = storage.trails.start(slot).unwrap_or(end);
+        let start = storage.trails.get(slot).unwrap_or(end);
         if !storage.tag(slot).is_enabled() {
             return None;
         }
@@ -78,18 +79,18 @@ impl Traffic {
     /// Where the line is drawn changes the cost alone.
     fn new(storage: &Storage) -> Self {
         let trails = storage.trails.all();
-        let extent = |trail: &Trail| Fields::new(storage.colliders[trail.slot as usize].0).extent();
-        let drift = |trail: &Trail| {
-            let (start, end) = (trail.start, storage.colliders[trail.slot as usize].pose());
+        let extent = |slot: u32| storage.colliders[slot as usize].fields().extent();
+        let drift = |&(slot, start): &(u32, Pose)| {
+            let end = storage.pose(slot);
             let chord = start.rot().apply(Vec2::X) - end.rot().apply(Vec2::X);
             // The shorter arc is less than twice its chord.
-            let swing = 2.0 * min(chord.x.abs() + chord.y.abs(), 1.0) * extent(trail);
+            let swing = 2.0 * min(chord.x.abs() + chord.y.abs(), 1.0) * extent(slot);
             (end.position() - start.position()).magnitude() + swing
         };
-        let is_target = |trail: &&Trail| !storage.bullets.contains(&trail.slot);
+        let is_target = |(slot, _): &&(u32, Pose)| !storage.tag(*slot).is_bullet();
         let samples = trails.iter().step_by(trails.len() / SAMPLES + 1);
         let mut limits: Vec<f64> = (samples.filter(is_target))
-            .map(|trail| 2.0 * drift(trail) + extent(trail))
+            .map(|trail| 2.0 * drift(trail) + extent(trail.0))
             .collect();
         limits.sort_unstable_by(f64::total_cmp);
         // A handful of bodies, however far they go, should not widen every search.
@@ -99,12 +100,10 @@ impl Traffic {
         };
 
         let (mut longest, mut far) = (0.0, Vec::new());
-        for trail in trails {
-            let drift = drift(trail);
-            if drift <= limit {
-                longest = max(longest, drift);
-            } else if is_target(&trail) {
-                far.push(trail.slot);
+        for trail in trails.iter().filter(is_target) {
+            match drift(trail) {
+                drift if drift <= limit => longest = max(longest, drift),
+                _ => far.push(trail.0),
             }
         }
         far.sort_unstable();
@@ -115,51 +114,102 @@ impl Traffic {
     }
 }
 
-struct Airspace<'a> {
+/// The bullets of one class of filter.
+struct Class {
+    /// The union of their filters.
+    filters: Filter,
+    /// Their positions among the flights.
+    flights: Vec<usize>,
+    /// Of their swept bounds. It is built only if something that moved may hit one.
+    tree: OnceLock<Tree>,
+}
+
+impl Class {
+    fn all(flights: &[Flight<'_>], storage: &Storage) -> Vec<Self> {
+        let filter = |flight: &Flight<'_>| storage.filter(flight.slot);
+        let classes = Classes::new(flights, filter);
+        let empty = || Self {
+            filters: Filter::NONE,
+            flights: Vec::new(),
+            tree: OnceLock::new(),
+        };
+        let mut all: Vec<_> = std::iter::repeat_with(empty)
+            .take(classes.count())
+            .collect();
+        for (position, flight) in flights.iter().enumerate() {
+            let class = &mut all[classes.of(filter(flight))];
+            class.filters = class.filters.union(filter(flight));
+            class.flights.push(position);
+        }
+        all
+    }
+}
+
+struct Sweep<'a> {
     storage: &'a Storage,
     index: &'a Index,
     traffic: Traffic,
-    /// The bullets in order of slot, with a tree of their swept bounds.
+    /// The bullets in order of slot.
     flights: Vec<Flight<'a>>,
-    tree: Tree,
+    classes: Vec<Class>,
 }
 
-/// Appends every impact, in order of time.
-pub(super) fn sweep(storage: &Storage, index: &Index, impacts: &mut Vec<Impact>) {
+/// Appends every impact, in order of time, unless they pass the quota.
+pub(super) fn sweep(storage: &Storage, index: &Index, quota: &Quota, touches: &mut Touches) {
     let traffic = Traffic::new(storage);
     let is_busy = traffic.drift > 0.0 || !traffic.far.is_empty();
-    let flights: Vec<_> = (storage.bullets.iter())
-        .filter_map(|&slot| Flight::new(slot, storage))
-        .filter(|flight| flight.has_moved || is_busy)
-        .collect();
-    let tree = Tree::new(&flights.iter().map(Flight::swept_bounds).collect::<Vec<_>>());
-    let airspace = Airspace {
+    let mut flights = Vec::with_capacity(storage.bullets.len());
+    let all = (storage.bullets.iter()).filter_map(|&slot| Flight::new(slot, storage));
+    flights.extend(all.filter(|flight| flight.has_moved || is_busy));
+    let sweep = Sweep {
         storage,
         index,
         traffic,
+        classes: Class::all(&flights, storage),
         flights,
-        tree,
     };
 
-    let far = &airspace.traffic.far;
-    let mut found = vec![Vec::new(); threads_for(airspace.flights.len() * BULLET_WORK + far.len())];
-    share(
-        &mut found,
-        airspace.flights.chunks(CHUNK),
-        |found, flights| {
-            for flight in flights {
-                airspace.against_bodies(flight, found);
-                airspace.against_flights(flight, found);
+    let (flights, far) = (&sweep.flights, &sweep.traffic.far);
+    let threads = (storage.threads).for_items(flights.len() * BULLET_WORK + far.len());
+    let mut found = vec![Vec::new(); threads];
+    let mut for_each = |count: usize, find: &(dyn Fn(usize, &mut Vec<Impact>) + Sync)| {
+        share(&mut found, chunks(0..count, CHUNK), |found, job| {
+            for position in job.take_while(|_| !quota.is_exceeded()) {
+                let before = found.len();
+                find(position, found);
+                quota.add(found.len() - before);
             }
-        },
-    );
-    share(&mut found, far.chunks(CHUNK), |found, slots| {
-        for target in slots.iter().filter_map(|&slot| Flight::new(slot, storage)) {
-            airspace.near(&target, |flight| {
-                found.extend(airspace.impact(flight, target.slot, target.moving));
+        });
+    };
+    for_each(flights.len(), &|position, found| {
+        sweep.against_bodies(&flights[position], found);
+        sweep.against_flights(&flights[position], found);
+    });
+    for_each(far.len(), &|position, found| {
+        if let Some(target) = Flight::new(far[position], storage) {
+            sweep.near(&target, |flight| {
+                found.extend(sweep.impact(flight, target.slot, target.moving));
             });
         }
     });
+
+    let Touches {
+        impacts, struck, ..
+    } = touches;
+    struck.extend(found.iter().flatten().map(|impact| {
+        let (a, b) = (
+            impact.bullet.min(impact.target),
+            impact.bullet.max(impact.target),
+        );
+        Touch {
+            pair: Overlap { a, b },
+            sensor: impact.sensor,
+        }
+    }));
+    if quota.is_exceeded() {
+        return;
+    }
+    struck.sort_unstable();
     impacts.extend(found.into_iter().flatten());
     impacts.sort_unstable_by(|one, other| {
         let ids = |impact: &Impact| [impact.bullet, impact.target];
@@ -169,14 +219,16 @@ pub(super) fn sweep(storage: &Storage, index: &Index, impacts: &mut Vec<Impact>)
     });
 }
 
-impl Airspace<'_> {
+impl Sweep<'_> {
     /// Against all but the bullets that moved and the bodies that went far.
     fn against_bodies(&self, flight: &Flight<'_>, found: &mut Vec<Impact>) {
         let direction = flight.shift.normalized().unwrap_or(Vec2::X);
         let path = Along::new(flight.bounds.grown(self.traffic.drift), direction);
         let mut slots = smallvec::SmallVec::<[u32; 32]>::new();
+        let (filter, length) = (self.storage.filter(flight.slot), flight.shift.length());
+        let interest = (!self.storage.filters.is_empty()).then_some(Interest::Partners(filter));
         self.index
-            .search(self.storage, &path, flight.shift.length(), |slot, limit| {
+            .search(self.storage, &path, length, interest, |slot, limit| {
                 slots.push(slot);
                 limit
             });
@@ -184,10 +236,10 @@ impl Airspace<'_> {
         slots.dedup();
         for slot in slots {
             let present = self.storage.posed(slot);
-            let has_moved = (self.storage.trails.start(slot)).is_some_and(|it| it != present.pose);
+            let has_moved = (self.storage.trails.get(slot)).is_some_and(|it| it != present.pose);
             match has_moved.then(|| Flight::new(slot, self.storage)).flatten() {
                 Some(target) => {
-                    let is_ordinary = !self.storage.bullets.contains(&slot)
+                    let is_ordinary = !self.storage.tag(slot).is_bullet()
                         && self.traffic.far.binary_search(&slot).is_err();
                     if is_ordinary && may_meet(flight, &target) {
                         found.extend(self.impact(flight, slot, target.moving));
@@ -213,26 +265,32 @@ impl Airspace<'_> {
 
     /// Visits the bullets that may meet a body.
     fn near(&self, body: &Flight<'_>, mut visit: impl FnMut(&Flight<'_>)) {
-        self.tree
-            .search(0.0, meeting(body.swept_bounds()), |item, limit| {
-                let flight = &self.flights[item as usize];
+        let filter = self.storage.filter(body.slot);
+        for class in (self.classes.iter()).filter(|class| class.filters.allows(filter)) {
+            let tree = class.tree.get_or_init(|| {
+                let bounds = |&position: &usize| self.flights[position].swept_bounds();
+                Tree::new(&class.flights.iter().map(bounds).collect::<Vec<_>>())
+            });
+            tree.search(0.0, meeting(body.swept_bounds()), |item, limit| {
+                let flight = &self.flights[class.flights[item as usize]];
                 if may_meet(body, flight) {
                     visit(flight);
                 }
                 limit
             });
+        }
     }
 
     fn impact(&self, flight: &Flight<'_>, slot: u32, target: Moving<'_>) -> Option<Impact> {
         let (bullet_tag, target_tag) = (self.storage.tag(flight.slot), self.storage.tag(slot));
-        if !(bullet_tag.pairs_with(target_tag) && self.storage.filters_allow(flight.slot, slot)) {
+        if !self.storage.may_pair(flight.slot, slot) {
             return None;
         }
         Some(Impact {
             hit: query::impact(flight.moving, target)?,
             bullet: self.storage.id(flight.slot),
             target: self.storage.id(slot),
-            sensor: bullet_tag.sensor || target_tag.sensor,
+            sensor: bullet_tag.is_sensor() || target_tag.is_sensor(),
         })
     }
 }

@@ -1,85 +1,76 @@
-//! The step: grid, candidate pairs, bounding circles, dispatch table, sorted contacts.
+//! The step: grid, kept candidate pairs, bounding circles, dispatch table, sorted contacts.
 
-mod block;
+mod broad;
 mod bullets;
-mod candidates;
-mod circles;
-mod contacts;
-mod discs;
-mod findings;
-mod inputs;
-mod reuse;
-mod sort;
+mod narrow;
 mod stats;
-mod stretch;
 
+pub(super) use broad::Candidates;
 pub use stats::Stats;
 
 use super::World;
-use crate::contact::Contacts;
-use crate::grid::{Builder, PairFinder};
-use crate::work::{Crew, phase};
-use contacts::Tester;
-use inputs::Inputs;
+use super::history::Detail;
+use super::poses::Moves;
+use crate::contact::{Contacts, Pairs};
+use crate::error::{Error, Result};
+use crate::work::{PerThread, Quota, phase};
 
-/// Memory that a step reuses. It carries no results from one step to the next.
+/// Memory that steps and bulk calls reuse. It carries no results from one to the next.
 #[derive(Clone, Default)]
 pub(super) struct Scratch {
-    builder: Builder,
-    finders: Crew<PairFinder>,
-    testers: Crew<Tester>,
+    pub moves: PerThread<Moves>,
+    broad: broad::Scratch,
+    testers: PerThread<narrow::Tester>,
 }
+
+const NO_LIMIT: usize = usize::MAX;
 
 impl World {
     /// Finds every contact among the bodies as they are now.
     ///
     /// The result depends on nothing but their present state: it is the same, bit for bit, for any
-    /// thread count, cell size, CPU and history. Large steps run on the caller's rayon pool.
+    /// thread count, cell size, CPU and history. Large steps get help from the caller's rayon pool,
+    /// but never wait for it.
+    ///
+    /// There is no limit on the contacts, and 6,000 bodies on one spot have 2 GB of them. Where that
+    /// can happen, use [`World::try_step`].
     pub fn step(&mut self) -> Contacts {
-        if self.index.changes() == 0 && self.history.latest.impacts().is_empty() {
-            self.history.repeat();
-            self.stats = self.stats.repeated();
-        } else {
-            phase!("step", self.run_pipeline());
-        }
-        self.history.latest.clone()
+        let result = self.advance(Detail::Contacts, NO_LIMIT);
+        debug_assert!(result.is_ok());
+        self.history.contacts()
     }
 
-    fn run_pipeline(&mut self) {
-        let Self {
-            storage,
-            index,
-            history,
-            scratch,
-            stats,
-        } = self;
-        history.advance();
-        let (previous, report) = (&history.previous, history.latest.recycled());
+    /// A [step](World::step) that finds which bodies touch, but not where or how deep. It has the
+    /// same pairs, overlaps, impacts and events, and the two can be mixed from step to step.
+    ///
+    /// ```
+    /// # use hitgrid::{Body, Pose, Shape, World};
+    /// let mut world = World::new();
+    /// for x in [0.0, 0.9, 5.0] {
+    ///     world.insert(Body::new(Shape::circle(0.5)?, Pose::at([x, 0.0])))?;
+    /// }
+    /// let mut neighbours = [0; 3];
+    /// for pair in &world.step_pairs() {
+    ///     neighbours[pair.a().index()] += 1;
+    ///     neighbours[pair.b().index()] += 1;
+    /// }
+    /// assert_eq!(neighbours, [1, 1, 0]);
+    /// # Ok::<(), hitgrid::Error>(())
+    /// ```
+    pub fn step_pairs(&mut self) -> Pairs {
+        let result = self.advance(Detail::Pairs, NO_LIMIT);
+        debug_assert!(result.is_ok());
+        self.history.pairs()
+    }
 
-        phase!("grid", index.begin_step(storage, &mut scratch.builder));
-        let inputs = Inputs {
-            storage,
-            index,
-            previous,
-        };
-        let candidates = phase!(
-            "candidates",
-            candidates::find(&inputs, stats, &mut scratch.finders)
-        );
-        *stats = phase!(
-            "contacts",
-            contacts::test(&inputs, &candidates, &mut scratch.testers, report)
-        );
-        index.end_step();
-        stats.describe_grid(index);
-
-        if !storage.bullets.is_empty() {
-            phase!(
-                "bullets",
-                bullets::sweep(storage, index, &mut report.impacts)
-            );
-        }
-        storage.trails.clear();
+    /// A [step](World::step) that refuses to go past the [contact limit](World::with_contact_limit).
+    ///
+    /// # Errors
+    /// If the contacts, overlaps and impacts together are more than the limit. The error says where
+    /// the bodies are most crowded. The world and its events are then as they were.
+    pub fn try_step(&mut self) -> Result<Contacts> {
+        self.advance(Detail::Contacts, self.contact_limit)?;
+        Ok(self.history.contacts())
     }
 
     /// Counts from the last step.
@@ -87,27 +78,106 @@ impl World {
     pub fn stats(&self) -> Stats {
         self.stats
     }
+
+    fn advance(&mut self, detail: Detail, limit: usize) -> Result<()> {
+        if !self.tile_edits.is_empty() {
+            self.retest_near_tile_edits();
+        }
+        let (latest, is_same_detail) = (&self.history.latest, detail == self.history.detail);
+        let still_holds = is_same_detail && latest.len() <= limit;
+        if still_holds && self.changes.is_empty() && latest.impacts.is_empty() {
+            self.history.quiet = true;
+            self.stats = self.stats.repeated();
+            return Ok(());
+        }
+        if !still_holds {
+            self.retest_mobile();
+        }
+        let result = phase!("step", self.run_pipeline(detail, limit));
+        if result.is_err() {
+            self.expire_all();
+            self.shrink_to_fit();
+        }
+        result
+    }
+
+    fn run_pipeline(&mut self, detail: Detail, limit: usize) -> Result<()> {
+        let Self {
+            storage,
+            changes,
+            index,
+            candidates,
+            history,
+            scratch,
+            stats: last,
+            ..
+        } = self;
+        let refusal = |slot: u32| Error::TooManyContacts {
+            limit,
+            near: storage.pose(slot).position().into(),
+        };
+
+        index.begin_step(storage, changes, last.candidates);
+        (candidates.update(storage, index, &mut scratch.broad, limit)).map_err(refusal)?;
+
+        let (mut report, quota) = (history.blank_report(changes.any_rest()), Quota::new(limit));
+        let phase = narrow::Phase {
+            storage,
+            changes,
+            candidates,
+            history,
+            detail,
+            quota: &quota,
+        };
+        let testers = &mut scratch.testers;
+        let stats = phase!("contacts", phase.run(last.effort, testers, &mut report));
+        if !storage.bullets.is_empty() {
+            let touches = &mut report.touches;
+            phase!("bullets", bullets::sweep(storage, index, &quota, touches));
+        }
+        if quota.is_exceeded() {
+            let struck = report.touches.struck.iter().map(|touch| touch.pair.into());
+            let pairs = candidates.iter().copied().chain(struck);
+            return Err(refusal(broad::most_crowded(pairs, storage)));
+        }
+
+        *last = stats.with_grid(index);
+        history.advance(report, detail);
+        changes.clear();
+        storage.trails.clear();
+        Ok(())
+    }
+
+    fn retest_mobile(&mut self) {
+        for slot in 0..self.storage.slot_count() as u32 {
+            if self.storage.tag(slot).is_mobile() {
+                self.retest(slot);
+            }
+        }
+    }
 }
 
 #[cfg(all(test, feature = "parallel"))]
 mod tests {
     use crate::{Body, Pose, Shape, World};
 
-    /// How many threads search and test in the first step of a world with no contacts.
-    fn threads_hired(bodies: u32) -> [usize; 2] {
-        let mut world = World::new();
+    /// How many threads search and test in the first step of a row of touching discs.
+    fn threads_used(bodies: u32, most: usize) -> [usize; 2] {
+        let mut world = World::new().with_max_threads(most);
         for index in 0..bodies {
             let pose = Pose::at([index % 200, index / 200].map(f64::from));
-            world.insert(Body::new(Shape::point(), pose)).unwrap();
+            (world.insert(Body::new(Shape::circle(0.6).unwrap(), pose))).unwrap();
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(4).build();
         pool.unwrap().install(|| world.step());
-        [world.scratch.finders.size(), world.scratch.testers.size()]
+        let scratch = &world.scratch;
+        [scratch.broad.most_threads(), scratch.testers.most_threads()]
     }
 
     #[test]
-    fn threads_follow_the_bodies_even_where_none_touch() {
-        assert_eq!(threads_hired(100), [1, 1]);
-        assert_eq!(threads_hired(20_000), [4, 4]);
+    fn threads_follow_the_work_up_to_the_cap() {
+        assert_eq!(threads_used(100, 9), [1, 1]);
+        assert_eq!(threads_used(40_000, 9), [4, 4]);
+        assert_eq!(threads_used(40_000, 2), [2, 2]);
     }
 }

@@ -10,7 +10,7 @@ pub struct Stats {
     pub(super) exact_tests: usize,
     pub(super) contacts: usize,
     pub(super) reused_contacts: usize,
-    /// What the tests cost, as items for `threads_for`. The next step expects the same.
+    /// What the tests cost, in rejects by bounding circle. The next step expects the same.
     pub(super) effort: usize,
     cell_size: f64,
     levels: usize,
@@ -35,7 +35,7 @@ impl Stats {
         self.exact_tests
     }
 
-    /// The contacts reported.
+    /// The contacts reported, or the solid pairs of a step without geometry.
     #[must_use]
     pub const fn contacts(&self) -> usize {
         self.contacts
@@ -53,8 +53,8 @@ impl Stats {
         self.cell_size
     }
 
-    /// How many uniform grids are in use: one for each range of sizes, among the moving, the
-    /// resting and the fixed bodies.
+    /// How many uniform grids are in use: one for each range of sizes, in each set of bodies
+    /// that were entered together.
     #[must_use]
     pub const fn levels(&self) -> usize {
         self.levels
@@ -77,9 +77,10 @@ impl Stats {
         self.reused_contacts += other.reused_contacts;
     }
 
-    pub(super) fn describe_grid(&mut self, index: &Index) {
+    pub(super) fn with_grid(mut self, index: &Index) -> Self {
         let cell_sizes = || index.moving.cell_sizes().chain(index.fixed.cell_sizes());
         self.cell_size = cell_sizes().next().unwrap_or(0.0);
         self.levels = cell_sizes().count();
+        self
     }
 }

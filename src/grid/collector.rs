@@ -1,17 +1,19 @@
-//! Gathers the pairs that one thread's search finds.
+//! Collects the pairs that one thread's search finds.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
 use super::Grid;
-use super::filter::{Seeker, WINDOW, Window};
 use super::table::Table;
-use crate::work::{Binning, Bins};
+use super::window::{QueryBox, WINDOW, Window};
+use crate::body::Filter;
+use crate::contact::Overlap;
+use crate::work::{Binning, Bins, Blank, Quota, compact};
 
 /// Pairs gathered before they are put into bins.
 const BATCH: usize = 1024;
-/// A batch may run over by the two windows of one seeker.
+/// A batch may run over by the two windows of one querier.
 const ROOM: usize = BATCH + 2 * WINDOW;
 
 /// Past this many pairs, a thread drops its repeats as it goes.
@@ -43,9 +45,20 @@ impl Pair {
     }
 }
 
+impl From<Overlap> for Pair {
+    #[inline(always)]
+    fn from(pair: Overlap) -> Self {
+        Self::ordered(pair.a.slot(), pair.b.slot())
+    }
+}
+
+impl Blank for Pair {
+    const BLANK: Self = Self(0);
+}
+
 /// One thread's candidates.
 #[derive(Default)]
-pub(crate) struct PairFinder {
+pub(crate) struct PairCollector {
     pub bins: Bins<Pair>,
     found: Box<Found>,
     batch: Vec<Pair>,
@@ -55,20 +68,20 @@ pub(crate) struct PairFinder {
 
 /// The slots of a batch of pairs.
 struct Found {
-    seekers: [u32; ROOM],
+    queriers: [u32; ROOM],
     others: [u32; ROOM],
 }
 
 impl Default for Found {
     fn default() -> Self {
         Self {
-            seekers: [0; ROOM],
+            queriers: [0; ROOM],
             others: [0; ROOM],
         }
     }
 }
 
-impl PairFinder {
+impl PairCollector {
     pub(crate) fn reset(&mut self, binning: Binning) {
         self.bins.reset(binning);
         self.distinct = 0;
@@ -77,56 +90,81 @@ impl PairFinder {
     }
 
     /// Adds pairs that were found some other way.
-    pub(crate) fn add(&mut self, pairs: impl Iterator<Item = Pair>) {
+    pub(crate) fn add(&mut self, pairs: impl Iterator<Item = Pair>, quota: &Quota) {
         self.batch.clear();
         self.batch.extend(pairs);
+        quota.add(self.batch.len());
         self.bins.add(&self.batch, Pair::a);
     }
 
     #[inline(never)]
-    fn flush(&mut self, len: usize, sieve: Sieve<'_, impl Fn(Pair) -> bool>) {
-        let slots = self.found.seekers[..len].iter().zip(&self.found.others);
+    fn flush(&mut self, len: usize, rules: &Rules<'_>) {
+        if rules.is_abandoned() {
+            return;
+        }
+        let slots = self.found.queriers[..len].iter().zip(&self.found.others);
         self.batch.clear();
         self.batch
-            .extend(slots.map(|(&seeker, &other)| Pair::new(seeker, other)));
-        if let Some(grid) = sieve.fresh_pairs_of {
-            self.batch
-                .retain(|pair| !(grid.is_fresh(pair.a()) & grid.is_fresh(pair.b())));
+            .extend(slots.map(|(&querier, &other)| Pair::new(querier, other)));
+        if let Some(grid) = rules.fresh_pairs_of {
+            self.retain(|pair| !(grid.is_fresh(pair.a()) & grid.is_fresh(pair.b())));
         }
-        if let Some(filter) = sieve.filter {
-            self.batch.retain(|&pair| filter(pair));
+        if !rules.filters.is_empty() {
+            let (filter, before) = (|slot: u32| rules.filters[slot as usize], self.batch.len());
+            self.retain(|pair| filter(pair.a()).allows(filter(pair.b())));
+            rules.refused.add(before - self.batch.len());
         }
+        rules.found.add(self.batch.len());
         self.bins.add(&self.batch, Pair::a);
-        if sieve.may_repeat && self.bins.len() > MANY_PAIRS.max(2 * self.distinct) {
+        if rules.may_repeat && self.bins.len() > MANY_PAIRS.max(2 * self.distinct) {
+            let with_repeats = self.bins.len();
             self.bins.dedup(Pair::a);
             self.distinct = self.bins.len();
+            rules.found.refund(with_repeats - self.distinct);
         }
+    }
+
+    #[inline(always)]
+    fn retain(&mut self, keep: impl Fn(Pair) -> bool) {
+        let kept = compact(&mut self.batch, keep);
+        self.batch.truncate(kept);
     }
 }
 
 /// Which pairs are dropped before they take up memory.
-pub(super) struct Sieve<'a, F> {
-    pub filter: Option<&'a F>,
-    /// In a search with a resting level, two fresh bodies can only have met through a stale entry.
+#[derive(Clone, Copy)]
+pub(super) struct Rules<'a> {
+    /// For each slot, or empty if every pair is allowed.
+    pub filters: &'a [Filter],
+    /// In a search with an old level, two fresh bodies can only have met through a stale entry.
     /// The searches among fresh levels find such a pair anyway.
     pub fresh_pairs_of: Option<&'a Grid>,
     /// Two long bodies side by side meet once for each of their slices.
     pub may_repeat: bool,
+    pub found: &'a Quota,
+    pub refused: &'a Quota,
 }
 
-/// Takes the pairs of one job to a finder, a batch at a time.
-pub(super) struct Sink<'a, F> {
-    finder: &'a mut PairFinder,
-    sieve: Sieve<'a, F>,
+impl Rules<'_> {
+    #[inline]
+    pub(super) fn is_abandoned(&self) -> bool {
+        self.found.is_exceeded() || self.refused.is_exceeded()
+    }
+}
+
+/// Takes the pairs of one job to a collector, a batch at a time.
+pub(super) struct PairWriter<'a> {
+    collector: &'a mut PairCollector,
+    rules: Rules<'a>,
     len: usize,
 }
 
-impl<'a, F: Fn(Pair) -> bool> Sink<'a, F> {
+impl<'a> PairWriter<'a> {
     #[inline(always)]
-    pub(super) fn new(finder: &'a mut PairFinder, sieve: Sieve<'a, F>) -> Self {
+    pub(super) fn new(collector: &'a mut PairCollector, rules: Rules<'a>) -> Self {
         Self {
-            finder,
-            sieve,
+            collector,
+            rules,
             len: 0,
         }
     }
@@ -135,7 +173,7 @@ impl<'a, F: Fn(Pair) -> bool> Sink<'a, F> {
     #[inline(always)]
     pub(super) fn gather<T>(&mut self, search: impl FnOnce(&mut Batch<'_>) -> T) -> T {
         let mut batch = Batch {
-            found: &mut self.finder.found,
+            found: &mut self.collector.found,
             len: self.len,
         };
         let (result, full) = (search(&mut batch), batch.is_full());
@@ -146,17 +184,17 @@ impl<'a, F: Fn(Pair) -> bool> Sink<'a, F> {
         result
     }
 
-    /// Takes the pairs of a seeker in what [`Table::runs`] gave.
+    /// Takes the pairs of a querier in what [`Table::runs`] gave.
     #[inline(always)]
     pub(super) fn scan_runs<S: Simd>(
         &mut self,
-        seeker: Seeker<S>,
+        querier: QueryBox<S>,
         table: &Table,
         [run, wrapped]: [Range<usize>; 2],
     ) {
-        self.scan(seeker, table, run);
+        self.scan(querier, table, run);
         if !wrapped.is_empty() {
-            self.scan(seeker, table, wrapped);
+            self.scan(querier, table, wrapped);
         }
     }
 
@@ -164,7 +202,7 @@ impl<'a, F: Fn(Pair) -> bool> Sink<'a, F> {
     #[inline(always)]
     pub(super) fn scan<S: Simd>(
         &mut self,
-        seeker: Seeker<S>,
+        querier: QueryBox<S>,
         table: &Table,
         mut run: Range<usize>,
     ) {
@@ -172,7 +210,7 @@ impl<'a, F: Fn(Pair) -> bool> Sink<'a, F> {
             let window = Window::at(&table.boxes, &table.keys, run.clone());
             self.gather(
                 #[inline(always)]
-                |batch| batch.take(seeker, window),
+                |batch| batch.take(querier, window),
             );
             run.start += WINDOW;
             if run.start >= run.end {
@@ -183,8 +221,8 @@ impl<'a, F: Fn(Pair) -> bool> Sink<'a, F> {
 
     #[inline(always)]
     pub(super) fn flush(&mut self) {
-        self.finder
-            .flush(std::mem::take(&mut self.len), Sieve { ..self.sieve });
+        self.collector
+            .flush(std::mem::take(&mut self.len), &self.rules);
     }
 }
 
@@ -200,11 +238,11 @@ impl Batch<'_> {
         self.len > BATCH
     }
 
-    /// Takes the pairs of a seeker in one window.
+    /// Takes the pairs of a querier in one window.
     #[inline(always)]
-    pub(super) fn take<S: Simd>(&mut self, seeker: Seeker<S>, window: Window<'_>) {
+    pub(super) fn take<S: Simd>(&mut self, querier: QueryBox<S>, window: Window<'_>) {
         let places = self.len..self.len + WINDOW;
-        self.len += seeker.filter(window, &mut self.found.others[places.clone()]);
-        seeker.slot.store_slice(&mut self.found.seekers[places]);
+        self.len += querier.filter(window, &mut self.found.others[places.clone()]);
+        querier.slot.store_slice(&mut self.found.queriers[places]);
     }
 }

@@ -7,8 +7,8 @@ use crate::body::BodyId;
 /// a [`Hit`](crate::query::Hit), a [`Manifold`](crate::Manifold) or a [`Proximity`](crate::Proximity).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Found<T> {
-    pub(super) body: BodyId,
-    pub(super) details: T,
+    pub(crate) body: BodyId,
+    pub(crate) details: T,
 }
 
 impl<T> Found<T> {
@@ -28,7 +28,7 @@ impl<T> Found<T> {
 
     /// Nearest first, and ties to the lower id.
     #[inline]
-    pub(super) fn order(&self, other: &Self, distance: impl Fn(&T) -> f64) -> Ordering {
+    pub(crate) fn order(&self, other: &Self, distance: impl Fn(&T) -> f64) -> Ordering {
         distance(self)
             .total_cmp(&distance(other))
             .then(self.body.cmp(&other.body))
@@ -36,7 +36,7 @@ impl<T> Found<T> {
 
     /// Keeps the one that comes first, and returns its distance: the limit for the rest of a search.
     #[inline]
-    pub(super) fn keep_nearer(self, best: &mut Option<Self>, distance: impl Fn(&T) -> f64) -> f64 {
+    pub(crate) fn keep_nearer(self, best: &mut Option<Self>, distance: impl Fn(&T) -> f64) -> f64 {
         best.take_if(|best| self.order(best, &distance).is_lt());
         distance(best.get_or_insert(self))
     }

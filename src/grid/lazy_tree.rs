@@ -1,4 +1,4 @@
-//! A tree of one layer, built only once long queries have cost as much as building it would.
+//! A tree of one subgrid, built only once long queries have cost as much as building it would.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -9,7 +9,7 @@ use crate::math::tree::Tree;
 /// Building a tree costs about as much as reading each of its bodies this many times.
 const BUILD_COST: usize = 32;
 
-pub(super) struct Shortcut {
+pub(super) struct SlotTree {
     pub tree: Tree,
     /// The slot of each of the tree's items.
     pub slots: Vec<u32>,
@@ -17,12 +17,12 @@ pub(super) struct Shortcut {
 
 /// It changes no result, so a clone starts without it.
 #[derive(Default)]
-pub(super) struct LazyShortcut {
+pub(super) struct LazyTree {
     spent: AtomicUsize,
-    built: OnceLock<Shortcut>,
+    built: OnceLock<SlotTree>,
 }
 
-impl LazyShortcut {
+impl LazyTree {
     #[inline]
     pub(super) fn is_built(&self) -> bool {
         self.built.get().is_some()
@@ -30,27 +30,25 @@ impl LazyShortcut {
 
     /// Adds to what queries have spent, and returns the tree if that has paid for it.
     #[cold]
-    pub(super) fn earn(
+    pub(super) fn spend(
         &self,
         cost: usize,
         bodies: usize,
-        boxes: impl FnOnce() -> (Vec<u32>, Vec<Bounds>),
-    ) -> Option<&Shortcut> {
+        boxes: &dyn Fn() -> (Vec<u32>, Vec<Bounds>),
+    ) -> Option<&SlotTree> {
         let paid =
             self.is_built() || self.spent.fetch_add(cost, Ordering::Relaxed) > BUILD_COST * bodies;
         paid.then(|| {
             self.built.get_or_init(|| {
                 let (slots, boxes) = boxes();
-                Shortcut {
-                    tree: Tree::new(&boxes),
-                    slots,
-                }
+                let tree = Tree::new(&boxes);
+                SlotTree { tree, slots }
             })
         })
     }
 }
 
-impl Clone for LazyShortcut {
+impl Clone for LazyTree {
     fn clone(&self) -> Self {
         Self::default()
     }

@@ -1,28 +1,31 @@
-//! A set of bodies entered all at once: a base level, and coarser ones for those that do not fit.
+//! One set of bodies in uniform cells: a base level, and coarser ones for those that do not fit.
 
 use std::ops::Range;
 
 use super::lattice::Lattice;
-use super::shortcut::LazyShortcut;
-use super::stage::{Misfit, Slicing, Stager, cell_sizes};
+use super::lazy_tree::LazyTree;
+use super::stage::{Oversized, Slicing, Stager, cell_sizes};
 use super::table::Table;
 use super::{Source, cell_size};
+use crate::body::Filter;
 use crate::math::{Bounds, Vec2};
-use crate::work::{Buffer, Crew, chunks, share, threads_for};
+use crate::work::{Buffer, PerThread, Threads, chunks, share};
 
 /// Bodies entered in one job.
 const CHUNK: usize = 1024;
 
 #[derive(Clone, Default)]
-pub(super) struct Layer {
+pub(super) struct Subgrid {
     pub members: Vec<u32>,
+    /// The union of their filters.
+    pub filters: Filter,
     /// The base level, if it has entries, and then the coarse ones from fine to coarse.
     levels: Buffer<Level>,
     base: Table,
     coarse: Table,
     /// In order of level.
-    misfits: Buffer<Misfit>,
-    pub shortcut: LazyShortcut,
+    oversized: Buffer<Oversized>,
+    pub tree: LazyTree,
 }
 
 #[derive(Clone)]
@@ -31,7 +34,7 @@ pub(super) struct Level {
     /// Holds all its entries.
     pub bounds: Bounds,
     /// Empty for the base level.
-    misfits: Range<usize>,
+    oversized: Range<usize>,
 }
 
 /// A level and its entries.
@@ -39,7 +42,9 @@ pub(super) struct Level {
 pub(super) struct LevelRef<'a> {
     pub level: &'a Level,
     pub table: &'a Table,
-    pub misfits: &'a [Misfit],
+    pub oversized: &'a [Oversized],
+    /// The union of the filters in its subgrid.
+    pub filters: Filter,
 }
 
 impl LevelRef<'_> {
@@ -49,37 +54,45 @@ impl LevelRef<'_> {
     }
 }
 
-/// Scratch space for building layers.
-#[derive(Clone, Default)]
+/// Scratch space for building subgrids. The default stays on the calling thread, as a query must.
+#[derive(Clone)]
 pub(crate) struct Builder {
-    crew: Crew<Stager>,
+    stagers: PerThread<Stager>,
     centers: Vec<Vec2>,
-    /// Stay on this thread: stealing work while a query holds a lock could deadlock.
-    serial: bool,
+    pub threads: Threads,
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        Self {
+            stagers: PerThread::default(),
+            centers: Vec::new(),
+            threads: Threads::ONE,
+        }
+    }
 }
 
 impl Builder {
-    pub(super) fn serial() -> Self {
-        Self {
-            serial: true,
-            ..Self::default()
-        }
-    }
-
     fn stagers(&mut self, entries: usize, places: usize) -> &mut [Stager] {
-        let threads = if self.serial { 1 } else { threads_for(entries) };
-        let stagers = self.crew.hire(threads);
+        let threads = self.threads.for_items(entries);
+        let stagers = self.stagers.for_threads(threads);
         let binning = Table::binning(places, threads);
         stagers.iter_mut().for_each(|stager| stager.reset(binning));
         stagers
     }
 }
 
-impl Layer {
-    /// Enters the members, reusing the layer's memory.
-    pub(super) fn build(&mut self, source: &impl Source, builder: &mut Builder) {
-        self.shortcut = LazyShortcut::default();
+impl Subgrid {
+    pub(super) fn clear(&mut self) {
+        self.members.clear();
         self.levels.clear();
+        self.tree = LazyTree::default();
+    }
+
+    /// Enters the members, reusing the subgrid's memory.
+    pub(super) fn build(&mut self, source: &impl Source, builder: &mut Builder) {
+        debug_assert!(self.levels.is_empty());
+        self.filters = source.union_of_filters(&self.members);
         let Some(mut cell_size) = cell_size::choose(&self.members, source, &mut builder.centers)
         else {
             return;
@@ -90,7 +103,8 @@ impl Layer {
             self.build_base(cell_size, Slicing::ToFit, source, builder);
         }
         self.build_coarse(cell_size, builder);
-        if source.pair_with_each_other() && self.slices_crowd() {
+        let pair_with_each_other = source.are_moving() && self.filters.allows(self.filters);
+        if pair_with_each_other && self.slices_crowd() {
             self.build_base(cell_size, Slicing::Whole, source, builder);
             self.build_coarse(cell_size, builder);
         }
@@ -101,7 +115,7 @@ impl Layer {
     /// bodies side by side, which slicing does not tell apart anyway.
     fn slices_crowd(&self) -> bool {
         let bodies = self.members.len() as f64;
-        self.misfits.len() > 4 * self.members.len()
+        self.oversized.len() > 4 * self.members.len()
             && self.coarse.cell_mates() > 2.0 * bodies * bodies + 1e5
     }
 
@@ -113,7 +127,7 @@ impl Layer {
         builder: &mut Builder,
     ) {
         self.levels.clear();
-        self.misfits.clear();
+        self.oversized.clear();
         let lattice = Lattice::new(cell_size, self.members.len(), 0);
         let stagers = builder.stagers(self.members.len(), lattice.places());
         stagers
@@ -127,47 +141,47 @@ impl Layer {
         let mut bounds = Bounds::EMPTY;
         for stager in stagers {
             bounds = bounds.union(stager.bounds);
-            self.misfits.extend_from_slice(&stager.misfits);
-            stager.misfits.settle();
+            self.oversized.extend_from_slice(&stager.oversized);
+            stager.oversized.settle();
             stager.bins.settle();
         }
-        self.misfits.settle();
+        self.oversized.settle();
         if !bounds.is_empty() {
             self.levels.push(Level {
                 lattice,
                 bounds,
-                misfits: 0..0,
+                oversized: 0..0,
             });
         }
     }
 
     fn build_coarse(&mut self, cell_size: f64, builder: &mut Builder) {
-        self.misfits.sort_unstable_by_key(|misfit| misfit.rank);
+        self.oversized.sort_unstable_by_key(|item| item.rank);
         let (mut places, mut start) = (0, 0);
-        for misfits in self.misfits.chunk_by(|a, b| a.rank == b.rank) {
+        for oversized in self.oversized.chunk_by(|a, b| a.rank == b.rank) {
             let cell_size = cell_sizes(cell_size)
-                .nth(misfits[0].rank as usize)
+                .nth(oversized[0].rank as usize)
                 .unwrap_or(cell_size);
-            let lattice = Lattice::new(cell_size, misfits.len(), places as u32);
-            let bounds = misfits
+            let lattice = Lattice::new(cell_size, oversized.len(), places as u32);
+            let bounds = oversized
                 .iter()
-                .map(|misfit| misfit.bounds)
+                .map(|item| item.bounds)
                 .fold(Bounds::EMPTY, Bounds::union);
             self.levels.push(Level {
                 lattice,
                 bounds,
-                misfits: start..start + misfits.len(),
+                oversized: start..start + oversized.len(),
             });
             places += lattice.places();
-            start += misfits.len();
+            start += oversized.len();
         }
 
         let jobs = (self.levels.iter()).flat_map(|level| {
-            chunks(level.misfits.clone(), CHUNK).map(move |range| (level, range))
+            chunks(level.oversized.clone(), CHUNK).map(move |range| (level, range))
         });
-        let stagers = builder.stagers(self.misfits.len(), places);
+        let stagers = builder.stagers(self.oversized.len(), places);
         share(stagers, jobs, |stager, (level, range)| {
-            stager.stage_misfits(&self.misfits[range], &level.lattice);
+            stager.stage_oversized(&self.oversized[range], &level.lattice);
         });
         self.coarse.fill(places, stagers);
     }
@@ -177,31 +191,42 @@ impl Layer {
     ) -> impl DoubleEndedIterator<Item = LevelRef<'_>> + ExactSizeIterator + Clone {
         self.levels.iter().map(|level| LevelRef {
             level,
-            table: if level.misfits.is_empty() {
+            table: if level.oversized.is_empty() {
                 &self.base
             } else {
                 &self.coarse
             },
-            misfits: &self.misfits[level.misfits.clone()],
+            oversized: &self.oversized[level.oversized.clone()],
+            filters: self.filters,
         })
     }
 
     /// The slot and the box of every entry that `bounds` says is current.
     pub(super) fn boxes(&self, bounds: impl Fn(u32) -> Option<Bounds>) -> (Vec<u32>, Vec<Bounds>) {
-        let base = self.levels().filter(|level| level.misfits.is_empty());
+        let base = self.levels().filter(|level| level.oversized.is_empty());
         let whole = base.flat_map(|level| &level.table.keys[level.entries()]);
         let whole = whole.filter_map(|&key| Some((key as u32, bounds(key as u32)?)));
-        let misfits = self
-            .misfits
+        let oversized = self
+            .oversized
             .iter()
-            .filter(|misfit| bounds(misfit.slot).is_some());
+            .filter(|item| bounds(item.slot).is_some());
         whole
-            .chain(misfits.map(|misfit| (misfit.slot, misfit.bounds)))
+            .chain(oversized.map(|item| (item.slot, item.bounds)))
             .unzip()
     }
 
     /// How many bodies its memory would hold.
     pub(super) fn capacity(&self) -> usize {
         self.base.capacity().max(self.coarse.capacity())
+    }
+
+    /// Makes room for this many bodies, of which some are oversized.
+    pub(super) fn reserve(&mut self, bodies: usize) {
+        let oversized = bodies / 4 + 64;
+        self.members.reserve_exact(bodies);
+        self.base.reserve(bodies);
+        self.coarse.reserve(oversized);
+        self.oversized.reserve_settled(oversized);
+        self.levels.reserve_settled(8);
     }
 }

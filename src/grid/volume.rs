@@ -3,7 +3,7 @@
 use crate::math::{Bounds, Vec2, max, min, tolerance};
 
 /// A query, as a series of boxes that are farther and farther off.
-pub(crate) trait Seek {
+pub(crate) trait QueryVolume {
     /// Whether bodies lie at different distances. If not, a search neither ranks them nor stops.
     const RANKS: bool = true;
 
@@ -24,7 +24,7 @@ pub(crate) trait Seek {
 /// Everything that meets a box, all at distance 0.
 pub(crate) struct Within(pub Bounds);
 
-impl Seek for Within {
+impl QueryVolume for Within {
     const RANKS: bool = false;
 
     #[inline]
@@ -85,7 +85,7 @@ impl Along {
     }
 }
 
-impl Seek for Along {
+impl QueryVolume for Along {
     #[inline]
     fn lower_bound(&self, bounds: Bounds) -> f64 {
         let [enter, leave] = self.overlap(bounds);
@@ -126,7 +126,7 @@ impl Around {
     }
 }
 
-impl Seek for Around {
+impl QueryVolume for Around {
     #[inline]
     fn lower_bound(&self, bounds: Bounds) -> f64 {
         let gap = (bounds.min - self.0.max)

@@ -4,7 +4,7 @@ use std::iter::once;
 use std::ops::Range;
 
 use crate::grid::Pair;
-use crate::work::Buffer;
+use crate::work::{Buffer, counting_sort};
 
 /// Longer runs of one key go to a general sort.
 const SHORT_RUN: u32 = 24;
@@ -15,44 +15,43 @@ const VALUES_PER_PAIR: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Sorter {
-    cursors: Buffer<u32>,
-    sorted: Buffer<Pair>,
+    ends: Buffer<u32>,
     spare: Buffer<Pair>,
+    /// Whether a pair has come out twice.
+    pub saw_repeats: bool,
 }
 
 impl Sorter {
-    /// Sorts pairs whose first bodies are in `firsts`, among `slots`. Each comes out once.
+    /// Fills `sorted` with pairs whose first bodies are in `firsts`, among `slots`.
     pub(super) fn sort<'a>(
         &mut self,
         runs: impl Iterator<Item = &'a [Pair]> + Clone,
         firsts: Range<usize>,
         slots: usize,
-    ) -> &[Pair] {
-        let Self {
-            cursors,
-            sorted,
-            spare,
-        } = self;
-        let len: usize = runs.clone().map(<[Pair]>::len).sum();
+        sorted: &mut [Pair],
+    ) {
+        let (Self { ends, spare, .. }, len) = (&mut *self, sorted.len());
         let first_body = Digit::first_body(&firsts, len);
         if len <= DENSE * first_body.count {
-            if first_body.sort(runs, len, cursors, sorted) > SHORT_RUN {
-                sort_long_runs(sorted, cursors);
+            if first_body.sort(runs, ends, sorted) > SHORT_RUN {
+                sort_long_runs(sorted, ends);
             }
             insertion_sort(sorted);
         } else {
+            spare.resize(len, Pair::default());
+            spare.settle();
             let seconds = firsts.start..slots;
             if seconds.len() <= VALUES_PER_PAIR * len {
-                Digit::second_body(&seconds).sort(runs, len, cursors, spare);
+                Digit::second_body(&seconds).sort(runs, ends, spare);
             } else {
                 let [low, high] = Digit::halves_of_second_body(slots);
-                low.sort(runs, len, cursors, sorted);
-                high.sort(once(&sorted[..]), len, cursors, spare);
+                low.sort(runs, ends, sorted);
+                high.sort(once(&*sorted), ends, spare);
             }
-            first_body.sort(once(&spare[..]), len, cursors, sorted);
+            first_body.sort(once(&spare[..]), ends, sorted);
         }
-        sorted.dedup();
-        sorted
+        let neighbours = sorted.iter().zip(sorted.iter().skip(1));
+        self.saw_repeats |= neighbours.fold(false, |any, (one, next)| any | (one == next));
     }
 }
 
@@ -102,36 +101,17 @@ impl Digit {
         ((pair.0 >> self.shift) as u32 & self.mask) as usize - self.least
     }
 
-    /// A stable counting sort of `len` pairs. Returns how many share the commonest value.
+    /// Returns how many pairs share the commonest value.
     fn sort<'a>(
         self,
         runs: impl Iterator<Item = &'a [Pair]> + Clone,
-        len: usize,
-        cursors: &mut Buffer<u32>,
-        sorted: &mut Buffer<Pair>,
+        ends: &mut Buffer<u32>,
+        sorted: &mut [Pair],
     ) -> u32 {
-        cursors.clear();
-        cursors.resize(self.count, 0);
-        cursors.settle();
-        sorted.resize(len, Pair::default());
-        sorted.settle();
-        let (cursors, sorted) = (&mut cursors[..], &mut sorted[..]);
-        for run in runs.clone() {
-            run.iter().for_each(|&pair| cursors[self.of(pair)] += 1);
-        }
-        let (mut start, mut longest) = (0, 0);
-        for cursor in cursors.iter_mut() {
-            longest = longest.max(*cursor);
-            start += std::mem::replace(cursor, start);
-        }
-        for run in runs {
-            for &pair in run {
-                let cursor = &mut cursors[self.of(pair)];
-                let place = std::mem::replace(cursor, *cursor + 1);
-                sorted[place as usize] = pair;
-            }
-        }
-        longest
+        ends.resize(self.count, 0);
+        ends.settle();
+        let put = |position: usize, pair: Pair| sorted[position] = pair;
+        counting_sort(runs, |pair| self.of(pair), ends, 0, put)
     }
 }
 
@@ -176,7 +156,7 @@ mod tests {
         #![proptest_config(seeded(300))]
 
         #[test]
-        fn sparse_and_dense_bins_come_out_sorted_and_without_repeats(
+        fn sparse_and_dense_bins_come_out_sorted(
             first in 0..5_000u32,
             width in prop::sample::select(&[1, 16, 100, 40_000u32][..]),
             beyond in prop::sample::select(&[1, 40, 1 << 24][..]),
@@ -189,10 +169,12 @@ mod tests {
             };
             let mut pairs: Vec<Pair> = draws.iter().map(pair).collect();
             let (firsts, mut sorter) = (first as usize..(first + width) as usize, Sorter::default());
-            let sorted = sorter.sort(pairs.chunks(50), firsts, slots as usize);
+            let mut sorted = vec![Pair::default(); pairs.len()];
+            sorter.sort(pairs.chunks(50), firsts, slots as usize, &mut sorted);
             pairs.sort();
+            prop_assert_eq!(&sorted, &pairs);
             pairs.dedup();
-            prop_assert_eq!(sorted, pairs);
+            prop_assert_eq!(sorter.saw_repeats, pairs.len() < sorted.len());
         }
     }
 }

@@ -35,12 +35,12 @@ impl<'a> Window<'a> {
 
 /// A body that looks for its neighbours, in every lane.
 #[derive(Clone, Copy)]
-pub(super) struct Seeker<S: Simd> {
+pub(super) struct QueryBox<S: Simd> {
     probe: i16x16<S>,
     pub slot: u32x8<S>,
 }
 
-impl<S: Simd> Seeker<S> {
+impl<S: Simd> QueryBox<S> {
     #[inline(always)]
     pub(super) fn new(simd: S, probe: u64, slot: u32) -> Self {
         Self {
@@ -148,9 +148,9 @@ mod tests {
             let expected: Vec<u32> = hits.map(|i| i as u32).collect();
             for level in simd_levels() {
                 let found = with_simd!(level, simd => {
-                    [Seeker::new(simd, probe, 9), Seeker::of_entry(simd, packed, 9)].map(|seeker| {
+                    [QueryBox::new(simd, probe, 9), QueryBox::of_entry(simd, packed, 9)].map(|querier| {
                         let mut out = [0; WINDOW];
-                        let count = seeker.filter(window, &mut out);
+                        let count = querier.filter(window, &mut out);
                         out[..count].to_vec()
                     })
                 });

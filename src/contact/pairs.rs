@@ -1,0 +1,138 @@
+//! The sorted result of a step, without geometry.
+
+use std::fmt;
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+use super::{Impact, Overlap};
+use crate::work::Rewritable;
+
+/// The solid pairs that touch at one step, each once and sorted by `(a, b)`. It dereferences to a
+/// slice. See [`World::step_pairs`](crate::World::step_pairs).
+///
+/// It does not borrow the world, and is cheap to clone. Drop it before the step after next, and the
+/// world reuses its memory.
+#[derive(Clone, Default)]
+pub struct Pairs {
+    pub(crate) touches: Arc<Touches>,
+}
+
+/// Who touches whom at one step. Events are the difference between two of these.
+#[derive(Default)]
+pub(crate) struct Touches {
+    /// If the step has contacts, the pair of each one, so a concave pair may repeat.
+    pub solid: Rewritable<Overlap>,
+    pub sensed: Rewritable<Overlap>,
+    pub impacts: Vec<Impact>,
+    /// The pairs of the impacts, sorted.
+    pub struck: Vec<Touch>,
+}
+
+/// A pair that touches in any of the three ways.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Touch {
+    pub pair: Overlap,
+    pub sensor: bool,
+}
+
+impl Touches {
+    pub(crate) fn clear(&mut self) {
+        self.solid.clear();
+        self.sensed.clear();
+        self.impacts.clear();
+        self.struck.clear();
+    }
+
+    /// What counts toward the contact limit.
+    pub(crate) fn len(&self) -> usize {
+        self.solid.len() + self.sensed.len() + self.impacts.len()
+    }
+}
+
+impl Pairs {
+    /// The touching pairs in which either body is a sensor, sorted by `(a, b)`.
+    #[must_use]
+    pub fn overlaps(&self) -> &[Overlap] {
+        &self.touches.sensed
+    }
+
+    /// As [`Contacts::impacts`](crate::Contacts::impacts).
+    #[must_use]
+    pub fn impacts(&self) -> &[Impact] {
+        &self.touches.impacts
+    }
+}
+
+impl Deref for Pairs {
+    type Target = [Overlap];
+    #[inline]
+    fn deref(&self) -> &[Overlap] {
+        &self.touches.solid
+    }
+}
+
+impl AsRef<[Overlap]> for Pairs {
+    fn as_ref(&self) -> &[Overlap] {
+        self
+    }
+}
+
+impl<'a> IntoIterator for &'a Pairs {
+    type Item = &'a Overlap;
+    type IntoIter = std::slice::Iter<'a, Overlap>;
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl IntoIterator for Pairs {
+    type Item = Overlap;
+    type IntoIter = PairsIntoIter;
+    fn into_iter(self) -> PairsIntoIter {
+        PairsIntoIter {
+            rest: 0..self.len(),
+            pairs: self,
+        }
+    }
+}
+
+/// Yields copies of a step's [`Pairs`], in order.
+#[derive(Clone, Debug)]
+pub struct PairsIntoIter {
+    pairs: Pairs,
+    rest: Range<usize>,
+}
+
+impl Iterator for PairsIntoIter {
+    type Item = Overlap;
+
+    #[inline]
+    fn next(&mut self) -> Option<Overlap> {
+        self.rest.next().map(|index| self.pairs[index])
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.rest.size_hint()
+    }
+}
+
+impl ExactSizeIterator for PairsIntoIter {}
+
+impl PartialEq for Pairs {
+    fn eq(&self, other: &Self) -> bool {
+        self[..] == other[..]
+            && self.overlaps() == other.overlaps()
+            && self.impacts() == other.impacts()
+    }
+}
+
+impl fmt::Debug for Pairs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pairs")
+            .field("pairs", &&self[..])
+            .field("overlaps", &self.overlaps())
+            .field("impacts", &self.impacts())
+            .finish()
+    }
+}

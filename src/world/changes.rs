@@ -1,0 +1,106 @@
+//! Which bodies have changed since the last step, and so must have their pairs tested again.
+
+use super::storage::Tag;
+use crate::work::refit;
+
+#[derive(Clone)]
+pub(super) struct Changes {
+    /// For each slot, the value of `now` when it last changed.
+    pub stamps: Vec<u8>,
+    /// Never 0, which is the stamp of a slot that has not changed for long.
+    pub now: u8,
+    count: usize,
+    /// How many bodies are [mobile](Tag::is_mobile), and how many of those have not changed.
+    mobile: usize,
+    resting: usize,
+}
+
+/// Counts of slots that have just been stamped for the first time since the last step.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Stamped {
+    all: usize,
+    mobile: usize,
+}
+
+impl Stamped {
+    #[inline(always)]
+    pub(super) fn stamp(&mut self, stamp: &mut u8, now: u8, tag: Tag) {
+        let is_first = std::mem::replace(stamp, now) != now;
+        self.all += usize::from(is_first);
+        self.mobile += usize::from(is_first & tag.is_mobile());
+    }
+}
+
+impl Default for Changes {
+    fn default() -> Self {
+        Self {
+            stamps: Vec::new(),
+            now: 1,
+            count: 0,
+            mobile: 0,
+            resting: 0,
+        }
+    }
+}
+
+impl Changes {
+    pub(super) fn make_room(&mut self, slots: usize) {
+        refit(&mut self.stamps, slots, 0);
+    }
+
+    /// Notes a change, with the slot's tag before and after it.
+    #[inline]
+    pub(super) fn note(&mut self, slot: u32, before: Tag, after: Tag) {
+        let mut stamped = Stamped::default();
+        stamped.stamp(&mut self.stamps[slot as usize], self.now, before);
+        self.add(stamped);
+        self.mobile += usize::from(after.is_mobile());
+        self.mobile -= usize::from(before.is_mobile());
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, stamped: Stamped) {
+        self.count += stamped.all;
+        self.resting -= stamped.mobile;
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    #[inline(always)]
+    pub(super) fn contains(&self, slot: u32) -> bool {
+        self.stamps[slot as usize] == self.now
+    }
+
+    /// If no mobile body rests, every pair has changed.
+    pub(super) fn any_rest(&self) -> bool {
+        self.resting > 0
+    }
+
+    /// How many mobile bodies have changed.
+    pub(super) fn mobile(&self) -> usize {
+        self.mobile - self.resting
+    }
+
+    /// Visits the slots that have changed, in order.
+    #[inline]
+    pub(super) fn for_each(&self, mut visit: impl FnMut(u32)) {
+        const RUN: usize = 32;
+        for (first, run) in (0..).step_by(RUN).zip(self.stamps.chunks(RUN)) {
+            // With no early exit, this compares a vector at a time.
+            if run.iter().fold(false, |any, &it| any | (it == self.now)) {
+                let changed = (first..).zip(run).filter(|&(_, &it)| it == self.now);
+                changed.for_each(|(slot, _)| visit(slot));
+            }
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        (self.count, self.resting) = (0, self.mobile);
+        self.now = self.now.checked_add(1).unwrap_or_else(|| {
+            self.stamps.fill(0);
+            1
+        });
+    }
+}

@@ -1,0 +1,231 @@
+//! Where each body is indexed: a grid of moving bodies, a grid of fixed ones, and a short list of
+//! unbounded ones.
+
+mod anchors;
+mod skin;
+mod source;
+
+use smallvec::SmallVec;
+
+pub(super) use anchors::Anchors;
+
+use super::changes::Changes;
+use super::storage::{Storage, Tag};
+use crate::grid::{Builder, Grid, Interest, QueryVolume, Search};
+use crate::math::{Bounds, min};
+use crate::shape::Kind;
+use skin::{SAMPLES, Sample, SkinPolicy};
+use source::Bodies;
+
+/// Finding the bodies that moved takes a pass over every slot. It pays if one in this many did.
+const SLOTS_PER_MOVE: usize = 1024;
+
+#[derive(Clone, Default)]
+pub(super) struct Index {
+    pub moving: Grid,
+    pub fixed: Grid,
+    /// The slots of lines and half-planes. The fixed grid tracks their changes, but has no entries.
+    pub unbounded: Vec<u32>,
+    pub anchors: Anchors,
+    pub settings: Settings,
+    policy: SkinPolicy,
+}
+
+/// They apply to the bodies that are entered from then on.
+#[derive(Clone, Default)]
+pub(super) struct Settings {
+    pub cell_size_hint: Option<f64>,
+    /// Set for good once the filters have refused too many of the pairs that the grid found.
+    pub separates_filters: bool,
+}
+
+/// Between steps.
+impl Index {
+    pub(super) fn make_room(&mut self, slots: usize) {
+        self.moving.make_room(slots);
+        self.fixed.make_room(slots);
+        self.anchors.make_room(slots);
+    }
+
+    /// Call after a body has left its skin.
+    #[inline]
+    pub(super) fn expire(&mut self, slot: u32, storage: &Storage) {
+        self.expire_in(storage.tag(slot).is_fixed(), slot, storage);
+    }
+
+    #[inline(always)]
+    fn expire_in(&mut self, fixed: bool, slot: u32, storage: &Storage) {
+        self.anchors.expire(slot);
+        let (grid, bodies) = self.grid_mut(fixed, storage);
+        grid.expire(slot, &bodies);
+    }
+
+    pub(super) fn expire_all(&mut self, storage: &Storage) {
+        storage.slots().for_each(|slot| self.expire(slot, storage));
+    }
+
+    /// Call after a body has come, gone, or changed in more than its pose.
+    #[inline]
+    pub(super) fn note_edit(&mut self, slot: u32, before: Tag, storage: &Storage) {
+        let after = storage.tag(slot);
+        if after.kind() != Kind::Disc && self.anchors.rots.is_empty() {
+            self.anchors.keep_rots();
+        }
+        self.anchors.forget(slot);
+        if before != Tag::VACANT {
+            self.expire_in(before.is_fixed(), slot, storage);
+        }
+        if after != Tag::VACANT && (before == Tag::VACANT || after.is_fixed() != before.is_fixed())
+        {
+            self.expire_in(after.is_fixed(), slot, storage);
+        }
+        let is_unbounded = after.kind() == Kind::Plane;
+        match self.unbounded.binary_search(&slot) {
+            Ok(position) if !is_unbounded => drop(self.unbounded.remove(position)),
+            Err(position) if is_unbounded => self.unbounded.insert(position, slot),
+            _ => {}
+        }
+    }
+
+    /// Visits the enabled bodies of interest that may be within `limit`. A visit returns the new
+    /// limit.
+    #[inline]
+    pub(super) fn search(
+        &self,
+        storage: &Storage,
+        volume: &impl QueryVolume,
+        limit: f64,
+        interest: Option<Interest>,
+        visit: impl FnMut(u32, f64) -> f64,
+    ) {
+        let mut search = Search::new(volume, limit, interest, visit);
+        for &slot in &self.unbounded {
+            if storage.tag(slot).is_enabled() {
+                search.visit(slot, &self.bodies(storage, None));
+            }
+        }
+        // The fuller grid is likelier to find something near, which shortens the other's walk.
+        let fixed_first = self.fixed.size() >= self.moving.size();
+        for fixed in [fixed_first, !fixed_first] {
+            let grid = if fixed { &self.fixed } else { &self.moving };
+            grid.search(&mut search, &self.bodies(storage, Some(fixed)));
+        }
+    }
+
+    /// Only the fixed ones, only the moving ones, or all.
+    #[inline(always)]
+    pub(super) fn bodies<'a>(&'a self, storage: &'a Storage, fixed: Option<bool>) -> Bodies<'a> {
+        Bodies {
+            storage,
+            anchors: &self.anchors,
+            settings: &self.settings,
+            fixed,
+        }
+    }
+
+    #[inline(always)]
+    fn grid_mut<'a>(&'a mut self, fixed: bool, storage: &'a Storage) -> (&'a mut Grid, Bodies<'a>) {
+        let bodies = Bodies {
+            storage,
+            anchors: &self.anchors,
+            settings: &self.settings,
+            fixed: Some(fixed),
+        };
+        match fixed {
+            true => (&mut self.fixed, bodies),
+            false => (&mut self.moving, bodies),
+        }
+    }
+
+    /// Each cell that holds an entry, once. A body that has changed since the last step may have none.
+    pub(super) fn occupied_cells(&self, storage: &Storage) -> Vec<Bounds> {
+        let bodies = self.bodies(storage, None);
+        let mut cells = self.moving.occupied_cells(&bodies);
+        cells.extend(self.fixed.occupied_cells(&bodies));
+        cells.sort_unstable_by_key(|Bounds { min, max }| {
+            [min.x, min.y, max.x, max.y].map(f64::to_bits)
+        });
+        cells.dedup();
+        cells
+    }
+}
+
+/// While a step runs.
+impl Index {
+    /// Settles which bodies are entered again, and with what skin. There were `candidates` at the
+    /// last step.
+    pub(super) fn begin_step(&mut self, storage: &Storage, changes: &Changes, candidates: usize) {
+        self.anchors.tick();
+        self.moving.begin_step();
+        self.fixed.begin_step();
+        let moved = changes.mobile();
+        if !self.policy.is_due(self.moving.waiting().len(), moved) {
+            return;
+        }
+        if moved > self.moving.waiting().len() && moved * SLOTS_PER_MOVE >= storage.slot_count() {
+            changes.for_each(|slot| {
+                if storage.tag(slot).is_mobile() {
+                    self.expire_in(false, slot, storage);
+                }
+            });
+        }
+        let mut samples = self.sample_waiting(storage);
+        (self.policy).choose(&mut samples, candidates as f64 / moved.max(1) as f64);
+    }
+
+    fn sample_waiting(&self, storage: &Storage) -> SmallVec<[Sample; SAMPLES]> {
+        let waiting = self.moving.waiting();
+        // An odd stride keeps the sample out of step with bodies that come in twos or fours.
+        let slots = waiting.iter().step_by((waiting.len() / SAMPLES) | 1);
+        let mobile = slots.filter(|&&slot| storage.tag(slot).is_mobile());
+        let sample = |&slot: &u32| {
+            let collider = &storage.colliders[slot as usize];
+            let lever = collider.lever(storage.tag(slot).kind());
+            let drift = self.anchors.drift(slot, collider.pose(), lever);
+            let (speed, size) = (
+                drift / f64::from(self.anchors.age(slot)),
+                size_of(slot, storage),
+            );
+            let speed = if speed < size { speed } else { f64::INFINITY };
+            Sample { size, speed }
+        };
+        mobile.take(SAMPLES).map(sample).collect()
+    }
+
+    /// Enters the bodies whose entries have expired, where they are now.
+    pub(super) fn enter_waiting(&mut self, storage: &Storage, builder: &mut Builder) {
+        let entered = self.moving.waiting().len();
+        for &slot in self.moving.waiting() {
+            // A skin much thicker than its body would crowd it with candidates.
+            let skin = match storage.tag(slot).is_mobile() {
+                true => min(self.policy.skin, size_of(slot, storage)),
+                false => 0.0,
+            };
+            self.anchors.set(slot, storage.pose(slot), skin);
+        }
+        for &slot in self.fixed.waiting() {
+            if !storage.tag(slot).is_mobile() {
+                self.anchors.set(slot, storage.pose(slot), 0.0);
+            }
+        }
+        builder.threads = storage.threads;
+        for fixed in [false, true] {
+            let (grid, bodies) = self.grid_mut(fixed, storage);
+            grid.enter_waiting(&bodies, builder);
+        }
+        if self.policy.skin > 0.0 {
+            self.moving.reserve_spares(entered);
+        }
+    }
+
+    pub(super) fn end_step(&mut self) {
+        self.moving.end_step();
+        self.fixed.end_step();
+    }
+}
+
+/// The width of a body's bounding circle, with the contact margin.
+#[inline(always)]
+fn size_of(slot: u32, storage: &Storage) -> f64 {
+    2.0 * storage.headers[slot as usize].radius() + storage.margin
+}

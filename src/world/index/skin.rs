@@ -1,0 +1,117 @@
+//! Chooses the skin, and when to enter all the moving bodies again. Neither changes a result.
+//!
+//! This is a Verlet list that need not be rebuilt whole. A thicker skin lasts longer, but brings
+//! more candidates to test at every step.
+
+/// Costs, in nanoseconds: of entering a body, of finding and sorting a candidate, and of rejecting it.
+const ENTER: f64 = 16.0;
+const FIND: f64 = 8.0;
+const REJECT: f64 = 1.5;
+/// A body that is entered on its own costs this many times as much, since it must search the old
+/// generations too.
+const ALONE: usize = 5;
+/// A rebuild may take this many times as long as it would with no skin, which keeps frames even.
+const LONGEST_REBUILD: f64 = 1.6;
+/// The numbers of steps for which a skin may be meant to last.
+const LIFETIMES: [f64; 11] = [2., 3., 4., 6., 8., 12., 16., 24., 32., 48., 64.];
+/// The skin suits all but the fastest bodies, which are entered again on their own.
+const QUANTILE: f64 = 0.92;
+/// A share of a body's size. Bodies that seem slower get a skin as if they moved this far a step.
+const LEAST_SPEED: f64 = 1.0 / 4096.0;
+
+pub(super) const SAMPLES: usize = 32;
+
+#[derive(Clone, Default)]
+pub(super) struct SkinPolicy {
+    pub skin: f64,
+    /// The steps since the last rebuild, and what entering bodies has cost in them.
+    age: usize,
+    spent: usize,
+}
+
+/// One moving body.
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    pub size: f64,
+    /// How far it has gone in each step.
+    pub speed: f64,
+}
+
+impl SkinPolicy {
+    /// Whether to enter all the `moved` bodies again, of which some have `expired` entries. It is
+    /// time when going on costs more than the mean step since the last rebuild.
+    pub(super) fn is_due(&mut self, expired: usize, moved: usize) -> bool {
+        self.age += 1;
+        let cost = ALONE * expired;
+        let is_due = cost.saturating_mul(self.age) > moved + self.spent;
+        self.spent += cost;
+        if is_due {
+            (self.age, self.spent) = (0, 0);
+        }
+        is_due
+    }
+
+    /// Takes the skin that makes the mean step cheapest, given the candidates that each body has
+    /// with the present one.
+    pub(super) fn choose(&mut self, samples: &mut [Sample], candidates: f64) {
+        if samples.is_empty() {
+            return;
+        }
+        let mut quantile = |share: f64, value: fn(&Sample) -> f64| {
+            let rank = (samples.len() as f64 * share) as usize;
+            let order = |a: &Sample, b: &Sample| value(a).total_cmp(&value(b));
+            value(samples.select_nth_unstable_by(rank, order).1)
+        };
+        let size = quantile(0.5, |sample| sample.size);
+        let speed = quantile(QUANTILE, |sample| sample.speed).max(size * LEAST_SPEED);
+        let present = self.skin;
+        let candidates = |skin: f64| {
+            let growth = (size + 2.0 * skin) / (size + 2.0 * present);
+            candidates * growth * growth
+        };
+        let rebuild = |skin: f64| ENTER + FIND * candidates(skin);
+        let mean_step = |skin: f64, steps: f64| REJECT * candidates(skin) + rebuild(skin) / steps;
+
+        let mut best = (mean_step(0.0, 1.0), 0.0);
+        for steps in LIFETIMES {
+            // It must outlast all but the last of the steps, with a little to spare.
+            let skin = speed * (steps - 0.9);
+            let is_allowed = skin <= size && rebuild(skin) <= LONGEST_REBUILD * rebuild(0.0);
+            if is_allowed && mean_step(skin, steps) < best.0 {
+                best = (mean_step(skin, steps), skin);
+            }
+        }
+        self.skin = best.1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn skin_for(speeds: impl Fn(usize) -> f64) -> f64 {
+        let mut samples: [Sample; SAMPLES] = std::array::from_fn(|index| Sample {
+            size: 1.0,
+            speed: speeds(index),
+        });
+        let mut policy = SkinPolicy::default();
+        policy.choose(&mut samples, 1.0);
+        policy.skin
+    }
+
+    #[test]
+    fn the_skin_follows_the_slow_majority() {
+        let skin = skin_for(|_| 0.02);
+        assert!((0.04..0.5).contains(&skin), "{skin}");
+        assert_eq!(skin_for(|index| if index == 7 { 9.0 } else { 0.02 }), skin);
+        assert_eq!(skin_for(|_| 9.0), 0.0);
+        assert_eq!(skin_for(|_| f64::INFINITY), 0.0);
+    }
+
+    #[test]
+    fn a_steady_few_never_force_a_rebuild() {
+        let mut policy = SkinPolicy::default();
+        assert!((0..1_000).all(|_| !policy.is_due(100, 10_000)));
+        assert!(policy.is_due(5_000, 10_000));
+    }
+}

@@ -1,0 +1,270 @@
+//! Moving bodies, singly and in bulk.
+
+use std::ops::Range;
+
+use super::World;
+use super::changes::Stamped;
+use super::index::Anchors;
+use super::storage::{Header, Storage};
+use crate::body::BodyId;
+use crate::error::{Error, Result};
+use crate::math::{Pose, Rot, Vec2, check};
+use crate::narrow::Collider;
+use crate::work::{chunks, share};
+
+/// Poses checked or written in one job.
+const CHUNK: usize = 4096;
+/// So many poses are as much work as entering one body in the grid.
+const POSES_PER_ITEM: usize = 4;
+
+impl World {
+    /// Puts a body at a pose. Giving it the pose that it has costs the next step nothing.
+    ///
+    /// # Errors
+    /// If the id is stale, or the pose is not finite or is past the limit.
+    #[inline]
+    pub fn set_pose(&mut self, id: BodyId, pose: Pose) -> Result<()> {
+        let (slot, pose) = (self.storage.slot(id)?, check::pose(pose)?);
+        if !self.storage.bullets.is_empty() {
+            self.storage.begin_trail(slot);
+        }
+        let mut stamped = Stamped::default();
+        let has_expired = self.pose_writer().write(slot, pose, &mut stamped);
+        self.changes.add(stamped);
+        if has_expired {
+            self.index.expire(slot, &self.storage);
+        }
+        Ok(())
+    }
+
+    /// Puts each body at the pose of the same position in the other slice. It is faster than
+    /// [`World::set_pose`] for each, and runs in parallel when there are many in order of id.
+    ///
+    /// A body that is named twice ends at the later pose.
+    ///
+    /// # Errors
+    /// If the lengths differ, an id is stale, or a pose is not finite or is past the limit. The error
+    /// names the first such position, and no body is moved.
+    pub fn set_poses(&mut self, ids: &[BodyId], poses: &[Pose]) -> Result<()> {
+        self.set_all(ids, poses, "poses", |pose, _| pose)
+    }
+
+    /// As [`World::set_poses`], but each body keeps its rotation.
+    ///
+    /// ```
+    /// # use hitgrid::{Body, Pose, Shape, World};
+    /// let mut world = World::new();
+    /// let grain = Body::new(Shape::circle(0.5)?, Pose::IDENTITY);
+    /// let ids = [world.insert(grain.clone())?, world.insert(grain)?];
+    ///
+    /// let mut positions = [[0.0, 0.0], [0.9, 0.0]];
+    /// world.set_positions(&ids, &positions)?;
+    /// for contact in &world.step() {
+    ///     positions[contact.b().index()][0] += contact.normal().x * contact.depth();
+    /// }
+    /// assert_eq!(positions[1], [1.0, 0.0]);
+    /// # Ok::<(), hitgrid::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the lengths differ, an id is stale, or a position is not finite or is past the limit. The
+    /// error names the first such place in the slices, and no body is moved.
+    pub fn set_positions<P>(&mut self, ids: &[BodyId], positions: &[P]) -> Result<()>
+    where
+        P: Copy + Into<Vec2> + Sync,
+    {
+        self.set_all(ids, positions, "positions", Pose::new)
+    }
+
+    /// Puts a body at a pose without passing through what lies between. It differs from
+    /// [`World::set_pose`] only in a world with [bullets](crate::Body::bullet): in the next step's
+    /// sweeps, this body starts from here, whether it is a bullet or a target.
+    ///
+    /// # Errors
+    /// If the id is stale, or the pose is not finite or is past the limit.
+    pub fn teleport(&mut self, id: BodyId, pose: Pose) -> Result<()> {
+        self.set_pose(id, pose)?;
+        self.storage.trails.remove(id.slot());
+        Ok(())
+    }
+
+    /// Moves a body by a vector.
+    ///
+    /// # Errors
+    /// If the id is stale, the vector is not finite, or the new position is past the limit.
+    #[inline]
+    pub fn translate(&mut self, id: BodyId, by: impl Into<Vec2>) -> Result<()> {
+        let (slot, by) = (self.storage.slot(id)?, by.into());
+        check::finite("the translation", by.x)?;
+        check::finite("the translation", by.y)?;
+        self.set_pose(id, self.storage.pose(slot).translated(by))
+    }
+
+    /// `pose` makes a pose of a value and the body's present rotation.
+    fn set_all<T: Copy + Sync>(
+        &mut self,
+        ids: &[BodyId],
+        values: &[T],
+        name: &'static str,
+        pose: impl Fn(T, Rot) -> Pose + Sync,
+    ) -> Result<()> {
+        let count = values.len();
+        if ids.len() != count {
+            let ids = ids.len();
+            return Err(Error::UnequalLengths { ids, name, count });
+        }
+        let threads = self.storage.threads.for_items(count / POSES_PER_ITEM);
+        let mut per_thread = std::mem::take(&mut self.scratch.moves);
+        let moves = per_thread.for_threads(threads);
+        let result = check_all(ids, values, &pose, &self.storage, moves);
+        if let Ok(ascending) = result {
+            let threads = if ascending { threads } else { 1 };
+            self.write_all(ids, values, &pose, &mut moves[..threads]);
+        }
+        self.scratch.moves = per_thread;
+        result.map(drop)
+    }
+
+    /// With more than one thread, the ids must ascend, so that each job has slots of its own.
+    fn write_all<T: Copy + Sync>(
+        &mut self,
+        ids: &[BodyId],
+        values: &[T],
+        pose: &(impl Fn(T, Rot) -> Pose + Sync),
+        moves: &mut [Moves],
+    ) {
+        if !self.storage.bullets.is_empty() {
+            (ids.iter()).for_each(|id| self.storage.begin_trail(id.slot()));
+        }
+        let mut rest = self.pose_writer();
+        let write = |moves: &mut Moves, (range, mut writer): (Range<usize>, PoseWriter<'_>)| {
+            let mut stamped = moves.stamped;
+            for (id, &value) in ids[range.clone()].iter().zip(&values[range]) {
+                let present = writer.colliders[id.slot() as usize - writer.first].pose();
+                if writer.write(id.slot(), pose(value, present.rot()), &mut stamped) {
+                    moves.expired.push(id.slot());
+                }
+            }
+            moves.stamped = stamped;
+        };
+        if let [only] = moves {
+            only.expired.reserve(ids.len());
+            write(only, (0..ids.len(), rest));
+        } else {
+            let job = |range: Range<usize>| (range.clone(), rest.split_off(ids[range.end - 1]));
+            let jobs: Vec<_> = chunks(0..ids.len(), CHUNK).map(job).collect();
+            share(moves, jobs.into_iter(), write);
+        }
+        for Moves {
+            stamped, expired, ..
+        } in moves
+        {
+            self.changes.add(std::mem::take(stamped));
+            (expired.drain(..)).for_each(|slot| self.index.expire(slot, &self.storage));
+        }
+    }
+
+    #[inline(always)]
+    fn pose_writer(&mut self) -> PoseWriter<'_> {
+        PoseWriter {
+            first: 0,
+            headers: &mut self.storage.headers,
+            colliders: &mut self.storage.colliders,
+            stamps: &mut self.changes.stamps,
+            now: self.changes.now,
+            anchors: &self.index.anchors,
+        }
+    }
+}
+
+/// What one thread's share of a bulk call comes to.
+#[derive(Default)]
+pub(super) struct Moves {
+    any_bad: bool,
+    any_descend: bool,
+    stamped: Stamped,
+    /// The slots of the bodies that left their skins.
+    expired: Vec<u32>,
+}
+
+/// Returns whether the ids ascend.
+fn check_all<T: Copy + Sync>(
+    ids: &[BodyId],
+    values: &[T],
+    pose: &(impl Fn(T, Rot) -> Pose + Sync),
+    storage: &Storage,
+    moves: &mut [Moves],
+) -> Result<bool> {
+    share(moves, chunks(0..ids.len(), CHUNK), |moves, range| {
+        let mut last = ids[..range.start].last().map_or(0, |id| id.slot());
+        let (mut valid, mut ascending) = (true, true);
+        for (&id, &value) in ids[range.clone()].iter().zip(&values[range]) {
+            valid &= storage.contains(id) & check::is_valid(pose(value, Rot::IDENTITY));
+            ascending &= std::mem::replace(&mut last, id.slot()) < id.slot();
+        }
+        moves.any_bad |= !valid;
+        moves.any_descend |= !ascending;
+    });
+    let (mut any_bad, mut any_descend) = (false, false);
+    for moves in moves {
+        any_bad |= std::mem::take(&mut moves.any_bad);
+        any_descend |= std::mem::take(&mut moves.any_descend);
+    }
+    if any_bad {
+        for (index, (&id, &value)) in ids.iter().zip(values).enumerate() {
+            let checked = (storage.slot(id)).and(check::pose(pose(value, Rot::IDENTITY)));
+            checked.map_err(|cause| Error::InSlice {
+                index,
+                cause: Box::new(cause),
+            })?;
+        }
+    }
+    Ok(!any_descend)
+}
+
+/// The bodies of the slots from `first` on, to move.
+struct PoseWriter<'a> {
+    first: usize,
+    headers: &'a mut [Header],
+    colliders: &'a mut [Collider],
+    stamps: &'a mut [u8],
+    now: u8,
+    anchors: &'a Anchors,
+}
+
+impl PoseWriter<'_> {
+    /// Returns whether the body's entry in the grid must expire.
+    #[inline(always)]
+    fn write(&mut self, slot: u32, pose: Pose, stamped: &mut Stamped) -> bool {
+        let index = slot as usize - self.first;
+        let (header, collider) = (&mut self.headers[index], &mut self.colliders[index]);
+        if !collider.set_pose(pose) {
+            return false;
+        }
+        let tag = header.tag();
+        stamped.stamp(&mut self.stamps[index], self.now, tag);
+        let drift = if self.anchors.rots.is_empty() {
+            header.set_center(pose.position());
+            self.anchors.shift(slot, pose.position())
+        } else {
+            header.set_center(collider.center(tag.kind()));
+            self.anchors.drift(slot, pose, collider.lever(tag.kind()))
+        };
+        // The drift of an unbounded body may be NaN.
+        let is_within_skin = drift < self.anchors.skin(slot);
+        !is_within_skin
+    }
+
+    /// Cuts off the slots up to and including that of `last`.
+    fn split_off(&mut self, last: BodyId) -> Self {
+        let first = std::mem::replace(&mut self.first, last.slot() as usize + 1);
+        let count = ..self.first - first;
+        Self {
+            first,
+            headers: self.headers.split_off_mut(count).unwrap_or_default(),
+            colliders: self.colliders.split_off_mut(count).unwrap_or_default(),
+            stamps: self.stamps.split_off_mut(count).unwrap_or_default(),
+            ..*self
+        }
+    }
+}

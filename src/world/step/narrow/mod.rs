@@ -1,0 +1,170 @@
+//! The narrow phase: each block of candidates becomes a run of sorted results.
+
+mod batches;
+mod circles;
+mod discs;
+mod join;
+mod output;
+mod reuse;
+
+use std::mem::swap;
+use std::ops::Range;
+
+use super::Stats;
+use crate::grid::Pair;
+use crate::work::{PerThread, Quota, chunks, compact, share};
+use crate::world::changes::Changes;
+use crate::world::history::{Detail, History, Report};
+use crate::world::storage::Storage;
+use batches::Batches;
+use circles::{BLOCK, Survivors};
+use join::Mark;
+use output::{Output, Results};
+use reuse::END;
+
+/// Enough jobs for the threads to finish close together.
+const JOBS_PER_THREAD: usize = 16;
+/// The least and the most candidates in a job.
+const JOB_SIZE: [usize; 2] = [64, 16 * BLOCK];
+/// A block takes the short way for discs if at most one survivor in this many is undecided.
+const SURVIVORS_PER_UNDECIDED: usize = 16;
+/// So much `Stats::effort` is as much as entering one body in the grid.
+const EFFORT_PER_ITEM: usize = 4;
+
+/// What the narrow phase reads.
+pub(super) struct Phase<'a> {
+    pub storage: &'a Storage,
+    pub changes: &'a Changes,
+    pub candidates: &'a [Pair],
+    pub history: &'a History,
+    pub detail: Detail,
+    pub quota: &'a Quota,
+}
+
+/// One thread's scratch space and results.
+#[derive(Default)]
+pub(super) struct Tester {
+    /// A block's candidates in which a body has changed.
+    changed: Vec<Pair>,
+    survivors: Survivors,
+    batches: Batches,
+    /// A block's results, if old ones must be merged in.
+    unmerged: Report,
+    found: Report,
+    stats: Stats,
+    /// The calling thread takes its jobs in order, so it writes straight into the step's report.
+    is_helper: bool,
+    marks: Vec<Mark>,
+}
+
+impl Phase<'_> {
+    /// `effort` is that of the last step.
+    pub(super) fn run(
+        &self,
+        effort: usize,
+        per_thread: &mut PerThread<Tester>,
+        report: &mut Report,
+    ) -> Stats {
+        let count = self.candidates.len();
+        let effort = effort.max(count) + self.old_results().solid.len();
+        let testers =
+            per_thread.for_threads((self.storage.threads).for_items(effort / EFFORT_PER_ITEM));
+        for (index, tester) in testers.iter_mut().enumerate() {
+            tester.found.clear();
+            tester.marks.clear();
+            (tester.stats, tester.is_helper) = (Stats::default(), index > 0);
+        }
+        let size = match testers.len() {
+            1 => JOB_SIZE[1],
+            threads => (count / (threads * JOBS_PER_THREAD)).clamp(JOB_SIZE[0], JOB_SIZE[1]),
+        };
+
+        swap(&mut testers[0].found, report);
+        // With no candidates, one job still keeps the old results.
+        let jobs = chunks(0..count.max(1), size.next_power_of_two());
+        share(testers, jobs, |tester, job| self.test_job(job, tester));
+        swap(&mut testers[0].found, report);
+        if !self.quota.is_exceeded() {
+            let helpers = testers[1..].iter().map(|it| (&it.found, &it.marks[..]));
+            join::append(helpers, self.detail, self.storage, report);
+            report.settle();
+        }
+
+        let mut stats = Stats::default();
+        stats.contacts = report.touches.solid.len();
+        testers.iter().for_each(|tester| stats.add(&tester.stats));
+        stats
+    }
+
+    /// The last step's results, if any of them may still hold.
+    fn old_results(&self) -> Results<'_> {
+        if !self.changes.any_rest() {
+            return Results::default();
+        }
+        Results {
+            solid: &self.history.latest.solid,
+            contacts: self.history.latest_contacts(),
+            sensed: &self.history.latest.sensed,
+        }
+    }
+
+    fn test_job(&self, job: Range<usize>, tester: &mut Tester) {
+        let mut old = self.old_results();
+        if job.start > 0 {
+            reuse::split_before(&mut old, self.candidates[job.start]);
+        }
+        for block in chunks(job, BLOCK).take_while(|_| !self.quota.is_exceeded()) {
+            let end = self.candidates.get(block.end).copied().unwrap_or(END);
+            let before = tester.found.touches.len();
+            self.reject(block.clone(), tester);
+            self.test_survivors(reuse::split_before(&mut old, end), tester);
+            self.quota.add(tester.found.touches.len() - before);
+            if tester.is_helper {
+                tester.marks.push(Mark::new(block.start, &tester.found));
+            }
+        }
+    }
+
+    fn reject(&self, block: Range<usize>, tester: &mut Tester) {
+        let mut pairs = &self.candidates[block.start..];
+        let mut count = block.len().min(pairs.len());
+        tester.stats.effort += count;
+        if self.changes.any_rest() {
+            tester.changed.resize(BLOCK, Pair::default());
+            tester.changed[..count].copy_from_slice(&pairs[..count]);
+            let has_changed = |slot: u32| self.changes.contains(slot);
+            let keep = |pair: Pair| has_changed(pair.a()) | has_changed(pair.b());
+            count = compact(&mut tester.changed[..count], keep);
+            pairs = &tester.changed[..count];
+        }
+        tester.stats.candidates += tester.survivors.reject(pairs, count, self.storage);
+        tester.stats.exact_tests += tester.survivors.len;
+    }
+
+    fn test_survivors(&self, old: Results<'_>, tester: &mut Tester) {
+        let (survivors, must_merge) = (&tester.survivors, reuse::any_hold(old, self.changes));
+        if tester.is_helper && survivors.undecided == 0 && !must_merge {
+            return discs::write_pairs(survivors, 0..survivors.len, &mut tester.found.touches);
+        }
+        let mut output = Output {
+            report: if must_merge {
+                &mut tester.unmerged
+            } else {
+                &mut tester.found
+            },
+            detail: self.detail,
+            stats: &mut tester.stats,
+        };
+        if survivors.undecided * SURVIVORS_PER_UNDECIDED <= survivors.len {
+            discs::test(survivors, self.storage, &mut output);
+        } else {
+            tester.batches.test(survivors, self.storage, &mut output);
+        }
+        if must_merge {
+            let new = Results::of(&tester.unmerged);
+            tester.stats.reused_contacts += reuse::merge(old, new, self.changes, &mut tester.found);
+            tester.unmerged.clear();
+            tester.unmerged.settle();
+        }
+    }
+}

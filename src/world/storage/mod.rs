@@ -1,0 +1,230 @@
+//! The bodies. The slotmap hands out ids and holds the user data; what a step reads lies in dense
+//! arrays, indexed by the same slots. Slot 0 is never handed out, so it can pad a vector.
+
+mod header;
+mod lanes;
+mod sparse_set;
+
+use std::collections::BTreeSet;
+
+use fearless_simd::Level;
+use slotmap::{DefaultKey, Key, KeyData, SlotMap};
+
+pub(super) use header::{Header, Tag, circles_meet};
+pub(super) use lanes::HeaderLanes;
+pub(super) use sparse_set::SparseSet;
+
+use crate::body::{Body, BodyId, Filter};
+use crate::error::{Error, Result};
+use crate::math::Pose;
+use crate::narrow::Collider;
+use crate::shape::{Posed, Shape};
+use crate::work::{Threads, refit};
+
+/// Keeps every count of grid entries within 32 bits, even with each body cut into slices.
+const MOST_BODIES: usize = 1 << 24;
+
+#[derive(Clone)]
+pub(super) struct Storage {
+    user_data: SlotMap<DefaultKey, u64>,
+    pub headers: Vec<Header>,
+    pub colliders: Vec<Collider>,
+    pub shapes: Vec<Shape>,
+    /// Empty until a body has a filter other than [`Filter::ALL`].
+    pub filters: Vec<Filter>,
+    pub bullets: BTreeSet<u32>,
+    /// The poses at the last step of the bodies that have been moved while there were bullets.
+    pub trails: SparseSet<Pose>,
+    pub margin: f64,
+    pub simd: Level,
+    pub threads: Threads,
+}
+
+impl Storage {
+    pub(super) fn new() -> Self {
+        Self {
+            user_data: SlotMap::new(),
+            headers: Vec::new(),
+            colliders: Vec::new(),
+            shapes: Vec::new(),
+            filters: Vec::new(),
+            bullets: BTreeSet::new(),
+            trails: SparseSet::default(),
+            margin: 0.0,
+            simd: Level::new(),
+            threads: Threads::ALL,
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.user_data.len()
+    }
+
+    /// One more than the greatest slot that has had a body.
+    #[inline]
+    pub(super) fn slot_count(&self) -> usize {
+        self.headers.len()
+    }
+
+    /// Checks the id against the tag's copy, since the caller reads the header anyway.
+    #[inline(always)]
+    pub(super) fn contains(&self, id: BodyId) -> bool {
+        let header = self.headers.get(id.slot() as usize);
+        header.is_some_and(|header| header.tag().id() == id)
+    }
+
+    #[inline]
+    pub(super) fn slot(&self, id: BodyId) -> Result<u32> {
+        match self.contains(id) {
+            true => Ok(id.slot()),
+            false => Err(Error::StaleId { bits: id.to_bits() }),
+        }
+    }
+
+    pub(super) fn slots(&self) -> impl Iterator<Item = u32> {
+        self.user_data.keys().map(|key| id_of(key).slot())
+    }
+
+    #[inline(always)]
+    pub(super) fn tag(&self, slot: u32) -> Tag {
+        self.headers[slot as usize].tag()
+    }
+
+    #[inline(always)]
+    pub(super) fn id(&self, slot: u32) -> BodyId {
+        self.tag(slot).id()
+    }
+
+    #[inline]
+    pub(super) fn pose(&self, slot: u32) -> Pose {
+        self.colliders[slot as usize].pose()
+    }
+
+    #[inline]
+    pub(super) fn posed(&self, slot: u32) -> Posed<'_> {
+        Posed {
+            shape: &self.shapes[slot as usize],
+            pose: self.pose(slot),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn filter(&self, slot: u32) -> Filter {
+        *self.filters.get(slot as usize).unwrap_or(&Filter::ALL)
+    }
+
+    /// Whether a step would report these two, if they touched.
+    #[inline]
+    pub(super) fn may_pair(&self, a: u32, b: u32) -> bool {
+        a != b && self.tag(a).pairs_with(self.tag(b)) && self.filter(a).allows(self.filter(b))
+    }
+
+    /// For a slot that has a body.
+    #[inline]
+    pub(super) fn user_data(&self, slot: u32) -> u64 {
+        self.user_data[key_of(self.id(slot))]
+    }
+
+    pub(super) fn insert(&mut self, body: Body) -> Result<BodyId> {
+        if self.len() == MOST_BODIES {
+            return Err(Error::TooMany {
+                name: "bodies",
+                limit: MOST_BODIES,
+            });
+        }
+        if self.len() == self.user_data.capacity() {
+            // Left alone it would double, where the other arrays grow by an eighth.
+            let mut roomier = SlotMap::with_capacity(self.len() + self.len() / 8 + 64);
+            roomier.clone_from(&self.user_data);
+            self.user_data = roomier;
+        }
+        let id = id_of(self.user_data.insert(body.user_data));
+        let index = id.slot() as usize;
+        if index >= self.slot_count() {
+            refit(&mut self.headers, index + 1, Header::VACANT);
+            refit(&mut self.colliders, index + 1, Collider::default());
+            refit(&mut self.shapes, index + 1, Shape::point());
+        }
+        self.colliders[index] = Collider::new(Posed {
+            shape: &body.shape,
+            pose: body.pose,
+        });
+        self.headers[index] = Header::new(&self.colliders[index], Tag::new(id, &body));
+        self.shapes[index] = body.shape;
+        self.set_filter(id.slot(), body.filter);
+        self.bullets.extend(body.bullet.then_some(id.slot()));
+        Ok(id)
+    }
+
+    pub(super) fn remove(&mut self, slot: u32) {
+        self.set_bullet(slot, false);
+        self.trails.remove(slot);
+        self.user_data.remove(key_of(self.id(slot)));
+        self.headers[slot as usize] = Header::VACANT;
+        self.shapes[slot as usize] = Shape::point();
+    }
+
+    #[inline]
+    pub(super) fn set_shape(&mut self, slot: u32, shape: Shape) {
+        let (index, tag) = (slot as usize, self.tag(slot).with_kind(shape.kind()));
+        self.colliders[index] = Collider::new(Posed {
+            shape: &shape,
+            pose: self.pose(slot),
+        });
+        self.headers[index] = Header::new(&self.colliders[index], tag);
+        self.shapes[index] = shape;
+    }
+
+    /// For an empty world. The slot that is freed last is the first to be handed out again.
+    pub(super) fn free_slots_in_order(&mut self) {
+        let slots = 1..self.slot_count();
+        let mut keys: Vec<_> = slots.map(|_| self.user_data.insert(0)).collect();
+        keys.sort_unstable_by_key(|&key| std::cmp::Reverse(id_of(key)));
+        keys.into_iter()
+            .for_each(|key| _ = self.user_data.remove(key));
+    }
+
+    pub(super) fn set_filter(&mut self, slot: u32, filter: Filter) {
+        if filter != Filter::ALL || !self.filters.is_empty() {
+            refit(&mut self.filters, self.headers.len(), Filter::ALL);
+            self.filters[slot as usize] = filter;
+        }
+    }
+
+    /// Sets or clears one of the flags of a [`Tag`].
+    pub(super) fn set_flag(&mut self, slot: u32, flag: u64, set: bool) {
+        let header = &mut self.headers[slot as usize];
+        header.set_tag(header.tag().with(flag, set));
+    }
+
+    pub(super) fn set_bullet(&mut self, slot: u32, bullet: bool) {
+        self.set_flag(slot, Tag::BULLET, bullet);
+        if !bullet {
+            self.bullets.remove(&slot);
+        } else if self.bullets.insert(slot) {
+            self.trails.remove(slot);
+        }
+    }
+
+    /// Call before a body moves. It is kept out of the loops of worlds that have no bullets.
+    #[inline(never)]
+    pub(super) fn begin_trail(&mut self, slot: u32) {
+        self.trails.insert(slot, self.pose(slot));
+    }
+
+    pub(super) fn set_user_data(&mut self, slot: u32, user_data: u64) {
+        let key = key_of(self.id(slot));
+        self.user_data[key] = user_data;
+    }
+}
+
+// A key has its version in the high half. An id has its slot there, so that ids sort by slot.
+#[inline]
+fn id_of(key: DefaultKey) -> BodyId {
+    BodyId::from_bits(key.data().as_ffi().rotate_left(32))
+}
+
+#[inline]
+fn key_of(id: BodyId) -> DefaultKey {
+    KeyData::from_ffi(id.to_bits().rotate_left(32)).into()
+}
