@@ -13,7 +13,7 @@ use super::search::Entries;
 use super::subgrid::{Builder, LevelRef};
 use super::{QueryVolume, Search, Source};
 use crate::math::tree::STOP;
-use crate::work::refit;
+use crate::work::{compact, refit};
 
 /// A generation is merged with the smaller ones unless it is this many times their size.
 const MERGE_RATIO: usize = 8;
@@ -93,11 +93,38 @@ impl Grid {
     #[inline]
     pub(crate) fn expire(&mut self, slot: u32, source: &impl Source) {
         // The usual case is kept short, since it is inlined into the caller's loop.
-        if *self.queried.0.get_mut() || self.linked.is_in_use() || self.early.get().is_some() {
+        if self.is_among_queries() {
             self.expire_among_queries(slot, source);
         } else {
             self.enqueue(slot);
         }
+    }
+
+    /// Whether queries come between the changes, and so must see each at once.
+    #[inline(always)]
+    pub(crate) fn is_among_queries(&mut self) -> bool {
+        *self.queried.0.get_mut() || self.linked.is_in_use() || self.early.get().is_some()
+    }
+
+    /// [`Grid::expire`] for each, in a grid that is not among queries.
+    pub(crate) fn enqueue_many(&mut self, slots: &[u32]) {
+        let (homes, next, start) = (&mut self.homes[..], self.next, self.waiting.len());
+        let largest = self.generations.first().map_or(NO_GENERATION, |it| it.0);
+        let mut left_largest = 0;
+        self.waiting.extend_from_slice(slots);
+        let count = compact(&mut self.waiting[start..], |slot| {
+            let home = std::mem::replace(&mut homes[slot as usize], next);
+            // A count in memory would make each slot wait for the last.
+            left_largest += u32::from(home == largest);
+            if (home != largest) & (home != next) {
+                let residents = &mut self.residents[home as usize % GENERATION_IDS];
+                *residents = residents.wrapping_sub(1);
+            }
+            home != next
+        });
+        self.waiting.truncate(start + count);
+        let residents = &mut self.residents[largest as usize];
+        *residents = residents.wrapping_sub(left_largest);
     }
 
     #[inline]
@@ -239,7 +266,7 @@ impl Grid {
 
     /// Sets memory aside for the small generations that follow one of this many bodies.
     pub(crate) fn reserve_spares(&mut self, bodies: usize) {
-        let mut size = bodies;
+        let mut size = bodies / 2;
         while self.generations.len() + self.spare.len() < MOST_SPARES {
             let mut spare = Generation::default();
             size /= 2;

@@ -362,14 +362,13 @@ impl<S: Simd> Xy<Wide<S>> {
         )
     }
 
-    /// The x and y of each lane in turn.
+    /// Writes one point for each lane.
     #[inline(always)]
-    pub(crate) fn interleaved(self) -> [Row; 2] {
-        let (mut rows, lanes) = ([[0.0; MAX_LANES]; 2], Wide::<S>::LANES);
+    pub(crate) fn store(self, points: &mut [[f64; 2]]) {
+        let (first, second) = points.as_flattened_mut().split_at_mut(Wide::<S>::LANES);
         let (low, high) = self.x.0.interleave(self.y.0);
-        low.store_slice(&mut rows.as_flattened_mut()[..lanes]);
-        high.store_slice(&mut rows.as_flattened_mut()[lanes..2 * lanes]);
-        rows
+        low.store_slice(first);
+        high.store_slice(second);
     }
 
     #[inline(always)]

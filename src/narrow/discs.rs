@@ -1,38 +1,46 @@
 //! The test of two discs, cut down to what one contact point needs.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
 use super::convex::{Discs, Frame};
 use super::{ContactPoint, Fields, Manifold};
-use crate::math::Vec2;
-use crate::math::lanes::{Row, Wide, Xy};
+use crate::math::lanes::{Wide, Xy};
 
-/// The manifold of a pair of discs in each lane. It has the bits that the table's entry gives.
-pub(crate) struct DiscManifolds<S: Simd> {
-    /// The x and y of each lane in turn, so that a vector is copied out in one piece.
-    normals: [Row; 2],
-    positions: [Row; 2],
-    separation: Wide<S>,
+/// The manifolds of some pairs of discs. They have the bits that the table's entry gives.
+#[repr(align(64))]
+pub(crate) struct DiscManifolds<const COUNT: usize> {
+    normals: [[f64; 2]; COUNT],
+    positions: [[f64; 2]; COUNT],
+    separations: [f64; COUNT],
 }
 
-impl<S: Simd> DiscManifolds<S> {
-    /// For discs that surely touch.
+impl<const COUNT: usize> DiscManifolds<COUNT> {
+    pub(crate) const ZEROS: Self = Self {
+        normals: [[0.0; 2]; COUNT],
+        positions: [[0.0; 2]; COUNT],
+        separations: [0.0; COUNT],
+    };
+
+    /// Works out one vector of them, from `first` on, for discs that surely touch.
     #[inline(always)]
-    pub(crate) fn new(a: Fields<Wide<S>>, b: Fields<Wide<S>>, margin: f64) -> Self {
+    pub(crate) fn set<S: Simd>(
+        &mut self,
+        first: usize,
+        a: Fields<Wide<S>>,
+        b: Fields<Wide<S>>,
+        margin: f64,
+    ) {
         let frame = Frame::new(a, b, margin);
-        let patch = Discs::in_frame(&frame);
-        Self {
-            // Adding zero turns -0 into 0.
-            normals: (patch.normal + Xy::new(frame.zero, frame.zero)).interleaved(),
-            positions: (patch.deepest.position + a.position).interleaved(),
-            separation: patch.deepest.separation,
-        }
+        let (patch, lanes) = (Discs::in_frame(&frame), first..first + Wide::<S>::LANES);
+        // Adding zero turns -0 into 0.
+        (patch.normal + Xy::new(frame.zero, frame.zero)).store(&mut self.normals[lanes.clone()]);
+        (patch.deepest.position + a.position).store(&mut self.positions[lanes.clone()]);
+        (patch.deepest.separation.0).store_slice(&mut self.separations[lanes]);
     }
 
     #[inline(always)]
-    pub(crate) fn write(&self, lane: usize, manifold: &mut Manifold) {
-        let vector = |rows: &[Row; 2]| Vec2::from(rows.as_flattened().as_chunks::<2>().0[lane]);
-        let point = ContactPoint::new(vector(&self.positions), self.separation.0[lane], 0);
-        manifold.overwrite(vector(&self.normals), point);
+    pub(crate) fn write(&self, index: usize, manifold: &mut Manifold) {
+        let point = ContactPoint::new(self.positions[index].into(), self.separations[index], 0);
+        manifold.overwrite(self.normals[index].into(), point);
     }
 }

@@ -71,7 +71,7 @@ pub(crate) fn refit<T: Clone>(list: &mut Vec<T>, len: usize, filler: T) {
 /// Moves the items to keep to the front, and returns how many. Unlike `Vec::retain`, it has no
 /// branch to guess.
 #[inline(always)]
-pub(crate) fn compact<T: Copy>(items: &mut [T], keep: impl Fn(T) -> bool) -> usize {
+pub(crate) fn compact<T: Copy>(items: &mut [T], mut keep: impl FnMut(T) -> bool) -> usize {
     let mut kept = 0;
     for index in 0..items.len() {
         let item = items[index];
@@ -84,6 +84,10 @@ pub(crate) fn compact<T: Copy>(items: &mut [T], keep: impl Fn(T) -> bool) -> usi
 /// A value for places that are yet to be written.
 pub(crate) trait Blank: Copy {
     const BLANK: Self;
+}
+
+impl Blank for u32 {
+    const BLANK: Self = 0;
 }
 
 /// A [`Buffer`] that keeps its old items past its end. Room in it can then be handed out to be

@@ -1,6 +1,7 @@
 //! Which bodies have changed since the last step, and so must have their pairs tested again.
 
 use super::storage::Tag;
+use crate::grid::Pair;
 use crate::work::refit;
 
 #[derive(Clone)]
@@ -73,6 +74,11 @@ impl Changes {
         self.stamps[slot as usize] == self.now
     }
 
+    #[inline(always)]
+    pub(super) fn contains_either(&self, pair: Pair) -> bool {
+        self.contains(pair.a()) | self.contains(pair.b())
+    }
+
     /// If no mobile body rests, every pair has changed.
     pub(super) fn any_rest(&self) -> bool {
         self.resting > 0
@@ -83,15 +89,20 @@ impl Changes {
         self.mobile - self.resting
     }
 
-    /// Visits the slots that have changed, in order.
+    /// Visits the slots that have changed, in order, a few at a time.
     #[inline]
-    pub(super) fn for_each(&self, mut visit: impl FnMut(u32)) {
-        const RUN: usize = 32;
+    pub(super) fn for_each_run(&self, mut visit: impl FnMut(&mut [u32])) {
+        const RUN: usize = 64;
+        let mut slots = [0; RUN];
         for (first, run) in (0..).step_by(RUN).zip(self.stamps.chunks(RUN)) {
             // With no early exit, this compares a vector at a time.
             if run.iter().fold(false, |any, &it| any | (it == self.now)) {
-                let changed = (first..).zip(run).filter(|&(_, &it)| it == self.now);
-                changed.for_each(|(slot, _)| visit(slot));
+                let mut count = 0;
+                for (slot, &stamp) in (first..).zip(run) {
+                    slots[count % RUN] = slot;
+                    count += usize::from(stamp == self.now);
+                }
+                visit(&mut slots[..count]);
             }
         }
     }

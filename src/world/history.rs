@@ -84,6 +84,11 @@ impl History {
         &self.geometry.contacts
     }
 
+    /// The same, to be overwritten, unless a caller still holds them.
+    pub(super) fn unshared_contacts(&mut self) -> Option<&mut Rewritable<Contact>> {
+        Arc::get_mut(&mut self.geometry).map(|geometry| &mut geometry.contacts)
+    }
+
     /// An empty report, in memory that no caller still holds. Unless the latest contacts are still
     /// needed, it takes theirs, which is likelier to be in a cache.
     pub(super) fn blank_report(&mut self, keep_contacts: bool) -> Report {

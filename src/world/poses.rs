@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::World;
 use super::changes::Stamped;
-use super::index::Anchors;
+use super::index::Turn;
 use super::storage::{Header, Storage};
 use crate::body::BodyId;
 use crate::error::{Error, Result};
 use crate::math::{Pose, Rot, Vec2, check};
 use crate::narrow::Collider;
-use crate::work::{chunks, share};
+use crate::work::{Rewritable, chunks, share};
 
 /// Poses checked or written in one job.
 const CHUNK: usize = 4096;
@@ -136,32 +136,27 @@ impl World {
         if !self.storage.bullets.is_empty() {
             (ids.iter()).for_each(|id| self.storage.begin_trail(id.slot()));
         }
-        let mut rest = self.pose_writer();
-        let write = |moves: &mut Moves, (range, mut writer): (Range<usize>, PoseWriter<'_>)| {
-            let mut stamped = moves.stamped;
-            for (id, &value) in ids[range.clone()].iter().zip(&values[range]) {
-                let present = writer.colliders[id.slot() as usize - writer.first].pose();
-                if writer.write(id.slot(), pose(value, present.rot()), &mut stamped) {
-                    moves.expired.push(id.slot());
-                }
-            }
-            moves.stamped = stamped;
+        let write = |moves: &mut Moves, (range, writer): (Range<usize>, PoseWriter<'_>)| {
+            writer.write_all(&ids[range.clone()], &values[range], pose, moves);
         };
         if let [only] = moves {
-            only.expired.reserve(ids.len());
-            write(only, (0..ids.len(), rest));
+            for range in chunks(0..ids.len(), CHUNK) {
+                write(only, (range, self.pose_writer()));
+                self.note_moves(only);
+            }
         } else {
+            let mut rest = self.pose_writer();
             let job = |range: Range<usize>| (range.clone(), rest.split_off(ids[range.end - 1]));
             let jobs: Vec<_> = chunks(0..ids.len(), CHUNK).map(job).collect();
             share(moves, jobs.into_iter(), write);
+            moves.iter_mut().for_each(|moves| self.note_moves(moves));
         }
-        for Moves {
-            stamped, expired, ..
-        } in moves
-        {
-            self.changes.add(std::mem::take(stamped));
-            (expired.drain(..)).for_each(|slot| self.index.expire(slot, &self.storage));
-        }
+    }
+
+    fn note_moves(&mut self, moves: &mut Moves) {
+        self.changes.add(std::mem::take(&mut moves.stamped));
+        self.index.expire_many(&moves.expired, &self.storage);
+        moves.expired.clear();
     }
 
     #[inline(always)]
@@ -172,7 +167,9 @@ impl World {
             colliders: &mut self.storage.colliders,
             stamps: &mut self.changes.stamps,
             now: self.changes.now,
-            anchors: &self.index.anchors,
+            anchors: &self.index.anchors.positions,
+            turns: &self.index.anchors.turns,
+            skins: &self.index.anchors.skins,
         }
     }
 }
@@ -184,7 +181,7 @@ pub(super) struct Moves {
     any_descend: bool,
     stamped: Stamped,
     /// The slots of the bodies that left their skins.
-    expired: Vec<u32>,
+    expired: Rewritable<u32>,
 }
 
 /// Returns whether the ids ascend.
@@ -229,10 +226,40 @@ struct PoseWriter<'a> {
     colliders: &'a mut [Collider],
     stamps: &'a mut [u8],
     now: u8,
-    anchors: &'a Anchors,
+    anchors: &'a [Vec2],
+    turns: &'a [Turn],
+    skins: &'a [f32],
 }
 
 impl PoseWriter<'_> {
+    #[inline(never)]
+    fn write_all<T: Copy>(
+        self,
+        ids: &[BodyId],
+        values: &[T],
+        pose: impl Fn(T, Rot) -> Pose,
+        moves: &mut Moves,
+    ) {
+        // With slices of one length, one check of a slot serves them all.
+        let len = self.headers.len();
+        let mut writer = PoseWriter {
+            colliders: &mut self.colliders[..len],
+            stamps: &mut self.stamps[..len],
+            anchors: &self.anchors[..len],
+            skins: &self.skins[..len],
+            ..self
+        };
+        let (mut stamped, start, mut count) = (moves.stamped, moves.expired.len(), 0);
+        let expired = moves.expired.append(ids.len());
+        for (id, &value) in ids.iter().zip(values) {
+            let present = writer.colliders[id.slot() as usize - writer.first].pose();
+            expired[count] = id.slot();
+            count += usize::from(writer.write(id.slot(), pose(value, present.rot()), &mut stamped));
+        }
+        moves.expired.truncate(start + count);
+        moves.stamped = stamped;
+    }
+
     /// Returns whether the body's entry in the grid must expire.
     #[inline(always)]
     fn write(&mut self, slot: u32, pose: Pose, stamped: &mut Stamped) -> bool {
@@ -243,15 +270,15 @@ impl PoseWriter<'_> {
         }
         let tag = header.tag();
         stamped.stamp(&mut self.stamps[index], self.now, tag);
-        let drift = if self.anchors.rots.is_empty() {
-            header.set_center(pose.position());
-            self.anchors.shift(slot, pose.position())
-        } else {
+        let mut drift = (pose.position() - self.anchors[index]).magnitude();
+        if let Some(turn) = self.turns.get(index) {
             header.set_center(collider.center(tag.kind()));
-            self.anchors.drift(slot, pose, collider.lever(tag.kind()))
-        };
+            drift += turn.drift(pose.rot());
+        } else {
+            header.set_center(pose.position());
+        }
         // The drift of an unbounded body may be NaN.
-        let is_within_skin = drift < self.anchors.skin(slot);
+        let is_within_skin = drift < f64::from(self.skins[index]);
         !is_within_skin
     }
 
@@ -264,7 +291,10 @@ impl PoseWriter<'_> {
             headers: self.headers.split_off_mut(count).unwrap_or_default(),
             colliders: self.colliders.split_off_mut(count).unwrap_or_default(),
             stamps: self.stamps.split_off_mut(count).unwrap_or_default(),
-            ..*self
+            now: self.now,
+            anchors: self.anchors.split_off(count).unwrap_or_default(),
+            turns: self.turns.split_off(count).unwrap_or_default(),
+            skins: self.skins.split_off(count).unwrap_or_default(),
         }
     }
 }

@@ -3,8 +3,10 @@
 //! A body's entry and its candidate pairs hold for as long as no point of it has moved as far as
 //! its skin along either axis.
 
-use crate::math::{Pose, Rot, Vec2};
+use crate::math::{Pose, Rot, Vec2, min};
+use crate::shape::Kind;
 use crate::work::refit;
+use crate::world::storage::Storage;
 
 /// The skin of a body whose entry has expired. Any sum with it is below zero.
 const EXPIRED: f32 = f32::NEG_INFINITY;
@@ -13,7 +15,7 @@ const EXPIRED: f32 = f32::NEG_INFINITY;
 pub(crate) struct Anchors {
     pub positions: Vec<Vec2>,
     /// Empty for as long as the world has had only discs, which look the same at any angle.
-    pub rots: Vec<Rot>,
+    pub turns: Vec<Turn>,
     pub skins: Vec<f32>,
     /// The value of `clock` when each was set.
     times: Vec<u16>,
@@ -21,43 +23,81 @@ pub(crate) struct Anchors {
     clock: u16,
 }
 
+/// The rotation that a body was entered with.
+#[derive(Clone, Copy)]
+pub(crate) struct Turn {
+    pub rot: Rot,
+    /// The body's core is within this of its origin along both axes.
+    lever: f64,
+}
+
+impl Turn {
+    const OF_DISC: Self = Self {
+        rot: Rot::IDENTITY,
+        lever: 0.0,
+    };
+
+    /// The most that turning to `rot` moves a point of the body along an axis.
+    #[inline(always)]
+    pub(crate) fn drift(&self, rot: Rot) -> f64 {
+        ((rot.cos() - self.rot.cos()).abs() + (rot.sin() - self.rot.sin()).abs()) * self.lever
+    }
+}
+
 impl Anchors {
     pub(super) fn make_room(&mut self, slots: usize) {
         refit(&mut self.positions, slots, Vec2::ZERO);
         refit(&mut self.skins, slots, EXPIRED);
         refit(&mut self.times, slots, 0);
-        if !self.rots.is_empty() {
-            self.keep_rots();
+        if !self.turns.is_empty() {
+            refit(&mut self.turns, slots, Turn::OF_DISC);
         }
-    }
-
-    pub(super) fn keep_rots(&mut self) {
-        refit(&mut self.rots, self.positions.len(), Rot::IDENTITY);
     }
 
     pub(super) fn tick(&mut self) {
         self.clock = self.clock.wrapping_add(1);
     }
 
-    #[inline(always)]
-    pub(super) fn set(&mut self, slot: u32, pose: Pose, skin: f64) {
-        let index = slot as usize;
-        self.positions[index] = pose.position();
-        if let Some(rot) = self.rots.get_mut(index) {
-            *rot = pose.rot();
+    /// Anchors bodies where they are. Those that are mobile get the skin.
+    pub(super) fn set(&mut self, slots: &[u32], skin: f64, storage: &Storage) {
+        let (count, clock, margin) = (storage.slot_count(), self.clock, storage.margin);
+        let (headers, colliders) = (&storage.headers[..count], &storage.colliders[..count]);
+        let (skins, times) = (&mut self.skins[..count], &mut self.times[..count]);
+        let (positions, turns) = (&mut self.positions[..count], &mut self.turns[..]);
+        for index in slots.iter().map(|&slot| slot as usize) {
+            let header = &headers[index];
+            // A skin much thicker than its body would crowd it with candidates.
+            let skin = min(skin, 2.0 * header.radius() + margin) as f32;
+            skins[index] = if header.tag().is_mobile() { skin } else { 0.0 };
+            times[index] = clock;
+            positions[index] = match turns.get_mut(index) {
+                Some(turn) => {
+                    let pose = colliders[index].pose();
+                    turn.rot = pose.rot();
+                    pose.position()
+                }
+                None => header.center(),
+            };
         }
-        (self.skins[index], self.times[index]) = (skin as f32, self.clock);
     }
 
     #[inline(always)]
-    pub(super) fn expire(&mut self, slot: u32) {
-        self.skins[slot as usize] = EXPIRED;
+    pub(super) fn expire(&mut self, slots: &[u32]) {
+        let skins = &mut self.skins[..];
+        (slots.iter()).for_each(|&slot| skins[slot as usize] = EXPIRED);
     }
 
     /// For a body that is new or was edited. It counts as too fast for any skin to help.
     #[inline]
-    pub(super) fn forget(&mut self, slot: u32) {
-        self.positions[slot as usize].x = f64::INFINITY;
+    pub(super) fn forget(&mut self, slot: u32, storage: &Storage) {
+        let (index, kind) = (slot as usize, storage.tag(slot).kind());
+        self.positions[index].x = f64::INFINITY;
+        if kind != Kind::Disc && self.turns.is_empty() {
+            refit(&mut self.turns, self.positions.len(), Turn::OF_DISC);
+        }
+        if let Some(turn) = self.turns.get_mut(index) {
+            turn.lever = storage.colliders[index].lever(kind);
+        }
     }
 
     /// The skin of an entry that holds, and otherwise less than zero.
@@ -69,27 +109,18 @@ impl Anchors {
     /// For a body with a skin.
     #[inline]
     pub(super) fn pose(&self, slot: u32) -> Pose {
-        let rot = self.rots.get(slot as usize).unwrap_or(&Rot::IDENTITY);
-        Pose::new(self.positions[slot as usize], *rot)
+        Pose::new(self.positions[slot as usize], self.turn(slot).rot)
     }
 
-    /// The most that a point has moved along an axis, if it is within `lever` of the body's origin
-    /// along both.
-    #[inline(always)]
-    pub(crate) fn drift(&self, slot: u32, pose: Pose, lever: f64) -> f64 {
-        let (rot, anchor) = (pose.rot(), self.pose(slot).rot());
-        let turn = (rot.cos() - anchor.cos()).abs() + (rot.sin() - anchor.sin()).abs();
-        self.shift(slot, pose.position()) + turn * lever
+    #[inline]
+    fn turn(&self, slot: u32) -> &Turn {
+        self.turns.get(slot as usize).unwrap_or(&Turn::OF_DISC)
     }
 
-    /// [`Anchors::drift`] for a disc.
-    #[inline(always)]
-    pub(crate) fn shift(&self, slot: u32, position: Vec2) -> f64 {
-        (position - self.positions[slot as usize]).magnitude()
-    }
-
-    /// The steps since the anchor was set.
-    pub(super) fn age(&self, slot: u32) -> u16 {
-        self.clock.wrapping_sub(self.times[slot as usize]).max(1)
+    /// How far a point of the body has gone along an axis in each step since it was anchored.
+    pub(super) fn speed(&self, slot: u32, pose: Pose) -> f64 {
+        let shift = (pose.position() - self.positions[slot as usize]).magnitude();
+        let steps = self.clock.wrapping_sub(self.times[slot as usize]).max(1);
+        (shift + self.turn(slot).drift(pose.rot())) / f64::from(steps)
     }
 }

@@ -7,13 +7,14 @@ mod source;
 
 use smallvec::SmallVec;
 
-pub(super) use anchors::Anchors;
+pub(super) use anchors::{Anchors, Turn};
 
 use super::changes::Changes;
 use super::storage::{Storage, Tag};
 use crate::grid::{Builder, Grid, Interest, QueryVolume, Search};
-use crate::math::{Bounds, min};
+use crate::math::Bounds;
 use crate::shape::Kind;
+use crate::work::compact;
 use skin::{SAMPLES, Sample, SkinPolicy};
 use source::Bodies;
 
@@ -55,9 +56,19 @@ impl Index {
 
     #[inline(always)]
     fn expire_in(&mut self, fixed: bool, slot: u32, storage: &Storage) {
-        self.anchors.expire(slot);
+        self.anchors.expire(&[slot]);
         let (grid, bodies) = self.grid_mut(fixed, storage);
         grid.expire(slot, &bodies);
+    }
+
+    /// [`Index::expire`] for each.
+    pub(super) fn expire_many(&mut self, slots: &[u32], storage: &Storage) {
+        let is_fixed = |&slot: &u32| storage.tag(slot).is_fixed();
+        if self.moving.is_among_queries() || slots.iter().any(is_fixed) {
+            return slots.iter().for_each(|&slot| self.expire(slot, storage));
+        }
+        self.anchors.expire(slots);
+        self.moving.enqueue_many(slots);
     }
 
     pub(super) fn expire_all(&mut self, storage: &Storage) {
@@ -68,10 +79,7 @@ impl Index {
     #[inline]
     pub(super) fn note_edit(&mut self, slot: u32, before: Tag, storage: &Storage) {
         let after = storage.tag(slot);
-        if after.kind() != Kind::Disc && self.anchors.rots.is_empty() {
-            self.anchors.keep_rots();
-        }
-        self.anchors.forget(slot);
+        self.anchors.forget(slot, storage);
         if before != Tag::VACANT {
             self.expire_in(before.is_fixed(), slot, storage);
         }
@@ -163,10 +171,10 @@ impl Index {
             return;
         }
         if moved > self.moving.waiting().len() && moved * SLOTS_PER_MOVE >= storage.slot_count() {
-            changes.for_each(|slot| {
-                if storage.tag(slot).is_mobile() {
-                    self.expire_in(false, slot, storage);
-                }
+            changes.for_each_run(|slots| {
+                let mobile = compact(slots, |slot| storage.tag(slot).is_mobile());
+                self.anchors.expire(&slots[..mobile]);
+                self.moving.enqueue_many(&slots[..mobile]);
             });
         }
         let mut samples = self.sample_waiting(storage);
@@ -179,13 +187,8 @@ impl Index {
         let slots = waiting.iter().step_by((waiting.len() / SAMPLES) | 1);
         let mobile = slots.filter(|&&slot| storage.tag(slot).is_mobile());
         let sample = |&slot: &u32| {
-            let collider = &storage.colliders[slot as usize];
-            let lever = collider.lever(storage.tag(slot).kind());
-            let drift = self.anchors.drift(slot, collider.pose(), lever);
-            let (speed, size) = (
-                drift / f64::from(self.anchors.age(slot)),
-                size_of(slot, storage),
-            );
+            let size = 2.0 * storage.headers[slot as usize].radius() + storage.margin;
+            let speed = self.anchors.speed(slot, storage.pose(slot));
             let speed = if speed < size { speed } else { f64::INFINITY };
             Sample { size, speed }
         };
@@ -195,19 +198,9 @@ impl Index {
     /// Enters the bodies whose entries have expired, where they are now.
     pub(super) fn enter_waiting(&mut self, storage: &Storage, builder: &mut Builder) {
         let entered = self.moving.waiting().len();
-        for &slot in self.moving.waiting() {
-            // A skin much thicker than its body would crowd it with candidates.
-            let skin = match storage.tag(slot).is_mobile() {
-                true => min(self.policy.skin, size_of(slot, storage)),
-                false => 0.0,
-            };
-            self.anchors.set(slot, storage.pose(slot), skin);
-        }
-        for &slot in self.fixed.waiting() {
-            if !storage.tag(slot).is_mobile() {
-                self.anchors.set(slot, storage.pose(slot), 0.0);
-            }
-        }
+        // A body that has stopped being fixed waits in both grids.
+        (self.anchors).set(self.fixed.waiting(), 0.0, storage);
+        (self.anchors).set(self.moving.waiting(), self.policy.skin, storage);
         builder.threads = storage.threads;
         for fixed in [false, true] {
             let (grid, bodies) = self.grid_mut(fixed, storage);
@@ -222,10 +215,4 @@ impl Index {
         self.moving.end_step();
         self.fixed.end_step();
     }
-}
-
-/// The width of a body's bounding circle, with the contact margin.
-#[inline(always)]
-fn size_of(slot: u32, storage: &Storage) -> f64 {
-    2.0 * storage.headers[slot as usize].radius() + storage.margin
 }

@@ -88,7 +88,7 @@ impl Source for Bodies<'_> {
         }
         let mut fields = Fields::new(Wide::columns(simd, &rows));
         if has_skin.any_true() {
-            let rot = |lane: usize| anchors.rots[slots[lane] as usize];
+            let rot = |lane: usize| anchors.turns[slots[lane] as usize].rot;
             let turn = Xy::from_fn(simd, |lane| Vec2::new(rot(lane).cos(), rot(lane).sin()));
             fields.turn = Xy::pick(has_skin, turn, fields.turn);
             fields.position = Xy::pick(has_skin, Xy::from_fn(simd, position), fields.position);

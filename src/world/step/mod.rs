@@ -3,6 +3,7 @@
 mod broad;
 mod bullets;
 mod narrow;
+mod reuse;
 mod stats;
 
 pub(super) use broad::Candidates;
@@ -21,6 +22,7 @@ pub(super) struct Scratch {
     pub moves: PerThread<Moves>,
     broad: broad::Scratch,
     testers: PerThread<narrow::Tester>,
+    reuse: reuse::Reuse,
 }
 
 const NO_LIMIT: usize = usize::MAX;
@@ -125,22 +127,26 @@ impl World {
             storage,
             changes,
             candidates,
-            history,
             detail,
             quota: &quota,
         };
         let testers = &mut scratch.testers;
-        let stats = phase!("contacts", phase.run(last.effort, testers, &mut report));
+        let mut stats = phase!("contacts", phase.run(last.effort, testers, &mut report));
         if !storage.bullets.is_empty() {
             let touches = &mut report.touches;
             phase!("bullets", bullets::sweep(storage, index, &quota, touches));
         }
+        let reuse = &mut scratch.reuse;
+        quota.add(phase!("contacts", reuse.plan(history, &report, changes)));
         if quota.is_exceeded() {
             let struck = report.touches.struck.iter().map(|touch| touch.pair.into());
             let pairs = candidates.iter().copied().chain(struck);
             return Err(refusal(broad::most_crowded(pairs, storage)));
         }
 
+        stats.reused_contacts = phase!("contacts", reuse.merge(history, &mut report, detail));
+        stats.contacts = report.touches.solid.len();
+        report.settle();
         *last = stats.with_grid(index);
         history.advance(report, detail);
         changes.clear();

@@ -74,7 +74,6 @@ impl Stats {
         self.candidates += other.candidates;
         self.exact_tests += other.exact_tests;
         self.effort += other.effort;
-        self.reused_contacts += other.reused_contacts;
     }
 
     pub(super) fn with_grid(mut self, index: &Index) -> Self {

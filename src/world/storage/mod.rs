@@ -11,7 +11,7 @@ use fearless_simd::Level;
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
 pub(super) use header::{Header, Tag, circles_meet};
-pub(super) use lanes::HeaderLanes;
+pub(super) use lanes::{HeaderLanes, HeaderPairs};
 pub(super) use sparse_set::SparseSet;
 
 use crate::body::{Body, BodyId, Filter};

@@ -184,9 +184,13 @@ fn sort_bins<'a, R: Iterator<Item = &'a [Pair]> + Clone>(
         .iter_mut()
         .fold(false, |any, it| any | std::mem::take(&mut it.saw_repeats))
     {
-        let last = std::cell::Cell::new(None);
-        let distinct = compact(sorted, |pair| last.replace(Some(pair)) != Some(pair));
+        let (mut last, with_repeats) = (None, sorted.len());
+        let distinct = compact(sorted, |pair| last.replace(pair) != Some(pair));
         sorted.truncate(distinct);
+        // Long bodies side by side meet many times over.
+        if 2 * distinct < with_repeats {
+            sorted.shrink();
+        }
     }
     sorted.settle();
 }

@@ -5,17 +5,13 @@ use fearless_simd::prelude::*;
 
 use crate::grid::Pair;
 use crate::math::lanes::{MAX_LANES, Wide};
-use crate::math::{prefetch_at, with_simd};
-use crate::world::storage::{HeaderLanes, Storage, Tag, circles_meet};
+use crate::math::with_simd;
+use crate::world::storage::{HeaderPairs, Storage, Tag, circles_meet};
 
 /// Enough candidates to fill vectors of every kind, and few enough for their bodies to stay cached.
 pub(super) const BLOCK: usize = 512;
 /// A block, and room to store a whole vector at its end.
 pub(super) const PADDED_BLOCK: usize = BLOCK + MAX_LANES;
-
-/// How many candidates ahead a body is asked for, in a world too large for a core's own cache.
-const LOOKAHEAD: usize = 48;
-const CACHED_BODIES: usize = 1 << 14;
 
 /// In the first tag of a survivor: the pair needs a shape-pair test. No survivor is disabled.
 const UNDECIDED: u64 = Tag::DISABLED;
@@ -54,37 +50,22 @@ impl Survivors {
         self.a[index] & UNDECIDED != 0
     }
 
-    /// Takes the first `count` of the pairs. Returns how many of them could be reported at all.
-    pub(super) fn reject(&mut self, pairs: &[Pair], count: usize, storage: &Storage) -> usize {
-        debug_assert!(count <= BLOCK);
-        let ahead = (pairs.get(LOOKAHEAD..)).filter(|_| storage.slot_count() > CACHED_BODIES);
-        let (pairs, ahead) = (&pairs[..count], ahead.unwrap_or_default());
-        with_simd!(storage.simd, simd => self.reject_with(simd, pairs, ahead, storage))
+    /// Returns how many of the pairs could be reported at all.
+    pub(super) fn reject(&mut self, pairs: &[Pair], storage: &Storage) -> usize {
+        debug_assert!(pairs.len() <= BLOCK);
+        with_simd!(storage.simd, simd => self.reject_with(simd, pairs, storage))
     }
 
     #[inline(always)]
-    fn reject_with<S: Simd>(
-        &mut self,
-        simd: S,
-        pairs: &[Pair],
-        ahead: &[Pair],
-        storage: &Storage,
-    ) -> usize {
+    fn reject_with<S: Simd>(&mut self, simd: S, pairs: &[Pair], storage: &Storage) -> usize {
         let (lanes, headers) = (Wide::<S>::LANES, &storage.headers[..]);
         let margin = Wide::<S>(S::f64s::splat(simd, storage.margin));
         let (mut candidates, mut len, mut undecided) = (0, 0, 0);
-        let (mut ahead, mut flags) = (ahead.chunks_exact(lanes), S::u64s::splat(simd, 0));
-        // Lanes past the end have the vacant slot 0.
-        let (whole, rest) = pairs.split_at(pairs.len() / lanes * lanes);
-        let mut padded = [Pair::default(); MAX_LANES];
-        padded[..rest.len()].copy_from_slice(rest);
-        for pairs in [whole, &padded[..rest.len().next_multiple_of(lanes)]] {
-            for pairs in pairs.chunks_exact(lanes) {
-                for pair in ahead.next().unwrap_or_default() {
-                    prefetch_at(headers, pair.b() as usize);
-                }
-                let a = HeaderLanes::load(simd, headers, |lane| pairs[lane].a());
-                let b = HeaderLanes::load(simd, headers, |lane| pairs[lane].b());
+        let (mut gathered, mut flags) = (HeaderPairs::VACANT, S::u64s::splat(simd, 0));
+        for pairs in pairs.chunks(HeaderPairs::MOST) {
+            gathered.gather(headers, pairs, |pair| [pair.a(), pair.b()]);
+            for first in (0..pairs.len()).step_by(lanes) {
+                let [a, b] = gathered.lanes(simd, first);
                 let either = a.tags | b.tags;
                 let barred = (either & Tag::DISABLED) | (a.tags & b.tags & Tag::FIXED);
                 let is_candidate = barred.simd_eq(0) & !a.tags.simd_eq(b.tags);

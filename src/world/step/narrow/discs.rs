@@ -7,12 +7,11 @@ use fearless_simd::prelude::*;
 use super::circles::Survivors;
 use super::output::{Output, pair_of};
 use crate::contact::{Contact, Overlap, Touches};
-use crate::math::lanes::{MAX_LANES, Wide};
+use crate::math::lanes::Wide;
 use crate::math::with_simd;
 use crate::narrow::{DiscManifolds, Fields};
-use crate::work::Blank;
 use crate::world::history::Detail;
-use crate::world::storage::{HeaderLanes, Storage, Tag};
+use crate::world::storage::{HeaderPairs, Storage, Tag};
 
 /// Writes out a block in which few survivors are undecided.
 pub(super) fn test(survivors: &Survivors, storage: &Storage, output: &mut Output<'_>) {
@@ -66,28 +65,24 @@ fn write_contacts_with<S: Simd>(
     storage: &Storage,
     contacts: &mut [Contact],
 ) {
-    let lanes = Wide::<S>::LANES;
-    let (whole, rest) = pairs.split_at(pairs.len() / lanes * lanes);
-    let (contacts, last_contacts) = contacts.split_at_mut(whole.len());
-    let mut padded = ([Overlap::BLANK; MAX_LANES], [Contact::BLANK; MAX_LANES]);
-    padded.0[..rest.len()].copy_from_slice(rest);
-    let last = &padded.0[..rest.len().next_multiple_of(lanes)];
-    let (headers, margin) = (&storage.headers[..], storage.margin);
-    for (pairs, contacts) in [(whole, contacts), (last, &mut padded.1[..])] {
-        for (pairs, contacts) in (pairs.chunks_exact(lanes)).zip(contacts.chunks_exact_mut(lanes)) {
-            let a = HeaderLanes::load(simd, headers, |lane| pairs[lane].a.slot());
-            let b = HeaderLanes::load(simd, headers, |lane| pairs[lane].b.slot());
+    const MOST: usize = HeaderPairs::MOST;
+    let (lanes, mut gathered) = (Wide::<S>::LANES, HeaderPairs::VACANT);
+    let mut manifolds = DiscManifolds::<MOST>::ZEROS;
+    for (pairs, contacts) in pairs.chunks(MOST).zip(contacts.chunks_mut(MOST)) {
+        gathered.gather(&storage.headers, pairs, |pair| {
+            [pair.a.slot(), pair.b.slot()]
+        });
+        for first in (0..pairs.len()).step_by(lanes) {
+            let [a, b] = gathered.lanes(simd, first);
             let (a, b) = (
                 Fields::of_disc(a.center, a.radius),
                 Fields::of_disc(b.center, b.radius),
             );
-            let manifolds = DiscManifolds::new(a, b, margin);
-            for lane in 0..lanes {
-                let contact = &mut contacts[lane];
-                (contact.a, contact.b) = (pairs[lane].a, pairs[lane].b);
-                manifolds.write(lane, &mut contact.manifold);
-            }
+            manifolds.set(first, a, b, storage.margin);
+        }
+        for (index, (contact, pair)) in contacts.iter_mut().zip(pairs).take(MOST).enumerate() {
+            (contact.a, contact.b) = (pair.a, pair.b);
+            manifolds.write(index, &mut contact.manifold);
         }
     }
-    last_contacts.copy_from_slice(&padded.1[..rest.len()]);
 }

@@ -1,7 +1,6 @@
 //! Joins what the helper threads found to the end of the calling thread's report.
 
 use super::discs;
-use super::output::Results;
 use crate::contact::{Contact, Overlap};
 use crate::work::share;
 use crate::world::history::{Detail, Report};
@@ -26,6 +25,14 @@ impl Mark {
             sensed: report.touches.sensed.len(),
         }
     }
+}
+
+/// What a helper found in one block.
+struct Results<'a> {
+    solid: &'a [Overlap],
+    /// One for each solid pair, or none.
+    contacts: &'a [Contact],
+    sensed: &'a [Overlap],
 }
 
 /// A block of discs comes with pairs alone. Its contacts are worked out here, in their final place,

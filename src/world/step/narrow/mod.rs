@@ -1,11 +1,10 @@
-//! The narrow phase: each block of candidates becomes a run of sorted results.
+//! The narrow phase: each block of candidates in which a body changed becomes sorted results.
 
 mod batches;
 mod circles;
 mod discs;
 mod join;
 mod output;
-mod reuse;
 
 use std::mem::swap;
 use std::ops::Range;
@@ -14,13 +13,12 @@ use super::Stats;
 use crate::grid::Pair;
 use crate::work::{PerThread, Quota, chunks, compact, share};
 use crate::world::changes::Changes;
-use crate::world::history::{Detail, History, Report};
+use crate::world::history::{Detail, Report};
 use crate::world::storage::Storage;
 use batches::Batches;
 use circles::{BLOCK, Survivors};
 use join::Mark;
-use output::{Output, Results};
-use reuse::END;
+use output::Output;
 
 /// Enough jobs for the threads to finish close together.
 const JOBS_PER_THREAD: usize = 16;
@@ -36,7 +34,6 @@ pub(super) struct Phase<'a> {
     pub storage: &'a Storage,
     pub changes: &'a Changes,
     pub candidates: &'a [Pair],
-    pub history: &'a History,
     pub detail: Detail,
     pub quota: &'a Quota,
 }
@@ -48,8 +45,6 @@ pub(super) struct Tester {
     changed: Vec<Pair>,
     survivors: Survivors,
     batches: Batches,
-    /// A block's results, if old ones must be merged in.
-    unmerged: Report,
     found: Report,
     stats: Stats,
     /// The calling thread takes its jobs in order, so it writes straight into the step's report.
@@ -66,7 +61,7 @@ impl Phase<'_> {
         report: &mut Report,
     ) -> Stats {
         let count = self.candidates.len();
-        let effort = effort.max(count) + self.old_results().solid.len();
+        let effort = effort.max(count);
         let testers =
             per_thread.for_threads((self.storage.threads).for_items(effort / EFFORT_PER_ITEM));
         for (index, tester) in testers.iter_mut().enumerate() {
@@ -80,44 +75,24 @@ impl Phase<'_> {
         };
 
         swap(&mut testers[0].found, report);
-        // With no candidates, one job still keeps the old results.
-        let jobs = chunks(0..count.max(1), size.next_power_of_two());
+        let jobs = chunks(0..count, size.next_power_of_two());
         share(testers, jobs, |tester, job| self.test_job(job, tester));
         swap(&mut testers[0].found, report);
         if !self.quota.is_exceeded() {
             let helpers = testers[1..].iter().map(|it| (&it.found, &it.marks[..]));
             join::append(helpers, self.detail, self.storage, report);
-            report.settle();
         }
 
         let mut stats = Stats::default();
-        stats.contacts = report.touches.solid.len();
         testers.iter().for_each(|tester| stats.add(&tester.stats));
         stats
     }
 
-    /// The last step's results, if any of them may still hold.
-    fn old_results(&self) -> Results<'_> {
-        if !self.changes.any_rest() {
-            return Results::default();
-        }
-        Results {
-            solid: &self.history.latest.solid,
-            contacts: self.history.latest_contacts(),
-            sensed: &self.history.latest.sensed,
-        }
-    }
-
     fn test_job(&self, job: Range<usize>, tester: &mut Tester) {
-        let mut old = self.old_results();
-        if job.start > 0 {
-            reuse::split_before(&mut old, self.candidates[job.start]);
-        }
         for block in chunks(job, BLOCK).take_while(|_| !self.quota.is_exceeded()) {
-            let end = self.candidates.get(block.end).copied().unwrap_or(END);
             let before = tester.found.touches.len();
-            self.reject(block.clone(), tester);
-            self.test_survivors(reuse::split_before(&mut old, end), tester);
+            self.reject(&self.candidates[block.clone()], tester);
+            self.test_survivors(tester);
             self.quota.add(tester.found.touches.len() - before);
             if tester.is_helper {
                 tester.marks.push(Mark::new(block.start, &tester.found));
@@ -125,33 +100,27 @@ impl Phase<'_> {
         }
     }
 
-    fn reject(&self, block: Range<usize>, tester: &mut Tester) {
-        let mut pairs = &self.candidates[block.start..];
-        let mut count = block.len().min(pairs.len());
-        tester.stats.effort += count;
+    fn reject(&self, block: &[Pair], tester: &mut Tester) {
+        let mut pairs = block;
         if self.changes.any_rest() {
             tester.changed.resize(BLOCK, Pair::default());
-            tester.changed[..count].copy_from_slice(&pairs[..count]);
-            let has_changed = |slot: u32| self.changes.contains(slot);
-            let keep = |pair: Pair| has_changed(pair.a()) | has_changed(pair.b());
-            count = compact(&mut tester.changed[..count], keep);
-            pairs = &tester.changed[..count];
+            let changed = &mut tester.changed[..block.len()];
+            changed.copy_from_slice(block);
+            let count = compact(changed, |pair| self.changes.contains_either(pair));
+            pairs = &changed[..count];
         }
-        tester.stats.candidates += tester.survivors.reject(pairs, count, self.storage);
+        tester.stats.effort += block.len();
+        tester.stats.candidates += tester.survivors.reject(pairs, self.storage);
         tester.stats.exact_tests += tester.survivors.len;
     }
 
-    fn test_survivors(&self, old: Results<'_>, tester: &mut Tester) {
-        let (survivors, must_merge) = (&tester.survivors, reuse::any_hold(old, self.changes));
-        if tester.is_helper && survivors.undecided == 0 && !must_merge {
+    fn test_survivors(&self, tester: &mut Tester) {
+        let survivors = &tester.survivors;
+        if tester.is_helper && survivors.undecided == 0 {
             return discs::write_pairs(survivors, 0..survivors.len, &mut tester.found.touches);
         }
         let mut output = Output {
-            report: if must_merge {
-                &mut tester.unmerged
-            } else {
-                &mut tester.found
-            },
+            report: &mut tester.found,
             detail: self.detail,
             stats: &mut tester.stats,
         };
@@ -159,12 +128,6 @@ impl Phase<'_> {
             discs::test(survivors, self.storage, &mut output);
         } else {
             tester.batches.test(survivors, self.storage, &mut output);
-        }
-        if must_merge {
-            let new = Results::of(&tester.unmerged);
-            tester.stats.reused_contacts += reuse::merge(old, new, self.changes, &mut tester.found);
-            tester.unmerged.clear();
-            tester.unmerged.settle();
         }
     }
 }

@@ -1,7 +1,5 @@
 //! Where the narrow phase writes what it finds.
 
-use std::ops::Range;
-
 use crate::contact::{Contact, Overlap};
 use crate::narrow;
 use crate::world::history::{Detail, Report};
@@ -45,31 +43,4 @@ impl Output<'_> {
 pub(super) fn pair_of(a: Tag, b: Tag) -> Overlap {
     let (a, b) = (a.id(), b.id());
     Overlap { a, b }
-}
-
-/// Some of a report's lists, or of a step's before.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Results<'a> {
-    pub solid: &'a [Overlap],
-    /// One for each solid pair, or none.
-    pub contacts: &'a [Contact],
-    pub sensed: &'a [Overlap],
-}
-
-impl<'a> Results<'a> {
-    pub(super) fn of(report: &'a Report) -> Self {
-        Self {
-            solid: &report.touches.solid,
-            contacts: &report.contacts,
-            sensed: &report.touches.sensed,
-        }
-    }
-
-    pub(super) fn part(self, solid: Range<usize>, sensed: Range<usize>) -> Self {
-        Self {
-            solid: &self.solid[solid.clone()],
-            contacts: self.contacts.get(solid).unwrap_or_default(),
-            sensed: &self.sensed[sensed],
-        }
-    }
 }
