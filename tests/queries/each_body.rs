@@ -2,7 +2,7 @@
 
 use hitgrid::query::{self, Hit, Ray};
 use hitgrid::{
-    Body, BodyId, BodyRef, Bounds, Found, Pose, Proximity, QueryFilter, Shape, Vec2, World,
+    Body, BodyId, BodyRef, Bounds, Filter, Found, Pose, Proximity, QueryFilter, Rot, Shape, Vec2, World,
 };
 
 use crate::common::dice::{Dice, Style};
@@ -183,6 +183,7 @@ impl Exam<'_> {
         let Self { world, filter, .. } = *self;
         let found = world.bodies_touching(shape, pose, filter).unwrap();
         assert_eq!(found, self.touching(shape, pose), "{shape:?} {pose:?}");
+        assert_eq!(world.touches_any(shape, pose, filter), Ok(!found.is_empty()));
         let mut contacts = Vec::new();
         for body in &self.bodies {
             let manifolds =
@@ -248,6 +249,82 @@ fn after_any_changes_with_or_without_a_step() {
                 _ => {}
             }
             layout.check(&world);
+        }
+    }
+}
+
+#[test]
+fn while_bodies_drift_within_their_skins() {
+    for seed in 200..212 {
+        println!("seed {seed}");
+        let mut layout = Layout::new(seed);
+        let mut world = layout.world(200);
+        let moving = world.bodies().filter(|body| !body.is_fixed());
+        let paces: Vec<_> = moving.map(|it| (it.id(), layout.dice.point(1.0) / 64.0)).collect();
+        for frame in 0..30 {
+            for &(id, pace) in &paces {
+                let turn = Pose::new(Vec2::ZERO, Rot::from_radians(0.005));
+                let pose = world.pose(id).unwrap().translated(pace) * turn;
+                world.set_pose(id, pose).unwrap();
+            }
+            layout.check(&world);
+            if frame % 7 != 6 {
+                world.step();
+            }
+        }
+    }
+}
+
+/// As random sequential adsorption and Monte Carlo do: a small query after each small change.
+#[test]
+fn with_a_small_query_after_every_change() {
+    for seed in 300..306 {
+        println!("seed {seed}");
+        let mut layout = Layout::new(seed);
+        let (mut world, filter) = (layout.world(0), QueryFilter::new().with_sensors());
+        for round in 0..900 {
+            let (probe, pose) = (layout.dice.convex(0.5), layout.pose());
+            let exam = Exam {
+                world: &world,
+                filter,
+                bodies: world.bodies().filter(|body| body.is_enabled()).collect(),
+            };
+            exam.overlap(&probe, pose, 0.0);
+            match layout.dice.one_in(2) {
+                true => drop(world.insert(Body::new(probe, pose)).unwrap()),
+                false => layout.change(&mut world),
+            }
+            if round % 200 == 199 {
+                layout.check(&world);
+            }
+        }
+    }
+}
+
+/// A mask that most bodies fail earns a grid of its own, which must follow later changes.
+#[test]
+fn with_a_mask_that_few_bodies_pass() {
+    let mut layout = Layout::new(4);
+    let mut world = layout.world(600);
+    let ids: Vec<_> = world.bodies().map(BodyRef::id).collect();
+    for (index, &id) in ids.iter().enumerate() {
+        let group = if index % 20 == 0 { 2 << (index % 3) } else { 1 };
+        world.set_filter(id, Filter::new(group, u64::MAX)).unwrap();
+    }
+    for round in 0..12 {
+        for mask in [2, 6, 8].repeat(25) {
+            let passes = |it: &BodyRef| it.is_enabled() && it.filter().membership() & mask != 0;
+            let exam = Exam {
+                world: &world,
+                filter: QueryFilter::new().with_sensors().with_mask(mask),
+                bodies: world.bodies().filter(passes).collect(),
+            };
+            exam.ray(layout.ray());
+            exam.nearness(layout.point(), 3, layout.dice.length(0.0, 9.0));
+        }
+        (0..round).for_each(|_| layout.change(&mut world));
+        if round % 3 == 0 {
+            world.step();
         }
     }
 }

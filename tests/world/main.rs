@@ -4,9 +4,13 @@
 mod common;
 
 mod bad_input;
+mod bulk;
+mod contact_limit;
 mod degenerate;
 mod discs;
+mod drifting;
 mod model;
 mod reports;
 mod same_bits;
 mod sequences;
+mod threads;

@@ -120,6 +120,25 @@ impl Model {
         });
     }
 
+    pub fn set_poses(&mut self, ids: &[BodyId], poses: &[Pose]) {
+        self.world.set_poses(ids, poses).unwrap();
+        for (&id, &pose) in ids.iter().zip(poses) {
+            self.mirror(id, true, |record| record.pose = pose);
+        }
+    }
+
+    /// Steps the world without geometry, and checks that against a full step of a copy.
+    pub fn step_pairs(&mut self) {
+        let mut world = self.world.clone();
+        let (pairs, contacts) = (world.step_pairs(), self.step());
+        let mut wanted: Vec<_> = contacts.iter().map(|c| (c.a(), c.b())).collect();
+        wanted.dedup();
+        assert!(pairs.iter().map(|pair| (pair.a(), pair.b())).eq(wanted));
+        assert_eq!(pairs.overlaps(), contacts.overlaps());
+        assert_eq!(world.events(), self.world.events());
+        self.world = world;
+    }
+
     /// Steps the world, and checks everything that it reports.
     pub fn step(&mut self) -> Contacts {
         let contacts = self.world.step();

@@ -164,7 +164,10 @@ fn run(style: Style) {
         let mut player = Player::new(seed as u64, style, population);
         for _ in 0..(15_000 / population).min(300) {
             player.play_round();
-            contacts += player.model.step().len();
+            match player.dice.one_in(5) {
+                true => player.model.step_pairs(),
+                false => contacts += player.model.step().len(),
+            }
         }
     }
     assert!(contacts > 10_000, "only {contacts} contacts were checked");
