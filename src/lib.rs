@@ -11,8 +11,8 @@
 //! let ball = world.insert(Body::new(Shape::circle(0.5)?, Pose::at([0.0, 3.0])))?;
 //!
 //! world.set_pose(ball, Pose::at([0.0, 0.9]))?;
-//! for contact in &world.step() {
-//!     world.translate(contact.b(), contact.normal() * contact.depth())?;
+//! for touch in world.step().seen_from(ball) {
+//!     world.translate(ball, -touch.normal() * touch.depth())?;
 //! }
 //! assert_eq!(world.pose(ball), Some(Pose::at([0.0, 1.0])));
 //! # Ok::<(), hitgrid::Error>(())
@@ -21,6 +21,8 @@
 //! | To | See |
 //! |---|---|
 //! | Build a shape | [`Shape`] |
+//! | Move many bodies, and index your own arrays | [`World::set_poses`], [`BodyId::index`] |
+//! | Learn only which bodies touch | [`World::step_pairs`] |
 //! | Learn when bodies start and stop touching | [`World::events`] |
 //! | Cast rays and shapes, or find what is near | [`World::cast_ray`], [`World::nearest`] |
 //! | Move a character | [`Mover`] |

@@ -17,70 +17,74 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const SECONDS_PER_STEP: f64 = 1.0 / 60.0;
 /// Between the bodies at the start. Each is about 1 across.
 const SPACING: f64 = 1.5;
-/// The user data of a wall. That of any other body is its index among the movers.
-const WALL: u64 = u64::MAX;
 
-/// The world knows nothing of motion, so that is kept here.
-struct Mover {
-    id: BodyId,
-    pose: Pose,
+struct Motion {
     velocity: Vec2,
     turn_per_step: Rot,
 }
 
+/// The world knows nothing of motion, so that is kept here, by `BodyId::index`. The walls are
+/// inserted last, so their indices are past the ends of these lists.
 struct Simulation {
     world: World,
-    movers: Vec<Mover>,
+    ids: Vec<BodyId>,
+    poses: Vec<Pose>,
+    motions: Vec<Motion>,
 }
 
 impl Simulation {
     fn new(bodies: u64, seed: u64) -> Result<Self> {
-        let (mut world, mut movers, mut random) = (World::new(), Vec::new(), Random(seed));
+        let (mut world, mut random) = (World::new(), Random(seed));
+        let (mut ids, mut poses, mut motions) = (Vec::new(), Vec::new(), Vec::new());
         let columns = bodies.isqrt() + 1;
-        let side = columns as f64 * SPACING;
-        for inward in [Vec2::X, Vec2::Y] {
-            for (point, normal) in [(Vec2::ZERO, inward), (inward * side, -inward)] {
-                let wall = Body::fixed(Shape::half_plane(point, normal)?, Pose::IDENTITY);
-                world.insert(wall.with_user_data(WALL))?;
-            }
-        }
         for index in 0..bodies {
             let place = [index % columns, index / columns].map(|i| (i as f64 + 0.5) * SPACING);
             let pose = Pose::new(place, Rot::from_degrees(random.between(0.0, 360.0)));
-            let body = Body::new(random.shape(index)?, pose).with_user_data(index);
-            movers.push(Mover {
-                id: world.insert(body)?,
-                pose,
+            ids.push(world.insert(Body::new(random.shape(index)?, pose))?);
+            poses.push(pose);
+            motions.push(Motion {
                 velocity: pose.rot().apply([random.between(1.0, 4.0), 0.0]),
                 turn_per_step: Rot::from_radians(random.between(-2.0, 2.0) * SECONDS_PER_STEP),
             });
         }
-        Ok(Self { world, movers })
+        let side = columns as f64 * SPACING;
+        for inward in [Vec2::X, Vec2::Y] {
+            for (point, normal) in [(Vec2::ZERO, inward), (inward * side, -inward)] {
+                world.insert(Body::fixed(
+                    Shape::half_plane(point, normal)?,
+                    Pose::IDENTITY,
+                ))?;
+            }
+        }
+        Ok(Self {
+            world,
+            ids,
+            poses,
+            motions,
+        })
     }
 
     fn advance(&mut self) -> Result<Contacts> {
-        for mover in &mut self.movers {
-            let position = mover.pose.position() + mover.velocity * SECONDS_PER_STEP;
-            mover.pose = Pose::new(position, mover.turn_per_step * mover.pose.rot());
-            self.world.set_pose(mover.id, mover.pose)?;
+        for (pose, motion) in self.poses.iter_mut().zip(&self.motions) {
+            let position = pose.position() + motion.velocity * SECONDS_PER_STEP;
+            *pose = Pose::new(position, motion.turn_per_step * pose.rot());
         }
+        self.world.set_poses(&self.ids, &self.poses)?;
         Ok(self.world.step())
     }
 
     /// Pushes each pair apart, and bounces it as two equal masses. A wall takes no share.
     fn respond(&mut self, contacts: &Contacts) {
+        let Self { poses, motions, .. } = self;
         for contact in contacts {
-            let [a, b] = [contact.a(), contact.b()].map(|id| {
-                let data = self.world.body(id)?.user_data();
-                (data != WALL).then_some(data as usize)
-            });
-            let velocity = |i: Option<usize>| i.map_or(Vec2::ZERO, |i| self.movers[i].velocity);
+            let [a, b] = [contact.a(), contact.b()].map(BodyId::index);
+            let velocity = |index: usize| motions.get(index).map_or(Vec2::ZERO, |it| it.velocity);
             let closing = (velocity(a) - velocity(b)).dot(contact.normal()).max(0.0);
-            let share = if a.is_some() && b.is_some() { 0.5 } else { 1.0 };
+            let share = if b < motions.len() { 0.5 } else { 1.0 };
             for (index, away) in [(a, -contact.normal()), (b, contact.normal())] {
-                if let Some(mover) = index.map(|index| &mut self.movers[index]) {
-                    mover.pose = mover.pose.translated(away * (share * contact.depth()));
-                    mover.velocity += away * (2.0 * share * closing);
+                if let Some(motion) = motions.get_mut(index) {
+                    poses[index] = poses[index].translated(away * (share * contact.depth()));
+                    motion.velocity += away * (2.0 * share * closing);
                 }
             }
         }

@@ -2,7 +2,8 @@
 
 use hitgrid::query::{self, Hit, Ray};
 use hitgrid::{
-    Body, BodyId, BodyRef, Bounds, Filter, Found, Pose, Proximity, QueryFilter, Rot, Shape, Vec2, World,
+    Body, BodyId, BodyRef, Bounds, Filter, Found, Pose, Proximity, QueryFilter, Rot, Shape, Vec2,
+    World,
 };
 
 use crate::common::dice::{Dice, Style};
@@ -183,7 +184,10 @@ impl Exam<'_> {
         let Self { world, filter, .. } = *self;
         let found = world.bodies_touching(shape, pose, filter).unwrap();
         assert_eq!(found, self.touching(shape, pose), "{shape:?} {pose:?}");
-        assert_eq!(world.touches_any(shape, pose, filter), Ok(!found.is_empty()));
+        assert_eq!(
+            world.touches_any(shape, pose, filter),
+            Ok(!found.is_empty())
+        );
         let mut contacts = Vec::new();
         for body in &self.bodies {
             let manifolds =
@@ -260,7 +264,9 @@ fn while_bodies_drift_within_their_skins() {
         let mut layout = Layout::new(seed);
         let mut world = layout.world(200);
         let moving = world.bodies().filter(|body| !body.is_fixed());
-        let paces: Vec<_> = moving.map(|it| (it.id(), layout.dice.point(1.0) / 64.0)).collect();
+        let paces: Vec<_> = moving
+            .map(|it| (it.id(), layout.dice.point(1.0) / 64.0))
+            .collect();
         for frame in 0..30 {
             for &(id, pace) in &paces {
                 let turn = Pose::new(Vec2::ZERO, Rot::from_radians(0.005));

@@ -39,7 +39,10 @@ fn a_bulk_move_equals_single_moves_in_any_order_on_any_threads() {
 #[test]
 fn positions_leave_rotations_alone() {
     let (mut world, turn) = (World::new(), Rot::from_degrees(30.0));
-    let body = Body::new(Shape::rectangle(1.0, 2.0).unwrap(), Pose::new([0.0, 0.0], turn));
+    let body = Body::new(
+        Shape::rectangle(1.0, 2.0).unwrap(),
+        Pose::new([0.0, 0.0], turn),
+    );
     let ids = [world.insert(body).unwrap()];
     world.set_positions(&ids, &[Vec2::new(1.0, 2.0)]).unwrap();
     assert_eq!(poses(&world), [Pose::new([1.0, 2.0], turn)]);
@@ -59,7 +62,10 @@ fn a_refused_bulk_move_names_the_first_bad_place_and_moves_nothing() {
     };
 
     let message = refusal(&ids[1..], &positions).to_string();
-    assert!(message.contains("39998") && message.contains("39999"), "{message}");
+    assert!(
+        message.contains("39998") && message.contains("39999"),
+        "{message}"
+    );
     for (place, bad) in [(39_998, f64::NAN), (20_000, f64::INFINITY), (4_096, 1e300)] {
         positions[place][1] = bad;
         let error = refusal(&ids, &positions);

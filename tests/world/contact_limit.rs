@@ -17,12 +17,18 @@ fn the_limit_is_exact_and_a_refusal_changes_nothing() {
         let (world, events) = (player.model.world.clone(), player.model.world.events());
         let mut world = world.with_contact_limit(count.saturating_sub(1));
         if count > 0 {
-            assert!(matches!(world.try_step(), Err(Error::TooManyContacts { .. })));
+            assert!(matches!(
+                world.try_step(),
+                Err(Error::TooManyContacts { .. })
+            ));
             assert_eq!(world.events(), events);
             refusals += 1;
         }
         player.model.world = world.with_contact_limit(count);
-        assert!(same_bits(&player.model.world.clone().try_step().unwrap(), &wanted));
+        assert!(same_bits(
+            &player.model.world.clone().try_step().unwrap(),
+            &wanted
+        ));
         player.model.step();
     }
     assert!(refusals > 50);
@@ -42,7 +48,10 @@ fn a_heap_on_one_spot_is_refused_by_name_and_the_world_goes_on() {
     (world.set_positions(&ids[10..], &vec![[-70.0, 41.0]; 30_000])).unwrap();
     let message = world.try_step().unwrap_err().to_string();
     let names = |part| message.contains(part);
-    assert!(names("16777216") && names("-70") && names("41"), "{message}");
+    assert!(
+        names("16777216") && names("-70") && names("41"),
+        "{message}"
+    );
     assert_eq!(world.events(), events);
 
     world.set_poses(&ids, &in_line).unwrap();

@@ -47,7 +47,8 @@ impl Drift {
             _ => {
                 let shape = self.dice.convex(1.0);
                 let accepted = self.model.world.set_shape(id, shape.clone()).is_ok();
-                self.model.mirror(id, accepted, |record| record.shape = shape);
+                self.model
+                    .mirror(id, accepted, |record| record.shape = shape);
             }
         }
     }

@@ -19,7 +19,11 @@ struct Lattice {
 impl Lattice {
     fn new() -> Self {
         let (mut world, disc) = (World::new(), Shape::circle(0.6).unwrap());
-        let insert = |_| world.insert(Body::new(disc.clone(), Pose::IDENTITY)).unwrap();
+        let insert = |_| {
+            world
+                .insert(Body::new(disc.clone(), Pose::IDENTITY))
+                .unwrap()
+        };
         let ids = (0..SIDE * SIDE).map(insert).collect();
         Self { world, ids }
     }
