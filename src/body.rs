@@ -145,7 +145,9 @@ pub struct Body {
     pub(crate) pose: Pose,
     pub(crate) filter: Filter,
     pub(crate) user_data: u64,
+    pub(crate) owner: u64,
     pub(crate) fixed: bool,
+    pub(crate) welded: bool,
     pub(crate) sensor: bool,
     pub(crate) enabled: bool,
     pub(crate) bullet: bool,
@@ -159,7 +161,9 @@ impl Body {
             pose,
             filter: Filter::ALL,
             user_data: 0,
+            owner: 0,
             fixed: false,
+            welded: false,
             sensor: false,
             enabled: true,
             bullet: false,
@@ -194,6 +198,30 @@ impl Body {
             bullet: true,
             ..self
         }
+    }
+
+    /// Welds it to the other welded bodies that it is flush with or overlaps, for as long as it is
+    /// fixed. Steps, casts and rays then meet them as one solid, with no seams. Each keeps its id,
+    /// and can be moved or removed.
+    ///
+    /// ```
+    /// # use hitgrid::{Body, Pose, Shape, Vec2, World};
+    /// let (mut world, block) = (World::new(), Shape::rectangle(1.0, 1.0)?);
+    /// for x in [0.5, 1.5, 2.5] {
+    ///     world.insert(Body::fixed(block.clone(), Pose::at([x, -0.5])).welded())?;
+    /// }
+    /// world.insert(Body::new(block, Pose::at([1.52, 0.45])))?;
+    /// assert!(world.step().iter().all(|contact| contact.normal() == Vec2::Y));
+    /// # Ok::<(), hitgrid::Error>(())
+    /// ```
+    pub fn welded(self) -> Self {
+        Self { welded: true, ..self }
+    }
+
+    /// Bodies with the same owner never collide, as a shooter and its bullets or the limbs of one
+    /// ragdoll should not. The number is the caller's own. The default is 0, which means no owner.
+    pub fn with_owner(self, owner: u64) -> Self {
+        Self { owner, ..self }
     }
 
     /// Starts it disabled, so that steps and queries pass it by.
@@ -236,6 +264,18 @@ impl Body {
     #[must_use]
     pub fn user_data(&self) -> u64 {
         self.user_data
+    }
+
+    /// Its [owner](Body::with_owner), or 0.
+    #[must_use]
+    pub fn owner(&self) -> u64 {
+        self.owner
+    }
+
+    /// Whether it is [welded](Body::welded).
+    #[must_use]
+    pub fn is_welded(&self) -> bool {
+        self.welded
     }
 
     /// Whether it is fixed.

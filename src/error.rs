@@ -130,6 +130,26 @@ pub enum Error {
         /// The x and y of a body in the thickest crowd.
         near: [f64; 2],
     },
+    /// Something is too large for the world's [period](crate::World::with_period).
+    #[non_exhaustive]
+    TooLargeForPeriod {
+        /// What is too large.
+        name: &'static str,
+        /// How wide it is.
+        size: f64,
+        /// The period.
+        period: f64,
+        /// How many periods it must be narrower than.
+        most: usize,
+    },
+    /// A change to a whole world was refused because of one body.
+    #[non_exhaustive]
+    OfBody {
+        /// The body's id, as from [`BodyId::to_bits`](crate::BodyId::to_bits).
+        bits: u64,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
 }
 
 impl fmt::Display for Error {
@@ -184,6 +204,16 @@ impl fmt::Display for Error {
                 ids.min(count)
             ),
             Self::InSlice { index, cause } => write!(f, "at index {index} of the slices, {cause}"),
+            Self::TooLargeForPeriod { name, size, period, most } => {
+                write!(f, "{name} is too large: it is {size:?} across, but must be less than ")?;
+                if *most > 1 {
+                    write!(f, "{most} times ")?;
+                }
+                write!(f, "the period of {period:?}")
+            }
+            Self::OfBody { bits, cause } => {
+                write!(f, "for BodyId({}v{}), {cause}", bits >> 32, *bits as u32)
+            }
             Self::TooManyContacts { limit, near } => write!(
                 f,
                 "the step has more contacts than the limit of {limit}: \

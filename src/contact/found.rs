@@ -2,12 +2,14 @@ use std::cmp::Ordering;
 use std::ops::Deref;
 
 use crate::body::BodyId;
+use crate::math::Vec2;
 
 /// A body that a query found, and what it found there. It dereferences to that:
 /// a [`Hit`](crate::query::Hit), a [`Manifold`](crate::Manifold) or a [`Proximity`](crate::Proximity).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Found<T> {
     pub(crate) body: BodyId,
+    pub(crate) shift: Vec2,
     pub(crate) details: T,
 }
 
@@ -17,6 +19,14 @@ impl<T> Found<T> {
     #[must_use]
     pub const fn body(&self) -> BodyId {
         self.body
+    }
+
+    /// What to add to the body's position to get the image of it that was found. It is zero unless
+    /// the world has a [period](crate::World::with_period).
+    #[inline]
+    #[must_use]
+    pub const fn shift(&self) -> Vec2 {
+        self.shift
     }
 
     /// What was found there.
@@ -32,6 +42,8 @@ impl<T> Found<T> {
         distance(self)
             .total_cmp(&distance(other))
             .then(self.body.cmp(&other.body))
+            .then_with(|| self.shift.x.total_cmp(&other.shift.x))
+            .then_with(|| self.shift.y.total_cmp(&other.shift.y))
     }
 
     /// Keeps the one that comes first, and returns its distance: the limit for the rest of a search.

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Contact, Found, Impact, Overlap, Touches};
 use crate::body::BodyId;
+use crate::math::Vec2;
 use crate::narrow::Manifold;
 use crate::work::Rewritable;
 
@@ -46,7 +47,8 @@ impl Contacts {
     }
 
     /// The contacts of one body as seen from it: the other body, and a manifold whose normal points
-    /// from this body toward that one. This body is the manifold's first shape.
+    /// from this body toward that one. This body is the manifold's first shape, and the points
+    /// are where it is.
     ///
     /// ```
     /// # use hitgrid::{Body, Pose, Shape, World};
@@ -59,13 +61,14 @@ impl Contacts {
     /// # Ok::<(), hitgrid::Error>(())
     /// ```
     pub fn seen_from(&self, body: BodyId) -> impl Iterator<Item = Found<Manifold>> {
-        self.of(body).map(move |&Contact { a, b, manifold }| {
-            let (body, details) = if a == body {
-                (b, manifold)
-            } else {
-                (a, manifold.flipped())
-            };
-            Found { body, details }
+        self.of(body).map(move |contact| {
+            let (mut shift, mut details) = (contact.shift, contact.manifold);
+            if contact.a != body {
+                shift = Vec2::ZERO - shift;
+                details = details.flipped().translated(shift);
+            }
+            let body = if contact.a == body { contact.b } else { contact.a };
+            Found { body, shift, details }
         })
     }
 

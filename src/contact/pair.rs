@@ -10,11 +10,13 @@ use crate::work::Blank;
 ///
 /// Two convex bodies have at most one. A concave body may have several with the same body.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(C)]
+// All that a pair of discs writes in an open world is the first of its two cache lines.
+#[repr(C, align(64))]
 pub struct Contact {
     pub(crate) a: BodyId,
     pub(crate) b: BodyId,
     pub(crate) manifold: Manifold,
+    pub(crate) shift: Vec2,
 }
 
 impl Contact {
@@ -30,6 +32,14 @@ impl Contact {
     #[must_use]
     pub const fn b(&self) -> BodyId {
         self.b
+    }
+
+    /// What to add to `b`'s position to get the image of it that touches `a`. It is zero unless the
+    /// world has a [period](crate::World::with_period). The points are where `a` is.
+    #[inline]
+    #[must_use]
+    pub const fn shift(&self) -> Vec2 {
+        self.shift
     }
 
     /// The unit normal, from `a` toward `b`.
@@ -97,6 +107,7 @@ impl Blank for Contact {
         a: Overlap::BLANK.a,
         b: Overlap::BLANK.b,
         manifold: Manifold::from_both(Vec2::X, [ContactPoint::new(Vec2::ZERO, 0.0, 0); 2], false),
+        shift: Vec2::ZERO,
     };
 }
 

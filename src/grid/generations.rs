@@ -209,6 +209,11 @@ impl Grid {
         self.relink_at = FEW_WAITING;
     }
 
+    /// Whether an entry has expired since the last step.
+    pub(crate) fn has_changed(&self) -> bool {
+        !self.waiting.is_empty() || !self.entered_early.is_empty()
+    }
+
     /// About how many bodies it holds.
     #[inline]
     pub(crate) fn size(&self) -> usize {

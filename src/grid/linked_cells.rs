@@ -141,25 +141,35 @@ impl LinkedCells {
         if !self.is_in_use() || search.limit == f64::INFINITY {
             return false;
         }
-        let region = search.volume.stage(0.0, search.limit);
-        let region = region.intersection(self.bounds);
-        if !region.is_empty() {
-            if region.size().magnitude() > WIDEST_QUERY * self.lattice.cell_size {
+        let (region, period) = (search.volume.stage(0.0, search.limit), source.period());
+        if period.is_open() {
+            if !self.search_cells(region, search, source) {
                 return false;
             }
-            self.search_cells(region, search, source);
+        } else {
+            // A body on the seam is in one list only, and reaches out of the domain.
+            let region = region.intersection(period.domain());
+            let mut images = period.shifts(region, self.bounds).filter(|_| !region.is_empty());
+            if !images.all(|shift| self.search_cells(region.shifted(shift), search, source)) {
+                return false;
+            }
         }
         (self.oversized.iter()).for_each(|&slot| search.offer(slot, source));
         true
     }
 
+    /// Returns whether the region was small enough.
     #[inline(always)]
     fn search_cells(
         &self,
         region: Bounds,
         search: &mut Search<'_, impl QueryVolume, impl FnMut(u32, f64) -> f64>,
         source: &impl Source,
-    ) {
+    ) -> bool {
+        let region = region.intersection(self.bounds);
+        if region.is_empty() || region.size().magnitude() > WIDEST_QUERY * self.lattice.cell_size {
+            return region.is_empty();
+        }
         let ticks = self.lattice.ticks(region);
         let (cells, probe) = (ticks.neighbourhood(), ticks.probe());
         let mut row = self.lattice.place(cells.first);
@@ -171,7 +181,7 @@ impl LinkedCells {
                     if overlaps(probe, link.packed) {
                         search.visit(slot, source);
                         if search.limit == STOP {
-                            return;
+                            return true;
                         }
                     }
                     slot = link.next;
@@ -179,5 +189,6 @@ impl LinkedCells {
             }
             row = self.lattice.above(row);
         }
+        true
     }
 }

@@ -46,4 +46,4 @@ pub(crate) use pairs::PairSearch;
 pub(crate) use search::Search;
 pub(crate) use source::{Proportions, Source};
 pub(crate) use subgrid::Builder;
-pub(crate) use volume::{Along, Around, QueryVolume, Within};
+pub(crate) use volume::{Along, Around, MOST_LAPS, QueryVolume, Within};

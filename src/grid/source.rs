@@ -3,7 +3,7 @@
 use fearless_simd::{Level, Simd};
 
 use crate::body::Filter;
-use crate::math::Bounds;
+use crate::math::{Bounds, Period};
 use crate::math::lanes::{Wide, Xy};
 
 /// The bodies of one grid, by slot.
@@ -13,9 +13,10 @@ pub(crate) trait Source: Sync {
 
     /// The bounds to enter a body with, which it stays within until its entry expires. They must be
     /// padded by the rounding band of their own coordinates, which keeps cell numbers within range.
+    /// In a periodic world they are [wrapped](Period::wrapped).
     fn bounds(&self, slot: u32) -> Option<Bounds>;
 
-    /// Quick bounds of a body where it is now.
+    /// Quick bounds of all that a body now has in the domain.
     fn present_bounds(&self, slot: u32) -> Option<Bounds>;
 
     /// [`Source::bounds`] for one slot in each lane, as least and greatest corners, and which lanes
@@ -26,6 +27,8 @@ pub(crate) trait Source: Sync {
     fn prefetch(&self, slot: u32);
 
     fn simd(&self) -> Level;
+
+    fn period(&self) -> &Period;
 
     fn proportions(&self, slot: u32) -> Proportions;
 

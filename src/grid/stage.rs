@@ -7,7 +7,7 @@ use super::lattice::Lattice;
 use super::table::{Entry, place_of};
 use crate::math::lanes::{MAX_LANES, Real, Wide, Xy};
 use crate::math::with_simd;
-use crate::math::{Bounds, Vec2};
+use crate::math::{Bounds, Vec2, tolerance};
 use crate::work::{Binning, Bins, Buffer, refit};
 
 /// Each level's cells are this many times wider than the last's.
@@ -18,7 +18,8 @@ pub(super) fn cell_sizes(base: f64) -> impl Iterator<Item = f64> {
     std::iter::successors(Some(base), |size| Some(size * LEVEL_RATIO))
 }
 
-/// A body too large for the base level, or one slice of a long thin one.
+/// A body too large for the base level, one slice of a long thin one, or what one image of a body
+/// on the seam of a periodic world has in the domain.
 #[derive(Clone, Copy)]
 pub(super) struct Oversized {
     pub bounds: Bounds,
@@ -110,7 +111,7 @@ impl Stager {
         ));
         let far = Xy::new(largest.splat(f64::INFINITY), largest.splat(f64::INFINITY));
         let (mut least, mut greatest, mut count) = (far, -far, 0);
-        let mut padded = [0; MAX_LANES];
+        let (mut padded, domain) = ([0; MAX_LANES], source.period().domain());
         for slots in slots.chunks(lanes) {
             let slots = if slots.len() == lanes {
                 slots
@@ -119,7 +120,12 @@ impl Stager {
                 &padded[..lanes]
             };
             let ([min, max], held) = source.bounds_of_lanes(simd, slots);
-            let fits = held & (max.x - min.x).at_most(largest) & (max.y - min.y).at_most(largest);
+            let mut fits = held & (max.x - min.x).at_most(largest) & (max.y - min.y).at_most(largest);
+            if !source.period().is_open() {
+                let (low, high) = (domain.min, domain.max);
+                fits &= largest.splat(low.x).less(min.x) & max.x.less(largest.splat(high.x));
+                fits &= largest.splat(low.y).less(min.y) & max.y.less(largest.splat(high.y));
+            }
             least = least.lesser(Xy::pick(fits, min, far));
             greatest = greatest.greater(Xy::pick(fits, max, -far));
 
@@ -179,7 +185,7 @@ impl Stager {
             Slicing::ToFit => source.proportions(slot).slice_count(cell_size),
             Slicing::Whole => 1,
         };
-        source.slices(slot, count, |bounds| {
+        let mut push = |bounds: Bounds| {
             let size = bounds.size().magnitude();
             let too_small =
                 cell_sizes(cell_size).take_while(|&cell| size > Lattice::largest_body(cell));
@@ -188,6 +194,18 @@ impl Stager {
                 slot,
                 rank: too_small.count() as u32,
             });
+        };
+        let (period, domain) = (source.period(), source.period().domain());
+        source.slices(slot, count, |bounds| {
+            if period.is_open() {
+                return push(bounds);
+            }
+            for shift in period.shifts(bounds, domain) {
+                let inside = bounds.shifted(shift).intersection(domain);
+                if !inside.is_empty() {
+                    push(inside.grown(tolerance::band(inside.magnitude())));
+                }
+            }
         });
     }
 }

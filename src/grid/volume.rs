@@ -1,6 +1,13 @@
 //! The three ways that a query moves through a grid: in one box, along a path, or outward.
 
-use crate::math::{Bounds, Vec2, max, min, tolerance};
+use crate::math::{Bounds, Period, Vec2, max, min, tolerance};
+
+/// A path through a periodic world is followed for this many periods, since it may never end.
+pub(crate) const MOST_LAPS: usize = 4096;
+/// A path along an axis meets the same bodies in every lap, unless it started in touch with them.
+const LAPS_ALONG_AN_AXIS: usize = 3;
+/// Farther than any lap goes, and yet finite.
+const HORIZON: f64 = 2.0 * MOST_LAPS as f64 * crate::math::MAX_COORDINATE;
 
 /// A query, as a series of boxes that are farther and farther off.
 pub(crate) trait QueryVolume {
@@ -19,6 +26,13 @@ pub(crate) trait QueryVolume {
 
     /// No body within `bounds` is found farther than this.
     fn upper_bound(&self, bounds: Bounds) -> f64;
+
+    /// The same query, moved by a multiple of the period.
+    fn shifted(&self, by: Vec2) -> Self;
+
+    /// In a periodic world a query goes by laps, none of which takes it more than a period further.
+    /// Gives the box of one, and a box that also holds the later ones.
+    fn lap(&self, period: &Period, lap: usize, limit: f64) -> Option<[Bounds; 2]>;
 }
 
 /// Everything that meets a box, all at distance 0.
@@ -49,6 +63,14 @@ impl QueryVolume for Within {
     #[inline]
     fn upper_bound(&self, _: Bounds) -> f64 {
         0.0
+    }
+
+    fn shifted(&self, by: Vec2) -> Self {
+        Self(self.0.shifted(by))
+    }
+
+    fn lap(&self, period: &Period, lap: usize, _: f64) -> Option<[Bounds; 2]> {
+        (lap == 0).then(|| [period.narrowed(self.0); 2])
     }
 }
 
@@ -111,6 +133,19 @@ impl QueryVolume for Along {
     fn upper_bound(&self, bounds: Bounds) -> f64 {
         self.overlap(bounds)[1]
     }
+
+    fn shifted(&self, by: Vec2) -> Self {
+        let start = self.start.shifted(by);
+        Self { start, ..*self }
+    }
+
+    fn lap(&self, period: &Period, lap: usize, limit: f64) -> Option<[Bounds; 2]> {
+        let is_along_axis = self.direction.x == 0.0 || self.direction.y == 0.0;
+        let laps = if is_along_axis { LAPS_ALONG_AN_AXIS } else { MOST_LAPS };
+        let length = min(1.0 / period.count_in(self.direction), HORIZON);
+        let (from, end) = (lap as f64 * length, min(limit, HORIZON));
+        (lap < laps && from <= end).then(|| [min(from + length, end), end].map(|to| self.stage(from, to)))
+    }
 }
 
 /// What is near a point.
@@ -148,5 +183,15 @@ impl QueryVolume for Around {
     #[inline]
     fn upper_bound(&self, bounds: Bounds) -> f64 {
         2.0 * self.0.union(bounds).size().magnitude()
+    }
+
+    fn shifted(&self, by: Vec2) -> Self {
+        Self(self.0.shifted(by))
+    }
+
+    /// What the first finds spares the second most of its work.
+    fn lap(&self, period: &Period, lap: usize, limit: f64) -> Option<[Bounds; 2]> {
+        let all = period.about(self.0).intersection(self.0.grown(limit));
+        [[self.0, all], [all, all]].get(lap).copied()
     }
 }

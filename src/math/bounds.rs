@@ -115,6 +115,13 @@ impl Bounds {
         }
     }
 
+    /// Moved by a multiple of the period, and padded for the rounding of that.
+    #[inline]
+    pub(crate) fn shifted(self, by: Vec2) -> Self {
+        let (min, max) = (self.min + by, self.max + by);
+        Self { min, max }.grown(super::tolerance::band(by.magnitude()))
+    }
+
     /// The size of the largest coordinate in the box.
     #[inline]
     pub(crate) fn magnitude(self) -> f64 {

@@ -82,9 +82,9 @@ pub(crate) fn pose(pose: Pose) -> Result<Pose> {
     Ok(pose)
 }
 
-/// Whether [`pose`] accepts it, found with no branch.
+/// Whether [`pose`] accepts it and it is within `limit`, found with no branch.
 #[inline(always)]
-pub(crate) fn is_valid(pose: Pose) -> bool {
+pub(crate) fn is_valid(pose: Pose, limit: f64) -> bool {
     let size = pose.position().abs();
-    (size.x <= MAX_COORDINATE) & (size.y <= MAX_COORDINATE) & !pose.rot().cos().is_nan()
+    (size.x <= limit) & (size.y <= limit) & !pose.rot().cos().is_nan()
 }

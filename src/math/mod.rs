@@ -3,6 +3,7 @@
 mod bounds;
 pub(crate) mod check;
 pub(crate) mod lanes;
+mod period;
 mod pose;
 mod prefetch;
 mod rot;
@@ -13,6 +14,7 @@ mod vec2;
 
 pub use bounds::Bounds;
 pub use check::MAX_COORDINATE;
+pub(crate) use period::{Period, Shifts};
 pub use pose::Pose;
 pub(crate) use prefetch::{prefetch, prefetch_at};
 pub use rot::Rot;

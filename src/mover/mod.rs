@@ -123,11 +123,8 @@ impl<'a> Mover<'a> {
         ask: impl FnOnce(&Surroundings<'_>) -> Result<T>,
     ) -> Result<T> {
         let body = (world.body(id)).ok_or(Error::StaleId { bits: id.to_bits() })?;
-        let (own, filter) = (body.filter(), self.filter);
-        let blocks = |other: BodyRef<'_>| {
-            other.id() != id && own.allows(other.filter()) && filter.accepts(other)
-        };
-        let obstacles = QueryFilter::new().with_sensors().with_predicate(&blocks);
+        let blocks = |other: BodyRef<'_>| self.filter.accepts(other);
+        let obstacles = QueryFilter::new().as_body(id).with_sensors().with_predicate(&blocks);
         ask(&Surroundings::new(world, body, obstacles)?)
     }
 }

@@ -6,9 +6,9 @@ use fearless_simd::prelude::*;
 use super::collider::Fields;
 use super::convex::{Frame, Kernel, LocalCorners, Operand};
 use super::{Collider, ContactPoint, Manifold};
-use crate::math::lanes::{INTEGER_SHIFT, MAX_LANES, Real, Row, Wide};
+use crate::math::lanes::{INTEGER_SHIFT, MAX_LANES, Real, Row, Wide, Xy};
 use crate::math::with_simd;
-use crate::math::{Vec2, prefetch};
+use crate::math::{Period, Vec2, prefetch};
 use crate::shape::{CornerRows, Shape};
 
 /// Tests the pairs in groups of [`MAX_LANES`], into one [`Group`] each. A pair is two slots,
@@ -21,6 +21,8 @@ pub(crate) struct Colliders<'a> {
     pub colliders: &'a [Collider],
     pub shapes: &'a [Shape],
     pub margin: f64,
+    /// The body of the greater slot is taken at its image nearest to the other.
+    pub period: &'a Period,
     pub simd: Level,
 }
 
@@ -123,7 +125,11 @@ fn run_with<K: Kernel, S: Simd>(
                 shift: 32,
             };
             let b = Side { shift: 0, ..a };
-            let frame = Frame::new(a.fields(), b.fields(), bodies.margin);
+            let mut fields = [a.fields(), b.fields()];
+            if !bodies.period.is_open() {
+                take_nearest_image::<K, S>(simd, &mut fields, pairs, bodies.period);
+            }
+            let frame = Frame::new(fields[0], fields[1], bodies.margin);
             let patch = K::patch(&a, &b, &frame);
 
             patch.normal.x.store(&mut group.normal[0], first);
@@ -144,6 +150,26 @@ fn run_with<K: Kernel, S: Simd>(
             group.has_second |= (patch.has_second.to_bitmask() as u8) << first;
         }
     }
+}
+
+#[inline(always)]
+fn take_nearest_image<K: Kernel, S: Simd>(
+    simd: S,
+    [a, b]: &mut [Fields<Wide<S>>; 2],
+    pairs: &[u64],
+    period: &Period,
+) {
+    let mut offset = b.position - a.position;
+    if K::POLYGONS[0] {
+        offset = offset - a.vector.turned(a.turn);
+    }
+    if K::POLYGONS[1] {
+        offset = offset + b.vector.turned(b.turn);
+    }
+    let (shift, pairs) = (period.shift(offset), S::u64s::from_slice(simd, pairs));
+    let is_second_greater = (pairs >> 32).simd_lt(pairs & u64::from(u32::MAX));
+    a.position = Xy::pick(is_second_greater, a.position, a.position - shift);
+    b.position = Xy::pick(is_second_greater, b.position + shift, b.position);
 }
 
 /// How many groups ahead a polygon's shape is asked for.

@@ -55,6 +55,12 @@ pub struct ContactPoint {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FeatureId(u32);
 
+impl FeatureId {
+    pub(crate) const fn bits(self) -> u32 {
+        self.0
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum PartTag {
     Whole,
@@ -157,6 +163,13 @@ impl Manifold {
         self.normal = Vec2::ZERO - self.normal;
         self.part_words.reverse();
         self.flags.part_tags.reverse();
+        self
+    }
+
+    pub(crate) fn translated(mut self, by: Vec2) -> Self {
+        for point in &mut self.points {
+            point.position = point.position() + by;
+        }
         self
     }
 

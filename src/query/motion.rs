@@ -105,6 +105,14 @@ impl<'a> Moving<'a> {
         }
     }
 
+    /// The same motion, somewhere else.
+    pub(crate) fn translated(mut self, by: Vec2) -> Self {
+        if by != Vec2::ZERO {
+            self.start.pose = self.start.pose.translated(by);
+        }
+        self
+    }
+
     pub(super) fn rot_at(&self, time: f64) -> Rot {
         turned(self.start.pose.rot(), self.turn * time)
     }

@@ -140,6 +140,21 @@ impl Shape {
         }
     }
 
+    /// Where the part that its clones share lies. The simplest shapes have none.
+    pub(crate) fn address(&self) -> Option<usize> {
+        match &self.form {
+            Form::Disc(_) | Form::Capsule(_) | Form::Rectangle(_) => None,
+            Form::Convex(shared) => Some(Arc::as_ptr(shared).addr()),
+            Form::Concave(shared) => Some(Arc::as_ptr(shared).addr()),
+            Form::Plane(shared) => Some(Arc::as_ptr(shared).addr()),
+        }
+    }
+
+    /// It implies that they are equal, and takes constant time.
+    pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
+        self.address() == other.address() && (self.address().is_some() || self == other)
+    }
+
     /// Every vertex of a bounded convex core, in the shape's own space. Other shapes have none.
     pub(crate) fn convex_vertices(&self) -> Vertices {
         match &self.form {

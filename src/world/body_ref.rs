@@ -8,8 +8,8 @@ use crate::shape::Shape;
 /// A body of a [`World`](crate::World), to read.
 #[derive(Clone, Copy)]
 pub struct BodyRef<'a> {
-    storage: &'a Storage,
-    slot: u32,
+    pub(super) storage: &'a Storage,
+    pub(super) slot: u32,
 }
 
 impl<'a> BodyRef<'a> {
@@ -53,6 +53,24 @@ impl<'a> BodyRef<'a> {
         self.storage.user_data(self.slot)
     }
 
+    /// Its [owner](Body::with_owner), or 0.
+    #[must_use]
+    pub fn owner(self) -> u64 {
+        self.storage.exceptions.owner(self.slot)
+    }
+
+    /// The bodies that it [ignores](crate::World::set_ignored), in order of id.
+    pub fn ignored(self) -> impl Iterator<Item = BodyId> + 'a {
+        let slots = self.storage.exceptions.ignored(self.slot);
+        slots.iter().map(move |&slot| self.storage.id(slot))
+    }
+
+    /// Whether it is [welded](Body::welded).
+    #[must_use]
+    pub fn is_welded(self) -> bool {
+        self.storage.is_welded(self.slot)
+    }
+
     /// Whether it is fixed.
     #[inline]
     #[must_use]
@@ -87,7 +105,9 @@ impl<'a> BodyRef<'a> {
             pose: self.pose(),
             filter: self.filter(),
             user_data: self.user_data(),
+            owner: self.owner(),
             fixed: self.is_fixed(),
+            welded: self.is_welded(),
             sensor: self.is_sensor(),
             enabled: self.is_enabled(),
             bullet: self.is_bullet(),

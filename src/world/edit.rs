@@ -1,28 +1,34 @@
 //! Inserting, changing and removing bodies.
 
 use super::World;
+use super::period::check_body;
 use super::storage::{Storage, Tag};
 use crate::body::{Body, BodyId, Filter};
 use crate::error::{Error, Result};
-use crate::math::check;
-use crate::shape::{Kind, Shape};
+use crate::math::{Pose, check};
+use crate::shape::{Kind, Posed, Shape};
 
 impl World {
     /// Adds a body.
     ///
     /// # Errors
     /// If its pose is not finite or is past the limit, if it is a line or half-plane that is not
-    /// fixed, or if the world already holds 2²⁴ bodies.
+    /// fixed, if it does not fit the [period](World::with_period), or if the world already holds
+    /// 2²⁴ bodies.
     pub fn insert(&mut self, body: Body) -> Result<BodyId> {
-        check::pose(body.pose)?;
-        check_mobility(&body.shape, body.fixed)?;
+        self.check(&body.shape, check::pose(body.pose)?, body.fixed)?;
         let id = self.storage.insert(body)?;
+        self.note_insertion(id.slot());
+        Ok(id)
+    }
+
+    #[inline]
+    pub(super) fn note_insertion(&mut self, slot: u32) {
         if self.changes.stamps.len() < self.storage.slot_count() {
             self.changes.make_room(self.storage.slot_count());
             self.index.make_room(self.storage.slot_count());
         }
-        self.note_edit(id.slot(), Tag::VACANT);
-        Ok(id)
+        self.note_edit(slot, Tag::VACANT);
     }
 
     /// Removes a body and returns it, or `None` if the id is stale. The next step ends its touches.
@@ -43,11 +49,12 @@ impl World {
     /// Gives a body another shape.
     ///
     /// # Errors
-    /// If the id is stale, or the shape is a line or half-plane and the body is not fixed.
+    /// If the id is stale, the shape is a line or half-plane and the body is not fixed, or the shape
+    /// does not fit the [period](World::with_period).
     #[inline]
     pub fn set_shape(&mut self, id: BodyId, shape: Shape) -> Result<()> {
         let slot = self.storage.slot(id)?;
-        check_mobility(&shape, self.storage.tag(slot).is_fixed())?;
+        self.check(&shape, self.storage.pose(slot), self.storage.tag(slot).is_fixed())?;
         self.edit(slot, |storage, slot| storage.set_shape(slot, shape));
         Ok(())
     }
@@ -108,12 +115,57 @@ impl World {
     /// Makes a body [fixed](Body::fixed), or moving again.
     ///
     /// # Errors
-    /// If the id is stale, or a line or half-plane would no longer be fixed.
+    /// If the id is stale, or a line, a half-plane or a body as large as the
+    /// [period](World::with_period) would no longer be fixed.
     pub fn set_fixed(&mut self, id: BodyId, fixed: bool) -> Result<()> {
         let slot = self.storage.slot(id)?;
-        check_mobility(&self.storage.shapes[slot as usize], fixed)?;
+        self.check(&self.storage.shapes[slot as usize], self.storage.pose(slot), fixed)?;
         self.set_flag(slot, Tag::FIXED, fixed);
         Ok(())
+    }
+
+    /// Makes a body [welded](Body::welded), or separate again.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn set_welded(&mut self, id: BodyId, welded: bool) -> Result<()> {
+        let slot = self.storage.slot(id)?;
+        self.edit(slot, |storage, slot| storage.set_welded(slot, welded));
+        Ok(())
+    }
+
+    /// Sets a body's [owner](Body::with_owner), or none with 0.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn set_owner(&mut self, id: BodyId, owner: u64) -> Result<()> {
+        let slot = self.storage.slot(id)?;
+        self.edit(slot, |storage, slot| storage.exceptions.set_owner(slot, owner));
+        Ok(())
+    }
+
+    /// Makes two bodies pass through each other, or collide again. Steps, bullets, events and the
+    /// mover all heed it. Removing either body forgets it.
+    ///
+    /// # Errors
+    /// If an id is stale.
+    pub fn set_ignored(&mut self, one: BodyId, other: BodyId, ignored: bool) -> Result<()> {
+        let (a, b) = (self.storage.slot(one)?, self.storage.slot(other)?);
+        if self.storage.exceptions.set_ignored(a, b, ignored) {
+            // A new entry for either renews the pair, and a fixed body may have very many others.
+            let slot = if self.storage.tag(a).is_fixed() { b } else { a };
+            self.note_edit(slot, self.storage.tag(slot));
+        }
+        Ok(())
+    }
+
+    /// Whether a body may have this shape, at a pose that has been checked.
+    #[inline]
+    pub(super) fn check(&self, shape: &Shape, pose: Pose, fixed: bool) -> Result<()> {
+        if !fixed && shape.kind() == Kind::Plane {
+            return Err(Error::UnboundedNotFixed);
+        }
+        check_body(&self.storage.period, Posed { shape, pose }, fixed)
     }
 
     fn set_flag(&mut self, slot: u32, flag: u64, set: bool) {
@@ -151,14 +203,5 @@ impl World {
             self.changes.note(slot, tag, tag);
         }
         self.index.expire_all(&self.storage);
-    }
-}
-
-#[inline]
-fn check_mobility(shape: &Shape, fixed: bool) -> Result<()> {
-    if fixed || shape.kind() != Kind::Plane {
-        Ok(())
-    } else {
-        Err(Error::UnboundedNotFixed)
     }
 }

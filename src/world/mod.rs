@@ -6,8 +6,10 @@ mod edit;
 mod events;
 mod history;
 mod index;
+mod period;
 mod poses;
 mod query;
+mod seams;
 mod step;
 mod storage;
 #[cfg(test)]
@@ -27,6 +29,7 @@ use crate::work::Threads;
 use changes::Changes;
 use history::History;
 use index::Index;
+use seams::{Solids, Unions};
 use step::{Candidates, Scratch};
 use storage::Storage;
 use tiles::TileEdit;
@@ -47,6 +50,7 @@ pub struct World {
     candidates: Candidates,
     history: History,
     scratch: Scratch,
+    unions: Unions,
     stats: Stats,
     contact_limit: usize,
 }
@@ -63,6 +67,7 @@ impl World {
             candidates: Candidates::default(),
             history: History::default(),
             scratch: Scratch::default(),
+            unions: Unions::default(),
             stats: Stats::default(),
             contact_limit: DEFAULT_CONTACT_LIMIT,
         }
@@ -72,7 +77,7 @@ impl World {
     /// flickering. It applies to sensors too.
     ///
     /// # Errors
-    /// If the margin is negative, not finite or past the limit.
+    /// If the margin is negative, not finite, past the limit, or as large as the period.
     pub fn with_contact_margin(mut self, margin: f64) -> Result<Self> {
         self.set_contact_margin(margin)?;
         Ok(self)
@@ -108,9 +113,10 @@ impl World {
     /// Changes the [contact margin](World::with_contact_margin), from the next step on.
     ///
     /// # Errors
-    /// If the margin is negative, not finite or past the limit.
+    /// If the margin is negative, not finite, past the limit, or as large as the period.
     pub fn set_contact_margin(&mut self, margin: f64) -> Result<()> {
         let margin = check::size("the contact margin", margin)?;
+        period::check_margin(&self.storage.period, margin)?;
         if margin != self.storage.margin {
             self.storage.margin = margin;
             self.expire_all();
@@ -167,11 +173,21 @@ impl World {
     /// Frees the memory that steps keep for reuse, such as that of one step with very many contacts.
     /// It changes no result. The next steps allocate what they need again.
     pub fn shrink_to_fit(&mut self) {
-        self.scratch = Scratch::default();
+        (self.scratch, self.unions) = Default::default();
         self.candidates.shrink();
         self.history.shrink();
         self.index.moving.shrink();
         self.index.fixed.shrink();
+    }
+
+    #[inline(always)]
+    fn solids<'a>(&'a self, collides: &'a dyn Fn(u32) -> bool) -> Solids<'a> {
+        Solids {
+            storage: &self.storage,
+            index: &self.index,
+            unions: &self.unions,
+            collides,
+        }
     }
 
     pub(crate) fn occupied_cells(&self) -> impl Iterator<Item = Bounds> {

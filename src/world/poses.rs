@@ -5,11 +5,13 @@ use std::ops::Range;
 use super::World;
 use super::changes::Stamped;
 use super::index::Turn;
-use super::storage::{Header, Storage};
+use super::period::{check_body, check_position};
+use super::storage::{Header, Storage, Tag};
 use crate::body::BodyId;
 use crate::error::{Error, Result};
 use crate::math::{Pose, Rot, Vec2, check};
 use crate::narrow::Collider;
+use crate::shape::Posed;
 use crate::work::{Rewritable, chunks, share};
 
 /// Poses checked or written in one job.
@@ -24,7 +26,7 @@ impl World {
     /// If the id is stale, or the pose is not finite or is past the limit.
     #[inline]
     pub fn set_pose(&mut self, id: BodyId, pose: Pose) -> Result<()> {
-        let (slot, pose) = (self.storage.slot(id)?, check::pose(pose)?);
+        let slot = check_move(id, pose, &self.storage)?;
         if !self.storage.bullets.is_empty() {
             self.storage.begin_trail(slot);
         }
@@ -177,11 +179,26 @@ impl World {
 /// What one thread's share of a bulk call comes to.
 #[derive(Default)]
 pub(super) struct Moves {
-    any_bad: bool,
+    any_doubtful: bool,
     any_descend: bool,
     stamped: Stamped,
     /// The slots of the bodies that left their skins.
     expired: Rewritable<u32>,
+}
+
+/// Returns the body's slot.
+#[inline(always)]
+fn check_move(id: BodyId, pose: Pose, storage: &Storage) -> Result<u32> {
+    let (slot, pose) = (storage.slot(id)?, check::pose(pose)?);
+    if !storage.period.is_open() {
+        check_position(&storage.period, pose.position())?;
+        // A moving body fits at any angle.
+        if storage.tag(slot).is_fixed() {
+            let shape = &storage.shapes[slot as usize];
+            check_body(&storage.period, Posed { shape, pose }, true)?;
+        }
+    }
+    Ok(slot)
 }
 
 /// Returns whether the ids ascend.
@@ -192,24 +209,30 @@ fn check_all<T: Copy + Sync>(
     storage: &Storage,
     moves: &mut [Moves],
 ) -> Result<bool> {
+    // In a periodic world, whether a fixed body fits takes a closer look.
+    let limit = storage.period.coordinate_limit();
+    let bits = Tag::ID | if storage.period.is_open() { 0 } else { Tag::FIXED };
     share(moves, chunks(0..ids.len(), CHUNK), |moves, range| {
         let mut last = ids[..range.start].last().map_or(0, |id| id.slot());
         let (mut valid, mut ascending) = (true, true);
         for (&id, &value) in ids[range.clone()].iter().zip(&values[range]) {
-            valid &= storage.contains(id) & check::is_valid(pose(value, Rot::IDENTITY));
+            let header = storage.headers.get(id.slot() as usize);
+            valid &= header.is_some_and(|header| header.tag().0 & bits == id.to_bits());
+            valid &= check::is_valid(pose(value, Rot::IDENTITY), limit);
             ascending &= std::mem::replace(&mut last, id.slot()) < id.slot();
         }
-        moves.any_bad |= !valid;
+        moves.any_doubtful |= !valid;
         moves.any_descend |= !ascending;
     });
-    let (mut any_bad, mut any_descend) = (false, false);
+    let (mut any_doubtful, mut any_descend) = (false, false);
     for moves in moves {
-        any_bad |= std::mem::take(&mut moves.any_bad);
+        any_doubtful |= std::mem::take(&mut moves.any_doubtful);
         any_descend |= std::mem::take(&mut moves.any_descend);
     }
-    if any_bad {
+    if any_doubtful {
         for (index, (&id, &value)) in ids.iter().zip(values).enumerate() {
-            let checked = (storage.slot(id)).and(check::pose(pose(value, Rot::IDENTITY)));
+            let moved = |slot| check_move(id, pose(value, storage.pose(slot).rot()), storage);
+            let checked = storage.slot(id).and_then(moved);
             checked.map_err(|cause| Error::InSlice {
                 index,
                 cause: Box::new(cause),

@@ -35,7 +35,10 @@ impl World {
         let Some(tile) = shape.set_tile(cell, solid)? else {
             return Ok(());
         };
-        let is_local = shape.has_extent_of(present) && self.tile_edits.len() < MOST_EDITS;
+        // A welded map also shapes the contacts of its neighbours.
+        let is_local = shape.has_extent_of(present)
+            && self.tile_edits.len() < MOST_EDITS
+            && !self.storage.is_welded(id.slot());
         if !is_local {
             return self.set_shape(id, shape);
         }

@@ -2,6 +2,7 @@
 //! unbounded ones.
 
 mod anchors;
+mod search;
 mod skin;
 mod source;
 
@@ -11,7 +12,7 @@ pub(super) use anchors::{Anchors, Turn};
 
 use super::changes::Changes;
 use super::storage::{Storage, Tag};
-use crate::grid::{Builder, Grid, Interest, QueryVolume, Search};
+use crate::grid::{Builder, Grid};
 use crate::math::Bounds;
 use crate::shape::Kind;
 use crate::work::compact;
@@ -92,31 +93,6 @@ impl Index {
             Ok(position) if !is_unbounded => drop(self.unbounded.remove(position)),
             Err(position) if is_unbounded => self.unbounded.insert(position, slot),
             _ => {}
-        }
-    }
-
-    /// Visits the enabled bodies of interest that may be within `limit`. A visit returns the new
-    /// limit.
-    #[inline]
-    pub(super) fn search(
-        &self,
-        storage: &Storage,
-        volume: &impl QueryVolume,
-        limit: f64,
-        interest: Option<Interest>,
-        visit: impl FnMut(u32, f64) -> f64,
-    ) {
-        let mut search = Search::new(volume, limit, interest, visit);
-        for &slot in &self.unbounded {
-            if storage.tag(slot).is_enabled() {
-                search.visit(slot, &self.bodies(storage, None));
-            }
-        }
-        // The fuller grid is likelier to find something near, which shortens the other's walk.
-        let fixed_first = self.fixed.size() >= self.moving.size();
-        for fixed in [fixed_first, !fixed_first] {
-            let grid = if fixed { &self.fixed } else { &self.moving };
-            grid.search(&mut search, &self.bodies(storage, Some(fixed)));
         }
     }
 

@@ -7,7 +7,7 @@ use super::{Anchors, Settings};
 use crate::body::Filter;
 use crate::grid::{Proportions, Source};
 use crate::math::lanes::{MAX_LANES, Real, Wide, Xy};
-use crate::math::{Bounds, Pose, Vec2, max, prefetch_at, tolerance};
+use crate::math::{Bounds, Period, Pose, Vec2, max, prefetch_at, tolerance};
 use crate::narrow::{Fields, Meaning, disc_bounds};
 use crate::shape::{Kind, Posed};
 use crate::world::storage::{HeaderLanes, Storage, Tag};
@@ -29,6 +29,14 @@ impl Bodies<'_> {
         match self.fixed {
             Some(fixed) => [Tag::DISABLED | Tag::FIXED, u64::from(fixed) * Tag::FIXED],
             None => [Tag::DISABLED, 0],
+        }
+    }
+
+    #[inline(always)]
+    fn wrapped<R: Real>(&self, corners: [Xy<R>; 2]) -> [Xy<R>; 2] {
+        match self.period().is_open() {
+            true => corners,
+            false => self.period().wrapped_corners(corners),
         }
     }
 
@@ -56,14 +64,15 @@ impl Source for Bodies<'_> {
             let mut collider = self.storage.colliders[slot as usize];
             let (pose, padding) = self.entered(slot);
             collider.set_pose(pose);
-            collider.bounds(self.storage.tag(slot).kind(), padding)
+            self.period().wrapped(collider.bounds(self.storage.tag(slot).kind(), padding))
         })
     }
 
     #[inline(always)]
     fn present_bounds(&self, slot: u32) -> Option<Bounds> {
         let (kind, padding) = (self.storage.tag(slot).kind(), self.storage.margin / 2.0);
-        (self.holds(slot)).then(|| self.storage.colliders[slot as usize].bounds(kind, padding))
+        let collider = &self.storage.colliders[slot as usize];
+        (self.holds(slot)).then(|| self.period().cover(collider.bounds(kind, padding)))
     }
 
     #[inline(always)]
@@ -79,7 +88,7 @@ impl Source for Bodies<'_> {
         let position = |lane: usize| anchors.positions[slots[lane] as usize];
         if headers.are(Kind::Disc).all_true() {
             let center = Xy::pick(has_skin, Xy::from_fn(simd, position), headers.center);
-            return (disc_bounds(center, headers.radius, padding), held);
+            return (self.wrapped(disc_bounds(center, headers.radius, padding)), held);
         }
 
         let mut rows = [&[0.0; MAX_LANES]; MAX_LANES];
@@ -99,7 +108,7 @@ impl Source for Bodies<'_> {
             headers.are(Kind::Rectangle),
         ];
         let meaning = Meaning::from_masks(zero, kinds);
-        (fields.bounds(meaning, padding), held)
+        (self.wrapped(fields.bounds(meaning, padding)), held)
     }
 
     fn proportions(&self, slot: u32) -> Proportions {
@@ -152,6 +161,11 @@ impl Source for Bodies<'_> {
 
     fn simd(&self) -> Level {
         self.storage.simd
+    }
+
+    #[inline(always)]
+    fn period(&self) -> &Period {
+        &self.storage.period
     }
 
     fn cell_size_hint(&self) -> Option<f64> {

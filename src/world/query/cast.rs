@@ -10,6 +10,8 @@ use crate::query::{self, Hit, Ray};
 use crate::shape::{Posed, Shape};
 use crate::work::share;
 use crate::world::World;
+use crate::world::period::check_translation;
+use crate::world::storage::Image;
 
 /// Rays cast in one job.
 const CHUNK: usize = 128;
@@ -19,13 +21,13 @@ const RAY_WORK: usize = 32;
 impl World {
     /// The first body that a ray hits. Ties go to the lower id.
     ///
-    /// [`query::cast_ray`] has the rules for a ray that starts in or on a body.
+    /// [`query::cast_ray`] has the rules for a ray that starts in or on a body. In a
+    /// [periodic](World::with_period) world, a ray ends after 4,096 periods.
     #[must_use]
     pub fn cast_ray(&self, ray: Ray, filter: QueryFilter<'_>) -> Option<Found<Hit>> {
         let mut best = None;
-        self.search(&path_of(&ray), ray.max_distance(), filter, |slot, limit| {
-            let found = self.trace(&ray, slot, limit);
-            found.map_or(limit, |found| found.keep_nearer(&mut best, Hit::distance))
+        self.trace(&ray, filter, |found, _| {
+            found.keep_nearer(&mut best, Hit::distance)
         });
         best
     }
@@ -34,9 +36,9 @@ impl World {
     #[must_use]
     pub fn ray_hits_any(&self, ray: Ray, filter: QueryFilter<'_>) -> bool {
         let mut hit = false;
-        self.search(&path_of(&ray), ray.max_distance(), filter, |slot, limit| {
-            hit = self.trace(&ray, slot, limit).is_some();
-            if hit { STOP } else { limit }
+        self.trace(&ray, filter, |_, _| {
+            hit = true;
+            STOP
         });
         hit
     }
@@ -52,10 +54,16 @@ impl World {
     /// [`World::cast_ray_all`], into a list of the caller's. What the list held is replaced.
     pub fn cast_ray_all_into(&self, ray: Ray, filter: QueryFilter<'_>, hits: &mut Vec<Found<Hit>>) {
         hits.clear();
-        self.search(&path_of(&ray), ray.max_distance(), filter, |slot, limit| {
-            hits.extend(self.trace(&ray, slot, f64::INFINITY));
+        self.trace(&ray, filter, |found, limit| {
+            hits.push(found);
             limit
         });
+        if !self.storage.period.is_open() {
+            hits.sort_unstable_by(|one, other| {
+                (one.body.cmp(&other.body)).then_with(|| one.order(other, Hit::distance))
+            });
+            hits.dedup_by_key(|found| found.body);
+        }
         sort_by_distance(hits, Hit::distance);
     }
 
@@ -92,7 +100,8 @@ impl World {
     /// [`query::cast_shape`] has the rules for a shape that starts in touch.
     ///
     /// # Errors
-    /// If the pose or the translation is not finite or is past the limit.
+    /// If the pose or the translation is not finite or is past the limit. In a
+    /// [periodic](World::with_period) world, that is 4,096 periods for the translation.
     pub fn cast_shape(
         &self,
         shape: &Shape,
@@ -100,50 +109,42 @@ impl World {
         translation: impl Into<Vec2>,
         filter: QueryFilter<'_>,
     ) -> Result<Option<Found<Hit>>> {
-        let posed = Posed::new(shape, pose)?;
+        let posed = self.probe(shape, pose)?;
         let translation = check::point("a coordinate of the translation", translation)?;
+        check_translation(&self.storage.period, translation)?;
+        let (direction, length) = (translation.normalized().unwrap_or(Vec2::X), translation.length());
+        let cast = |target: Posed<'_>, limit| query::sweep(posed, translation, target, limit);
         let mut best = None;
-        let mut visit = |slot: u32, limit: f64| match query::sweep(
-            posed,
-            translation,
-            self.storage.posed(slot),
-            limit,
-        ) {
-            Some(details) => Found {
-                body: self.storage.id(slot),
-                details,
-            }
-            .keep_nearer(&mut best, Hit::distance),
-            None => limit,
+        let mut keep = |image: Image, hit: Option<Hit>, limit: f64| {
+            let found = hit.map(|hit| self.storage.found(image, hit));
+            found.map_or(limit, |found| found.keep_nearer(&mut best, Hit::distance))
         };
-        let (direction, length) = (
-            translation.normalized().unwrap_or(Vec2::X),
-            translation.length(),
-        );
-        match posed.loose_bounds() {
-            Some(bounds) => self.search(&Along::new(bounds, direction), length, filter, visit),
-            None => {
-                let mut limit = length;
-                self.search_box(None, filter, |slot| {
-                    limit = visit(slot, limit);
-                    true
-                });
-            }
+        if let Some(bounds) = posed.loose_bounds() {
+            let (path, passes) = (Along::new(bounds, direction), |slot| self.passes(slot, &filter));
+            let solids = self.solids(&passes);
+            self.search_images(&path, length, filter, |image, limit| {
+                keep(image, solids.hit((&path, length), image, limit, cast), limit)
+            });
+        } else {
+            let mut limit = length;
+            self.search_box(None, filter, |slot| {
+                limit = keep(Image::of(slot), cast(self.storage.posed(slot), limit), limit);
+                true
+            });
         }
         Ok(best)
     }
 
-    #[inline]
-    fn trace(&self, ray: &Ray, slot: u32, limit: f64) -> Option<Found<Hit>> {
-        let details = query::trace(ray, self.storage.posed(slot), limit)?;
-        Some(Found {
-            body: self.storage.id(slot),
-            details,
-        })
+    /// Gives each hit within the limit to `keep`, which returns the new limit.
+    #[inline(always)]
+    fn trace(&self, ray: &Ray, filter: QueryFilter<'_>, mut keep: impl FnMut(Found<Hit>, f64) -> f64) {
+        let path = Along::new(Bounds::around(ray.origin(), Vec2::ZERO), ray.direction());
+        let (length, passes) = (ray.max_distance(), |slot| self.passes(slot, &filter));
+        let cast = |target: Posed<'_>, limit| query::trace(ray, target, limit);
+        let solids = self.solids(&passes);
+        self.search_images(&path, length, filter, |image, limit| {
+            let hit = solids.hit((&path, length), image, limit, cast);
+            hit.map_or(limit, |hit| keep(self.storage.found(image, hit), limit))
+        });
     }
-}
-
-#[inline]
-fn path_of(ray: &Ray) -> Along {
-    Along::new(Bounds::around(ray.origin(), Vec2::ZERO), ray.direction())
 }

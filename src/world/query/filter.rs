@@ -3,6 +3,7 @@ use std::fmt;
 use crate::body::BodyId;
 use crate::grid::Interest;
 use crate::world::BodyRef;
+use crate::world::storage::Storage;
 
 /// Which bodies a query of a [`World`](crate::World) may find. Disabled bodies are never found.
 /// A builder that is called twice replaces its first value.
@@ -26,6 +27,7 @@ pub struct QueryFilter<'a> {
     mask: Option<u64>,
     skipped: &'a [BodyId],
     skipped_body: Option<BodyId>,
+    as_body: Option<BodyId>,
     sensors: bool,
     predicate: Option<&'a (dyn Fn(BodyRef<'_>) -> bool + Sync)>,
 }
@@ -37,6 +39,7 @@ impl<'a> QueryFilter<'a> {
             mask: None,
             skipped: &[],
             skipped_body: None,
+            as_body: None,
             sensors: false,
             predicate: None,
         }
@@ -56,6 +59,13 @@ impl<'a> QueryFilter<'a> {
             skipped_body: Some(body),
             ..self
         }
+    }
+
+    /// Accepts only what a body would collide with: the others that its [filter](crate::Filter)
+    /// allows and whose filters allow it, less those that share its [owner](crate::Body::with_owner)
+    /// or that it [ignores](crate::World::set_ignored). A body that was removed collides with nothing.
+    pub fn as_body(self, body: BodyId) -> Self {
+        Self { as_body: Some(body), ..self }
     }
 
     /// Passes these bodies by.
@@ -92,12 +102,17 @@ impl<'a> QueryFilter<'a> {
             && self
                 .mask
                 .is_none_or(|mask| body.filter().membership() & mask != 0)
+            && (self.as_body).is_none_or(|own| {
+                body.storage.contains(own) && body.storage.allows(own.slot(), body.slot)
+            })
             && self.predicate.is_none_or(|predicate| predicate(body))
     }
 
     #[inline]
-    pub(super) fn interest(&self) -> Option<Interest> {
-        self.mask.map(Interest::Members)
+    pub(super) fn interest(&self, storage: &Storage) -> Option<Interest> {
+        let own = self.as_body.filter(|_| !storage.filters.is_empty());
+        let partners = || own.map(|own| Interest::Partners(storage.filter(own.slot())));
+        self.mask.map(Interest::Members).or_else(partners)
     }
 }
 
@@ -107,6 +122,7 @@ impl fmt::Debug for QueryFilter<'_> {
             .field("mask", &self.mask)
             .field("skipped", &self.skipped)
             .field("skipped_body", &self.skipped_body)
+            .field("as_body", &self.as_body)
             .field("sensors", &self.sensors)
             .field("has_predicate", &self.predicate.is_some())
             .finish()

@@ -4,15 +4,20 @@ mod cast;
 mod filter;
 mod nearest;
 mod overlap;
+mod parts;
 mod region;
 
 pub use filter::QueryFilter;
 pub use nearest::Proximity;
 
+use super::period::{check_body, check_position};
+use super::storage::Image;
 use super::{BodyRef, World};
 use crate::contact::Found;
 use crate::grid::{QueryVolume, Within};
-use crate::math::Bounds;
+use crate::error::Result;
+use crate::math::{Bounds, Pose, Vec2, check};
+use crate::shape::{Posed, Shape};
 use crate::math::tree::STOP;
 
 impl World {
@@ -26,19 +31,45 @@ impl World {
         filter: QueryFilter<'_>,
         mut visit: impl FnMut(u32, f64) -> f64,
     ) {
-        self.index.search(
-            &self.storage,
-            volume,
-            limit,
-            filter.interest(),
-            |slot, limit| {
-                if filter.accepts(BodyRef::new(&self.storage, slot)) {
-                    visit(slot, limit)
-                } else {
-                    limit
-                }
-            },
-        );
+        let (storage, interest) = (&self.storage, filter.interest(&self.storage));
+        let visit = |slot, limit| if self.passes(slot, &filter) { visit(slot, limit) } else { limit };
+        self.index.search(storage, volume, limit, interest, visit);
+    }
+
+    /// As [`World::search`], for each image.
+    #[inline]
+    fn search_images(
+        &self,
+        volume: &impl QueryVolume,
+        limit: f64,
+        filter: QueryFilter<'_>,
+        mut visit: impl FnMut(Image, f64) -> f64,
+    ) {
+        let (storage, interest) = (&self.storage, filter.interest(&self.storage));
+        let visit = |image: Image, limit| {
+            if self.passes(image.slot, &filter) { visit(image, limit) } else { limit }
+        };
+        self.index.search_images(storage, volume, limit, interest, visit);
+    }
+
+    #[inline(always)]
+    fn passes(&self, slot: u32, filter: &QueryFilter<'_>) -> bool {
+        filter.accepts(BodyRef::new(&self.storage, slot))
+    }
+
+    /// Checks the shape and the pose of a query.
+    #[inline(always)]
+    fn probe<'a>(&self, shape: &'a Shape, pose: Pose) -> Result<Posed<'a>> {
+        let posed = Posed::new(shape, pose)?;
+        check_body(&self.storage.period, posed, true)?;
+        Ok(posed)
+    }
+
+    #[inline(always)]
+    fn point(&self, point: impl Into<Vec2>) -> Result<Vec2> {
+        let point = check::point("a coordinate of the point", point)?;
+        check_position(&self.storage.period, point)?;
+        Ok(point)
     }
 
     /// Visits the bodies that pass the filter and may meet a box, some more than once. With no box,

@@ -8,7 +8,7 @@ use crate::math::{Bounds, Pose, Vec2, check, tolerance};
 use crate::narrow;
 use crate::shape::{Part, Posed, Shape};
 use crate::world::World;
-use crate::world::storage::circles_meet;
+use crate::world::storage::{Image, circles_meet};
 
 /// How near a body is to a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,7 +51,7 @@ impl World {
         point: impl Into<Vec2>,
         filter: QueryFilter<'_>,
     ) -> Result<Option<Found<Proximity>>> {
-        let point = check::point("a coordinate of the point", point)?;
+        let point = self.point(point)?;
         let mut best = None;
         self.search(&Around::new(point), f64::INFINITY, filter, |slot, limit| {
             let found = self.proximity(point, slot);
@@ -88,7 +88,7 @@ impl World {
         filter: QueryFilter<'_>,
         found: &mut Vec<Found<Proximity>>,
     ) -> Result<()> {
-        let point = check::point("a coordinate of the point", point)?;
+        let point = self.point(point)?;
         found.clear();
         if count == 0 {
             return Ok(());
@@ -140,7 +140,7 @@ impl World {
         filter: QueryFilter<'_>,
         found: &mut Vec<Found<Proximity>>,
     ) -> Result<()> {
-        let point = check::point("a coordinate of the point", point)?;
+        let point = self.point(point)?;
         let distance = check::size("the distance", distance)?;
         let reach = distance + tolerance::band(point.magnitude() + distance);
         found.clear();
@@ -148,13 +148,10 @@ impl World {
             Some(Bounds::around(point, Vec2::splat(reach))),
             filter,
             |slot| {
-                let header = &self.storage.headers[slot as usize];
-                if circles_meet(
-                    point.into(),
-                    header.center().into(),
-                    reach + header.radius(),
-                )[0]
-                {
+                let (header, period) = (&self.storage.headers[slot as usize], &self.storage.period);
+                let (from, to) = (point.into(), header.center().into());
+                let shift = (!period.is_open()).then(|| period.shift(to - from));
+                if circles_meet(from, to, shift, reach + header.radius())[0] {
                     found.extend(
                         self.proximity(point, slot)
                             .filter(|it| it.distance <= distance),
@@ -170,11 +167,22 @@ impl World {
     /// `None` for a shape with nothing in it, such as a tile map that has been cleared.
     #[inline]
     fn proximity(&self, point: Vec2, slot: u32) -> Option<Found<Proximity>> {
+        if self.storage.period.is_open() {
+            return self.proximity_of_image(point, Image::of(slot));
+        }
+        let about = || Some(self.storage.period.about(Bounds::around(point, Vec2::ZERO)));
+        let images = self.storage.images(slot, about, 0.0);
+        let found = images.filter_map(|image| self.proximity_of_image(point, image));
+        found.min_by(|one, other| one.order(other, Proximity::distance))
+    }
+
+    #[inline]
+    fn proximity_of_image(&self, point: Vec2, image: Image) -> Option<Found<Proximity>> {
         let probe = Posed {
             shape: &Shape::point(),
             pose: Pose::at(point),
         };
-        let nearest = narrow::nearest(probe, self.storage.posed(slot));
+        let nearest = narrow::nearest(probe, self.storage.image(image));
         let details = Proximity {
             distance: nearest.distance,
             point: if nearest.distance == 0.0 {
@@ -184,9 +192,6 @@ impl World {
             },
             part: nearest.parts[1],
         };
-        nearest.distance.is_finite().then_some(Found {
-            body: self.storage.id(slot),
-            details,
-        })
+        nearest.distance.is_finite().then(|| self.storage.found(image, details))
     }
 }

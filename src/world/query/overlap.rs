@@ -10,7 +10,8 @@ use crate::narrow::{self, Manifold};
 use crate::shape::{Kind, Posed, Shape};
 use crate::work::Blank;
 use crate::world::World;
-use crate::world::storage::circles_meet;
+use crate::world::period::{check_margin, check_position};
+use crate::world::storage::{Image, circles_meet};
 
 impl World {
     /// The bodies that a point is in or on, in order of id.
@@ -37,7 +38,7 @@ impl World {
         filter: QueryFilter<'_>,
         found: &mut Vec<BodyId>,
     ) -> Result<()> {
-        let point = check::point("a coordinate of the point", point)?;
+        let point = self.point(point)?;
         self.bodies_touching_into(&Shape::point(), Pose::at(point), filter, found)
     }
 
@@ -63,9 +64,12 @@ impl World {
     ) -> Result<()> {
         check::point("a coordinate of the box", bounds.min)?;
         check::point("a coordinate of the box", bounds.max)?;
-        let region = Region::new(bounds);
+        let bounds = self.storage.period.narrowed(bounds);
+        check_position(&self.storage.period, bounds.min.abs().min(bounds.max.abs()))?;
+        let (region, storage) = (Region::new(bounds), &self.storage);
         self.ids_near(Some(bounds), filter, found);
-        found.retain(|id| region.touches(&self.storage, id.slot()));
+        let images = |id: &BodyId| storage.images(id.slot(), || Some(bounds), 0.0);
+        found.retain(|id| images(id).any(|image| region.touches(storage, image)));
         Ok(())
     }
 
@@ -95,7 +99,7 @@ impl World {
         filter: QueryFilter<'_>,
         found: &mut Vec<BodyId>,
     ) -> Result<()> {
-        let posed = Posed::new(shape, pose)?;
+        let posed = self.probe(shape, pose)?;
         self.ids_near(posed.loose_bounds(), filter, found);
         found.retain(|id| self.touches(posed, id.slot()));
         Ok(())
@@ -107,7 +111,7 @@ impl World {
     /// # Errors
     /// If the pose is not finite or is past the limit.
     pub fn touches_any(&self, shape: &Shape, pose: Pose, filter: QueryFilter<'_>) -> Result<bool> {
-        let (posed, mut touches) = (Posed::new(shape, pose)?, false);
+        let (posed, mut touches) = (self.probe(shape, pose)?, false);
         self.search_box(posed.loose_bounds(), filter, |slot| {
             touches = self.touches(posed, slot);
             !touches
@@ -144,23 +148,24 @@ impl World {
         filter: QueryFilter<'_>,
         found: &mut Vec<Found<Manifold>>,
     ) -> Result<()> {
-        let (posed, margin) = (Posed::new(shape, pose)?, check::size("the margin", margin)?);
+        let (posed, margin) = (self.probe(shape, pose)?, check::size("the margin", margin)?);
+        check_margin(&self.storage.period, margin)?;
         let reach =
             (posed.loose_bounds()).map(|bounds| bounds.grown(margin + tolerance::band(margin)));
         // The list first holds a blank for each body that is near, and then their contacts too.
         found.clear();
         self.search_box(reach, filter, |slot| {
-            let (body, details) = (self.storage.id(slot), Contact::BLANK.manifold);
-            found.push(Found { body, details });
+            found.push(self.storage.found(Image::of(slot), Contact::BLANK.manifold));
             true
         });
         found.sort_unstable_by_key(Found::body);
         found.dedup_by_key(|found| found.body);
-        let near = found.len();
+        let (near, passes) = (found.len(), |slot| self.passes(slot, &filter));
         for index in 0..near {
-            let body = found[index].body;
-            let manifolds = narrow::collide(posed, self.storage.posed(body.slot()), margin);
-            found.extend(manifolds.iter().map(|&details| Found { body, details }));
+            for image in self.storage.images(found[index].body.slot(), || reach, 0.0) {
+                let manifolds = self.solids(&passes).contacts(posed, image, margin);
+                found.extend(manifolds.iter().map(|&it| self.storage.found(image, it)));
+            }
         }
         found.drain(..near);
         Ok(())
@@ -177,17 +182,23 @@ impl World {
         ids.dedup();
     }
 
-    /// The bounding circles tell for nearly every pair of discs, and for many other pairs.
     #[inline(always)]
     fn touches(&self, posed: Posed<'_>, slot: u32) -> bool {
+        let mut images = self.storage.images(slot, || posed.loose_bounds(), 0.0);
+        images.any(|image| self.touches_image(posed, image))
+    }
+
+    /// The bounding circles tell for nearly every pair of discs, and for many other pairs.
+    #[inline(always)]
+    fn touches_image(&self, posed: Posed<'_>, image: Image) -> bool {
         if posed.shape.kind() == Kind::Disc {
-            let (header, center) = (&self.storage.headers[slot as usize], posed.pose.position());
-            let reach = posed.shape.radius() + header.radius();
-            let [may_touch, overlap] = circles_meet(center.into(), header.center().into(), reach);
+            let (header, center) = (&self.storage.headers[image.slot as usize], posed.pose.position());
+            let (reach, shift) = (posed.shape.radius() + header.radius(), Some(image.shift.into()));
+            let [may_touch, overlap] = circles_meet(center.into(), header.center().into(), shift, reach);
             if !may_touch || (overlap && header.tag().kind() == Kind::Disc) {
                 return may_touch;
             }
         }
-        narrow::touches(posed, self.storage.posed(slot), 0.0)
+        narrow::touches(posed, self.storage.image(image), 0.0)
     }
 }

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use crate::math::{Bounds, Pose, Vec2, tolerance};
 use crate::narrow;
 use crate::shape::{Kind, Posed, Shape};
-use crate::world::storage::Storage;
+use crate::world::storage::{Image, Storage};
 
 pub(super) struct Region {
     bounds: Bounds,
@@ -24,20 +24,21 @@ impl Region {
     }
 
     #[inline]
-    pub(super) fn touches(&self, storage: &Storage, slot: u32) -> bool {
+    pub(super) fn touches(&self, storage: &Storage, image: Image) -> bool {
         let by_shapes = || {
-            let body = storage.posed(slot);
+            let body = storage.image(image);
             self.by_rectangle(body)
                 .unwrap_or_else(|| self.exactly(body))
         };
-        self.by_bounds(storage, slot).unwrap_or_else(by_shapes)
+        self.by_bounds(storage, image).unwrap_or_else(by_shapes)
     }
 
     /// A convex body touches the box if it is within the box on one axis and reaches into it on
     /// the other. That settles all but the bodies at the box's corners.
     #[inline]
-    fn by_bounds(&self, storage: &Storage, slot: u32) -> Option<bool> {
-        let (kind, collider) = (storage.tag(slot).kind(), &storage.colliders[slot as usize]);
+    fn by_bounds(&self, storage: &Storage, image: Image) -> Option<bool> {
+        let (kind, mut collider) = (storage.tag(image.slot).kind(), storage.colliders[image.slot as usize]);
+        collider.set_pose(collider.pose().translated(image.shift));
         if kind > Kind::Polygon {
             return None;
         }
@@ -47,7 +48,7 @@ impl Region {
             if self.bounds.union(outer) == self.bounds {
                 return Some(true);
             }
-            let Posed { shape, pose } = storage.posed(slot);
+            let Posed { shape, pose } = storage.image(image);
             let corners = shape
                 .as_convex()?
                 .corners

@@ -8,13 +8,14 @@ use std::sync::OnceLock;
 use crate::body::Filter;
 use crate::contact::{Impact, Overlap, Touch, Touches};
 use crate::grid::{Along, Classes, Interest, QueryVolume};
-use crate::math::tree::{Tree, meeting};
-use crate::math::{Bounds, Pose, Vec2, max, min, tolerance};
-use crate::query::{self, Moving};
+use crate::math::tree::{Tree, meeting, worth_visiting};
+use crate::math::{Bounds, Pose, Shifts, Vec2, max, min, tolerance};
+use crate::query::{self, Hit, Moving};
 use crate::shape::Posed;
 use crate::work::{Quota, chunks, share};
 use crate::world::index::Index;
-use crate::world::storage::Storage;
+use crate::world::seams::{Solids, Unions};
+use crate::world::storage::{Image, Storage};
 
 /// Bullets swept in one job.
 const CHUNK: usize = 64;
@@ -29,7 +30,7 @@ struct Flight<'a> {
     moving: Moving<'a>,
     /// Holds the body at the start, at every angle that it passes through.
     bounds: Bounds,
-    shift: Vec2,
+    translation: Vec2,
     has_moved: bool,
 }
 
@@ -47,12 +48,12 @@ impl<'a> Flight<'a> {
             let reach = circle.center.length() + circle.radius + tolerance::band(posed.magnitude());
             bounds = Bounds::around(start.position(), Vec2::splat(reach));
         }
-        let shift = end.position() - start.position();
+        let translation = end.position() - start.position();
         Some(Self {
             slot,
             moving: Moving::to(posed, end),
             bounds,
-            shift,
+            translation,
             has_moved: start != end,
         })
     }
@@ -60,8 +61,8 @@ impl<'a> Flight<'a> {
     fn swept_bounds(&self) -> Bounds {
         let Bounds { min, max } = self.bounds;
         let swept = self.bounds.union(Bounds {
-            min: min + self.shift,
-            max: max + self.shift,
+            min: min + self.translation,
+            max: max + self.translation,
         });
         swept.grown(tolerance::band(swept.magnitude()))
     }
@@ -148,6 +149,7 @@ impl Class {
 struct Sweep<'a> {
     storage: &'a Storage,
     index: &'a Index,
+    unions: &'a Unions,
     traffic: Traffic,
     /// The bullets in order of slot.
     flights: Vec<Flight<'a>>,
@@ -155,7 +157,7 @@ struct Sweep<'a> {
 }
 
 /// Appends every impact, in order of time, unless they pass the quota.
-pub(super) fn sweep(storage: &Storage, index: &Index, quota: &Quota, touches: &mut Touches) {
+pub(super) fn sweep(storage: &Storage, index: &Index, unions: &Unions, quota: &Quota, touches: &mut Touches) {
     let traffic = Traffic::new(storage);
     let is_busy = traffic.drift > 0.0 || !traffic.far.is_empty();
     let mut flights = Vec::with_capacity(storage.bullets.len());
@@ -164,6 +166,7 @@ pub(super) fn sweep(storage: &Storage, index: &Index, quota: &Quota, touches: &m
     let sweep = Sweep {
         storage,
         index,
+        unions,
         traffic,
         classes: Class::all(&flights, storage),
         flights,
@@ -188,7 +191,7 @@ pub(super) fn sweep(storage: &Storage, index: &Index, quota: &Quota, touches: &m
     for_each(far.len(), &|position, found| {
         if let Some(target) = Flight::new(far[position], storage) {
             sweep.near(&target, |flight| {
-                found.extend(sweep.impact(flight, target.slot, target.moving));
+                found.extend(sweep.impact_on_moved(flight, &target));
             });
         }
     });
@@ -222,10 +225,10 @@ pub(super) fn sweep(storage: &Storage, index: &Index, quota: &Quota, touches: &m
 impl Sweep<'_> {
     /// Against all but the bullets that moved and the bodies that went far.
     fn against_bodies(&self, flight: &Flight<'_>, found: &mut Vec<Impact>) {
-        let direction = flight.shift.normalized().unwrap_or(Vec2::X);
+        let direction = flight.translation.normalized().unwrap_or(Vec2::X);
         let path = Along::new(flight.bounds.grown(self.traffic.drift), direction);
         let mut slots = smallvec::SmallVec::<[u32; 32]>::new();
-        let (filter, length) = (self.storage.filter(flight.slot), flight.shift.length());
+        let (filter, length) = (self.storage.filter(flight.slot), flight.translation.length());
         let interest = (!self.storage.filters.is_empty()).then_some(Interest::Partners(filter));
         self.index
             .search(self.storage, &path, length, interest, |slot, limit| {
@@ -241,13 +244,11 @@ impl Sweep<'_> {
                 Some(target) => {
                     let is_ordinary = !self.storage.tag(slot).is_bullet()
                         && self.traffic.far.binary_search(&slot).is_err();
-                    if is_ordinary && may_meet(flight, &target) {
-                        found.extend(self.impact(flight, slot, target.moving));
+                    if is_ordinary {
+                        found.extend(self.impact_on_moved(flight, &target));
                     }
                 }
-                None if flight.has_moved => {
-                    found.extend(self.impact(flight, slot, Moving::to(present, present.pose)));
-                }
+                None if flight.has_moved => found.extend(self.impact_on_still(flight, slot)),
                 None => {}
             }
         }
@@ -257,7 +258,7 @@ impl Sweep<'_> {
         if flight.has_moved {
             self.near(flight, |other| {
                 if other.has_moved && flight.slot < other.slot {
-                    found.extend(self.impact(flight, other.slot, other.moving));
+                    found.extend(self.impact_on_moved(flight, other));
                 }
             });
         }
@@ -265,43 +266,82 @@ impl Sweep<'_> {
 
     /// Visits the bullets that may meet a body.
     fn near(&self, body: &Flight<'_>, mut visit: impl FnMut(&Flight<'_>)) {
-        let filter = self.storage.filter(body.slot);
+        let (filter, period) = (self.storage.filter(body.slot), &self.storage.period);
         for class in (self.classes.iter()).filter(|class| class.filters.allows(filter)) {
             let tree = class.tree.get_or_init(|| {
-                let bounds = |&position: &usize| self.flights[position].swept_bounds();
+                let bounds = |&position: &usize| period.cover(self.flights[position].swept_bounds());
                 Tree::new(&class.flights.iter().map(bounds).collect::<Vec<_>>())
             });
-            tree.search(0.0, meeting(body.swept_bounds()), |item, limit| {
-                let flight = &self.flights[class.flights[item as usize]];
-                if may_meet(body, flight) {
-                    visit(flight);
-                }
+            tree.search(0.0, meeting(period.cover(body.swept_bounds())), |item, limit| {
+                visit(&self.flights[class.flights[item as usize]]);
                 limit
             });
         }
     }
 
-    fn impact(&self, flight: &Flight<'_>, slot: u32, target: Moving<'_>) -> Option<Impact> {
-        let (bullet_tag, target_tag) = (self.storage.tag(flight.slot), self.storage.tag(slot));
-        if !self.storage.may_pair(flight.slot, slot) {
-            return None;
-        }
-        Some(Impact {
-            hit: query::impact(flight.moving, target)?,
-            bullet: self.storage.id(flight.slot),
-            target: self.storage.id(slot),
-            sensor: bullet_tag.is_sensor() || target_tag.is_sensor(),
-        })
+    fn impact_on_moved(&self, flight: &Flight<'_>, target: &Flight<'_>) -> Option<Impact> {
+        // Paths often cross where the bodies are never there at once. Their relative motion tells.
+        let by = flight.translation - target.translation;
+        let slack = tolerance::band(flight.translation.magnitude() + target.translation.magnitude());
+        let path = Along::new(flight.bounds.grown(slack), by.normalized().unwrap_or(Vec2::X));
+        let hit = |shift: Vec2| query::impact(flight.moving, target.moving.translated(shift));
+        self.earliest(flight, (&path, by.length()), (target.slot, target.bounds), hit)
     }
-}
 
-/// Paths often cross where the bodies are never there at once. Their relative motion tells.
-fn may_meet(one: &Flight<'_>, other: &Flight<'_>) -> bool {
-    let shift = one.shift - other.shift;
-    let slack = tolerance::band(one.shift.magnitude() + other.shift.magnitude());
-    let path = Along::new(
-        one.bounds.grown(slack),
-        shift.normalized().unwrap_or(Vec2::X),
-    );
-    path.lower_bound(other.bounds) <= shift.length()
+    fn impact_on_still(&self, flight: &Flight<'_>, slot: u32) -> Option<Impact> {
+        let Self { storage, index, unions, .. } = *self;
+        let collides = &|other| storage.allows(flight.slot, other);
+        let solids = Solids { storage, index, unions, collides };
+        let path = Along::new(flight.bounds, flight.translation.normalized().unwrap_or(Vec2::X));
+        let path = (&path, flight.translation.length());
+        let cast = |still: Posed<'_>, _| query::impact(flight.moving, Moving::to(still, still.pose));
+        let hit = |shift: Vec2| solids.hit(path, Image { slot, shift }, f64::INFINITY, cast);
+        match storage.bounds(slot) {
+            Some(bounds) => self.earliest(flight, path, (slot, bounds), hit),
+            None if storage.may_pair(flight.slot, slot) => Some(self.impact(flight, slot, hit(Vec2::ZERO)?)),
+            None => None,
+        }
+    }
+
+    /// The earliest impact on any image of a target. The path is the bullet's as the target sees it.
+    #[inline(always)]
+    fn earliest(
+        &self,
+        flight: &Flight<'_>,
+        (path, length): (&Along, f64),
+        (slot, bounds): (u32, Bounds),
+        hit: impl Fn(Vec2) -> Option<Hit>,
+    ) -> Option<Impact> {
+        let period = &self.storage.period;
+        let hit = |shift: Vec2| {
+            let is_near = worth_visiting(path.lower_bound(bounds.shifted(shift)), length);
+            (is_near && self.storage.may_pair(flight.slot, slot)).then(|| hit(shift))?
+        };
+        if period.is_open() {
+            return Some(self.impact(flight, slot, hit(Vec2::ZERO)?));
+        }
+        let (mut first, mut tried, mut limit) = (None::<Hit>, Shifts::NONE, length);
+        for lap in 0.. {
+            let Some([region, _]) = path.lap(period, lap, limit) else {
+                break;
+            };
+            let shifts = period.shifts(bounds, region);
+            for hit in (shifts.clone().filter(|&it| !tried.includes(it))).filter_map(hit) {
+                first.take_if(|first| hit.fraction() < first.fraction());
+                limit = length * first.get_or_insert(hit).fraction().unwrap_or(0.0);
+            }
+            tried = shifts;
+        }
+        Some(self.impact(flight, slot, first?))
+    }
+
+    fn impact(&self, flight: &Flight<'_>, slot: u32, hit: Hit) -> Impact {
+        let (bullet, target) = (self.storage.tag(flight.slot), self.storage.tag(slot));
+        Impact {
+            hit,
+            bullet: bullet.id(),
+            target: target.id(),
+            sensor: bullet.is_sensor() || target.is_sensor(),
+        }
+    }
 }

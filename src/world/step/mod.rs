@@ -85,6 +85,9 @@ impl World {
         if !self.tile_edits.is_empty() {
             self.retest_near_tile_edits();
         }
+        if !self.storage.welded.is_empty() {
+            self.retest_near_welds();
+        }
         let (latest, is_same_detail) = (&self.history.latest, detail == self.history.detail);
         let still_holds = is_same_detail && latest.len() <= limit;
         if still_holds && self.changes.is_empty() && latest.impacts.is_empty() {
@@ -111,6 +114,7 @@ impl World {
             candidates,
             history,
             scratch,
+            unions,
             stats: last,
             ..
         } = self;
@@ -125,6 +129,8 @@ impl World {
         let (mut report, quota) = (history.blank_report(changes.any_rest()), Quota::new(limit));
         let phase = narrow::Phase {
             storage,
+            index,
+            unions,
             changes,
             candidates,
             detail,
@@ -134,7 +140,7 @@ impl World {
         let mut stats = phase!("contacts", phase.run(last.effort, testers, &mut report));
         if !storage.bullets.is_empty() {
             let touches = &mut report.touches;
-            phase!("bullets", bullets::sweep(storage, index, &quota, touches));
+            phase!("bullets", bullets::sweep(storage, index, unions, &quota, touches));
         }
         let reuse = &mut scratch.reuse;
         quota.add(phase!("contacts", reuse.plan(history, &report, changes)));
@@ -152,6 +158,22 @@ impl World {
         changes.clear();
         storage.trails.clear();
         Ok(())
+    }
+
+    /// A contact with a welded body depends on the fixed bodies about it, which may have changed.
+    fn retest_near_welds(&mut self) {
+        if !self.index.fixed.has_changed() {
+            return;
+        }
+        let latest = std::sync::Arc::clone(&self.history.latest);
+        for pair in latest.solid.iter() {
+            let [a, b] = [pair.a.slot(), pair.b.slot()];
+            for (own, other) in [(a, b), (b, a)] {
+                if self.storage.is_welded(other) && self.storage.tag(own).is_mobile() {
+                    self.retest(own);
+                }
+            }
+        }
     }
 
     fn retest_mobile(&mut self) {

@@ -61,12 +61,15 @@ impl Header {
 }
 
 /// Whether the circles of two headers may meet, and whether they surely do. `reach` is the sum of
-/// their radii and any margin.
+/// their radii and any margin. `other` is taken at its image after a `shift`, if there is one.
 #[inline(always)]
-pub(crate) fn circles_meet<R: Real>(one: Xy<R>, other: Xy<R>, reach: R) -> [R::Mask; 2] {
+pub(crate) fn circles_meet<R: Real>(one: Xy<R>, other: Xy<R>, shift: Option<Xy<R>>, reach: R) -> [R::Mask; 2] {
     // Unpadded, the circles would lose boxes that touch corner to corner. If the two are near, this
     // magnitude bounds the coordinates of each.
-    let (offset, magnitude) = (other - one, one.taxicab() + reach + reach);
+    let (mut offset, mut magnitude) = (other - one, one.taxicab() + reach + reach);
+    if let Some(shift) = shift {
+        (offset, magnitude) = (other + shift - one, magnitude + shift.taxicab());
+    }
     let (squared, band) = (offset.dot(offset), tolerance::band(magnitude + magnitude));
     let (outer, inner) = (reach + band, reach - band);
     [

@@ -1,7 +1,9 @@
 //! The bodies. The slotmap hands out ids and holds the user data; what a step reads lies in dense
 //! arrays, indexed by the same slots. Slot 0 is never handed out, so it can pad a vector.
 
+mod exceptions;
 mod header;
+mod image;
 mod lanes;
 mod sparse_set;
 
@@ -10,13 +12,15 @@ use std::collections::BTreeSet;
 use fearless_simd::Level;
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
+use exceptions::Exceptions;
 pub(super) use header::{Header, Tag, circles_meet};
+pub(super) use image::Image;
 pub(super) use lanes::{HeaderLanes, HeaderPairs};
 pub(super) use sparse_set::SparseSet;
 
 use crate::body::{Body, BodyId, Filter};
 use crate::error::{Error, Result};
-use crate::math::Pose;
+use crate::math::{Period, Pose};
 use crate::narrow::Collider;
 use crate::shape::{Posed, Shape};
 use crate::work::{Threads, refit};
@@ -32,10 +36,16 @@ pub(super) struct Storage {
     pub shapes: Vec<Shape>,
     /// Empty until a body has a filter other than [`Filter::ALL`].
     pub filters: Vec<Filter>,
+    pub exceptions: Exceptions,
+    /// Empty until a body is welded.
+    pub welded: Vec<bool>,
     pub bullets: BTreeSet<u32>,
     /// The poses at the last step of the bodies that have been moved while there were bullets.
     pub trails: SparseSet<Pose>,
     pub margin: f64,
+    pub period: Period,
+    /// Whether it has ever had a period. Until then, the shift in every reused contact is zero.
+    pub has_wrapped: bool,
     pub simd: Level,
     pub threads: Threads,
 }
@@ -48,9 +58,13 @@ impl Storage {
             colliders: Vec::new(),
             shapes: Vec::new(),
             filters: Vec::new(),
+            exceptions: Exceptions::default(),
+            welded: Vec::new(),
             bullets: BTreeSet::new(),
             trails: SparseSet::default(),
             margin: 0.0,
+            period: Period::OPEN,
+            has_wrapped: false,
             simd: Level::new(),
             threads: Threads::ALL,
         }
@@ -116,7 +130,31 @@ impl Storage {
     /// Whether a step would report these two, if they touched.
     #[inline]
     pub(super) fn may_pair(&self, a: u32, b: u32) -> bool {
-        a != b && self.tag(a).pairs_with(self.tag(b)) && self.filter(a).allows(self.filter(b))
+        self.tag(a).pairs_with(self.tag(b)) && self.allows(a, b)
+    }
+
+    /// Whether the filters and exceptions let these two collide.
+    #[inline]
+    pub(super) fn allows(&self, a: u32, b: u32) -> bool {
+        a != b && self.filter(a).allows(self.filter(b)) && !self.exceptions.excludes(a, b)
+    }
+
+    #[inline(always)]
+    pub(super) fn may_have_seams(&self) -> bool {
+        !self.welded.is_empty() || !self.period.is_open()
+    }
+
+    #[inline]
+    pub(super) fn is_welded(&self, slot: u32) -> bool {
+        self.welded.get(slot as usize) == Some(&true)
+    }
+
+    #[inline]
+    pub(super) fn set_welded(&mut self, slot: u32, welded: bool) {
+        if welded != self.is_welded(slot) {
+            refit(&mut self.welded, self.headers.len(), false);
+            self.welded[slot as usize] = welded;
+        }
     }
 
     /// For a slot that has a body.
@@ -139,6 +177,13 @@ impl Storage {
             self.user_data = roomier;
         }
         let id = id_of(self.user_data.insert(body.user_data));
+        self.place(id, body);
+        Ok(id)
+    }
+
+    /// Fills the arrays for an id that the slotmap has.
+    #[inline]
+    pub(super) fn place(&mut self, id: BodyId, body: Body) {
         let index = id.slot() as usize;
         if index >= self.slot_count() {
             refit(&mut self.headers, index + 1, Header::VACANT);
@@ -152,13 +197,15 @@ impl Storage {
         self.headers[index] = Header::new(&self.colliders[index], Tag::new(id, &body));
         self.shapes[index] = body.shape;
         self.set_filter(id.slot(), body.filter);
+        self.exceptions.set_owner(id.slot(), body.owner);
+        self.set_welded(id.slot(), body.welded);
         self.bullets.extend(body.bullet.then_some(id.slot()));
-        Ok(id)
     }
 
     pub(super) fn remove(&mut self, slot: u32) {
         self.set_bullet(slot, false);
         self.trails.remove(slot);
+        self.exceptions.forget(slot);
         self.user_data.remove(key_of(self.id(slot)));
         self.headers[slot as usize] = Header::VACANT;
         self.shapes[slot as usize] = Shape::point();

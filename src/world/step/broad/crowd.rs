@@ -2,7 +2,6 @@
 
 use crate::grid::{Pair, Within};
 use crate::math::tolerance;
-use crate::narrow;
 use crate::work::Rewritable;
 use crate::world::index::Index;
 use crate::world::storage::Storage;
@@ -20,8 +19,7 @@ pub(super) fn find_touching(
         .slots()
         .filter(|&slot| storage.tag(slot).is_mobile())
     {
-        let posed = storage.posed(own);
-        let bounds = posed.loose_bounds().expect("a moving body is bounded");
+        let bounds = storage.bounds(own).expect("a moving body is bounded");
         let reach = Within(bounds.grown(margin + tolerance::band(margin)));
         index.search(storage, &reach, 0.0, None, |other, limit| {
             let is_ours = own < other || storage.tag(other).is_fixed();
@@ -31,7 +29,7 @@ pub(super) fn find_touching(
         near.sort_unstable();
         near.dedup();
         for other in near.drain(..) {
-            if narrow::touches(posed, storage.posed(other), margin) {
+            if storage.touch(own.min(other), own.max(other)) {
                 pairs.push(Pair::new(own, other));
             }
         }

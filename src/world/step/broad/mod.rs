@@ -117,10 +117,14 @@ impl Candidates {
         let sorters = scratch.sorters.for_threads(collectors.len());
         let slots = storage.slot_count();
         phase!("candidates", {
-            if self.pairs.is_empty() {
-                sort_bins(runs, binning, slots, sorters, &mut self.pairs);
-            } else {
-                sort_bins(runs, binning, slots, sorters, &mut scratch.fresh);
+            let is_whole = self.pairs.is_empty();
+            let fresh = if is_whole { &mut self.pairs } else { &mut scratch.fresh };
+            sort_bins(runs, binning, slots, sorters, fresh);
+            if !storage.exceptions.is_empty() {
+                let kept = compact(fresh, |pair| !storage.exceptions.excludes(pair.a(), pair.b()));
+                fresh.truncate(kept);
+            }
+            if !is_whole {
                 merge(&mut self.pairs, &scratch.fresh);
             }
         });

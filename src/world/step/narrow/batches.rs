@@ -78,7 +78,7 @@ impl Batches {
                         storage.shapes[tag.id().slot() as usize].prefetch(hops);
                     }
                 }
-                output.test_alone(survivors.tags(hit.survivor.into()), storage);
+                output.test_alone(survivors.tags(hit.survivor.into()));
                 next += 1;
             }
         }
@@ -113,6 +113,7 @@ impl Batches {
             colliders: &storage.colliders,
             shapes: &storage.shapes,
             margin: storage.margin,
+            period: &storage.period,
             simd: storage.simd,
         };
         let (mut starts, mut start) = ([UNBATCHED; BATCHES + 1], 0);
@@ -151,8 +152,9 @@ impl Batches {
     /// Writes out the hits up to the first that needs a test of its own, and returns how many.
     fn write_sure(&self, hits: &[Hit], survivors: &Survivors, output: &mut Output<'_>) -> usize {
         let (touches, contacts) = (&mut output.report.touches, &mut output.report.contacts);
+        let storage = output.phase.storage;
         let (start, first_contact) = (touches.solid.len(), contacts.len());
-        let wanted = if output.detail == Detail::Contacts {
+        let wanted = if output.phase.detail == Detail::Contacts {
             hits.len()
         } else {
             0
@@ -175,7 +177,8 @@ impl Batches {
             if let Some(contact) = room.get_mut(written) {
                 let manifold = group.manifold(lane, self.routes[index].swapped);
                 let (a, b) = (pair.a, pair.b);
-                *contact = Contact { a, b, manifold };
+                let shift = storage.nearest_shift(a.slot(), b.slot());
+                *contact = Contact { a, b, manifold, shift };
             }
             written += 1;
         }

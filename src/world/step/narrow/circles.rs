@@ -4,8 +4,9 @@
 use fearless_simd::prelude::*;
 
 use crate::grid::Pair;
-use crate::math::lanes::{MAX_LANES, Wide};
+use crate::math::lanes::{MAX_LANES, Real, Wide};
 use crate::math::with_simd;
+use crate::shape::Kind;
 use crate::world::storage::{HeaderPairs, Storage, Tag, circles_meet};
 
 /// Enough candidates to fill vectors of every kind, and few enough for their bodies to stay cached.
@@ -15,6 +16,12 @@ pub(super) const PADDED_BLOCK: usize = BLOCK + MAX_LANES;
 
 /// In the first tag of a survivor: the pair needs a shape-pair test. No survivor is disabled.
 const UNDECIDED: u64 = Tag::DISABLED;
+
+/// In the second tag of a survivor: a kind that has no batch test, so that the pair is tested alone.
+const ALONE: u64 = (Kind::Concave as u64) << Tag::KIND_SHIFT;
+
+/// A share of the period. Circles that reach no further can meet at the nearest image only.
+const ONE_IMAGE: f64 = 0.45;
 
 /// The candidates of one block whose bounding circles meet, in order.
 pub(super) struct Survivors {
@@ -53,25 +60,46 @@ impl Survivors {
     /// Returns how many of the pairs could be reported at all.
     pub(super) fn reject(&mut self, pairs: &[Pair], storage: &Storage) -> usize {
         debug_assert!(pairs.len() <= BLOCK);
-        with_simd!(storage.simd, simd => self.reject_with(simd, pairs, storage))
+        let candidates = with_simd!(storage.simd, simd => self.reject_with(simd, pairs, storage));
+        if !storage.welded.is_empty() {
+            self.single_out_welded(storage);
+        }
+        candidates
+    }
+
+    fn single_out_welded(&mut self, storage: &Storage) {
+        for index in 0..self.len {
+            if self.tags(index).iter().any(|tag| storage.is_welded(tag.id().slot())) {
+                self.undecided += usize::from(!self.is_undecided(index));
+                self.a[index] |= UNDECIDED;
+                self.b[index] = self.b[index] & !Tag::KIND | ALONE;
+            }
+        }
     }
 
     #[inline(always)]
     fn reject_with<S: Simd>(&mut self, simd: S, pairs: &[Pair], storage: &Storage) -> usize {
-        let (lanes, headers) = (Wide::<S>::LANES, &storage.headers[..]);
+        let (lanes, headers, period) = (Wide::<S>::LANES, &storage.headers[..], storage.period);
         let margin = Wide::<S>(S::f64s::splat(simd, storage.margin));
         let (mut candidates, mut len, mut undecided) = (0, 0, 0);
         let (mut gathered, mut flags) = (HeaderPairs::VACANT, S::u64s::splat(simd, 0));
         for pairs in pairs.chunks(HeaderPairs::MOST) {
             gathered.gather(headers, pairs, |pair| [pair.a(), pair.b()]);
             for first in (0..pairs.len()).step_by(lanes) {
-                let [a, b] = gathered.lanes(simd, first);
-                let either = a.tags | b.tags;
-                let barred = (either & Tag::DISABLED) | (a.tags & b.tags & Tag::FIXED);
+                let [a, mut b] = gathered.lanes(simd, first);
+                let barred = ((a.tags | b.tags) & Tag::DISABLED) | (a.tags & b.tags & Tag::FIXED);
                 let is_candidate = barred.simd_eq(0) & !a.tags.simd_eq(b.tags);
 
-                let [near, overlap] =
-                    circles_meet(a.center, b.center, a.radius + b.radius + margin);
+                let reach = a.radius + b.radius + margin;
+                let [near, overlap] = if period.is_open() {
+                    circles_meet(a.center, b.center, None, reach)
+                } else {
+                    let is_wide = reach.splat(ONE_IMAGE * period.shortest()).less(reach);
+                    b.tags = is_wide.select(b.tags & !Tag::KIND | ALONE, b.tags);
+                    let shift = period.shift(b.center - a.center);
+                    circles_meet(a.center, b.center, Some(shift), reach)
+                };
+                let either = a.tags | b.tags;
                 let survives = is_candidate & near;
                 let is_decided = (either & Tag::KIND).simd_eq(0) & overlap;
 

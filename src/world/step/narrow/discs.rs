@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use super::circles::Survivors;
 use super::output::{Output, pair_of};
 use crate::contact::{Contact, Overlap, Touches};
-use crate::math::lanes::Wide;
+use crate::math::lanes::{Real, Wide, Xy};
 use crate::math::with_simd;
 use crate::narrow::{DiscManifolds, Fields};
 use crate::world::history::Detail;
@@ -21,12 +21,12 @@ pub(super) fn test(survivors: &Survivors, storage: &Storage, output: &mut Output
         let (end, report) = (next.unwrap_or(survivors.len), &mut *output.report);
         let first = report.touches.solid.len();
         write_pairs(survivors, start..end, &mut report.touches);
-        if output.detail == Detail::Contacts {
+        if output.phase.detail == Detail::Contacts {
             let pairs = &report.touches.solid[first..];
             write_contacts(pairs, storage, report.contacts.append(pairs.len()));
         }
         if let Some(index) = next {
-            output.test_alone(survivors.tags(index), storage);
+            output.test_alone(survivors.tags(index));
         }
         start = end + 1;
     }
@@ -67,13 +67,18 @@ fn write_contacts_with<S: Simd>(
 ) {
     const MOST: usize = HeaderPairs::MOST;
     let (lanes, mut gathered) = (Wide::<S>::LANES, HeaderPairs::VACANT);
-    let mut manifolds = DiscManifolds::<MOST>::ZEROS;
+    let (mut manifolds, mut shifts) = (DiscManifolds::<MOST>::ZEROS, [[0.0; 2]; MOST]);
     for (pairs, contacts) in pairs.chunks(MOST).zip(contacts.chunks_mut(MOST)) {
         gathered.gather(&storage.headers, pairs, |pair| {
             [pair.a.slot(), pair.b.slot()]
         });
         for first in (0..pairs.len()).step_by(lanes) {
-            let [a, b] = gathered.lanes(simd, first);
+            let [a, mut b] = gathered.lanes(simd, first);
+            if storage.has_wrapped {
+                let (shift, zero) = (storage.period.shift(b.center - a.center), a.radius.splat(0.0));
+                b.center = b.center + shift;
+                (shift + Xy::new(zero, zero)).store(&mut shifts[first..first + lanes]);
+            }
             let (a, b) = (
                 Fields::of_disc(a.center, a.radius),
                 Fields::of_disc(b.center, b.radius),
@@ -83,6 +88,9 @@ fn write_contacts_with<S: Simd>(
         for (index, (contact, pair)) in contacts.iter_mut().zip(pairs).take(MOST).enumerate() {
             (contact.a, contact.b) = (pair.a, pair.b);
             manifolds.write(index, &mut contact.manifold);
+            if storage.has_wrapped {
+                contact.shift = shifts[index].into();
+            }
         }
     }
 }

@@ -14,6 +14,8 @@ use crate::grid::Pair;
 use crate::work::{PerThread, Quota, chunks, compact, share};
 use crate::world::changes::Changes;
 use crate::world::history::{Detail, Report};
+use crate::world::index::Index;
+use crate::world::seams::Unions;
 use crate::world::storage::Storage;
 use batches::Batches;
 use circles::{BLOCK, Survivors};
@@ -32,6 +34,8 @@ const EFFORT_PER_ITEM: usize = 4;
 /// What the narrow phase reads.
 pub(super) struct Phase<'a> {
     pub storage: &'a Storage,
+    pub index: &'a Index,
+    pub unions: &'a Unions,
     pub changes: &'a Changes,
     pub candidates: &'a [Pair],
     pub detail: Detail,
@@ -121,7 +125,7 @@ impl Phase<'_> {
         }
         let mut output = Output {
             report: &mut tester.found,
-            detail: self.detail,
+            phase: self,
             stats: &mut tester.stats,
         };
         if survivors.undecided * SURVIVORS_PER_UNDECIDED <= survivors.len {

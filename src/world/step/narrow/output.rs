@@ -1,10 +1,12 @@
 //! Where the narrow phase writes what it finds.
 
+use super::Phase;
 use crate::contact::{Contact, Overlap};
-use crate::narrow;
+use crate::narrow::{self, Manifold, Manifolds};
 use crate::world::history::{Detail, Report};
+use crate::world::seams::Solids;
 use crate::world::step::Stats;
-use crate::world::storage::{Storage, Tag};
+use crate::world::storage::{Image, Tag};
 
 /// Roughly what a test costs alone. See `Stats::effort`.
 const SINGLE_EFFORT: usize = 64;
@@ -12,30 +14,51 @@ const SINGLE_EFFORT: usize = 64;
 /// A report to append to, in order of pair.
 pub(super) struct Output<'a> {
     pub report: &'a mut Report,
-    pub detail: Detail,
+    pub phase: &'a Phase<'a>,
     pub stats: &'a mut Stats,
 }
 
 impl Output<'_> {
     /// Takes one pair through the dispatch table.
     #[inline(never)]
-    pub(super) fn test_alone(&mut self, [a, b]: [Tag; 2], storage: &Storage) {
+    pub(super) fn test_alone(&mut self, [a, b]: [Tag; 2]) {
         self.stats.effort += SINGLE_EFFORT;
-        let (Report { touches, contacts }, is_sensed) =
-            (&mut *self.report, a.is_sensor() | b.is_sensor());
+        let (storage, is_sensed) = (self.phase.storage, a.is_sensor() | b.is_sensor());
         let pair @ Overlap { a, b } = pair_of(a, b);
-        let (posed_a, posed_b) = (storage.posed(a.slot()), storage.posed(b.slot()));
-        if self.detail == Detail::Contacts && !is_sensed {
-            for &manifold in &narrow::collide(posed_a, posed_b, storage.margin) {
-                touches.solid.push(pair);
-                contacts.push(Contact { a, b, manifold });
+        if self.phase.detail == Detail::Contacts && !is_sensed {
+            for image @ Image { shift, .. } in storage.images_near(a.slot(), b.slot()) {
+                for manifold in self.collide(a.slot(), image) {
+                    self.report.touches.solid.push(pair);
+                    self.report.contacts.push(Contact { a, b, manifold, shift });
+                }
             }
-        } else if narrow::touches(posed_a, posed_b, storage.margin) {
+        } else if storage.touch(a.slot(), b.slot()) {
             match is_sensed {
-                true => touches.sensed.push(pair),
-                false => touches.solid.push(pair),
+                true => self.report.touches.sensed.push(pair),
+                false => self.report.touches.solid.push(pair),
             }
         }
+    }
+
+    #[inline(always)]
+    fn collide(&self, a: u32, b: Image) -> Manifolds {
+        let Phase { storage, index, unions, .. } = *self.phase;
+        let (posed_a, posed_b, margin) = (storage.posed(a), storage.image(b), storage.margin);
+        let alone = narrow::collide(posed_a, posed_b, margin);
+        if !storage.may_have_seams() {
+            return alone;
+        }
+        let is_first_fixed = storage.tag(a).is_fixed();
+        let moving = if is_first_fixed { b.slot } else { a };
+        let collides = &|slot| storage.allows(moving, slot);
+        let solids = Solids { storage, index, unions, collides };
+        let flipped = |list: &[Manifold]| -> Manifolds { list.iter().map(|it| it.flipped()).collect() };
+        let corrected = match is_first_fixed {
+            true => (solids.corrected_contacts(&flipped(&alone), posed_b, Image::of(a), margin))
+                .map(|list| flipped(&list)),
+            false => solids.corrected_contacts(&alone, posed_a, b, margin),
+        };
+        corrected.unwrap_or(alone)
     }
 }
 

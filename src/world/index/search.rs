@@ -1,0 +1,128 @@
+//! Runs a query through both grids.
+//!
+//! In a periodic world the grids hold what lies in the domain. A query is run once for each image of
+//! the domain that it reaches, moved back by that image's shift.
+
+use super::Index;
+use crate::grid::{Interest, QueryVolume, Search, Within};
+use crate::math::tree::{STOP, worth_visiting};
+use crate::math::{Shifts, Vec2};
+use crate::world::storage::{Image, Storage};
+
+impl Index {
+    /// Visits the enabled bodies of interest that may be within `limit`, some more than once. A visit
+    /// returns the new limit.
+    #[inline]
+    pub(crate) fn search(
+        &self,
+        storage: &Storage,
+        volume: &impl QueryVolume,
+        limit: f64,
+        interest: Option<Interest>,
+        mut visit: impl FnMut(u32, f64) -> f64,
+    ) {
+        if storage.period.is_open() {
+            self.search_domain(storage, volume, limit, interest, true, visit);
+        } else {
+            let mut visit = |slot, _, limit| visit(slot, limit);
+            self.search_domains(storage, volume, limit, interest, &mut visit);
+        }
+    }
+
+    /// As [`Index::search`], but visits each image that may be within `limit`.
+    #[inline]
+    pub(crate) fn search_images(
+        &self,
+        storage: &Storage,
+        volume: &impl QueryVolume,
+        limit: f64,
+        interest: Option<Interest>,
+        mut visit: impl FnMut(Image, f64) -> f64,
+    ) {
+        let period = &storage.period;
+        if period.is_open() {
+            let visit = |slot, limit| visit(Image::of(slot), limit);
+            return self.search_domain(storage, volume, limit, interest, true, visit);
+        }
+        self.search_domains(storage, volume, limit, interest, &mut |slot, domain, mut limit| {
+            let Some(bounds) = storage.bounds(slot) else {
+                return visit(Image::of(slot), limit);
+            };
+            for shift in period.shifts(bounds, period.domain().shifted(domain)) {
+                if worth_visiting(volume.lower_bound(bounds.shifted(shift)), limit) {
+                    limit = visit(Image { slot, shift }, limit);
+                }
+            }
+            limit
+        });
+    }
+
+    #[inline]
+    fn search_domain(
+        &self,
+        storage: &Storage,
+        volume: &impl QueryVolume,
+        limit: f64,
+        interest: Option<Interest>,
+        with_unbounded: bool,
+        visit: impl FnMut(u32, f64) -> f64,
+    ) {
+        let mut search = Search::new(volume, limit, interest, visit);
+        for &slot in &self.unbounded {
+            if with_unbounded && storage.tag(slot).is_enabled() {
+                search.visit(slot, &self.bodies(storage, None));
+            }
+        }
+        // The fuller grid is likelier to find something near, which shortens the other's walk.
+        let fixed_first = self.fixed.size() >= self.moving.size();
+        for fixed in [fixed_first, !fixed_first] {
+            let grid = if fixed { &self.fixed } else { &self.moving };
+            grid.search(&mut search, &self.bodies(storage, Some(fixed)));
+        }
+    }
+
+    /// A visit is also given the shift of the domain that the body was found in.
+    #[inline(never)]
+    fn search_domains(
+        &self,
+        storage: &Storage,
+        volume: &impl QueryVolume,
+        mut limit: f64,
+        interest: Option<Interest>,
+        visit: &mut dyn FnMut(u32, Vec2, f64) -> f64,
+    ) {
+        let (period, mut searched) = (&storage.period, Shifts::NONE);
+        let (domain, mut is_first) = (period.domain(), true);
+        for lap in 0.. {
+            let Some([region, ahead]) = volume.lap(period, lap, limit) else {
+                return;
+            };
+            // Along an axis that does not wrap, a path may have left every body behind.
+            let may_leave = period.lengths().contains(&None) && lap > 1 && lap.is_power_of_two();
+            if may_leave && !self.holds_any(storage, Within(period.cover(ahead)), interest) {
+                return;
+            }
+            let shifts = period.shifts(domain, region);
+            for shift in shifts.clone().filter(|&shift| !searched.includes(shift)) {
+                if limit == STOP {
+                    return;
+                }
+                let (volume, with_unbounded) = (volume.shifted(-shift), std::mem::take(&mut is_first));
+                self.search_domain(storage, &volume, limit, interest, with_unbounded, |slot, _| {
+                    limit = visit(slot, shift, limit);
+                    limit
+                });
+            }
+            searched = shifts;
+        }
+    }
+
+    fn holds_any(&self, storage: &Storage, volume: Within, interest: Option<Interest>) -> bool {
+        let mut found = false;
+        self.search_domain(storage, &volume, 0.0, interest, false, |_, _| {
+            found = true;
+            STOP
+        });
+        found
+    }
+}

@@ -1,0 +1,93 @@
+//! A body as it is seen from elsewhere in a periodic world. In an open one it has one image: itself.
+
+use super::Storage;
+use crate::contact::Found;
+use crate::math::{Bounds, Shifts, Vec2, tolerance};
+use crate::shape::{Kind, Posed};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Image {
+    pub slot: u32,
+    /// A multiple of the period, to add to the body's position.
+    pub shift: Vec2,
+}
+
+impl Image {
+    #[inline(always)]
+    pub(crate) fn of(slot: u32) -> Self {
+        let shift = Vec2::ZERO;
+        Self { slot, shift }
+    }
+}
+
+impl Storage {
+    #[inline(always)]
+    pub(crate) fn image(&self, Image { slot, shift }: Image) -> Posed<'_> {
+        let mut posed = self.posed(slot);
+        if shift != Vec2::ZERO {
+            posed.pose = posed.pose.translated(shift);
+        }
+        posed
+    }
+
+    #[inline(always)]
+    pub(crate) fn found<T>(&self, Image { slot, shift }: Image, details: T) -> Found<T> {
+        let body = self.id(slot);
+        Found { body, shift, details }
+    }
+
+    /// Padded for rounding. A line or half-plane has none.
+    #[inline]
+    pub(crate) fn bounds(&self, slot: u32) -> Option<Bounds> {
+        match self.tag(slot).kind() {
+            kind if kind <= Kind::Rectangle => Some(self.colliders[slot as usize].bounds(kind, 0.0)),
+            _ => self.posed(slot).loose_bounds(),
+        }
+    }
+
+    /// The images of a body that may be within `margin` of a region. With no region, as for an
+    /// unbounded shape, they are all alike.
+    #[inline(always)]
+    pub(crate) fn images(
+        &self,
+        slot: u32,
+        region: impl FnOnce() -> Option<Bounds>,
+        margin: f64,
+    ) -> impl Iterator<Item = Image> {
+        let shifts = match self.period.is_open() {
+            true => Shifts::ZERO,
+            false => self.shifts(slot, region(), margin),
+        };
+        shifts.map(move |shift| Image { slot, shift })
+    }
+
+    fn shifts(&self, slot: u32, region: Option<Bounds>, margin: f64) -> Shifts {
+        let both = self.bounds(slot).zip(region);
+        both.map_or(Shifts::ZERO, |(bounds, region)| {
+            (self.period).shifts(bounds, region.grown(margin + tolerance::band(margin)))
+        })
+    }
+
+    /// The images of `b` that may touch `a`.
+    #[inline(always)]
+    pub(crate) fn images_near(&self, a: u32, b: u32) -> impl Iterator<Item = Image> {
+        self.images(b, move || self.bounds(a), self.margin)
+    }
+
+    /// Whether any image of `b` is within the margin of `a`.
+    #[inline]
+    pub(crate) fn touch(&self, a: u32, b: u32) -> bool {
+        let touches = |b| crate::narrow::touches(self.posed(a), self.image(b), self.margin);
+        self.images_near(a, b).any(touches)
+    }
+
+    /// The shift of the image of `b` whose bounding circle is nearest to that of `a`.
+    #[inline(always)]
+    pub(crate) fn nearest_shift(&self, a: u32, b: u32) -> Vec2 {
+        if self.period.is_open() {
+            return Vec2::ZERO;
+        }
+        let offset = self.headers[b as usize].center() - self.headers[a as usize].center();
+        self.period.shift(offset.into()).vec2() + Vec2::ZERO
+    }
+}
