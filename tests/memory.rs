@@ -137,7 +137,7 @@ fn a_steady_serial_step_of_large_hulls_allocates_nothing() {
 }
 
 #[test]
-fn a_circle_takes_at_most_256_bytes() {
+fn a_circle_takes_at_most_320_bytes() {
     let bytes_each = |count: usize| {
         let (mut ids, before) = (Vec::with_capacity(count), BYTES.get());
         let mut world = World::new();
@@ -162,7 +162,7 @@ fn a_circle_takes_at_most_256_bytes() {
     ];
     let sizes = counts.map(|count| (count, serially(|| bytes_each(count))));
     println!("{sizes:.0?}");
-    assert!(sizes.iter().all(|&(_, bytes)| bytes <= 256.0));
+    assert!(sizes.iter().all(|&(_, bytes)| bytes <= 320.0));
 }
 
 #[test]

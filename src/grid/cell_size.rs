@@ -30,6 +30,8 @@ pub(super) fn choose(
     source: &impl Source,
     centers: &mut Vec<Vec2>,
 ) -> Option<f64> {
+    centers.clear();
+    centers.reserve(spacing_samples(members));
     let (mut sizes, mut count) = ([0.0; SAMPLES], 0);
     let mut spread = Bounds::EMPTY;
     for (slot, bounds) in sample(members, SAMPLES, source) {
@@ -103,14 +105,16 @@ fn sample(
     })
 }
 
+fn spacing_samples(members: &[u32]) -> usize {
+    4 * members.len().isqrt()
+}
+
 /// The side of a square that holds about one body where the bodies are, however they cluster.
 ///
 /// As with shared birthdays, a sample of `4√n` bodies has about 8 pairs that are neighbours.
 fn spacing(members: &[u32], source: &impl Source, centers: &mut Vec<Vec2>) -> f64 {
     const NEIGHBOURS: usize = 8;
-    let count = 4 * members.len().isqrt();
-    centers.clear();
-    centers.reserve(count);
+    let count = spacing_samples(members);
     // Seen at a slant, no row or column of bodies shares one x, which would stall the sweep.
     let slant = |p: Vec2| Vec2::new(0.8 * p.x + 0.6 * p.y, 0.8 * p.y - 0.6 * p.x);
     centers.extend(sample(members, count, source).map(|(_, bounds)| slant(bounds.center())));

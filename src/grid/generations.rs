@@ -21,6 +21,8 @@ const MERGE_RATIO: usize = 8;
 const SMALL_GENERATION: usize = 32;
 /// A query tries this many waiting bodies one by one.
 const FEW_WAITING: usize = 16;
+/// The most slots that are enqueued at once, of which all may be waiting already.
+const LONGEST_RUN: usize = 4096;
 /// Spare generations beyond this many are freed.
 const MOST_SPARES: usize = 6;
 
@@ -247,6 +249,22 @@ impl Grid {
         &self.waiting
     }
 
+    /// Puts the waiting slots in order, if they are many. The cell size is then chosen from the same
+    /// sample at each rebuild, and stays steady.
+    pub(crate) fn order_waiting(&mut self) {
+        let count = self.waiting.len();
+        if 4 * count >= self.homes.len() && !self.waiting.is_sorted() {
+            let mut place = 0;
+            for (slot, &home) in (0..).zip(&self.homes) {
+                if let Some(room) = self.waiting.get_mut(place) {
+                    *room = slot;
+                }
+                place += usize::from(home == self.next);
+            }
+            debug_assert_eq!(place, count);
+        }
+    }
+
     /// Whether any body has an entry that is not stale.
     pub(crate) fn has_entries(&self) -> bool {
         (self.generations.iter()).any(|&(id, _)| self.residents[id as usize] > 0)
@@ -266,13 +284,14 @@ impl Grid {
 
     /// Sets memory aside for the small generations that follow one of this many bodies.
     pub(crate) fn reserve_spares(&mut self, bodies: usize) {
-        let mut size = bodies / 2;
+        let mut size = bodies / 4;
         while self.generations.len() + self.spare.len() < MOST_SPARES {
             let mut spare = Generation::default();
             size /= 2;
             spare.reserve(size + SMALL_GENERATION);
             self.spare.push(spare);
         }
+        self.waiting.reserve_exact(bodies + bodies.min(LONGEST_RUN));
         self.spare.reserve(MOST_SPARES);
         self.generations.reserve(MOST_SPARES);
     }

@@ -5,7 +5,10 @@ use std::ops::{Deref, DerefMut};
 /// Spare room for the counts of a small scene, which swing by more than any share.
 const LEAST_HEADROOM: usize = 64;
 
-/// Past this length a list swings by a smaller share, and its headroom is worth saving.
+/// A longer list swings by a smaller share: an eighth, and this many more.
+const SWING: usize = 1024;
+
+/// Past this length a list grows by less than doubling.
 const LONG_LIST: usize = 1 << 15;
 
 /// A list that is refilled every step, to a length that is not known beforehand.
@@ -21,7 +24,7 @@ impl<T> Buffer<T> {
     pub(crate) fn settle(&mut self) {
         if self.items.capacity() != self.settled_capacity {
             let len = self.items.len();
-            let headroom = (len / 2).min(len / 8 + LONG_LIST / 2) + LEAST_HEADROOM;
+            let headroom = (len / 2).min(len / 8 + SWING) + LEAST_HEADROOM;
             self.items.shrink_to(len + headroom);
             self.items.reserve_exact(headroom);
             self.settled_capacity = self.items.capacity();
@@ -59,11 +62,11 @@ impl<T> DerefMut for Buffer<T> {
     }
 }
 
-/// Resizes a list, keeping what it holds. It grows by an eighth, since doubling would waste up to
+/// Resizes a list, keeping what it holds. It grows by a sixteenth, since doubling would waste up to
 /// half of a world's memory.
 pub(crate) fn refit<T: Clone>(list: &mut Vec<T>, len: usize, filler: T) {
     if len > list.capacity() {
-        list.reserve_exact(len + len / 8 + LEAST_HEADROOM - list.len());
+        list.reserve_exact(len + len / 16 + LEAST_HEADROOM - list.len());
     }
     list.resize(len, filler);
 }
@@ -144,6 +147,14 @@ impl<T: Blank> Rewritable<T> {
     pub(crate) fn shrink(&mut self) {
         self.items.truncate(self.len);
         self.items.shrink_to_fit();
+    }
+
+    /// Makes room for `len` items in all, which [`Rewritable::settle`] leaves alone.
+    pub(crate) fn reserve(&mut self, len: usize) {
+        if len > self.items.capacity() {
+            let more = len + len / 2 - self.items.len();
+            self.items.reserve_settled(more);
+        }
     }
 
     /// See [`Buffer::settle`].

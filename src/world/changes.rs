@@ -21,12 +21,19 @@ pub(super) struct Changes {
 pub(super) struct Stamped {
     all: usize,
     mobile: usize,
+    /// The union of the tags' bits.
+    tags: u64,
 }
 
 impl Stamped {
+    pub(super) fn any_fixed(&self) -> bool {
+        Tag(self.tags).is_fixed()
+    }
+
     #[inline(always)]
     pub(super) fn stamp(&mut self, stamp: &mut u8, now: u8, tag: Tag) {
         let is_first = std::mem::replace(stamp, now) != now;
+        self.tags |= tag.0;
         self.all += usize::from(is_first);
         self.mobile += usize::from(is_first & tag.is_mobile());
     }

@@ -47,8 +47,10 @@ impl World {
     #[inline]
     pub fn set_shape(&mut self, id: BodyId, shape: Shape) -> Result<()> {
         let slot = self.storage.slot(id)?;
-        check_mobility(&shape, self.storage.tag(slot).is_fixed())?;
-        self.edit(slot, |storage, slot| storage.set_shape(slot, shape));
+        let before = self.storage.tag(slot);
+        check_mobility(&shape, before.is_fixed())?;
+        self.storage.set_shape(slot, shape);
+        self.note_edit(slot, before);
         Ok(())
     }
 

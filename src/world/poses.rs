@@ -154,8 +154,9 @@ impl World {
     }
 
     fn note_moves(&mut self, moves: &mut Moves) {
-        self.changes.add(std::mem::take(&mut moves.stamped));
-        self.index.expire_many(&moves.expired, &self.storage);
+        let stamped = std::mem::take(&mut moves.stamped);
+        self.changes.add(stamped);
+        (self.index).expire_many(&moves.expired, stamped.any_fixed(), &self.storage);
         moves.expired.clear();
     }
 

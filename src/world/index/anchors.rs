@@ -10,6 +10,8 @@ use crate::world::storage::Storage;
 
 /// The skin of a body whose entry has expired. Any sum with it is below zero.
 const EXPIRED: f32 = f32::NEG_INFINITY;
+/// With no skin, an anchor only serves to measure a speed, and an older one will do.
+const STEPS_PER_ANCHORING: u16 = 8;
 
 #[derive(Clone, Default)]
 pub(crate) struct Anchors {
@@ -60,6 +62,9 @@ impl Anchors {
 
     /// Anchors bodies where they are. Those that are mobile get the skin.
     pub(super) fn set(&mut self, slots: &[u32], skin: f64, storage: &Storage) {
+        if skin == 0.0 && self.clock % STEPS_PER_ANCHORING != 1 {
+            return (slots.iter()).for_each(|&slot| self.skins[slot as usize] = 0.0);
+        }
         let (count, clock, margin) = (storage.slot_count(), self.clock, storage.margin);
         let (headers, colliders) = (&storage.headers[..count], &storage.colliders[..count]);
         let (skins, times) = (&mut self.skins[..count], &mut self.times[..count]);

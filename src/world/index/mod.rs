@@ -62,9 +62,8 @@ impl Index {
     }
 
     /// [`Index::expire`] for each.
-    pub(super) fn expire_many(&mut self, slots: &[u32], storage: &Storage) {
-        let is_fixed = |&slot: &u32| storage.tag(slot).is_fixed();
-        if self.moving.is_among_queries() || slots.iter().any(is_fixed) {
+    pub(super) fn expire_many(&mut self, slots: &[u32], any_fixed: bool, storage: &Storage) {
+        if any_fixed || self.moving.is_among_queries() {
             return slots.iter().for_each(|&slot| self.expire(slot, storage));
         }
         self.anchors.expire(slots);
@@ -177,8 +176,11 @@ impl Index {
                 self.moving.enqueue_many(&slots[..mobile]);
             });
         }
+        self.moving.order_waiting();
+        let per_body = |count: usize| count as f64 / moved.max(1) as f64;
+        let visitors = per_body(self.fixed.size().min(moved));
         let mut samples = self.sample_waiting(storage);
-        (self.policy).choose(&mut samples, candidates as f64 / moved.max(1) as f64);
+        (self.policy).choose(&mut samples, per_body(candidates), visitors);
     }
 
     fn sample_waiting(&self, storage: &Storage) -> SmallVec<[Sample; SAMPLES]> {
@@ -190,7 +192,12 @@ impl Index {
             let size = 2.0 * storage.headers[slot as usize].radius() + storage.margin;
             let speed = self.anchors.speed(slot, storage.pose(slot));
             let speed = if speed < size { speed } else { f64::INFINITY };
-            Sample { size, speed }
+            let is_disc = storage.tag(slot).kind() == Kind::Disc;
+            Sample {
+                size,
+                is_disc,
+                speed,
+            }
         };
         mobile.take(SAMPLES).map(sample).collect()
     }

@@ -3,19 +3,28 @@
 //! This is a Verlet list that need not be rebuilt whole. A thicker skin lasts longer, but brings
 //! more candidates to test at every step.
 
-/// Costs, in nanoseconds: of entering a body, of finding and sorting a candidate, and of rejecting it.
-const ENTER: f64 = 16.0;
-const FIND: f64 = 8.0;
-const REJECT: f64 = 1.5;
+/// Costs, in nanoseconds: of entering a body, and of finding and sorting a candidate.
+const ENTER: f64 = 20.0;
+const FIND: f64 = 16.0;
+/// The cost of rejecting a candidate, for discs and for other shapes. Bounding circles fit those
+/// loosely, so some of their candidates go on to an exact test.
+const REJECT: [f64; 2] = [3.0, 10.0];
 /// A body that is entered on its own costs this many times as much, since it must search the old
 /// generations too.
 const ALONE: usize = 5;
 /// A rebuild may take this many times as long as it would with no skin, which keeps frames even.
-const LONGEST_REBUILD: f64 = 1.6;
+const LONGEST_REBUILD: f64 = 1.3;
+/// Evenly spaced bodies give no sign of the candidates that a thicker skin would bring. Each is
+/// taken to have at least so many, which makes the skin grow in stages.
+const UNSEEN: f64 = 0.5;
 /// The numbers of steps for which a skin may be meant to last.
 const LIFETIMES: [f64; 11] = [2., 3., 4., 6., 8., 12., 16., 24., 32., 48., 64.];
-/// The skin suits all but the fastest bodies, which are entered again on their own.
+/// The skin suits this share of the bodies, and any up to `STRETCH` times as fast. The rest are
+/// entered again on their own.
 const QUANTILE: f64 = 0.92;
+const STRETCH: f64 = 1.25;
+/// Some bodies are a little faster than any in the sample.
+const SPARE: f64 = 1.1;
 /// A share of a body's size. Bodies that seem slower get a skin as if they moved this far a step.
 const LEAST_SPEED: f64 = 1.0 / 4096.0;
 
@@ -33,6 +42,7 @@ pub(super) struct SkinPolicy {
 #[derive(Clone, Copy)]
 pub(super) struct Sample {
     pub size: f64,
+    pub is_disc: bool,
     /// How far it has gone in each step.
     pub speed: f64,
 }
@@ -52,8 +62,8 @@ impl SkinPolicy {
     }
 
     /// Takes the skin that makes the mean step cheapest, given the candidates that each body has
-    /// with the present one.
-    pub(super) fn choose(&mut self, samples: &mut [Sample], candidates: f64) {
+    /// with the present one, and the share of the bodies that must search the fixed ones too.
+    pub(super) fn choose(&mut self, samples: &mut [Sample], candidates: f64, visitors: f64) {
         if samples.is_empty() {
             return;
         }
@@ -63,20 +73,28 @@ impl SkinPolicy {
             value(samples.select_nth_unstable_by(rank, order).1)
         };
         let size = quantile(0.5, |sample| sample.size);
-        let speed = quantile(QUANTILE, |sample| sample.speed).max(size * LEAST_SPEED);
+        let usual = quantile(QUANTILE, |sample| sample.speed);
+        let speeds = samples.iter().map(|sample| sample.speed);
+        let suited = speeds.filter(|&speed| speed <= STRETCH * usual);
+        let speed = suited.fold(size * LEAST_SPEED, f64::max);
+        let rejects = samples.iter().map(|it| REJECT[usize::from(!it.is_disc)]);
+        let reject = rejects.sum::<f64>() / samples.len() as f64;
         let present = self.skin;
         let candidates = |skin: f64| {
             let growth = (size + 2.0 * skin) / (size + 2.0 * present);
-            candidates * growth * growth
+            let area = growth * growth;
+            area * candidates + (area - 1.0).max(0.0) * (UNSEEN - candidates).max(0.0)
         };
-        let rebuild = |skin: f64| ENTER + FIND * candidates(skin);
-        let mean_step = |skin: f64, steps: f64| REJECT * candidates(skin) + rebuild(skin) / steps;
+        let enter = ENTER * (1.0 + visitors * (ALONE - 1) as f64);
+        let rebuild = |skin: f64| enter + FIND * candidates(skin);
+        let mean_step = |skin: f64, steps: f64| reject * candidates(skin) + rebuild(skin) / steps;
+        let longest = LONGEST_REBUILD * mean_step(0.0, 1.0);
 
         let mut best = (mean_step(0.0, 1.0), 0.0);
         for steps in LIFETIMES {
-            // It must outlast all but the last of the steps, with a little to spare.
-            let skin = speed * (steps - 0.9);
-            let is_allowed = skin <= size && rebuild(skin) <= LONGEST_REBUILD * rebuild(0.0);
+            // It must outlast all but the last of the steps.
+            let skin = speed * (steps - 1.0) * SPARE;
+            let is_allowed = skin <= size && mean_step(skin, 1.0) <= longest;
             if is_allowed && mean_step(skin, steps) < best.0 {
                 best = (mean_step(skin, steps), skin);
             }
@@ -92,10 +110,11 @@ mod tests {
     fn skin_for(speeds: impl Fn(usize) -> f64) -> f64 {
         let mut samples: [Sample; SAMPLES] = std::array::from_fn(|index| Sample {
             size: 1.0,
+            is_disc: true,
             speed: speeds(index),
         });
         let mut policy = SkinPolicy::default();
-        policy.choose(&mut samples, 1.0);
+        policy.choose(&mut samples, 1.0, 0.0);
         policy.skin
     }
 

@@ -167,11 +167,11 @@ impl Storage {
     #[inline]
     pub(super) fn set_shape(&mut self, slot: u32, shape: Shape) {
         let (index, tag) = (slot as usize, self.tag(slot).with_kind(shape.kind()));
-        self.colliders[index] = Collider::new(Posed {
+        let collider = Collider::new(Posed {
             shape: &shape,
             pose: self.pose(slot),
         });
-        self.headers[index] = Header::new(&self.colliders[index], tag);
+        (self.colliders[index], self.headers[index]) = (collider, Header::new(&collider, tag));
         self.shapes[index] = shape;
     }
 

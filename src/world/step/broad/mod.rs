@@ -23,6 +23,8 @@ const PAIRS_PER_BIN: usize = 16384;
 const VISIT_EFFORT: usize = 5;
 /// Under a contact limit, a search may find this many candidates even if the limit is less.
 const LEAST_QUOTA: usize = 1 << 24;
+/// Long bodies side by side meet many times over. The memory of so many repeats is not kept.
+const MANY_REPEATS: usize = 1 << 20;
 /// The filters may refuse this many pairs for each body that is entered, and this many more,
 /// before it pays to keep their classes apart.
 const REFUSALS: [usize; 2] = [16, 1 << 14];
@@ -124,7 +126,13 @@ impl Candidates {
                 merge(&mut self.pairs, &scratch.fresh);
             }
         });
+        if count > MANY_REPEATS + 2 * self.pairs.len() {
+            *scratch = Scratch::default();
+            self.pairs.shrink();
+        }
         self.pairs.settle();
+        // Even if no body has yet had to be searched for on its own.
+        scratch.fresh.reserve(self.pairs.len() / 16 + 64);
         debug_assert!(self.pairs.is_sorted_by(|one, next| one < next));
         Ok(())
     }
@@ -184,13 +192,9 @@ fn sort_bins<'a, R: Iterator<Item = &'a [Pair]> + Clone>(
         .iter_mut()
         .fold(false, |any, it| any | std::mem::take(&mut it.saw_repeats))
     {
-        let (mut last, with_repeats) = (None, sorted.len());
+        let mut last = None;
         let distinct = compact(sorted, |pair| last.replace(pair) != Some(pair));
         sorted.truncate(distinct);
-        // Long bodies side by side meet many times over.
-        if 2 * distinct < with_repeats {
-            sorted.shrink();
-        }
     }
     sorted.settle();
 }

@@ -44,7 +44,8 @@ pub(super) struct Tester {
     /// A block's candidates in which a body has changed.
     changed: Vec<Pair>,
     survivors: Survivors,
-    batches: Batches,
+    /// A world of discs may never need them.
+    batches: Option<Box<Batches>>,
     found: Report,
     stats: Stats,
     /// The calling thread takes its jobs in order, so it writes straight into the step's report.
@@ -127,7 +128,8 @@ impl Phase<'_> {
         if survivors.undecided * SURVIVORS_PER_UNDECIDED <= survivors.len {
             discs::test(survivors, self.storage, &mut output);
         } else {
-            tester.batches.test(survivors, self.storage, &mut output);
+            let batches = tester.batches.get_or_insert_default();
+            batches.test(survivors, self.storage, &mut output);
         }
     }
 }
