@@ -6,7 +6,8 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use common::dice::{Dice, Style};
-use hitgrid::{Body, Pose, Rot, Shape, ShapeView, Vec2, World};
+use hitgrid::query::Ray;
+use hitgrid::{Body, Pose, QueryFilter, Rot, Shape, ShapeView, Vec2, World};
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
@@ -223,4 +224,60 @@ fn long_walls_close_together_take_bounded_memory() {
         let pose = Pose::new([3.0 * f64::from(i), 0.0], Rot::from_degrees(45.0));
         Body::new(Shape::rectangle(1e5, 0.1).unwrap(), pose)
     }));
+}
+
+/// Discs on one spot, which all touch.
+fn heap(count: usize) -> World {
+    let mut world = World::new();
+    for _ in 0..count {
+        world.insert(disc(0.5, 0.0)).unwrap();
+    }
+    world
+}
+
+#[test]
+fn a_world_gives_back_the_memory_of_a_huge_step() {
+    let (huge, after) = serially(|| {
+        let (before, mut world) = (BYTES.get(), heap(600));
+        world.step();
+        let huge = BYTES.get() - before;
+        let ids: Vec<_> = world.bodies().map(|body| body.id()).collect();
+        let spread: Vec<_> = (0..600)
+            .map(|i| Vec2::new(f64::from(i) * 2.0, 0.0))
+            .collect();
+        world.set_positions(&ids, &spread).unwrap();
+        world.step();
+        world.step();
+        world.shrink_to_fit();
+        (huge, BYTES.get() - before)
+    });
+    assert!(huge > 16 << 20 && after < 1 << 20, "{huge} became {after}");
+}
+
+#[test]
+fn events_and_queries_into_a_buffer_allocate_nothing() {
+    serially(|| {
+        let mut world = heap(30);
+        world.step();
+        let (mut events, mut bodies, mut hits) = (Vec::new(), Vec::new(), Vec::new());
+        let (probe, any) = (Shape::circle(1.0).unwrap(), QueryFilter::new());
+        let (ray, mut near) = (Ray::new([-5.0, 0.0], [1.0, 0.0]).unwrap(), Vec::new());
+        let mut ask = || {
+            let before = ALLOCATIONS.get();
+            world.events_into(&mut events);
+            (world.bodies_touching_into(&probe, Pose::IDENTITY, any, &mut bodies)).unwrap();
+            world.cast_ray_all_into(ray, any, &mut hits);
+            world.k_nearest_into([1.0, 1.0], 5, any, &mut near).unwrap();
+            world
+                .bodies_within_into([1.0, 1.0], 5.0, any, &mut near)
+                .unwrap();
+            assert_eq!(
+                [events.len(), bodies.len(), hits.len(), near.len()],
+                [435, 30, 30, 30]
+            );
+            ALLOCATIONS.get() - before
+        };
+        assert!(ask() > 0);
+        assert_eq!(ask(), 0);
+    });
 }

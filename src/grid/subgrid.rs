@@ -77,7 +77,11 @@ impl Builder {
         let threads = self.threads.for_items(entries);
         let stagers = self.stagers.for_threads(threads);
         let binning = Table::binning(places, threads);
-        stagers.iter_mut().for_each(|stager| stager.reset(binning));
+        for stager in &mut *stagers {
+            stager.reset(binning);
+            // A thicker skin can make bodies oversized that were not.
+            stager.oversized.reserve_settled(entries / 16);
+        }
         stagers
     }
 }

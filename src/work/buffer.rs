@@ -24,7 +24,7 @@ impl<T> Buffer<T> {
     pub(crate) fn settle(&mut self) {
         if self.items.capacity() != self.settled_capacity {
             let len = self.items.len();
-            let headroom = (len / 2).min(len / 8 + SWING) + LEAST_HEADROOM;
+            let headroom = len.min(len / 8 + SWING) + LEAST_HEADROOM;
             self.items.shrink_to(len + headroom);
             self.items.reserve_exact(headroom);
             self.settled_capacity = self.items.capacity();

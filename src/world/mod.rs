@@ -99,6 +99,18 @@ impl World {
 
     /// Caps the threads that a step or bulk call uses, the calling one included. It never changes a
     /// result. With 1, or 0, the world never touches rayon, and so is safe to use after a fork.
+    ///
+    /// ```
+    /// # use hitgrid::{Body, Pose, Shape, World};
+    /// let mut world = World::new().with_max_threads(1);
+    /// for x in 0..20_000 {
+    ///     world.insert(Body::new(Shape::circle(0.6)?, Pose::at([f64::from(x), 0.0])))?;
+    /// }
+    /// world.step();
+    /// // Nothing has started rayon's global pool.
+    /// assert!(rayon::ThreadPoolBuilder::new().build_global().is_ok());
+    /// # Ok::<(), hitgrid::Error>(())
+    /// ```
     #[must_use]
     pub fn with_max_threads(mut self, count: usize) -> Self {
         self.storage.threads = Threads::at_most(count);

@@ -23,8 +23,9 @@ const PAIRS_PER_BIN: usize = 16384;
 const VISIT_EFFORT: usize = 5;
 /// Under a contact limit, a search may find this many candidates even if the limit is less.
 const LEAST_QUOTA: usize = 1 << 24;
-/// Long bodies side by side meet many times over. The memory of so many repeats is not kept.
-const MANY_REPEATS: usize = 1 << 20;
+/// The scratch space of a search is kept if it found at most so many pairs for each body, and so
+/// many more. Long bodies side by side can find far more than ever touch.
+const USUAL_PAIRS: [usize; 2] = [32, 1 << 20];
 /// The filters may refuse this many pairs for each body that is entered, and this many more,
 /// before it pays to keep their classes apart.
 const REFUSALS: [usize; 2] = [16, 1 << 14];
@@ -126,7 +127,7 @@ impl Candidates {
                 merge(&mut self.pairs, &scratch.fresh);
             }
         });
-        if count > MANY_REPEATS + 2 * self.pairs.len() {
+        if count > USUAL_PAIRS[0] * slots + USUAL_PAIRS[1] {
             *scratch = Scratch::default();
             self.pairs.shrink();
         }
