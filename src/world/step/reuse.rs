@@ -43,6 +43,7 @@ impl Reuse {
             match (history.unshared_contacts()).filter(|_| solid.kept > contacts.len()) {
                 Some(old) => {
                     solid.apply(old, Age::Old, contacts);
+                    contacts.settle();
                     swap(old, contacts);
                 }
                 None => solid.apply(contacts, Age::New, history.latest_contacts()),
