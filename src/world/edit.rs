@@ -54,8 +54,10 @@ impl World {
     #[inline]
     pub fn set_shape(&mut self, id: BodyId, shape: Shape) -> Result<()> {
         let slot = self.storage.slot(id)?;
-        self.check(&shape, self.storage.pose(slot), self.storage.tag(slot).is_fixed())?;
-        self.edit(slot, |storage, slot| storage.set_shape(slot, shape));
+        let before = self.storage.tag(slot);
+        self.check(&shape, self.storage.pose(slot), before.is_fixed())?;
+        self.storage.set_shape(slot, shape);
+        self.note_edit(slot, before);
         Ok(())
     }
 
