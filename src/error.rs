@@ -96,6 +96,14 @@ pub enum Error {
         /// The id, as from [`BodyId::to_bits`](crate::BodyId::to_bits).
         bits: u64,
     },
+    /// A tile names a shape that its set does not have.
+    #[non_exhaustive]
+    UnknownTile {
+        /// The tile's index.
+        index: u32,
+        /// How many shapes the set has.
+        count: usize,
+    },
     /// A line or half-plane was given to a body that is not fixed.
     UnboundedNotFixed,
     /// The call does not apply to this kind of shape.
@@ -174,6 +182,9 @@ impl fmt::Display for Error {
                 bits >> 32,
                 *bits as u32
             ),
+            Self::UnknownTile { index, count } => {
+                write!(f, "there is no tile {index} in a set of {count}")
+            }
             Self::UnboundedNotFixed => {
                 f.write_str("a line or half-plane must be on a fixed body: use `Body::fixed`")
             }

@@ -68,7 +68,7 @@ pub use interop::scene::{Scene, SceneError};
 pub use math::{Bounds, MAX_COORDINATE, Pose, Rot, Vec2};
 pub use mover::{Mover, Slide, Surface};
 pub use narrow::{ContactPoint, FeatureId, Manifold};
-pub use shape::{Part, Shape, ShapeView, TileCells};
+pub use shape::{Part, PlacedTiles, Shape, ShapeView, Tile, TileCells, TileSet};
 pub use world::{BodyRef, Proximity, QueryFilter, Stats, World};
 
 /// Compiles and runs the manual's code blocks as tests.

@@ -13,12 +13,8 @@ pub(super) fn draw(pen: &mut Pen<'_>, posed: Posed<'_>) {
     if let Some(plane) = posed.plane() {
         draw_plane(pen, &plane);
     } else if let Some(outline) = posed.shape.outline() {
-        let to_local = Pose::new(
-            posed.pose.apply_inverse(Vec2::ZERO),
-            posed.pose.rot().inverse(),
-        );
         let reach = outline.greatest_radius() + pen.tick();
-        let region: Bounds = pen.view().posed(to_local).grown(reach);
+        let region: Bounds = pen.view().posed(posed.pose.inverse()).grown(reach);
         let mut edges = Vec::new();
         let _ = outline.overlapping::<()>(region, |edge| {
             edges.push(*edge);

@@ -54,6 +54,13 @@ impl Pose {
         Self::new(self.position + by.into(), self.rot)
     }
 
+    /// The pose that undoes this one: where the world is, as seen from the shape.
+    #[inline]
+    #[must_use]
+    pub fn inverse(self) -> Self {
+        Self::new(self.apply_inverse(Vec2::ZERO), self.rot.inverse())
+    }
+
     /// A point of the shape, in world space. Touching is exact for the vertices that this gives.
     #[inline]
     #[must_use]

@@ -55,6 +55,10 @@ pub(crate) const LEAST_SKIN: f64 = 1.0 / (1u64 << 20) as f64;
 /// Share of a sliding body's size. A gap this near to the skin is left alone, so that rest is exact.
 pub(crate) const SETTLED: f64 = 1.0 / (1u64 << 30) as f64;
 
+/// Share of a tile's size. Its shape is welded over at least this distance, which is still more than
+/// the rounding of the farthest cell.
+pub(crate) const LEAST_WELD: f64 = 1.0 / (1u64 << 20) as f64;
+
 /// The rounding band of lengths computed from coordinates up to `magnitude`.
 #[inline(always)]
 pub(crate) fn band<R: super::lanes::Real>(magnitude: R) -> R {

@@ -8,7 +8,7 @@ use super::concave::{Polygon, Polyline, Recipe};
 use super::convex::ConvexRing;
 use super::mesh::{MAX_EDGES, Mesh, polyline_edges};
 use super::tiles::TileMap;
-use super::{Form, Shape, rings};
+use super::{Form, Shape, ShapeView, rings};
 use crate::error::{Error, Result};
 use crate::math::{Bounds, Pose, Vec2, check};
 
@@ -79,18 +79,23 @@ impl Shape {
         polyline(points, true, false)
     }
 
-    /// This polyline, with each edge colliding only with shapes whose centre is not behind it.
+    /// This segment or polyline, with each edge colliding only with shapes whose centre is not behind it.
     ///
     /// The front is left of the direction of travel, so points listed toward +x face +y.
     ///
     /// # Errors
-    /// If the shape is not a polyline.
+    /// If the shape is not a segment, capsule or polyline.
     pub fn one_sided(&self) -> Result<Self> {
-        let Some(Recipe::Polyline(line)) = self.recipe() else {
-            let needed = "a polyline";
-            return Err(Error::WrongShape { needed });
+        let core = match self.view() {
+            ShapeView::Polyline { points, closed, .. } => polyline(points, closed, true),
+            ShapeView::Segment { a, b } | ShapeView::Capsule { a, b, .. } => {
+                polyline([a, b], false, true)
+            }
+            _ => Err(Error::WrongShape {
+                needed: "a segment or a polyline",
+            }),
         };
-        polyline(&line.points, line.closed, true)?.rounded(self.radius())
+        core?.rounded(self.radius())
     }
 
     /// A tile map with no seams. Cell `[x, y]` covers `x * w ..= (x + 1) * w` and
@@ -121,7 +126,7 @@ impl Shape {
     /// Returns the tile's bounds, if it changed. Clones of the shape keep the old map.
     pub(crate) fn set_tile(&mut self, cell: [i32; 2], solid: bool) -> Result<Option<Bounds>> {
         let Some(Recipe::Tiles(tiles)) = self.recipe() else {
-            let needed = "a tile map";
+            let needed = "a tile map of plain cells";
             return Err(Error::WrongShape { needed });
         };
         if tiles.is_solid(cell) == solid {
@@ -138,6 +143,7 @@ impl Shape {
     pub(crate) fn has_extent_of(&self, other: &Self) -> bool {
         let extent = |shape: &Self| match shape.recipe()? {
             Recipe::Tiles(tiles) if !tiles.is_rectangle() => Some(tiles.bounds()),
+            Recipe::Shaped(tiles) => Some(tiles.bounds()),
             _ => None,
         };
         extent(self).is_some_and(|bounds| Some(bounds) == extent(other))

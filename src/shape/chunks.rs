@@ -4,27 +4,41 @@
 
 use std::sync::Arc;
 
+use crate::math::tree::worth_visiting;
+use crate::math::{Bounds, Vec2};
+
 pub(super) type Cell = [i32; 2];
 
-pub(super) struct Node {
+/// What a leaf holds for its 8 by 8 cells.
+pub(super) trait Chunk {
+    /// Bit `8 * y + x` is the cell at that offset from the chunk's corner.
+    fn bits(&self) -> u64;
+}
+
+impl Chunk for u64 {
+    fn bits(&self) -> u64 {
+        *self
+    }
+}
+
+pub(super) struct Node<C = u64> {
     /// The least and greatest coordinates of the cells below.
     pub min: Cell,
     pub max: Cell,
     pub count: u64,
     /// The key of some chunk below.
     key: u64,
-    pub content: Content,
+    content: Content<C>,
 }
 
-pub(super) enum Content {
-    /// Bit `8 * y + x` is the cell at that offset from the chunk's corner.
-    Chunk(u64),
+enum Content<C> {
+    Chunk(C),
     /// The keys below agree above this bit, which picks the child.
-    Fork(u64, [Arc<Node>; 2]),
+    Fork(u64, [Arc<Node<C>>; 2]),
 }
 
 /// Interleaves a chunk's coordinates, so that a subtree is a compact region.
-fn key_of(cell: Cell) -> u64 {
+pub(super) fn key_of(cell: Cell) -> u64 {
     let spread = |coordinate: i32| {
         let mut bits = u64::from((coordinate.cast_unsigned() ^ (1 << 31)) >> 3);
         bits = (bits | bits << 16) & 0x0000_ffff_0000_ffff;
@@ -49,24 +63,49 @@ pub(super) fn cells_of(within: Cell, mut bits: u64) -> impl Iterator<Item = Cell
     })
 }
 
+/// The box about a block of cells of this size.
+#[inline]
+pub(super) fn span(size: Vec2, min: Cell, max: Cell) -> Bounds {
+    let corner = |[x, y]: Cell, offset: f64| {
+        Vec2::new(
+            (f64::from(x) + offset) * size.x,
+            (f64::from(y) + offset) * size.y,
+        )
+    };
+    Bounds {
+        min: corner(min, 0.0),
+        max: corner(max, 1.0),
+    }
+}
+
 impl Node {
     pub(super) fn of_cells(cells: &[Cell]) -> Option<Arc<Self>> {
         let mut keyed: Vec<(u64, Cell)> = cells.iter().map(|&cell| (key_of(cell), cell)).collect();
         keyed.sort_unstable_by_key(|&(key, _)| key);
-        Self::of_sorted(&keyed)
-    }
-
-    fn of_sorted(cells: &[(u64, Cell)]) -> Option<Arc<Self>> {
-        let (first, last) = (cells.first()?, cells.last()?);
-        let Some(level) = (first.0 ^ last.0).checked_ilog2() else {
+        Self::of_sorted(&keyed, &|cells| {
             let bits = cells.iter().fold(0, |bits, &(_, cell)| bits | bit_of(cell));
-            return Self::chunk(first.1, bits);
+            (cells[0].1, bits)
+        })
+    }
+}
+
+impl<C: Chunk> Node<C> {
+    /// `chunk` turns the items that have one key into a cell of their chunk, and the chunk.
+    pub(super) fn of_sorted<T>(
+        items: &[(u64, T)],
+        chunk: &impl Fn(&[(u64, T)]) -> (Cell, C),
+    ) -> Option<Arc<Self>> {
+        let (first, last) = (items.first()?, items.last()?);
+        let Some(level) = (first.0 ^ last.0).checked_ilog2() else {
+            let (within, chunk) = chunk(items);
+            return Self::leaf(within, chunk);
         };
-        let (low, high) = cells.split_at(cells.partition_point(|(key, _)| key >> level & 1 == 0));
-        Self::join(Self::of_sorted(low), Self::of_sorted(high))
+        let (low, high) = items.split_at(items.partition_point(|(key, _)| key >> level & 1 == 0));
+        Self::join(Self::of_sorted(low, chunk), Self::of_sorted(high, chunk))
     }
 
-    fn chunk(within: Cell, bits: u64) -> Option<Arc<Self>> {
+    fn leaf(within: Cell, chunk: C) -> Option<Arc<Self>> {
+        let bits = chunk.bits();
         let columns = bits.to_le_bytes().into_iter().fold(0, |all, row| all | row);
         let low = [columns.trailing_zeros(), bits.trailing_zeros() / 8];
         let high = [columns.checked_ilog2()?, bits.ilog2() / 8];
@@ -76,7 +115,7 @@ impl Node {
             max: cell(high),
             count: bits.count_ones().into(),
             key: key_of(within),
-            content: Content::Chunk(bits),
+            content: Content::Chunk(chunk),
         }))
     }
 
@@ -96,28 +135,78 @@ impl Node {
         }))
     }
 
-    /// The bits of the chunk that holds `cell`.
-    pub(super) fn bits_about(&self, cell: Cell) -> u64 {
+    /// The chunk that holds `cell`.
+    pub(super) fn chunk_about(&self, cell: Cell) -> Option<&C> {
         let (key, mut node) = (key_of(cell), self);
         loop {
             match &node.content {
-                Content::Chunk(bits) => return if node.key == key { *bits } else { 0 },
+                Content::Chunk(chunk) => return (node.key == key).then_some(chunk),
                 Content::Fork(bit, children) => node = &children[usize::from(key & bit != 0)],
             }
         }
     }
 
-    /// The tree with `cell` added if it was absent, and removed if it was present.
-    pub(super) fn toggled(tree: Option<&Arc<Self>>, cell: Cell) -> Option<Arc<Self>> {
+    /// The tree with `chunk` in place of the one that holds `cell`.
+    pub(super) fn with_chunk(tree: Option<&Arc<Self>>, cell: Cell, chunk: C) -> Option<Arc<Self>> {
         let key = key_of(cell);
         match tree.map(|node| (node.key ^ key, &node.content)) {
-            Some((0, Content::Chunk(bits))) => Self::chunk(cell, bits ^ bit_of(cell)),
+            Some((0, Content::Chunk(_))) => Self::leaf(cell, chunk),
             Some((difference, Content::Fork(bit, children))) if difference < 2 * bit => {
                 let side = usize::from(key & bit != 0);
-                let edited = Self::toggled(Some(&children[side]), cell);
+                let edited = Self::with_chunk(Some(&children[side]), cell, chunk);
                 Self::join(edited, Some(children[1 - side].clone()))
             }
-            _ => Self::join(tree.cloned(), Self::chunk(cell, bit_of(cell))),
+            _ => Self::join(tree.cloned(), Self::leaf(cell, chunk)),
         }
+    }
+
+    /// Each chunk, with one of its cells, in order of key.
+    pub(super) fn chunks(tree: Option<&Self>) -> impl Iterator<Item = (Cell, &C)> {
+        let mut pending: Vec<&Self> = tree.into_iter().collect();
+        std::iter::from_fn(move || {
+            loop {
+                let node = pending.pop()?;
+                match &node.content {
+                    Content::Chunk(chunk) => return Some((node.min, chunk)),
+                    Content::Fork(_, [low, high]) => pending.extend([&**high, &**low]),
+                }
+            }
+        })
+    }
+
+    /// As [`Tree::search`](crate::math::tree::Tree::search), over chunks. `lower_bound` rates a
+    /// block of cells, and `visit` gets a chunk with one of its cells.
+    #[inline]
+    pub(super) fn search(
+        tree: Option<&Self>,
+        limit: f64,
+        lower_bound: &impl Fn(Cell, Cell) -> f64,
+        visit: &mut impl FnMut(Cell, &C, f64) -> f64,
+    ) {
+        if let Some(root) = tree
+            && worth_visiting(lower_bound(root.min, root.max), limit)
+        {
+            root.search_below(limit, lower_bound, visit);
+        }
+    }
+
+    fn search_below(
+        &self,
+        mut limit: f64,
+        lower_bound: &impl Fn(Cell, Cell) -> f64,
+        visit: &mut impl FnMut(Cell, &C, f64) -> f64,
+    ) -> f64 {
+        let children = match &self.content {
+            Content::Chunk(chunk) => return visit(self.min, chunk, limit),
+            Content::Fork(_, children) => children,
+        };
+        let bounds = [0, 1].map(|i| lower_bound(children[i].min, children[i].max));
+        let first = usize::from(bounds[1] < bounds[0]);
+        for i in [first, 1 - first] {
+            if worth_visiting(bounds[i], limit) {
+                limit = children[i].search_below(limit, lower_bound, visit);
+            }
+        }
+        limit
     }
 }

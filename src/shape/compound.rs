@@ -40,6 +40,7 @@ impl Cost {
             Form::Concave(concave) => match &concave.recipe {
                 Recipe::Compound(compound) => return Ok(compound.cost),
                 Recipe::Tiles(tiles) => 4 * tiles.count().max(1),
+                Recipe::Shaped(tiles) => tiles.edge_count().max(1),
                 Recipe::Polygon(polygon) => polygon.mesh.edges.len() as u64,
                 Recipe::Polyline(polyline) => polyline.mesh.edges.len() as u64,
             },

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::compound::Compound;
+use super::grid::Grid;
 use super::mesh::Mesh;
+use super::tile_set::ShapedMap;
 use super::tiles::TileMap;
 use super::{BoundingCircle, Form, OrientedBox, Outline, Shape, stand_in};
 use crate::math::{Bounds, Vec2, prefetch};
@@ -25,6 +27,7 @@ pub(super) enum Recipe {
     Polygon(Arc<Polygon>),
     Polyline(Arc<Polyline>),
     Tiles(TileMap),
+    Shaped(ShapedMap),
     Compound(Arc<Compound>),
 }
 
@@ -45,16 +48,17 @@ pub(super) struct Polyline {
 }
 
 impl Recipe {
-    fn mesh(&self) -> Result<&Mesh, &TileMap> {
+    fn mesh(&self) -> Result<&Mesh, Grid<'_>> {
         match self {
             Self::Polygon(polygon) => Ok(&polygon.mesh),
             Self::Polyline(polyline) => Ok(&polyline.mesh),
             Self::Compound(compound) => Ok(&compound.mesh),
-            Self::Tiles(tiles) => Err(tiles),
+            Self::Tiles(tiles) => Err(Grid::Blocks(tiles)),
+            Self::Shaped(tiles) => Err(Grid::Shaped(tiles)),
         }
     }
 
-    fn skin(&self) -> Result<&Mesh, &TileMap> {
+    fn skin(&self) -> Result<&Mesh, Grid<'_>> {
         match self {
             Self::Compound(compound) => Ok(compound.skin.as_ref().unwrap_or(&compound.mesh)),
             Self::Polygon(polygon) => Ok(polygon.skin.as_ref().unwrap_or(&polygon.mesh)),
@@ -65,12 +69,13 @@ impl Recipe {
     pub(super) fn into_shape(self) -> Shape {
         let (core_circle, core_box) = match self.mesh() {
             Ok(mesh) if !mesh.edges.is_empty() => mesh_extent(mesh),
-            Err(tiles) if tiles.count() > 0 => box_extent(tiles.bounds()),
+            Err(tiles) if !tiles.bounds().is_empty() => box_extent(tiles.bounds()),
             _ => box_extent(Bounds::new(Vec2::ZERO, Vec2::ZERO)),
         };
         let stand_in = match self.skin() {
             Ok(mesh) => stand_in::of_mesh(mesh),
-            Err(tiles) => stand_in::of_tiles(tiles),
+            Err(Grid::Blocks(tiles)) => stand_in::of_tiles(tiles),
+            Err(Grid::Shaped(_)) => None,
         };
         let concave = Concave {
             recipe: self,
@@ -113,7 +118,7 @@ impl Concave {
     }
 
     #[inline]
-    fn outline_of<'a>(&self, source: Result<&'a Mesh, &'a TileMap>) -> Outline<'a> {
+    fn outline_of<'a>(&self, source: Result<&'a Mesh, Grid<'a>>) -> Outline<'a> {
         match source {
             Ok(mesh) => Outline::of_mesh(mesh, self.radius),
             Err(tiles) => Outline::of_tiles(tiles, self.radius),

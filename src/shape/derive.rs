@@ -1,7 +1,7 @@
 //! Shapes that are worked out from points, from a few numbers, or from another shape.
 
 use super::build::at_least;
-use super::build_concave::{few_enough, polyline};
+use super::build_concave::few_enough;
 use super::{Shape, ShapeView};
 use crate::error::Result;
 use crate::geometry::hull::convex_hull;
@@ -75,37 +75,25 @@ impl Shape {
         (self.mapped(signs)).expect("negation is exact, so a valid shape stays valid")
     }
 
-    /// Multiplies the coordinates by factors that differ at most in sign.
-    fn mapped(&self, factors: Vec2) -> Result<Self> {
+    /// Multiplies the coordinates by factors that differ at most in sign, unless it is a tile map.
+    pub(super) fn mapped(&self, factors: Vec2) -> Result<Self> {
         let scale = factors.x.abs();
         let (signs, mirrors) = (factors / scale, (factors.x < 0.0) != (factors.y < 0.0));
         // Adding zero turns -0 into 0.
         let times = |p: Vec2, by: Vec2| Vec2::new(p.x * by.x, p.y * by.y) + Vec2::ZERO;
         let map = |p: Vec2| times(p, factors);
-        let map_all = |points: &[Vec2]| points.iter().copied().map(map).collect::<Vec<_>>();
         let core = match self.view() {
             ShapeView::Point | ShapeView::Circle { .. } => Self::point(),
-            ShapeView::Segment { a, b } | ShapeView::Capsule { a, b, .. } => {
-                Self::segment(map(a), map(b))?
-            }
             ShapeView::Rectangle { width, height, .. } => {
                 Self::rectangle(width * scale, height * scale)?
             }
-            ShapeView::Polygon { points, holes, .. } => {
-                Self::polygon_with_holes(map_all(points), holes.iter().map(|hole| map_all(hole)))?
+            ShapeView::Segment { .. }
+            | ShapeView::Capsule { .. }
+            | ShapeView::Polygon { .. }
+            | ShapeView::Polyline { .. } => {
+                (self.with_vertices(&map, mirrors)).expect("these are given by their vertices")?
             }
-            ShapeView::Polyline {
-                points,
-                closed,
-                one_sided,
-                ..
-            } => {
-                let mut points = map_all(points);
-                if one_sided && mirrors {
-                    points.reverse();
-                }
-                polyline(points, closed, one_sided)?
-            }
+            ShapeView::TileMap { cells, .. } => cells.scaled(factors)?,
             ShapeView::Tiles {
                 tile_size, cells, ..
             } => {
@@ -113,7 +101,7 @@ impl Shape {
                 let cells = cells
                     .iter()
                     .map(|[x, y]| [flip(x, signs.x), flip(y, signs.y)]);
-                Self::tiles(tile_size * scale, cells)?
+                Self::tiles(map(tile_size).abs(), cells)?
             }
             ShapeView::Compound { children, .. } => {
                 let child = |(pose, shape): &(Pose, Self)| {

@@ -4,6 +4,10 @@ use super::Part;
 use super::tiles::CORNERS;
 use crate::math::{Bounds, Pose, Vec2};
 
+/// The ids below this are the sides of a square tile. The edges of a tile from a set count on from
+/// it, and hold the numbers of their vertices in `prev` and `next`.
+pub(super) const FIRST_SHAPED_ID: u32 = 4;
+
 /// An edge of a shape's core, directed so that the outside is on its right (with y up).
 ///
 /// Only a lone point has an edge of no length, which is its own neighbour.
@@ -98,7 +102,9 @@ impl Edge {
     /// Names the edge in a feature id. Numbers may repeat, but not among near neighbours.
     pub(crate) fn number(&self) -> u32 {
         match self.part {
-            Part::Tile(cell) => cell_number(cell).wrapping_mul(4) | self.id,
+            Part::Tile(cell) => {
+                (cell_number(cell).wrapping_mul(4) | (self.id % 4)) ^ ((self.id / 4) << 20)
+            }
             _ => self.id,
         }
     }
@@ -106,6 +112,9 @@ impl Edge {
     /// Names the edge's start or end, as its neighbour there would.
     pub(crate) fn vertex_number(&self, at_end: bool) -> u32 {
         match self.part {
+            Part::Tile(_) if self.id >= FIRST_SHAPED_ID => {
+                [self.prev, self.next][usize::from(at_end)]
+            }
             Part::Tile([x, y]) => {
                 let [dx, dy] = CORNERS[(self.id as usize + usize::from(at_end)) % 4];
                 cell_number([x.wrapping_add(dx), y.wrapping_add(dy)])

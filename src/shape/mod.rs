@@ -2,6 +2,7 @@
 
 mod build;
 mod build_concave;
+mod cell_map;
 mod chunks;
 mod compound;
 mod concave;
@@ -9,15 +10,19 @@ mod convex;
 mod derive;
 mod edge;
 mod extent;
+mod grid;
 mod measure;
 mod mesh;
 mod outline;
 mod part;
 mod plane;
 mod rings;
+mod sector;
 mod skin;
 mod stand_in;
+mod stretch;
 mod sweep;
+mod tile_set;
 mod tiles;
 mod view;
 
@@ -35,6 +40,7 @@ pub(crate) use extent::{BoundingCircle, OrientedBox};
 pub(crate) use outline::{Outline, sifted};
 pub use part::Part;
 pub(crate) use plane::{Plane, PosedPlane};
+pub use tile_set::{PlacedTiles, Tile, TileSet};
 pub use tiles::TileCells;
 pub use view::ShapeView;
 

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use super::grid::Grid;
 use super::mesh::Mesh;
-use super::tiles::TileMap;
 use super::{Backing, Edge, Form, Part, Shape, Vertices};
 use crate::geometry::exact;
 use crate::math::tree::{STOP, meeting, worth_visiting};
@@ -27,7 +27,7 @@ pub(crate) struct Outline<'a> {
 enum Source<'a> {
     Convex(Vertices),
     Mesh(&'a Mesh),
-    Tiles(&'a TileMap),
+    Tiles(Grid<'a>),
 }
 
 impl Shape {
@@ -74,7 +74,7 @@ impl<'a> Outline<'a> {
         }
     }
 
-    pub(super) fn of_tiles(tiles: &'a TileMap, radius: f64) -> Self {
+    pub(super) fn of_tiles(tiles: Grid<'a>, radius: f64) -> Self {
         Self {
             source: Source::Tiles(tiles),
             radius,

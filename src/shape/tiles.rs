@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::chunks::{Cell, Content, Node, bit_of, cells_of};
+use super::chunks::{Cell, Node, bit_of, cells_of, span};
 use super::{Backing, Edge, Part};
 use crate::error::Result;
 use crate::math::tree::worth_visiting;
@@ -29,7 +29,8 @@ impl TileMap {
     }
 
     pub(super) fn toggled(&self, cell: Cell) -> Result<Self> {
-        let root = Node::toggled(self.root.as_ref(), cell);
+        let bits = self.bits_about(Some(cell)) ^ bit_of(cell);
+        let root = Node::with_chunk(self.root.as_ref(), cell, bits);
         Self { root, ..*self }.checked()
     }
 
@@ -76,7 +77,8 @@ impl TileMap {
     }
 
     fn bits_about(&self, cell: Option<Cell>) -> u64 {
-        (self.root.as_ref().zip(cell)).map_or(0, |(root, cell)| root.bits_about(cell))
+        let chunk = (self.root.as_ref().zip(cell)).and_then(|(root, cell)| root.chunk_about(cell));
+        chunk.copied().unwrap_or(0)
     }
 
     fn corner(&self, cell: Cell, offset: Cell) -> Vec2 {
@@ -85,10 +87,7 @@ impl TileMap {
     }
 
     pub(super) fn span(&self, min: Cell, max: Cell) -> Bounds {
-        Bounds {
-            min: self.corner(min, [0, 0]),
-            max: self.corner(max, [1, 1]),
-        }
+        span(self.size, min, max)
     }
 
     pub(super) fn edge(&self, cell: Cell, side: usize) -> Edge {
@@ -129,44 +128,20 @@ impl TileMap {
         lower_bound: &impl Fn(Bounds) -> f64,
         visit: &mut impl FnMut(&Edge, f64) -> f64,
     ) {
-        if let Some(root) = &self.root
-            && worth_visiting(lower_bound(self.bounds()), limit)
-        {
-            self.search_below(root, limit, lower_bound, visit);
-        }
-    }
-
-    fn search_below(
-        &self,
-        node: &Node,
-        mut limit: f64,
-        lower_bound: &impl Fn(Bounds) -> f64,
-        visit: &mut impl FnMut(&Edge, f64) -> f64,
-    ) -> f64 {
-        match &node.content {
-            Content::Fork(_, children) => {
-                let bounds =
-                    [0, 1].map(|i| lower_bound(self.span(children[i].min, children[i].max)));
-                let first = usize::from(bounds[1] < bounds[0]);
-                for i in [first, 1 - first] {
-                    if worth_visiting(bounds[i], limit) {
-                        limit = self.search_below(&children[i], limit, lower_bound, visit);
+        let rate = |min, max| lower_bound(self.span(min, max));
+        let mut visit_chunk = |within: Cell, bits: &u64, mut limit| {
+            let exposed = self.exposed(within, *bits);
+            let border = exposed.iter().fold(0, |all, side| all | side);
+            for cell in cells_of(within, border) {
+                if worth_visiting(rate(cell, cell), limit) {
+                    for side in (0..4).filter(|&side| exposed[side] & bit_of(cell) != 0) {
+                        limit = visit(&self.edge(cell, side), limit);
                     }
                 }
             }
-            Content::Chunk(bits) => {
-                let exposed = self.exposed(node.min, *bits);
-                let border = exposed.iter().fold(0, |all, side| all | side);
-                for cell in cells_of(node.min, border) {
-                    if worth_visiting(lower_bound(self.span(cell, cell)), limit) {
-                        for side in (0..4).filter(|&side| exposed[side] & bit_of(cell) != 0) {
-                            limit = visit(&self.edge(cell, side), limit);
-                        }
-                    }
-                }
-            }
-        }
-        limit
+            limit
+        };
+        Node::search(self.root.as_deref(), limit, &rate, &mut visit_chunk);
     }
 
     /// For each side, the tiles of a chunk that have no neighbour there.
@@ -214,17 +189,7 @@ impl<'a> TileCells<'a> {
 
     /// Each solid cell once, in an order that depends only on which cells are solid.
     pub fn iter(self) -> impl Iterator<Item = [i32; 2]> + 'a {
-        let mut pending: Vec<&Node> = self.0.root.as_deref().into_iter().collect();
-        let chunks = std::iter::from_fn(move || {
-            loop {
-                let node = pending.pop()?;
-                match &node.content {
-                    Content::Chunk(bits) => return Some(cells_of(node.min, *bits)),
-                    Content::Fork(_, [low, high]) => pending.extend([&**high, &**low]),
-                }
-            }
-        });
-        chunks.flatten()
+        Node::chunks(self.0.root.as_deref()).flat_map(|(within, bits)| cells_of(within, *bits))
     }
 }
 

@@ -1,6 +1,6 @@
 use super::concave::Recipe;
 use super::plane::Heading;
-use super::{Form, Shape, TileCells};
+use super::{Form, PlacedTiles, Shape, TileCells, TileSet};
 use crate::math::{Pose, Vec2};
 
 /// What a [`Shape`] was built from, in the shape's own space.
@@ -49,6 +49,13 @@ pub enum ShapeView<'a> {
     Tiles {
         tile_size: Vec2,
         cells: TileCells<'a>,
+        radius: f64,
+    },
+    /// See [`Shape::tile_map`].
+    #[non_exhaustive]
+    TileMap {
+        set: &'a TileSet,
+        cells: PlacedTiles<'a>,
         radius: f64,
     },
     /// See [`Shape::compound`].
@@ -110,6 +117,11 @@ impl Shape {
                 Recipe::Tiles(tiles) => ShapeView::Tiles {
                     tile_size: tiles.size,
                     cells: TileCells(tiles),
+                    radius,
+                },
+                Recipe::Shaped(tiles) => ShapeView::TileMap {
+                    set: &tiles.set,
+                    cells: PlacedTiles(tiles),
                     radius,
                 },
                 Recipe::Compound(compound) => ShapeView::Compound {

@@ -5,7 +5,7 @@ use crate::body::BodyId;
 use crate::error::Result;
 use crate::grid::Within;
 use crate::math::{Bounds, Vec2, tolerance};
-use crate::shape::Posed;
+use crate::shape::{Part, Posed, Shape, ShapeView, Tile};
 
 /// Past this many edits between two steps, testing the whole map again is cheaper.
 const MOST_EDITS: usize = 4096;
@@ -30,9 +30,37 @@ impl World {
     /// # Errors
     /// If the id is stale, the shape is not a tile map, or the tile is past the limit.
     pub fn set_tile(&mut self, id: BodyId, cell: [i32; 2], solid: bool) -> Result<()> {
+        self.edit_tile(id, |shape| shape.set_tile(cell, solid))
+    }
+
+    /// Puts a tile in a cell of a body's [map of shaped tiles](Shape::tile_map), or clears the cell.
+    /// It costs as little as [`World::set_tile`].
+    ///
+    /// # Errors
+    /// If the id is stale, the shape is not such a map, or the tile is not in its set or is past the
+    /// limit.
+    pub fn place_tile(&mut self, id: BodyId, cell: [i32; 2], tile: Option<Tile>) -> Result<()> {
+        self.edit_tile(id, |shape| shape.place_tile(cell, tile))
+    }
+
+    /// The tile that a contact or a hit is on, if the body is a [map of shaped tiles](Shape::tile_map).
+    #[must_use]
+    pub fn tile(&self, id: BodyId, part: Part) -> Option<Tile> {
+        match (self.body(id)?.shape().view(), part) {
+            (ShapeView::TileMap { cells, .. }, Part::Tile(cell)) => cells.get(cell),
+            _ => None,
+        }
+    }
+
+    /// `edit` returns the bounds of the tile, if it changed one.
+    fn edit_tile(
+        &mut self,
+        id: BodyId,
+        edit: impl FnOnce(&mut Shape) -> Result<Option<Bounds>>,
+    ) -> Result<()> {
         let present = &self.storage.shapes[self.storage.slot(id)? as usize];
         let mut shape = present.clone();
-        let Some(tile) = shape.set_tile(cell, solid)? else {
+        let Some(tile) = edit(&mut shape)? else {
             return Ok(());
         };
         let is_local = shape.has_extent_of(present) && self.tile_edits.len() < MOST_EDITS;

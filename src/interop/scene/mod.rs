@@ -11,6 +11,8 @@ use crate::{Body, BodyRef, Error, World};
 
 /// The version that is written, and the newest that is read.
 const VERSION: u64 = 1;
+/// In the order of [`Tile::flips`](crate::Tile::flips).
+const FLIP_KEYS: [&str; 3] = ["transposed", "flipped_x", "flipped_y"];
 
 /// A world's bodies and contact margin, which a JSON file holds bit for bit.
 ///

@@ -1,11 +1,11 @@
 //! From JSON to checked bodies.
 
 use super::json::{Object, Read, Value};
-use super::{Scene, SceneError, VERSION};
+use super::{FLIP_KEYS, Scene, SceneError, VERSION};
 use crate::error::{Error, Result};
 use crate::math::{Pose, Rot, Vec2, check};
 use crate::shape::MAX_DEPTH;
-use crate::{Body, Filter, Shape};
+use crate::{Body, Filter, Shape, Tile, TileSet};
 
 const SCENE_KEYS: &[&str] = &["version", "contact_margin", "bodies"];
 /// For a body and a compound's child alike.
@@ -20,7 +20,7 @@ const BODY_KEYS: &[&str] = &[
     "user_data",
 ];
 /// Each kind, and the keys of its own.
-const KINDS: [(&str, &[&str]); 11] = [
+const KINDS: [(&str, &[&str]); 12] = [
     ("point", &[]),
     ("circle", &[]),
     ("rectangle", &["width", "height"]),
@@ -29,6 +29,7 @@ const KINDS: [(&str, &[&str]); 11] = [
     ("polygon", &["points", "holes"]),
     ("polyline", &["points", "closed", "one_sided"]),
     ("tiles", &["tile_size", "cells"]),
+    ("tile_map", &["tile_size", "weld", "shapes", "cells"]),
     ("compound", &["children"]),
     ("line", &["a", "b"]),
     ("half_plane", &["point", "normal"]),
@@ -158,10 +159,13 @@ fn core<'a>(kind: &str, object: &Object<'a>, depth: usize) -> Read<'a, Result<Sh
             }
         }
         "tiles" => Shape::tiles(field("tile_size")?.vector()?, field("cells")?.list(cell)?),
-        "compound" if depth == MAX_DEPTH => Err(Error::TooMany {
-            name: "levels of nested compounds",
-            limit: MAX_DEPTH,
-        }),
+        "compound" | "tile_map" if depth > MAX_DEPTH - usize::from(kind == "compound") => {
+            Err(Error::TooMany {
+                name: "levels of nested compounds",
+                limit: MAX_DEPTH,
+            })
+        }
+        "tile_map" => Shape::tile_map(&tile_set(object, depth)?, field("cells")?.list(tile)?),
         "compound" => {
             let child = |child: Value<'a>| posed_shape(&child.object()?, depth + 1);
             Shape::compound(field("children")?.list(child)?)
@@ -171,6 +175,43 @@ fn core<'a>(kind: &str, object: &Object<'a>, depth: usize) -> Read<'a, Result<Sh
         // A circle is a point with a radius.
         _ => Ok(Shape::point()),
     })
+}
+
+fn tile_set<'a>(object: &Object<'a>, depth: usize) -> Read<'a, TileSet> {
+    let weld = object.optional("weld", Value::number)?.unwrap_or(0.0);
+    let set = TileSet::new(object.required("tile_size")?.vector()?, weld);
+    let mut set = set.map_err(|error| object.whole.fault(error))?;
+    for value in object.required("shapes")?.list(Ok)? {
+        let entry = value.object()?;
+        let added = if entry.check_keys("shape", &[]).is_ok() {
+            set.add(None)
+        } else {
+            match posed_shape(&entry, depth + 1)? {
+                (Pose::IDENTITY, shape) => set.add(shape),
+                posed => Shape::compound([posed]).and_then(|shape| set.add(shape)),
+            }
+        };
+        added.map(drop).map_err(|error| value.fault(error))?;
+    }
+    Ok(set)
+}
+
+fn tile(value: Value<'_>) -> Read<'_, ([i32; 2], Tile)> {
+    let object = value.object()?;
+    object.check_keys("cell", &[&["cell", "shape", "tag"], &FLIP_KEYS])?;
+    let mut tile = Tile::new(
+        object
+            .required("shape")?
+            .whole("a position in \"shapes\"")?,
+    );
+    let flips = [Tile::transposed, Tile::flipped_x, Tile::flipped_y];
+    for (key, flip) in FLIP_KEYS.into_iter().zip(flips) {
+        if flag(&object, key)? {
+            tile = flip(tile);
+        }
+    }
+    let tag = object.optional("tag", Value::bits)?.unwrap_or(0);
+    Ok((cell(object.required("cell")?)?, tile.with_tag(tag)))
 }
 
 fn pose<'a>(object: &Object<'a>) -> Read<'a, Pose> {

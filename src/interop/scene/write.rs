@@ -2,8 +2,8 @@
 
 use std::fmt::{Display, Formatter, Result};
 
-use super::{Scene, VERSION};
-use crate::{Body, Pose, Rot, Shape, ShapeView, Vec2};
+use super::{FLIP_KEYS, Scene, VERSION};
+use crate::{Body, Pose, Rot, Shape, ShapeView, Tile, Vec2};
 
 /// Displays a value as JSON. The `Debug` form of an `f64` is the shortest that reads back exactly.
 pub(super) struct Json<T>(pub T);
@@ -47,6 +47,30 @@ impl Display for Json<&(Pose, Shape)> {
         let (child_pose, shape) = self.0;
         open_shape(f, shape)?;
         pose(f, *child_pose)?;
+        f.write_str("}")
+    }
+}
+
+impl Display for Json<Option<&Shape>> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        match self.0 {
+            Some(shape) => open_shape(f, shape)?,
+            None => f.write_str("{")?,
+        }
+        f.write_str("}")
+    }
+}
+
+impl Display for Json<([i32; 2], Tile)> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        let ([x, y], tile) = self.0;
+        write!(f, "{{\"cell\": [{x}, {y}], \"shape\": {}", tile.index())?;
+        for (key, set) in FLIP_KEYS.into_iter().zip(tile.flips()) {
+            flag(f, key, set)?;
+        }
+        if tile.tag() != 0 {
+            entry(f, "tag", tile.tag())?;
+        }
         f.write_str("}")
     }
 }
@@ -100,6 +124,13 @@ fn open_shape(f: &mut Formatter<'_>, shape: &Shape) -> Result {
             entry(f, "tile_size", Json(tile_size))?;
             let cell = |cell: [i32; 2]| list(move || cell.into_iter());
             entry(f, "cells", list(|| cells.iter().map(cell)))?;
+        }
+        ShapeView::TileMap { set, cells, .. } => {
+            open(f, "tile_map")?;
+            entry(f, "tile_size", Json(set.tile_size()))?;
+            number_unless_zero(f, "weld", set.weld())?;
+            entry(f, "shapes", list(|| set.shapes().map(Json)))?;
+            entry(f, "cells", list(|| cells.iter().map(Json)))?;
         }
         ShapeView::Compound { children, .. } => {
             open(f, "compound")?;
