@@ -9,6 +9,7 @@ use crate::shape::Shape;
 ///
 /// In a world without removals, ids ascend in order of insertion.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct BodyId(u64);
 
 impl BodyId {

@@ -41,6 +41,7 @@
 #![forbid(unsafe_code)]
 
 mod body;
+mod character;
 mod contact;
 pub mod draw;
 mod error;
@@ -58,6 +59,7 @@ mod work;
 mod world;
 
 pub use body::{Body, BodyId, Filter};
+pub use character::{Character, Movement};
 pub use contact::{
     Contact, Contacts, ContactsIntoIter, Event, EventKind, Found, Impact, Overlap, Pairs,
     PairsIntoIter,

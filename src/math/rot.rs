@@ -6,6 +6,7 @@ use super::{Vec2, tolerance};
 ///
 /// One made from NaN or infinity is refused where it is used.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rot {
     cos: f64,
     sin: f64,

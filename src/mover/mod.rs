@@ -1,14 +1,26 @@
-//! Move and slide, and push out. They use only the public queries of a world.
+//! Move and slide, straight moves, and push out. They only ask a world questions.
 
+mod obstacle;
+mod obstacles;
+mod piece;
 mod planes;
 mod push;
 mod slide;
 mod surroundings;
 
+use smallvec::SmallVec;
+
+pub(crate) use obstacles::{Obstacles, Outlook, Touch, Touches};
+pub(crate) use planes::{Bound, LEVERAGE, MOST_PLANES, Plane, Skin, nearest_step};
+pub(crate) use surroundings::bounds;
+
 use crate::error::{Error, Result};
-use crate::math::{Vec2, check};
-use crate::{BodyId, BodyRef, Part, QueryFilter, World};
+use crate::math::{Pose, Vec2, check};
+use crate::{BodyId, BodyRef, Part, QueryFilter, Shape, World};
 use surroundings::Surroundings;
+
+/// Normals with a dot product above this are reported as one surface.
+const SAME_WAY: f64 = 0.999;
 
 /// Works out where a body can go. It changes nothing: the caller applies the translation.
 ///
@@ -34,12 +46,13 @@ pub struct Mover<'a> {
     filter: QueryFilter<'a>,
 }
 
-/// What [`Mover::move_and_slide`] found.
+/// What a [`Mover`] found.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use = "the body has not been moved"]
 pub struct Slide {
     translation: Vec2,
     surfaces: Vec<Surface>,
+    supports: SmallVec<[Surface; 2]>,
 }
 
 /// A surface that a sliding body met.
@@ -94,9 +107,53 @@ impl<'a> Mover<'a> {
         id: BodyId,
         wanted: impl Into<Vec2>,
     ) -> Result<Slide> {
+        self.around(world, id, |around| self.slide(around, wanted.into()))
+    }
+
+    /// [`Mover::move_and_slide`] for a shape at a pose, with no body. Only the mover's
+    /// [filter](Mover::with_filter) says what is in the way.
+    ///
+    /// # Errors
+    /// If the shape is a line or half-plane, or the pose or the translation is not finite, is past
+    /// the limit or would take the shape past it.
+    pub fn slide_shape(
+        &self,
+        world: &World,
+        shape: &Shape,
+        pose: Pose,
+        wanted: impl Into<Vec2>,
+    ) -> Result<Slide> {
+        self.slide(
+            &Surroundings::new(world, shape, pose, self.filter)?,
+            wanted.into(),
+        )
+    }
+
+    /// How far a body gets along `wanted` before its first hit, which is then the first of the
+    /// [surfaces](Slide::surfaces). What it only runs along does not stop it.
+    ///
+    /// It ends a skin short of the hit. A body that starts with less of a gap keeps that one.
+    ///
+    /// # Errors
+    /// As for [`Mover::move_and_slide`].
+    pub fn move_straight(
+        &self,
+        world: &World,
+        id: BodyId,
+        wanted: impl Into<Vec2>,
+    ) -> Result<Slide> {
         let wanted = check::point("a coordinate of the translation", wanted)?;
         self.around(world, id, |around| {
-            slide::slide(around, Vec2::ZERO, wanted, self.skin)
+            let mut obstacles = around.obstacles(around.skin(self.skin, wanted.magnitude()))?;
+            let clearance = obstacles.clearance(Vec2::ZERO, |_| true);
+            let hit = obstacles.cast([Vec2::ZERO, wanted], clearance, |_| true);
+            let slide = Slide {
+                translation: hit.map_or(wanted, |(share, _)| wanted * share + Vec2::ZERO),
+                surfaces: Vec::from_iter(hit.map(|(_, touch)| touch.surface)),
+                supports: SmallVec::new(),
+            };
+            check::point("the position", obstacles.origin + slide.translation)?;
+            Ok(slide.with_supports(obstacles))
         })
     }
 
@@ -104,7 +161,8 @@ impl<'a> Mover<'a> {
     /// found within `max_distance`. It is zero for a body that is already clear.
     ///
     /// What it returns is always clear, and by the skin where there is room. It is the best of a
-    /// bounded search, so it need not be the shortest, and it may be on the far side of a thin wall.
+    /// bounded search, so it need not be the shortest. It may be on the far side of a thin wall,
+    /// which [`Mover::push_out_from`] prevents. A one-sided edge pushes only toward its front.
     ///
     /// # Errors
     /// If the id is stale, the body is a line or half-plane, or the distance is negative, not
@@ -116,20 +174,69 @@ impl<'a> Mover<'a> {
         })
     }
 
+    /// [`Mover::push_out`] for a body whose position was `came_from` before it was put where it
+    /// is. It ends on that side of every wall, even one that it has passed right through.
+    ///
+    /// If it would not be clear at `came_from` either, it first takes the short way out of what it
+    /// would overlap there.
+    ///
+    /// # Errors
+    /// As for [`Mover::push_out`], or if `came_from` is not finite or is past the limit.
+    pub fn push_out_from(
+        &self,
+        world: &World,
+        id: BodyId,
+        came_from: impl Into<Vec2>,
+        max_distance: f64,
+    ) -> Result<Option<Vec2>> {
+        let came_from = check::point("a coordinate of the earlier position", came_from)?;
+        let max_distance = check::size("the distance", max_distance)?;
+        self.around(world, id, |around| {
+            let from = came_from - around.position();
+            push::push_out_from(around, from, max_distance, self.skin)
+        })
+    }
+
+    fn slide(&self, around: &Surroundings<'_>, wanted: Vec2) -> Result<Slide> {
+        let wanted = check::point("a coordinate of the translation", wanted)?;
+        let slide = slide::slide(around, Vec2::ZERO, wanted, self.skin)?;
+        if slide.surfaces.is_empty() {
+            return Ok(slide);
+        }
+        Ok(slide.with_supports(around.obstacles(around.skin(self.skin, wanted.magnitude()))?))
+    }
+
     fn around<T>(
         &self,
         world: &World,
         id: BodyId,
         ask: impl FnOnce(&Surroundings<'_>) -> Result<T>,
     ) -> Result<T> {
-        let body = (world.body(id)).ok_or(Error::StaleId { bits: id.to_bits() })?;
-        let (own, filter) = (body.filter(), self.filter);
-        let blocks = |other: BodyRef<'_>| {
-            other.id() != id && own.allows(other.filter()) && filter.accepts(other)
-        };
-        let obstacles = QueryFilter::new().with_sensors().with_predicate(&blocks);
-        ask(&Surroundings::new(world, body, obstacles)?)
+        with_obstacles_of(world, id, self.filter, |body, filter| {
+            ask(&Surroundings::new(
+                world,
+                body.shape(),
+                body.pose(),
+                filter,
+            )?)
+        })
     }
+}
+
+/// Hands `ask` a body, and a filter for what stands in its way among those that `filter` accepts.
+pub(crate) fn with_obstacles_of<T>(
+    world: &World,
+    id: BodyId,
+    filter: QueryFilter<'_>,
+    ask: impl FnOnce(BodyRef<'_>, QueryFilter<'_>) -> Result<T>,
+) -> Result<T> {
+    let body = (world.body(id)).ok_or(Error::StaleId { bits: id.to_bits() })?;
+    let own = body.filter();
+    let blocks = |other: BodyRef<'_>| {
+        other.id() != id && own.allows(other.filter()) && filter.accepts(other)
+    };
+    let obstacles = QueryFilter::new().with_mask(own.mask()).with_sensors();
+    ask(body, obstacles.with_predicate(&blocks))
 }
 
 impl Slide {
@@ -139,11 +246,31 @@ impl Slide {
         self.translation
     }
 
-    /// The surfaces that turned or stopped the body, in order, and then any others that it ends a
-    /// skin away from. Bodies that are flush count as one surface.
+    /// The surfaces that turned or stopped the body, in order, and then the rest of its
+    /// [supports](Slide::supports).
     #[must_use]
     pub fn surfaces(&self) -> &[Surface] {
         &self.surfaces
+    }
+
+    /// Every body and part that the body ends a skin away from, on any side. The nearest to the
+    /// centre of its bounds comes first, and ties go to the lower id and part. So the first that
+    /// faces up is the one that carries it.
+    #[must_use]
+    pub fn supports(&self) -> &[Surface] {
+        &self.supports
+    }
+
+    fn with_supports(mut self, mut obstacles: Obstacles<'_>) -> Self {
+        let touches = obstacles.touches(self.translation, obstacles.skin.width, |_| true);
+        self.supports = touches.iter().map(|touch| touch.surface).collect();
+        obstacles.sort(self.translation, &mut self.supports);
+        for support in &self.supports {
+            if !self.surfaces.iter().any(|known| known.is_like(support)) {
+                self.surfaces.push(*support);
+            }
+        }
+        self
     }
 }
 
@@ -170,5 +297,14 @@ impl Surface {
     #[must_use]
     pub const fn part(&self) -> Part {
         self.part
+    }
+
+    pub(crate) const fn facing(self, normal: Vec2) -> Self {
+        Self { normal, ..self }
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        (self.body, self.part) == (other.body, other.part)
+            && self.normal.dot(other.normal) > SAME_WAY
     }
 }

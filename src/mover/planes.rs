@@ -3,22 +3,22 @@
 use smallvec::SmallVec;
 
 use super::Surface;
-use crate::math::{Vec2, max, min, tolerance};
+use crate::math::{Bounds, Vec2, max, min, tolerance};
 use crate::query::Hit;
 use crate::{ContactPoint, Found, Manifold};
 
 /// The solver takes cubic time, and a body in the plane leans on no more than two.
-pub(super) const MOST_PLANES: usize = 16;
+pub(crate) const MOST_PLANES: usize = 16;
 /// Planes whose normals have a dot product below this are the two sides of a passage.
 const FACING: f64 = -0.9;
 /// To win back a skin, a body may go this many times as far as the skin is short.
-const LEVERAGE: f64 = 8.0;
+pub(crate) const LEVERAGE: f64 = 8.0;
 
 pub(super) type Planes = SmallVec<[Plane; 4]>;
 
 /// A surface, taken to be flat and endless.
 #[derive(Clone, Copy)]
-pub(super) struct Plane {
+pub(crate) struct Plane {
     pub surface: Surface,
     /// The other end of the stretch that the body faces.
     pub far_point: Vec2,
@@ -27,13 +27,13 @@ pub(super) struct Plane {
 
 /// The gap to keep from every plane.
 #[derive(Clone, Copy)]
-pub(super) struct Skin {
+pub(crate) struct Skin {
     pub width: f64,
     /// Lengths that differ by less are the same.
     pub slack: f64,
 }
 
-pub(super) struct Step {
+pub(crate) struct Step {
     pub by: Vec2,
     /// The indices of the planes that shaped it.
     pub leans_on: [Option<usize>; 2],
@@ -41,9 +41,9 @@ pub(super) struct Step {
 
 /// A step must go at least `least` along `normal`.
 #[derive(Clone, Copy)]
-struct Bound {
-    normal: Vec2,
-    least: f64,
+pub(crate) struct Bound {
+    pub normal: Vec2,
+    pub least: f64,
 }
 
 impl Plane {
@@ -63,14 +63,20 @@ impl Plane {
     }
 
     pub(super) fn of_hit(hit: &Found<Hit>, gap: f64) -> Self {
+        let surface = Surface {
+            body: hit.body(),
+            normal: hit.normal(),
+            point: hit.point(),
+            part: hit.part(),
+        };
+        Self::new(surface, gap)
+    }
+
+    pub(crate) fn new(surface: Surface, gap: f64) -> Self {
+        let far_point = surface.point;
         Self {
-            surface: Surface {
-                body: hit.body(),
-                normal: hit.normal(),
-                point: hit.point(),
-                part: hit.part(),
-            },
-            far_point: hit.point(),
+            surface,
+            far_point,
             gap,
         }
     }
@@ -85,7 +91,7 @@ impl Plane {
     }
 
     /// As the body sees it after moving.
-    pub(super) fn after(self, step: Vec2) -> Self {
+    pub(crate) fn after(self, step: Vec2) -> Self {
         let gap = self.gap + self.normal().dot(step);
         Self { gap, ..self }
     }
@@ -100,12 +106,27 @@ impl Plane {
 }
 
 impl Skin {
+    /// A skin of at least `width` that rounding cannot hide, for a shape with these bounds at
+    /// `position`, and offsets up to `travel`.
+    pub(crate) fn new(width: f64, position: Vec2, bounds: Bounds, travel: f64) -> Self {
+        let band = tolerance::band(position.magnitude() + bounds.magnitude() + travel);
+        // A point has only its move to take a scale from.
+        let size = match bounds.size().magnitude() {
+            0.0 => travel,
+            size => size,
+        };
+        Self {
+            width: max(width, max(tolerance::LEAST_SKIN * size, 4.0 * band)),
+            slack: tolerance::SETTLED * max(size, width) + band / 4.0,
+        }
+    }
+
     /// The step nearest to `wanted` that restores the skin. Failing that it keeps to the middle of
     /// a passage, and failing that it gets no closer.
     ///
     /// Backing out of a sharp wedge is a long way for a little room. `retreat` says how much
     /// farther than usual the body may go for it, along a unit vector.
-    pub(super) fn solve(
+    pub(crate) fn solve(
         self,
         planes: &[Plane],
         wanted: Vec2,
@@ -152,7 +173,7 @@ impl Skin {
 }
 
 /// The nearest point of a convex region is the point itself, on a side, or at a corner.
-fn nearest_step(bounds: &[Bound], wanted: Vec2) -> Option<Step> {
+pub(crate) fn nearest_step(bounds: &[Bound], wanted: Vec2) -> Option<Step> {
     let is_allowed = |step: &Step| {
         let error = tolerance::ALONG * step.by.magnitude() + tolerance::band(wanted.magnitude());
         (bounds.iter()).all(|bound| bound.normal.dot(step.by) >= bound.least - error)

@@ -3,9 +3,11 @@
 //! The cast is of the bare shape, so it passes a skin above every seam. Where it ends up inside
 //! the skin of something new, the body backs up along its path to where it entered.
 
+use smallvec::SmallVec;
+
 use super::planes::{MOST_PLANES, Plane, Planes, Skin};
 use super::surroundings::Surroundings;
-use super::{Slide, Surface};
+use super::{SAME_WAY, Slide, Surface};
 use crate::Found;
 use crate::error::Result;
 use crate::math::{Vec2, max, min, tolerance};
@@ -17,8 +19,6 @@ const ROUNDS: usize = 64;
 const SETTLING_ROUNDS: usize = 4;
 /// In a passage that it fits exactly, a body brushes every box on its way.
 const MOST_GRAZES: usize = 64;
-/// Normals of one body with a dot product above this are reported as one surface.
-const SAME_WAY: f64 = 0.999;
 
 /// How far a body may back out of a wedge to restore its skin, beyond a few skins.
 #[derive(Clone, Copy)]
@@ -302,6 +302,7 @@ impl Slider<'_> {
         Slide {
             translation: if is_still { from } else { self.offset },
             surfaces: self.met,
+            supports: SmallVec::new(),
         }
     }
 }

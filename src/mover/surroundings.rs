@@ -1,14 +1,16 @@
 //! What a body would meet at an offset from where it is.
 
+use super::obstacles::{Obstacles, Outlook};
 use super::planes::{MOST_PLANES, Plane, Planes, Skin};
 use crate::error::{Error, Result};
-use crate::math::{Bounds, MAX_COORDINATE, Pose, Rot, Vec2, max, min, tolerance};
+use crate::math::{Bounds, MAX_COORDINATE, Pose, Rot, Vec2, check, max, min};
 use crate::query::{self, Hit};
+use crate::shape::Posed;
 use crate::{BodyRef, Found, Manifold, QueryFilter, Shape, ShapeView, World};
 
 pub(super) struct Surroundings<'a> {
     world: &'a World,
-    obstacles: QueryFilter<'a>,
+    filter: QueryFilter<'a>,
     shape: &'a Shape,
     start: Pose,
     /// Of the shape, in its own space.
@@ -18,22 +20,43 @@ pub(super) struct Surroundings<'a> {
 impl<'a> Surroundings<'a> {
     pub(super) fn new(
         world: &'a World,
-        body: BodyRef<'a>,
-        obstacles: QueryFilter<'a>,
+        shape: &'a Shape,
+        start: Pose,
+        filter: QueryFilter<'a>,
     ) -> Result<Self> {
-        if let ShapeView::Line { .. } | ShapeView::HalfPlane { .. } = body.shape().view() {
+        if let ShapeView::Line { .. } | ShapeView::HalfPlane { .. } = shape.view() {
             return Err(Error::WrongShape { needed: "bounded" });
         }
-        // A tile map with no tiles has no bounds.
-        let bounds = body.shape().bounds(Pose::IDENTITY)?;
-        let bounds = bounds.unwrap_or(Bounds::new(Vec2::ZERO, Vec2::ZERO));
         Ok(Self {
             world,
-            obstacles,
-            shape: body.shape(),
-            start: body.pose(),
-            bounds,
+            filter,
+            shape,
+            start: check::pose(start)?,
+            bounds: bounds(shape, Rot::IDENTITY)?,
         })
+    }
+
+    /// The same, for a shape that starts at an offset from here.
+    pub(super) fn moved(&self, offset: Vec2) -> Self {
+        let start = self.pose(offset);
+        Self { start, ..*self }
+    }
+
+    pub(super) fn obstacles(&self, skin: Skin) -> Result<Obstacles<'a>> {
+        let posed = Posed::new(self.shape, self.start)?;
+        let (bounds, outlook) = (bounds(self.shape, self.start.rot())?, Outlook::default());
+        Ok(Obstacles::new(
+            self.world,
+            self.filter,
+            posed,
+            bounds,
+            skin,
+            outlook,
+        ))
+    }
+
+    pub(super) fn position(&self) -> Vec2 {
+        self.start.position()
     }
 
     pub(super) fn size(&self) -> f64 {
@@ -43,24 +66,12 @@ impl<'a> Surroundings<'a> {
     /// How wide the body is across a unit vector.
     pub(super) fn width_across(&self, direction: Vec2) -> Result<f64> {
         let rot = Rot::from_cos_sin(direction.x, -direction.y) * self.start.rot();
-        let bounds = self.shape.bounds(Pose::new(Vec2::ZERO, rot))?;
-        Ok(bounds.map_or(0.0, |bounds| bounds.size().y))
+        Ok(bounds(self.shape, rot)?.size().y)
     }
 
     /// A skin of at least `width` that rounding cannot hide, for offsets up to `travel`.
     pub(super) fn skin(&self, width: f64, travel: f64) -> Skin {
-        let band = self.start.position().magnitude() + self.bounds.magnitude() + travel;
-        let band = tolerance::band(band);
-        // A point has only its move to take a scale from.
-        let size = if self.size() > 0.0 {
-            self.size()
-        } else {
-            travel
-        };
-        Skin {
-            width: max(width, max(tolerance::LEAST_SKIN * size, 4.0 * band)),
-            slack: tolerance::SETTLED * max(size, width) + band / 4.0,
-        }
+        Skin::new(width, self.start.position(), self.bounds, travel)
     }
 
     /// The same sum that [`World::translate`] makes, so what is checked is what the caller gets.
@@ -70,19 +81,18 @@ impl<'a> Surroundings<'a> {
 
     /// A place past the limit is not clear.
     pub(super) fn is_clear(&self, offset: Vec2) -> bool {
-        let touching = (self.world).bodies_touching(self.shape, self.pose(offset), self.obstacles);
-        touching.is_ok_and(|bodies| bodies.is_empty())
+        (self.world).touches_any(self.shape, self.pose(offset), self.filter) == Ok(false)
     }
 
     /// Whether it is clear by more than rounding, as it is not in the cusp between two round shapes.
     pub(super) fn has_room(&self, offset: Vec2) -> bool {
         let (pose, margin) = (self.pose(offset), self.skin(0.0, offset.magnitude()).slack);
-        let near = || (self.world).contacts_with(self.shape, pose, margin, self.obstacles);
+        let near = || (self.world).contacts_with(self.shape, pose, margin, self.filter);
         self.is_clear(offset) && near().is_ok_and(|contacts| contacts.is_empty())
     }
 
     pub(super) fn cast(&self, offset: Vec2, by: Vec2) -> Result<Option<Found<Hit>>> {
-        (self.world).cast_shape(self.shape, self.pose(offset), by, self.obstacles)
+        (self.world).cast_shape(self.shape, self.pose(offset), by, self.filter)
     }
 
     /// The surfaces within two skins, nearest first, leaving out those that `counts` rejects and
@@ -134,9 +144,9 @@ impl<'a> Surroundings<'a> {
         }
     }
 
-    fn contacts(&self, offset: Vec2, skin: Skin) -> Result<Vec<Found<Manifold>>> {
+    pub(super) fn contacts(&self, offset: Vec2, skin: Skin) -> Result<Vec<Found<Manifold>>> {
         let reach = min(2.0 * skin.width, MAX_COORDINATE);
-        (self.world).contacts_with(self.shape, self.pose(offset), reach, self.obstacles)
+        (self.world).contacts_with(self.shape, self.pose(offset), reach, self.filter)
     }
 
     /// Whether a contact would stop the body. A cast knows if it is passing through a one-sided edge.
@@ -149,4 +159,10 @@ impl<'a> Surroundings<'a> {
         };
         !contact.is_one_sided() || self.world.body(contact.body()).is_some_and(stops)
     }
+}
+
+/// Of a turned shape at the origin. A tile map with no tiles counts as a point.
+pub(crate) fn bounds(shape: &Shape, rot: Rot) -> Result<Bounds> {
+    let bounds = shape.bounds(Pose::new(Vec2::ZERO, rot))?;
+    Ok(bounds.unwrap_or(Bounds::new(Vec2::ZERO, Vec2::ZERO)))
 }

@@ -1,5 +1,7 @@
 //! What is at a point, in a box, or touching a shape.
 
+use smallvec::SmallVec;
+
 use super::QueryFilter;
 use super::region::Region;
 use crate::body::BodyId;
@@ -9,8 +11,8 @@ use crate::math::{Bounds, Pose, Vec2, check, tolerance};
 use crate::narrow::{self, Manifold};
 use crate::shape::{Kind, Posed, Shape};
 use crate::work::Blank;
-use crate::world::World;
 use crate::world::storage::circles_meet;
+use crate::world::{BodyRef, World};
 
 impl World {
     /// The bodies that a point is in or on, in order of id.
@@ -164,6 +166,21 @@ impl World {
         }
         found.drain(..near);
         Ok(())
+    }
+
+    /// Adds the bodies that may meet a box to an empty list, each once and in order, with its pose.
+    pub(crate) fn bodies_near<'a>(
+        &'a self,
+        bounds: Bounds,
+        filter: QueryFilter<'_>,
+        found: &mut SmallVec<[(BodyRef<'a>, Pose); 8]>,
+    ) {
+        self.search_box(Some(bounds), filter, |slot| {
+            found.push((BodyRef::new(&self.storage, slot), self.storage.pose(slot)));
+            true
+        });
+        found.sort_unstable_by_key(|(body, _)| body.id());
+        found.dedup_by_key(|(body, _)| body.id());
     }
 
     /// Lists the bodies that may meet a box, each once and in order.

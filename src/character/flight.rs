@@ -1,0 +1,76 @@
+//! Moving through the air.
+
+use super::gait::Gait;
+use super::walker::Walker;
+use crate::math::{Vec2, min};
+use crate::mover::Touch;
+
+/// Each new surface takes a round, and a corner takes a few.
+pub(super) const ROUNDS: usize = 64;
+/// After this many hits with no headway, it is in a corner.
+const STALLS: usize = 3;
+
+impl Walker<'_> {
+    /// Slides along walls, ceilings and steep slopes. If it lands, it returns what is left.
+    pub(super) fn fly(&mut self, mut left: Vec2) -> Option<Vec2> {
+        let is_rising = self.gait.split(left)[1] > 0.0;
+        // The move to try, and the share of `left` that it stands for.
+        let (mut way, mut worth, mut stalls) = (left, 1.0, 0);
+        for _ in 0..ROUNDS {
+            let (share, hit) = self.advance(way);
+            left *= 1.0 - share * worth;
+            let has_moved = way.magnitude() * share > self.obstacles.skin.slack;
+            stalls = if has_moved { 0 } else { stalls + 1 };
+            if let Some(Touch { surface, .. }) = hit {
+                if !is_rising && self.gait.is_walkable(surface.normal()) {
+                    return Some(left);
+                }
+                self.meet(surface);
+            }
+            if left == Vec2::ZERO || stalls == STALLS {
+                break;
+            }
+            (way, worth) = match hit {
+                Some(hit) => hit.round_corner(self.gait.deflected(left, hit.surface.normal())),
+                None => (left, 1.0),
+            };
+        }
+        None
+    }
+
+    /// Moves part way into the one-sided edges that it stands on, which then let it by.
+    pub(super) fn drop_through(&mut self) {
+        let (up, touches) = (self.gait.up, self.touches());
+        let Some(ground) = self.ground else { return };
+        let bearing = || (touches.iter()).filter(|it| self.obstacles.opposes(it, self.at, -up));
+        if bearing().any(|it| it.front.is_none()) {
+            return;
+        }
+        let depth = 2.0 * self.obstacles.skin.width / ground.normal().dot(up);
+        let by = -up * min(depth, self.size / 2.0);
+        self.at += by * self.obstacles.cast_solid([self.at, by], self.clearance);
+        self.find_ground(None);
+    }
+}
+
+impl Gait {
+    /// What becomes of a move that meets a surface. Running into a steep slope gains no height,
+    /// nor slows a fall.
+    fn deflected(&self, by: Vec2, normal: Vec2) -> Vec2 {
+        if by.dot(normal) >= 0.0 {
+            return by;
+        }
+        let [run, rise] = self.split(by);
+        if self.is_walkable(normal) {
+            return self.along(normal, run);
+        }
+        let uphill = normal.perp() * normal.cross(self.up).signum();
+        let (length, steepness) = (by.dot(uphill), uphill.dot(self.up));
+        uphill
+            * match (normal.dot(self.up) > 0.0, rise > 0.0) {
+                (true, true) => min(length, rise / steepness),
+                (true, false) => min(length, rise * steepness),
+                (false, _) => length,
+            }
+    }
+}

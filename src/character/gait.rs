@@ -1,0 +1,109 @@
+//! A character's settings, and what they make of a surface.
+
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
+
+use crate::error::{Error, Result};
+use crate::math::{Vec2, check, max, tolerance};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(remote = "Self")
+)]
+pub(super) struct Gait {
+    /// Of unit length.
+    pub up: Vec2,
+    pub skin: f64,
+    /// The cosine of the steepest slope.
+    pub least_rise: f64,
+    pub step_height: f64,
+    pub snap_distance: f64,
+}
+
+impl Gait {
+    pub(super) fn new(up: Vec2, skin: f64) -> Result<Self> {
+        let name = "the up direction";
+        let mut gait = Self {
+            up: (check::direction(name, up)?.normalized()).ok_or(Error::NoDirection { name })?,
+            skin: check::size("the skin", skin)?,
+            least_rise: 0.0,
+            step_height: 0.0,
+            snap_distance: 0.0,
+        };
+        gait.set_max_slope(FRAC_PI_4)?;
+        Ok(gait)
+    }
+
+    /// A slope that is drawn at the limit is within it, and a sheer wall never is.
+    pub(super) fn set_max_slope(&mut self, radians: f64) -> Result<()> {
+        let (name, limit) = ("the steepest slope, in radians,", FRAC_PI_2);
+        let value = check::size(name, radians)?;
+        if value > limit {
+            return Err(Error::OutOfRange { name, value, limit });
+        }
+        self.least_rise = max(
+            libm::cos(value + tolerance::SAME_FACE),
+            tolerance::NEARLY_PARALLEL,
+        );
+        Ok(())
+    }
+
+    pub(super) fn right(&self) -> Vec2 {
+        -self.up.perp()
+    }
+
+    /// The parts of a move along `right` and `up`. One that is only rounding is zero, or a walk
+    /// under a slanted `up` would be a jump.
+    pub(super) fn split(&self, by: Vec2) -> [f64; 2] {
+        let noise = tolerance::ALONG * by.magnitude();
+        [by.dot(self.right()), by.dot(self.up)].map(|it| if it.abs() > noise { it } else { 0.0 })
+    }
+
+    pub(super) fn is_walkable(&self, normal: Vec2) -> bool {
+        normal.dot(self.up) >= self.least_rise
+    }
+
+    pub(super) fn is_ceiling(&self, normal: Vec2) -> bool {
+        -normal.dot(self.up) >= normal.cross(self.up).abs()
+    }
+
+    /// The rise of the steepest slope over a run of 1.
+    pub(super) fn gradient(&self) -> f64 {
+        (1.0 - self.least_rise * self.least_rise).sqrt() / self.least_rise
+    }
+
+    /// The move along a walkable surface that goes `run` along `right`.
+    pub(super) fn along(&self, normal: Vec2, run: f64) -> Vec2 {
+        -normal.perp() * (run / normal.dot(self.up))
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Gait {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+        Self::serialize(self, to)
+    }
+}
+
+/// It refuses what the builders would.
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Gait {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
+        use serde::de::Error;
+        let gait = Self::deserialize(from)?;
+        Self::new(gait.up, gait.skin)
+            .and(check::size("the step height", gait.step_height))
+            .and(check::size("the snap distance", gait.snap_distance))
+            .map_err(D::Error::custom)?;
+        if (gait.up.length() - 1.0).abs() > tolerance::ALONG {
+            return Err(D::Error::custom("the up direction is not of unit length"));
+        }
+        if !(tolerance::NEARLY_PARALLEL..1.0).contains(&gait.least_rise) {
+            return Err(D::Error::custom(
+                "`least_rise` is not the cosine of a slope",
+            ));
+        }
+        Ok(gait)
+    }
+}

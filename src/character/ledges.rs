@@ -1,0 +1,159 @@
+//! Stepping up onto ledges, and snapping down off them.
+//!
+//! Heights are those of contact points, so a ledge is as tall for a round shape as for a box. A
+//! round shape rolls over an edge with a normal that is too steep to stand on. It may perch there
+//! if a trial finds real ground just beyond.
+
+use super::walker::Walker;
+use crate::Surface;
+use crate::math::{max, min};
+use crate::mover::Touch;
+
+/// The pieces that one step may rise over.
+const MOST_LIFTS: usize = 8;
+/// A trial fall is made in this many parts to its depth, so that it follows a curve.
+const FALL_PARTS: usize = 8;
+
+pub(super) enum Landing {
+    On(Surface),
+    Air,
+    /// On something that it may not climb.
+    Barred,
+}
+
+impl Walker<'_> {
+    /// The height of level ground that it would stand on here.
+    pub(super) fn feet(&self) -> f64 {
+        let up = self.gait.up;
+        self.at.dot(up) - self.obstacles.reach(-up) - self.clearance
+    }
+
+    fn height(&self, surface: Surface) -> f64 {
+        (surface.point() - self.obstacles.origin).dot(self.gait.up)
+    }
+
+    /// Tries to go `run` farther over what it has hit. If it is barred, it stays where it is.
+    pub(super) fn step_up(&mut self, from: Surface, hit: Touch, run: f64) -> Landing {
+        let (start, floor) = (self.at, self.feet());
+        let limit = self.height(from) + self.gait.step_height;
+        let is_too_high = |this: &Self, it| this.height(it) > limit + this.obstacles.tolerance();
+        if self.gait.step_height == 0.0 {
+            return Landing::Barred;
+        }
+        self.vault(hit, limit, run);
+        let made = (self.at - start).dot(self.gait.right()).abs();
+        let landing = match made > self.obstacles.tolerance() {
+            true => self.snap_down(from, floor, run),
+            false => Landing::Barred,
+        };
+        match landing {
+            Landing::On(ledge) if !is_too_high(self, ledge) => landing,
+            Landing::Air => landing,
+            _ => {
+                self.at = start;
+                Landing::Barred
+            }
+        }
+    }
+
+    /// Goes `run` along `right`, lifting its feet over each piece in the way but not past `limit`.
+    /// It lifts no more than it must, so that it fits under a low lintel.
+    fn vault(&mut self, mut hit: Touch, limit: f64, mut run: f64) {
+        let (up, right) = (self.gait.up, self.gait.right());
+        for _ in 0..MOST_LIFTS {
+            let lift = min(self.obstacles.top(&hit, up), limit) - self.feet();
+            if lift <= self.obstacles.skin.slack {
+                return;
+            }
+            self.advance(up * lift);
+            let (share, Some(next)) = self.advance(right * run) else {
+                return;
+            };
+            (hit, run) = (next, run * (1.0 - share));
+        }
+    }
+
+    /// Comes down after a stride of `run` that began on `from`, with its feet at `floor`. If it
+    /// finds no ground, it stays where it is.
+    pub(super) fn snap_down(&mut self, from: Surface, floor: f64, run: f64) -> Landing {
+        let (gait, start) = (self.gait, self.at);
+        let reach = gait.snap_distance + run.abs() * gait.gradient() + self.obstacles.skin.width;
+        let depth =
+            max(self.feet() - floor, 0.0) + min(reach, gait.snap_distance + 2.0 * self.size);
+        let Some(hit) = self.advance(-gait.up * depth).1 else {
+            self.at = start;
+            return Landing::Air;
+        };
+        self.find_ground(None);
+        let landing = match self.ground {
+            Some(ground) if self.is_within_snap(from, ground) => return Landing::On(ground),
+            Some(_) => Landing::Air,
+            None if hit.surface.normal().dot(gait.right()) * run < 0.0 => {
+                match self.trying(|it| it.leads_up(from, hit, run)) {
+                    true => return Landing::On(hit.surface),
+                    false => Landing::Barred,
+                }
+            }
+            None if self.trying(|it| it.leads_down(from)) => return Landing::On(hit.surface),
+            None => Landing::Air,
+        };
+        self.at = start;
+        landing
+    }
+
+    /// A drop is measured to the plane of the new ground, so the start of a slope is no drop.
+    fn is_within_snap(&self, from: Surface, to: Surface) -> bool {
+        let normal = match self.gait.is_walkable(to.normal()) {
+            true => to.normal(),
+            false => self.gait.up,
+        };
+        let allowed = self.gait.snap_distance * normal.dot(self.gait.up);
+        (from.point() - to.point()).dot(normal) <= allowed + self.obstacles.tolerance()
+    }
+
+    /// Whether the steep surface ahead ends within a step of `from`.
+    fn leads_up(&mut self, from: Surface, hit: Touch, run: f64) -> bool {
+        let (gait, start) = (self.gait, self.at);
+        let (limit, ahead) = (
+            self.height(from) + gait.step_height,
+            gait.right() * run.signum(),
+        );
+        if self.height(hit.surface) > limit + self.obstacles.tolerance() {
+            return false;
+        }
+        let bevel = min(gait.step_height / gait.gradient(), self.size);
+        let reach = max(
+            self.obstacles.reach(ahead) + self.obstacles.reach(-ahead),
+            0.0,
+        ) / 2.0;
+        self.vault(
+            hit,
+            limit,
+            (reach + bevel + 2.0 * self.clearance) * run.signum(),
+        );
+        let depth = (self.at - start).dot(gait.up) + self.clearance;
+        let slides_back = !self.falls_to_ground(depth)
+            && (self.touches().iter()).any(|it| it.surface.normal().dot(ahead) < 0.0);
+        !slides_back && (self.at - start).dot(ahead) > self.obstacles.tolerance()
+    }
+
+    /// Whether sliding off the steep surface here ends within the snap distance of `from`.
+    fn leads_down(&mut self, from: Surface) -> bool {
+        let depth = self.feet() - self.height(from) + self.gait.snap_distance;
+        depth > 0.0
+            && self.falls_to_ground(depth + self.obstacles.skin.width)
+            && self.ground.is_some_and(|it| self.is_within_snap(from, it))
+    }
+
+    fn falls_to_ground(&mut self, depth: f64) -> bool {
+        let (lowest, part) = (self.feet() - depth, depth / FALL_PARTS as f64);
+        // Sliding is slower than falling.
+        for _ in 0..4 * FALL_PARTS {
+            if self.fly(-self.gait.up * part).is_some() || self.feet() < lowest {
+                break;
+            }
+        }
+        self.find_ground(None);
+        self.ground.is_some()
+    }
+}

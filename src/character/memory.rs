@@ -1,0 +1,88 @@
+//! What a character keeps from one move to the next. A world has no velocities, so it learns how
+//! the bodies about it move by comparing their poses.
+
+use super::walker::Walker;
+use crate::math::{Pose, Vec2};
+use crate::{BodyId, BodyRef};
+
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Memory {
+    body: BodyId,
+    position: Vec2,
+    pub foothold: Option<Foothold>,
+    /// In order of id.
+    neighbors: Vec<(BodyId, Pose)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Foothold {
+    pub body: BodyId,
+    /// The point of the character's core that is nearest to the ground, from its origin. A turning
+    /// platform carries this point, so that the upright shape neither lifts off nor creeps.
+    pub anchor: Vec2,
+    /// Whether it is on the edge of a step, where the contact's own normal is too steep.
+    is_perch: bool,
+}
+
+impl Memory {
+    /// A body that crushes the character keeps its `earlier` pose, which tells where it came from.
+    pub(super) fn new(
+        body: BodyId,
+        walker: &mut Walker<'_>,
+        earlier: Option<&Self>,
+        is_crushed: bool,
+    ) -> Self {
+        let position = walker.obstacles.origin + walker.at;
+        let foothold = walker.ground.map(|ground| Foothold {
+            body: ground.body(),
+            anchor: ground.point() + ground.normal() * (walker.clearance + walker.radius)
+                - position,
+            is_perch: !walker.gait.is_walkable(ground.normal()),
+        });
+        let crushing = match is_crushed {
+            true => walker.overlapped(|_| true),
+            false => Default::default(),
+        };
+        let neighbor = |&(body, pose): &(BodyRef<'_>, Pose)| match crushing.contains(&body.id()) {
+            true => Some((body.id(), earlier?.pose_of(body.id())?)),
+            false => Some((body.id(), pose)),
+        };
+        Self {
+            body,
+            position,
+            foothold,
+            neighbors: walker
+                .obstacles
+                .bodies
+                .iter()
+                .filter_map(neighbor)
+                .collect(),
+        }
+    }
+
+    /// A body that the caller has moved by more than its size was teleported.
+    pub(super) fn applies_to(&self, body: BodyRef<'_>, size: f64) -> bool {
+        self.body == body.id() && (body.pose().position() - self.position).magnitude() <= size
+    }
+
+    pub(super) fn perch(&self) -> Option<BodyId> {
+        self.foothold.filter(|it| it.is_perch).map(|it| it.body)
+    }
+
+    fn pose_of(&self, body: BodyId) -> Option<Pose> {
+        let index = self.neighbors.binary_search_by_key(&body, |it| it.0);
+        Some(self.neighbors[index.ok()?].1)
+    }
+
+    /// How far a point would have gone, had it been fixed to a body that has moved to `pose`.
+    pub(super) fn drift(&self, body: BodyId, pose: Pose, point: Vec2) -> Option<Vec2> {
+        let old = self.pose_of(body).filter(|&old| old != pose)?;
+        let (arm, shift) = (point - old.position(), pose.position() - old.position());
+        Some(match pose.rot() == old.rot() {
+            true => shift,
+            false => shift + (pose.rot() * old.rot().inverse()).apply(arm) - arm,
+        })
+    }
+}
