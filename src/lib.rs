@@ -41,6 +41,7 @@
 #![forbid(unsafe_code)]
 
 mod body;
+mod character;
 mod contact;
 pub mod draw;
 mod error;
@@ -58,6 +59,7 @@ mod work;
 mod world;
 
 pub use body::{Body, BodyId, Filter};
+pub use character::{Character, Movement};
 pub use contact::{
     Contact, Contacts, ContactsIntoIter, Event, EventKind, Found, Impact, Overlap, Pairs,
     PairsIntoIter,
@@ -68,7 +70,7 @@ pub use interop::scene::{Scene, SceneError};
 pub use math::{Bounds, MAX_COORDINATE, Pose, Rot, Vec2};
 pub use mover::{Mover, Slide, Surface};
 pub use narrow::{ContactPoint, FeatureId, Manifold};
-pub use shape::{Part, Shape, ShapeView, TileCells};
+pub use shape::{Part, PlacedTiles, Shape, ShapeView, Tile, TileCells, TileSet};
 pub use world::{BodyRef, Proximity, QueryFilter, Stats, World};
 
 /// Compiles and runs the manual's code blocks as tests.

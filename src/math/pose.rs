@@ -6,6 +6,7 @@ use super::{Rot, Vec2};
 ///
 /// A pose is checked where it is used, not where it is made.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pose {
     position: Vec2,
     rot: Rot,
@@ -52,6 +53,13 @@ impl Pose {
     #[must_use]
     pub fn translated(self, by: impl Into<Vec2>) -> Self {
         Self::new(self.position + by.into(), self.rot)
+    }
+
+    /// The pose that undoes this one: where the world is, as seen from the shape.
+    #[inline]
+    #[must_use]
+    pub fn inverse(self) -> Self {
+        Self::new(self.apply_inverse(Vec2::ZERO), self.rot.inverse())
     }
 
     /// A point of the shape, in world space. Touching is exact for the vertices that this gives.

@@ -1,5 +1,7 @@
 //! What is at a point, in a box, or touching a shape.
 
+use smallvec::SmallVec;
+
 use super::QueryFilter;
 use super::region::Region;
 use crate::body::BodyId;
@@ -9,9 +11,9 @@ use crate::math::{Bounds, Pose, Vec2, check, tolerance};
 use crate::narrow::{self, Manifold};
 use crate::shape::{Kind, Posed, Shape};
 use crate::work::Blank;
-use crate::world::World;
 use crate::world::period::{check_margin, check_position};
 use crate::world::storage::{Image, circles_meet};
+use crate::world::{BodyRef, World};
 
 impl World {
     /// The bodies that a point is in or on, in order of id.
@@ -169,6 +171,26 @@ impl World {
         }
         found.drain(..near);
         Ok(())
+    }
+
+    /// Adds the bodies that may meet a box to an empty list, in order, with the pose of each image.
+    pub(crate) fn bodies_near<'a>(
+        &'a self,
+        bounds: Bounds,
+        filter: QueryFilter<'_>,
+        found: &mut SmallVec<[(BodyRef<'a>, Pose); 8]>,
+    ) {
+        let mut slots = SmallVec::<[u32; 16]>::new();
+        self.search_box(Some(bounds), filter, |slot| {
+            slots.push(slot);
+            true
+        });
+        slots.sort_unstable();
+        slots.dedup();
+        let storage = &self.storage;
+        for image in slots.iter().flat_map(|&slot| storage.images(slot, || Some(bounds), 0.0)) {
+            found.push((BodyRef::new(storage, image.slot), storage.image(image).pose));
+        }
     }
 
     /// Lists the bodies that may meet a box, each once and in order.
