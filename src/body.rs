@@ -13,6 +13,11 @@ use crate::shape::Shape;
 pub struct BodyId(u64);
 
 impl BodyId {
+    #[cfg(any(test, feature = "serde"))]
+    pub(crate) const fn new(slot: u32, version: u32) -> Self {
+        Self((slot as u64) << 32 | version as u64)
+    }
+
     #[inline(always)]
     pub(crate) const fn slot(self) -> u32 {
         (self.0 >> 32) as u32
@@ -78,6 +83,7 @@ impl fmt::Debug for BodyId {
 /// assert!(shot.allows(player) && !shot.allows(shot));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Filter {
     membership: u64,
     mask: u64,
@@ -140,6 +146,7 @@ impl Default for Filter {
 /// # Ok::<(), hitgrid::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct Body {
     pub(crate) shape: Shape,

@@ -35,7 +35,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `parallel` (default) | Large steps run on rayon. Results are the same without it. |
-//! | `serde` | `Scene`, which loads and saves scene files |
+//! | `serde` | Scene files, snapshots as bytes, and serde for the value types |
 //! | `tracing` | A span for each phase of a step |
 //! | `mint`, `glam027`, `glam033`, `glam034` | Conversions for [`Vec2`] |
 #![forbid(unsafe_code)]
@@ -52,6 +52,8 @@ mod math;
 mod mover;
 mod narrow;
 pub mod query;
+#[cfg(feature = "serde")]
+mod serial;
 mod shape;
 #[cfg(test)]
 mod testing;
@@ -61,7 +63,7 @@ mod world;
 pub use body::{Body, BodyId, Filter};
 pub use character::{Character, Movement};
 pub use contact::{
-    Contact, Contacts, ContactsIntoIter, Event, EventKind, Found, Impact, Overlap, Pairs,
+    Contact, ContactStore, Contacts, ContactsIntoIter, Event, EventKind, Found, Impact, Overlap, Pairs,
     PairsIntoIter,
 };
 pub use error::Error;
@@ -71,6 +73,8 @@ pub use math::{Bounds, MAX_COORDINATE, Pose, Rot, Vec2};
 pub use mover::{Mover, Slide, Surface};
 pub use narrow::{ContactPoint, FeatureId, Manifold};
 pub use shape::{Part, PlacedTiles, Shape, ShapeView, Tile, TileCells, TileSet};
+#[cfg(feature = "serde")]
+pub use world::SnapshotError;
 pub use world::{BodyRef, Proximity, QueryFilter, Stats, World};
 
 /// Compiles and runs the manual's code blocks as tests.

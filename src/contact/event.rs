@@ -13,6 +13,7 @@ pub struct Event {
 
 /// What happened to a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum EventKind {
     /// The bodies touch, and did not at the step before.

@@ -7,6 +7,7 @@ use crate::math::Vec2;
 /// A body that a query found, and what it found there. It dereferences to that:
 /// a [`Hit`](crate::query::Hit), a [`Manifold`](crate::Manifold) or a [`Proximity`](crate::Proximity).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Found<T> {
     pub(crate) body: BodyId,
     pub(crate) shift: Vec2,

@@ -3,6 +3,7 @@ use crate::query::Hit;
 
 /// A [bullet](crate::Body::bullet) meeting another body on its way from one step to the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Impact {
     pub(crate) bullet: BodyId,
     pub(crate) target: BodyId,

@@ -6,6 +6,8 @@ mod impact;
 mod list;
 mod pair;
 mod pairs;
+mod store;
+mod touches;
 
 pub use event::{Event, EventKind};
 pub use found::Found;
@@ -14,4 +16,5 @@ pub(crate) use list::Geometry;
 pub use list::{Contacts, ContactsIntoIter};
 pub use pair::{Contact, Overlap};
 pub use pairs::{Pairs, PairsIntoIter};
-pub(crate) use pairs::{Touch, Touches};
+pub use store::ContactStore;
+pub(crate) use touches::{Touch, Touches};

@@ -4,8 +4,7 @@ use std::fmt;
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
-use super::{Impact, Overlap};
-use crate::work::Rewritable;
+use super::{Impact, Overlap, Touches};
 
 /// The solid pairs that touch at one step, each once and sorted by `(a, b)`. It dereferences to a
 /// slice. See [`World::step_pairs`](crate::World::step_pairs).
@@ -15,38 +14,6 @@ use crate::work::Rewritable;
 #[derive(Clone, Default)]
 pub struct Pairs {
     pub(crate) touches: Arc<Touches>,
-}
-
-/// Who touches whom at one step. Events are the difference between two of these.
-#[derive(Default)]
-pub(crate) struct Touches {
-    /// If the step has contacts, the pair of each one, so a concave pair may repeat.
-    pub solid: Rewritable<Overlap>,
-    pub sensed: Rewritable<Overlap>,
-    pub impacts: Vec<Impact>,
-    /// The pairs of the impacts, sorted.
-    pub struck: Vec<Touch>,
-}
-
-/// A pair that touches in any of the three ways.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Touch {
-    pub pair: Overlap,
-    pub sensor: bool,
-}
-
-impl Touches {
-    pub(crate) fn clear(&mut self) {
-        self.solid.clear();
-        self.sensed.clear();
-        self.impacts.clear();
-        self.struck.clear();
-    }
-
-    /// What counts toward the contact limit.
-    pub(crate) fn len(&self) -> usize {
-        self.solid.len() + self.sensed.len() + self.impacts.len()
-    }
 }
 
 impl Pairs {

@@ -23,6 +23,8 @@ pub enum Subject {
     ContactPoint,
     /// A line from a point of contact along its normal.
     ContactNormal,
+    /// A line where a [periodic](crate::World::with_period) world wraps.
+    Period,
 }
 
 impl Subject {

@@ -24,6 +24,7 @@ mod svg;
 pub use marks::{Circle, Line, Subject};
 pub use options::Options;
 
+use crate::math::{Period, Shifts};
 use crate::shape::Posed;
 use crate::{BodyRef, Bounds, Contact, Vec2, World};
 use pen::Pen;
@@ -31,7 +32,8 @@ use pen::Pen;
 /// A picture of a world, in world coordinates.
 ///
 /// A point is a small circle. Ticks mark the solid side of a half-plane and the back of a one-sided
-/// polyline. Where the parts of one shape overlap, their outlines run on inside it.
+/// polyline. Where the parts of one shape overlap, their outlines run on inside it. A periodic
+/// world is drawn with every image that is in view, which by default is one period.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Drawing {
     view: Bounds,
@@ -51,11 +53,21 @@ impl Drawing {
         if let Some(mut pen) = Pen::new(&mut drawing, options, Subject::Cell) {
             world.occupied_cells().for_each(|cell| pen.frame(cell));
         }
+        let period = world.wrapping();
+        if let Some(mut pen) = Pen::new(&mut drawing, options, Subject::Period) {
+            draw_period(&mut pen, period);
+        }
         for body in world.bodies() {
-            drawing.add_body(body, options);
+            for shift in images_in(drawing.view, period, posed(body).loose_bounds()) {
+                drawing.add_body(body, shift, options);
+            }
         }
         for contact in contacts {
-            drawing.add_contact(contact, options);
+            for point in contact.points().iter().map(|point| point.position()) {
+                for shift in images_in(drawing.view, period, Some(Bounds::new(point, point))) {
+                    drawing.add_contact_point(point + shift, contact.normal(), options);
+                }
+            }
         }
         drawing
     }
@@ -84,8 +96,9 @@ impl Drawing {
         svg::Svg(self).to_string()
     }
 
-    fn add_body(&mut self, body: BodyRef<'_>, options: Options) {
-        let posed = posed(body);
+    fn add_body(&mut self, body: BodyRef<'_>, shift: Vec2, options: Options) {
+        let mut posed = posed(body);
+        posed.pose = posed.pose.translated(shift);
         if let Some(pen) = Pen::new(self, options, Subject::of(body)) {
             outline::draw(&mut pen.for_body(body.id()), posed);
         }
@@ -99,15 +112,31 @@ impl Drawing {
         }
     }
 
-    fn add_contact(&mut self, contact: &Contact, options: Options) {
-        for point in contact.points().iter().map(|point| point.position()) {
-            if let Some(mut pen) = Pen::new(self, options, Subject::ContactPoint) {
-                pen.dot(point);
-            }
-            if let Some(mut pen) = Pen::new(self, options, Subject::ContactNormal) {
-                let length = options.normal_length.unwrap_or(2.0 * pen.tick());
-                pen.line(point, point + contact.normal() * length);
-            }
+    fn add_contact_point(&mut self, point: Vec2, normal: Vec2, options: Options) {
+        if let Some(mut pen) = Pen::new(self, options, Subject::ContactPoint) {
+            pen.dot(point);
+        }
+        if let Some(mut pen) = Pen::new(self, options, Subject::ContactNormal) {
+            let length = options.normal_length.unwrap_or(2.0 * pen.tick());
+            pen.line(point, point + normal * length);
+        }
+    }
+}
+
+fn images_in(view: Bounds, period: &Period, bounds: Option<Bounds>) -> Shifts {
+    bounds.map_or(Shifts::ZERO, |bounds| period.shifts(bounds, view))
+}
+
+fn draw_period(pen: &mut Pen<'_>, period: &Period) {
+    let view @ Bounds { min, max } = pen.view();
+    let [wraps_x, wraps_y] = period.lengths().map(|length| length.is_some());
+    let corners: Vec<Vec2> = period.shifts(Bounds::new(Vec2::ZERO, Vec2::ZERO), view).collect();
+    for &Vec2 { x, y } in &corners {
+        if wraps_x && y == corners[0].y {
+            pen.line(Vec2::new(x, min.y), Vec2::new(x, max.y));
+        }
+        if wraps_y && x == corners[0].x {
+            pen.line(Vec2::new(min.x, y), Vec2::new(max.x, y));
         }
     }
 }
@@ -127,7 +156,7 @@ fn view_of_all(world: &World) -> Bounds {
     let nearest = (bodies().filter_map(Posed::plane))
         .map(|plane| Bounds::around(outline::foot(&plane, center), Vec2::splat(plane.radius)));
     let all = nearest.chain(bounded).reduce(Bounds::union);
-    let all = all.unwrap_or(Bounds::new(center, center));
+    let all = world.wrapping().with_domain(all.unwrap_or(Bounds::new(center, center)));
     // A lone point has no size to go by, beyond the padding of its bounds.
     let size = all.size().magnitude();
     if size > 16.0 * crate::math::tolerance::band(all.magnitude()) {

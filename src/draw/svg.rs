@@ -9,7 +9,7 @@ use crate::Vec2;
 const PIXELS: f64 = 1000.0;
 
 /// From back to front. Middle tones show on both white and black.
-const STYLES: [(Subject, &str); 8] = [
+const STYLES: [(Subject, &str); 9] = [
     (
         Subject::Cell,
         r##"stroke="#8b949e" stroke-width=".6" opacity=".35""##,
@@ -26,6 +26,7 @@ const STYLES: [(Subject, &str); 8] = [
         Subject::Sensor,
         r##"stroke="#d29922" stroke-dasharray="5 4""##,
     ),
+    (Subject::Period, r##"stroke="#8b949e" stroke-dasharray="8 4""##),
     (Subject::FixedBody, r##"stroke="#1fa27a""##),
     (Subject::MovingBody, r##"stroke="#3b8eea""##),
     (Subject::ContactNormal, r##"stroke="#f0643c""##),

@@ -80,7 +80,12 @@ impl Period {
     /// It is endless along an axis that does not wrap.
     pub(crate) fn domain(&self) -> Bounds {
         let endless = Bounds::around(Vec2::ZERO, Vec2::splat(f64::INFINITY));
-        self.along_each_axis(endless, |_, length| [0.0, length])
+        self.with_domain(endless)
+    }
+
+    /// The box, but with the domain along each axis that wraps.
+    pub(crate) fn with_domain(&self, bounds: Bounds) -> Bounds {
+        self.along_each_axis(bounds, |_, length| [0.0, length])
     }
 
     /// The image of a box whose centre is in the domain, padded for rounding.

@@ -6,7 +6,6 @@ use super::{Rot, Vec2};
 ///
 /// A pose is checked where it is used, not where it is made.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pose {
     position: Vec2,
     rot: Rot,

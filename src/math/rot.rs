@@ -1,3 +1,4 @@
+use std::f64::consts::PI;
 use std::ops::Mul;
 
 use super::{Vec2, tolerance};
@@ -6,7 +7,6 @@ use super::{Vec2, tolerance};
 ///
 /// One made from NaN or infinity is refused where it is used.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rot {
     cos: f64,
     sin: f64,
@@ -32,7 +32,8 @@ impl Rot {
             90.0 | -270.0 => Self::from_unit(0.0, 1.0),
             180.0 | -180.0 => Self::from_unit(-1.0, 0.0),
             270.0 | -90.0 => Self::from_unit(0.0, -1.0),
-            within_a_turn => Self::from_radians(within_a_turn.to_radians()),
+            // Written out, since the precision of `to_radians` is unspecified.
+            within_a_turn => Self::from_radians(within_a_turn * (PI / 180.0)),
         }
     }
 
@@ -85,7 +86,7 @@ impl Rot {
     /// The angle, from -180 to 180.
     #[must_use]
     pub fn degrees(self) -> f64 {
-        self.radians().to_degrees()
+        self.radians() * (180.0 / PI)
     }
 
     /// The rotation that undoes this one.

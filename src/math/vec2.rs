@@ -7,7 +7,6 @@ use super::{max, min, unit_scale};
 ///
 /// Functions take `impl Into<Vec2>`, so `[x, y]` and `(x, y)` work too, in `f64` or `f32`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Vec2 {
     /// The first coordinate.
     pub x: f64,

@@ -53,6 +53,7 @@ pub struct ContactPoint {
 /// Names the vertices and edges that make a contact point. It stays the same while the same
 /// features touch, so a solver can carry impulses from one step to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct FeatureId(u32);
 
 impl FeatureId {

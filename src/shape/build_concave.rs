@@ -68,7 +68,7 @@ impl Shape {
     /// If a coordinate is not finite or is past the limit, or there are fewer than 2 points or more
     /// than 2²³.
     pub fn polyline(points: impl IntoIterator<Item: Into<Vec2>>) -> Result<Self> {
-        polyline(points, false, false)
+        Self::any_polyline(points, false, false)
     }
 
     /// A [polyline](Self::polyline) that returns to its first point. It is hollow.
@@ -76,7 +76,7 @@ impl Shape {
     /// # Errors
     /// As for [`Shape::polyline`].
     pub fn closed_polyline(points: impl IntoIterator<Item: Into<Vec2>>) -> Result<Self> {
-        polyline(points, true, false)
+        Self::any_polyline(points, true, false)
     }
 
     /// This segment or polyline, with each edge colliding only with shapes whose centre is not behind it.
@@ -87,9 +87,9 @@ impl Shape {
     /// If the shape is not a segment, capsule or polyline.
     pub fn one_sided(&self) -> Result<Self> {
         let core = match self.view() {
-            ShapeView::Polyline { points, closed, .. } => polyline(points, closed, true),
+            ShapeView::Polyline { points, closed, .. } => Self::any_polyline(points, closed, true),
             ShapeView::Segment { a, b } | ShapeView::Capsule { a, b, .. } => {
-                polyline([a, b], false, true)
+                Self::any_polyline([a, b], false, true)
             }
             _ => Err(Error::WrongShape {
                 needed: "a segment or a polyline",
@@ -149,19 +149,11 @@ impl Shape {
         extent(self).is_some_and(|bounds| Some(bounds) == extent(other))
     }
 
-    fn recipe(&self) -> Option<&Recipe> {
-        match &self.form {
-            Form::Concave(concave) => Some(&concave.recipe),
-            _ => None,
-        }
-    }
-}
-
-pub(super) fn polyline(
+pub(crate) fn any_polyline(
     points: impl IntoIterator<Item: Into<Vec2>>,
     closed: bool,
     one_sided: bool,
-) -> Result<Shape> {
+) -> Result<Self> {
     let points = check::points("a vertex coordinate", points)?;
     at_least("points", points.len(), 2)?;
     few_enough(points.len())?;
@@ -173,6 +165,15 @@ pub(super) fn polyline(
     };
     Ok(Recipe::Polyline(Arc::new(polyline)).into_shape())
 }
+
+    fn recipe(&self) -> Option<&Recipe> {
+        match &self.form {
+            Form::Concave(concave) => Some(&concave.recipe),
+            _ => None,
+        }
+    }
+}
+
 
 pub(super) fn few_enough(points: usize) -> Result<()> {
     let (name, limit) = ("points in a shape", MAX_EDGES / 2);

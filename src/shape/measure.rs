@@ -1,10 +1,10 @@
-//! A shape's area, centroid and bounds.
+//! A shape's area, centroid, second moment and bounds.
 
 use std::f64::consts::PI;
 
 use super::{Backing, Edge, Outline, Shape};
 use crate::error::Result;
-use crate::math::{Bounds, Pose, Vec2, check, min, unit_scale};
+use crate::math::{Bounds, Pose, Vec2, check, max, min, unit_scale};
 
 impl Shape {
     /// The area, which is infinite for a half-plane or a rounded line.
@@ -34,6 +34,26 @@ impl Shape {
         Some(sums.origin + mass.moment / mass.weight / sums.scale)
     }
 
+    /// The polar second moment of the [area](Self::area) about the [centroid](Self::centroid): the
+    /// moment of inertia at a density of 1. It is infinite where the area is.
+    ///
+    /// ```
+    /// # use hitgrid::Shape;
+    /// assert_eq!(Shape::rectangle(2.0, 6.0)?.second_moment(), 12.0 * (4.0 + 36.0) / 12.0);
+    /// # Ok::<(), hitgrid::Error>(())
+    /// ```
+    #[must_use]
+    pub fn second_moment(&self) -> f64 {
+        let Some(Sums { area, scale, .. }) = self.skin().map(|skin| Sums::of(&skin)) else {
+            return self.area();
+        };
+        if area.weight <= 0.0 {
+            return 0.0;
+        }
+        let about_centroid = area.second_moment - area.moment.length_squared() / area.weight;
+        max(about_centroid, 0.0) / scale / scale / scale / scale
+    }
+
     /// The least box about the posed shape. Lines, half-planes and empty tile maps have none.
     ///
     /// # Errors
@@ -53,10 +73,13 @@ impl Shape {
 struct Mass {
     weight: f64,
     moment: Vec2,
+    second_moment: f64,
 }
 
 impl Mass {
-    fn add(&mut self, weight: f64, center: Vec2) {
+    /// `spread` is the mean squared distance of the piece from `center`.
+    fn add(&mut self, weight: f64, center: Vec2, spread: f64) {
+        self.second_moment += weight * (center.length_squared() + spread);
         self.weight += weight;
         self.moment += center * weight;
     }
@@ -107,28 +130,33 @@ impl Sums {
             start.distance(end),
             (start + end) / 2.0,
         );
-        self.vertices.add(1.0, end);
-        self.length.add(length, middle);
+        self.vertices.add(1.0, end, 0.0);
+        self.length.add(length, middle, 0.0);
         let (Some(from), Some(to)) = (edge.normal(), next.normal()) else {
-            return self.area.add(PI * radius * radius, end);
+            return self.area.add(PI * radius * radius, end, radius * radius / 2.0);
         };
         if edge.backing == Backing::Solid {
-            self.area.add(start.cross(end) / 2.0, (start + end) / 3.0);
+            let sides = start.length_squared() + end.length_squared() + length * length;
+            self.area.add(start.cross(end) / 2.0, (start + end) / 3.0, sides / 36.0);
         }
-        self.area
-            .add(length * radius, middle + from * (radius / 2.0));
+        let spread = (length * length + radius * radius) / 12.0;
+        self.area.add(length * radius, middle + from * (radius / 2.0), spread);
         // Adding zero makes a polyline's tip a left turn.
         let angle = libm::atan2(from.cross(to) + 0.0, from.dot(to));
         if angle >= 0.0 {
-            self.area.add(angle * radius * radius / 2.0, end);
-            self.area.moment += (from - to).perp() * (radius * radius * radius / 3.0);
+            // The sector is added at its apex, and then its moment about that.
+            let moment = (from - to).perp() * (radius * radius * radius / 3.0);
+            self.area.add(angle * radius * radius / 2.0, end, radius * radius / 2.0);
+            self.area.moment += moment;
+            self.area.second_moment += 2.0 * end.dot(moment);
         } else {
             // In an inside corner the strips overlap in a kite.
             let shorter = min(length, next.vector().length() * self.scale);
             let overlap = min(radius * libm::tan(-angle / 2.0), shorter);
             for (normal, along) in [(from, -from.perp()), (to, to.perp())] {
                 let center = end + (along * overlap + normal * (2.0 * radius)) / 3.0;
-                self.area.add(-overlap * radius / 2.0, center);
+                let spread = (overlap * overlap + radius * radius) / 18.0;
+self.area.add(-overlap * radius / 2.0, center, spread);
             }
         }
     }

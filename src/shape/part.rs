@@ -2,6 +2,7 @@ use std::fmt;
 
 /// The piece of a shape that a contact or a hit is on, in the terms that the shape was built in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Part {
     /// A convex shape, which has no separate parts.

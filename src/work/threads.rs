@@ -16,6 +16,11 @@ impl Threads {
     pub(crate) const ONE: Self = Self(1);
     pub(crate) const ALL: Self = Self(usize::MAX);
 
+    #[cfg(feature = "serde")]
+    pub(crate) fn most(self) -> usize {
+        self.0
+    }
+
     pub(crate) fn at_most(count: usize) -> Self {
         Self(count.max(1))
     }

@@ -163,7 +163,7 @@ impl World {
 
     /// Whether a body may have this shape, at a pose that has been checked.
     #[inline]
-    pub(super) fn check(&self, shape: &Shape, pose: Pose, fixed: bool) -> Result<()> {
+    pub(crate) fn check(&self, shape: &Shape, pose: Pose, fixed: bool) -> Result<()> {
         if !fixed && shape.kind() == Kind::Plane {
             return Err(Error::UnboundedNotFixed);
         }

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::body::BodyId;
-use crate::contact::{Event, EventKind, Overlap, Touch, Touches};
+use crate::contact::{Event, EventKind, Touch};
 
 impl World {
     /// The pairs that started or stopped touching at the last step, sensors included: first those
@@ -57,37 +57,12 @@ impl World {
         };
 
         // A pair that turns from a contact into an overlap ends as one and starts as the other.
-        let mut before = in_order(&history.previous).peekable();
-        for touch in in_order(&history.latest) {
-            while let Some(old) = before.next_if(|old| *old < touch) {
-                note(EventKind::Ended, old);
-            }
-            if before.next_if_eq(&touch).is_none() {
-                note(EventKind::Started, touch);
-            }
-        }
-        before.for_each(|old| note(EventKind::Ended, old));
+        history.previous.compare(&history.latest, |touch, when| match when {
+            [true, false] => note(EventKind::Ended, touch),
+            [false, true] => note(EventKind::Started, touch),
+            _ => {}
+        });
         events.sort_unstable_by_key(|it| (it.kind == EventKind::Started, it.ids, it.sensor));
     }
 }
 
-/// Sorted, with each touch once.
-fn in_order(touches: &Touches) -> impl Iterator<Item = Touch> {
-    let as_touch = |sensor: bool| move |&pair: &Overlap| Touch { pair, sensor };
-    let solid = touches.solid.iter().map(as_touch(false));
-    let sensed = touches.sensed.iter().map(as_touch(true));
-    union(solid, union(sensed, touches.struck.iter().copied()))
-}
-
-/// Merges two sorted lists, and drops repeats.
-fn union(
-    one: impl Iterator<Item = Touch>,
-    other: impl Iterator<Item = Touch>,
-) -> impl Iterator<Item = Touch> {
-    let (mut one, mut other) = (one.peekable(), other.peekable());
-    std::iter::from_fn(move || {
-        let next = *one.peek().into_iter().chain(other.peek()).min()?;
-        while one.next_if_eq(&next).is_some() || other.next_if_eq(&next).is_some() {}
-        Some(next)
-    })
-}

@@ -59,6 +59,14 @@ impl History {
         self.removed_since.insert(id.slot(), (id, user_data));
     }
 
+    #[cfg(feature = "serde")]
+    pub(super) fn restore_removal(&mut self, id: BodyId, user_data: u64, since_last_step: bool) {
+        match since_last_step {
+            true => self.note_removal(id, user_data),
+            false => self.removed_before.insert(id.slot(), (id, user_data)),
+        }
+    }
+
     pub(super) fn user_data_of_removed(&self, id: BodyId) -> Option<u64> {
         let sets = [&self.removed_before, &self.removed_since].into_iter();
         let mut removed = sets.filter_map(|set| set.get(id.slot()));

@@ -10,6 +10,8 @@ mod period;
 mod poses;
 mod query;
 mod seams;
+#[cfg(feature = "serde")]
+mod snapshot;
 mod step;
 mod storage;
 #[cfg(test)]
@@ -20,6 +22,8 @@ use std::fmt;
 
 pub use body_ref::BodyRef;
 pub use query::{Proximity, QueryFilter};
+#[cfg(feature = "serde")]
+pub use snapshot::SnapshotError;
 pub use step::Stats;
 
 use crate::body::BodyId;

@@ -13,6 +13,9 @@ use serde_json::value::RawValue;
 use super::SceneError;
 use crate::math::Vec2;
 
+/// 2⁵³. Every whole number up to it is an `f64`.
+const EXACT_IN_FLOAT: f64 = (1u64 << 53) as f64;
+
 pub(super) type Read<'a, T> = Result<T, Fault<'a>>;
 
 pub(super) struct Fault<'a> {
@@ -70,17 +73,30 @@ impl<'a> Value<'a> {
         self.parse("true or false")
     }
 
-    /// Some writers put `.0` on every number.
+    /// Some writers put `.0` on every number, and some write `1e3`.
     pub(super) fn whole<T: std::str::FromStr>(self, what: &str) -> Read<'a, T> {
         let digits = match self.text.split_once('.') {
             Some((digits, fraction)) if fraction.bytes().all(|digit| digit == b'0') => digits,
             _ => self.text,
         };
-        digits.parse().map_err(|_| self.expected(what))
+        let as_float = || self.number().ok().filter(|it| it.abs() <= EXACT_IN_FLOAT)?.to_string().parse().ok();
+        let has_exponent = self.text.contains(['e', 'E']);
+        (digits.parse().ok().or_else(|| has_exponent.then(as_float)?)).ok_or_else(|| self.expected(what))
     }
 
+    /// A string of digits will do, since JavaScript keeps only 53 bits of a number.
     pub(super) fn bits(self) -> Read<'a, u64> {
-        self.whole("a whole number from 0 to 18446744073709551615")
+        let what = "a whole number from 0 to 18446744073709551615";
+        if let Ok(digits) = self.parse::<String>(what) {
+            return digits.parse().map_err(|_| self.expected(what));
+        }
+        self.whole(what).map_err(|mut fault| {
+            if self.number().is_ok_and(|it| it > EXACT_IN_FLOAT && it <= u64::MAX as f64) {
+                fault.cause += ": it was probably rounded to 53 bits, as JavaScript does, \
+                    so write it as a string of digits, such as \"18446744073709551615\"";
+            }
+            fault
+        })
     }
 
     pub(super) fn pair(self) -> Read<'a, [Self; 2]> {
@@ -194,6 +210,10 @@ fn syntax_error(file: &str, error: &serde_json::Error) -> SceneError {
     let lines_before = (file.split_inclusive('\n')).take(error.line().saturating_sub(1));
     let end = lines_before.map(str::len).sum::<usize>() + error.column();
     let (before, rest) = file.split_at(file.floor_char_boundary(end.saturating_sub(1)));
+    if let Some(before) = before.trim_end().strip_suffix(',').filter(|_| rest.starts_with([']', '}'])) {
+        let cause = "not valid JSON: a trailing comma, which JSON does not allow".to_owned();
+        return SceneError::new(before.as_bytes(), body.get(), cause);
+    }
     let message = error.to_string();
     let reason = message.split(" at line ").next().unwrap_or_default();
     let near = Value {

@@ -14,9 +14,10 @@ const VERSION: u64 = 1;
 /// In the order of [`Tile::flips`](crate::Tile::flips).
 const FLIP_KEYS: [&str; 3] = ["transposed", "flipped_x", "flipped_y"];
 
-/// A world's bodies and contact margin, which a JSON file holds bit for bit.
+/// A world's bodies, contact margin and period, which a JSON file holds bit for bit.
 ///
-/// Ids and the touches behind events are not part of a scene. To roll a world back, clone it.
+/// Ids and the touches behind events are not part of a scene. To keep those, clone the world or
+/// use [`World::to_bytes`].
 ///
 /// ```
 /// # use hitgrid::Scene;
@@ -37,6 +38,9 @@ const FLIP_KEYS: [&str; 3] = ["transposed", "flipped_x", "flipped_y"];
 pub struct Scene {
     bodies: Vec<Body>,
     contact_margin: f64,
+    period: [Option<f64>; 2],
+    /// Positions in `bodies`, sorted.
+    ignored: Vec<[usize; 2]>,
 }
 
 impl Scene {
@@ -58,7 +62,14 @@ impl Scene {
     /// The bodies of a world as they are now, in order of id.
     #[must_use]
     pub fn from_world(world: &World) -> Self {
+        let ids: Vec<_> = world.bodies().map(BodyRef::id).collect();
+        let ignored = world.bodies().enumerate().flat_map(|(a, body)| {
+            let others = body.ignored().filter_map(|id| ids.binary_search(&id).ok());
+            others.filter(move |&b| a < b).map(move |b| [a, b])
+        });
         Self {
+            period: world.period(),
+            ignored: ignored.collect(),
             bodies: world.bodies().map(BodyRef::to_body).collect(),
             contact_margin: world.contact_margin(),
         }
@@ -69,9 +80,11 @@ impl Scene {
     /// # Errors
     /// If there are more bodies than a world holds.
     pub fn to_world(&self) -> Result<World, Error> {
-        let mut world = World::new().with_contact_margin(self.contact_margin)?;
-        for body in &self.bodies {
-            world.insert(body.clone())?;
+        let mut world = self.empty_world()?;
+        let ids = self.bodies.iter().map(|body| world.insert(body.clone()));
+        let ids = ids.collect::<Result<Vec<_>, _>>()?;
+        for &[a, b] in &self.ignored {
+            world.set_ignored(ids[a], ids[b], true)?;
         }
         Ok(world)
     }
@@ -85,5 +98,15 @@ impl Scene {
     #[must_use]
     pub fn contact_margin(&self) -> f64 {
         self.contact_margin
+    }
+
+    /// The [period](World::with_period).
+    #[must_use]
+    pub fn period(&self) -> [Option<f64>; 2] {
+        self.period
+    }
+
+    fn empty_world(&self) -> Result<World, Error> {
+        World::new().with_period(self.period)?.with_contact_margin(self.contact_margin)
     }
 }

@@ -1,13 +1,15 @@
 //! From JSON to checked bodies.
 
+use std::collections::BTreeSet;
+
 use super::json::{Object, Read, Value};
 use super::{FLIP_KEYS, Scene, SceneError, VERSION};
 use crate::error::{Error, Result};
 use crate::math::{Pose, Rot, Vec2, check};
 use crate::shape::MAX_DEPTH;
-use crate::{Body, Filter, Shape, Tile, TileSet};
+use crate::{Body, Filter, Shape, Tile, TileSet, World};
 
-const SCENE_KEYS: &[&str] = &["version", "contact_margin", "bodies"];
+const SCENE_KEYS: &[&str] = &["version", "contact_margin", "period", "bodies", "ignored"];
 /// For a body and a compound's child alike.
 const SHAPE_KEYS: &[&str] = &["kind", "radius", "position", "degrees", "cos_sin"];
 const BODY_KEYS: &[&str] = &[
@@ -18,6 +20,8 @@ const BODY_KEYS: &[&str] = &[
     "membership",
     "mask",
     "user_data",
+    "owner",
+    "welded",
 ];
 /// Each kind, and the keys of its own.
 const KINDS: [(&str, &[&str]); 12] = [
@@ -37,14 +41,11 @@ const KINDS: [(&str, &[&str]); 12] = [
 
 pub(super) fn scene(bytes: &[u8]) -> std::result::Result<Scene, SceneError> {
     let file = decode(bytes)?;
-    let (bodies, contact_margin) =
-        header(Value::root(file)?).map_err(|fault| fault.placed(file, None))?;
-    let bodies = (bodies.into_iter().enumerate())
-        .map(|(index, value)| body(value).map_err(|fault| fault.placed(file, Some(index))));
-    Ok(Scene {
-        bodies: bodies.collect::<std::result::Result<_, _>>()?,
-        contact_margin,
-    })
+    let (mut scene, world, bodies) = header(Value::root(file)?).map_err(|fault| fault.placed(file, None))?;
+    for (index, value) in bodies.into_iter().enumerate() {
+        scene.bodies.push(body(value, &world).map_err(|fault| fault.placed(file, Some(index)))?);
+    }
+    Ok(scene)
 }
 
 fn decode(bytes: &[u8]) -> std::result::Result<&str, SceneError> {
@@ -57,15 +58,38 @@ fn decode(bytes: &[u8]) -> std::result::Result<&str, SceneError> {
         .map_err(|error| refusal(&bytes[..error.valid_up_to()], "the text is not UTF-8"))
 }
 
-/// The bodies, still unread, and the contact margin.
-fn header(root: Value<'_>) -> Read<'_, (Vec<Value<'_>>, f64)> {
+/// The scene and its world without the bodies, and those still unread.
+fn header(root: Value<'_>) -> Read<'_, (Scene, World, Vec<Value<'_>>)> {
     let scene = root.object()?;
     // A newer version explains every other fault, so it comes first.
     scene.optional("version", check_version)?;
     scene.check_keys("scene", &[SCENE_KEYS])?;
     scene.required("version")?;
     let margin = scene.optional("contact_margin", |value| size("the contact margin", value))?;
-    Ok((scene.required("bodies")?.list(Ok)?, margin.unwrap_or(0.0)))
+    let bodies = scene.required("bodies")?.list(Ok)?;
+    let ignored = scene.optional("ignored", |pairs| pairs.list(|pair| ignored(pair, bodies.len())))?;
+    let read = Scene {
+        bodies: Vec::with_capacity(bodies.len()),
+        contact_margin: margin.unwrap_or(0.0),
+        period: scene.optional("period", period)?.unwrap_or_default(),
+        ignored: BTreeSet::from_iter(ignored.into_iter().flatten()).into_iter().collect(),
+    };
+    let world = read.empty_world().map_err(|error| scene.get("period").unwrap_or(root).fault(error))?;
+    Ok((read, world, bodies))
+}
+
+fn period(value: Value<'_>) -> Read<'_, [Option<f64>; 2]> {
+    let [x, y] = value.pair()?.map(|length| length.parse("a length, or null"));
+    Ok([x?, y?])
+}
+
+fn ignored(value: Value<'_>, bodies: usize) -> Read<'_, [usize; 2]> {
+    let [a, b] = value.pair()?.map(|index| index.whole::<usize>("a position in \"bodies\""));
+    match (a?, b?) {
+        (a, b) if a.max(b) >= bodies => Err(value.fault(format!("there is no body {}: the scene has {bodies}", a.max(b)))),
+        (a, b) if a == b => Err(value.fault(format!("body {a} is paired with itself"))),
+        (a, b) => Ok([a.min(b), a.max(b)]),
+    }
 }
 
 fn check_version(value: Value<'_>) -> Read<'_, ()> {
@@ -78,13 +102,14 @@ fn check_version(value: Value<'_>) -> Read<'_, ()> {
     }
 }
 
-fn body(value: Value<'_>) -> Read<'_, Body> {
+fn body<'a>(value: Value<'a>, world: &World) -> Read<'a, Body> {
     let object = value.object()?;
     let (pose, shape) = posed_shape(&object, 0)?;
     let fixed = flag(&object, "fixed")?;
     if !fixed && shape.core_box().is_none() {
         return Err(value.fault("a line or half-plane needs \"fixed\": true"));
     }
+    world.check(&shape, pose, fixed).map_err(|error| value.fault(error))?;
     let bits = |key, default| Ok(object.optional(key, Value::bits)?.unwrap_or(default));
     Ok(Body {
         fixed,
@@ -93,6 +118,8 @@ fn body(value: Value<'_>) -> Read<'_, Body> {
         bullet: flag(&object, "bullet")?,
         filter: Filter::new(bits("membership", u64::MAX)?, bits("mask", u64::MAX)?),
         user_data: bits("user_data", 0)?,
+        owner: bits("owner", 0)?,
+        welded: flag(&object, "welded")?,
         ..Body::new(shape, pose)
     })
 }
@@ -148,15 +175,8 @@ fn core<'a>(kind: &str, object: &Object<'a>, depth: usize) -> Read<'a, Result<Sh
             Shape::polygon_with_holes(points(field("points")?)?, holes.unwrap_or_default())
         }
         "polyline" => {
-            let points = points(field("points")?)?;
-            let line = match flag(object, "closed")? {
-                true => Shape::closed_polyline(points),
-                false => Shape::polyline(points),
-            };
-            match flag(object, "one_sided")? {
-                true => line.and_then(|line| line.one_sided()),
-                false => line,
-            }
+            let (closed, one_sided) = (flag(object, "closed")?, flag(object, "one_sided")?);
+            Shape::any_polyline(points(field("points")?)?, closed, one_sided)
         }
         "tiles" => Shape::tiles(field("tile_size")?.vector()?, field("cells")?.list(cell)?),
         "compound" | "tile_map" if depth > MAX_DEPTH - usize::from(kind == "compound") => {
@@ -199,17 +219,9 @@ fn tile_set<'a>(object: &Object<'a>, depth: usize) -> Read<'a, TileSet> {
 fn tile(value: Value<'_>) -> Read<'_, ([i32; 2], Tile)> {
     let object = value.object()?;
     object.check_keys("cell", &[&["cell", "shape", "tag"], &FLIP_KEYS])?;
-    let mut tile = Tile::new(
-        object
-            .required("shape")?
-            .whole("a position in \"shapes\"")?,
-    );
-    let flips = [Tile::transposed, Tile::flipped_x, Tile::flipped_y];
-    for (key, flip) in FLIP_KEYS.into_iter().zip(flips) {
-        if flag(&object, key)? {
-            tile = flip(tile);
-        }
-    }
+    let [transposed, x, y] = FLIP_KEYS.map(|key| flag(&object, key));
+    let index = object.required("shape")?.whole("a position in \"shapes\"")?;
+    let tile = Tile::new(index).with_flips([transposed?, x?, y?]);
     let tag = object.optional("tag", Value::bits)?.unwrap_or(0);
     Ok((cell(object.required("cell")?)?, tile.with_tag(tag)))
 }

@@ -12,6 +12,14 @@ impl Display for Json<&Scene> {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         write!(f, "{{\"version\": {VERSION}")?;
         number_unless_zero(f, "contact_margin", self.0.contact_margin)?;
+        if self.0.period != [None; 2] {
+            let length = |it: Option<f64>| it.map_or("null".to_owned(), |it| format!("{it:?}"));
+            entry(f, "period", list(|| self.0.period.into_iter().map(length)))?;
+        }
+        if !self.0.ignored.is_empty() {
+            let pair = |&pair: &[usize; 2]| list(move || pair.into_iter());
+            entry(f, "ignored", list(|| self.0.ignored.iter().map(pair)))?;
+        }
         f.write_str(", \"bodies\": [")?;
         for (index, body) in self.0.bodies.iter().enumerate() {
             write!(f, "{}\n  {}", if index == 0 { "" } else { "," }, Json(body))?;
@@ -29,10 +37,12 @@ impl Display for Json<&Body> {
         flag(f, "sensor", body.is_sensor())?;
         flag(f, "disabled", !body.is_enabled())?;
         flag(f, "bullet", body.is_bullet())?;
+        flag(f, "welded", body.is_welded())?;
         for (key, bits, default) in [
             ("membership", body.filter().membership(), u64::MAX),
             ("mask", body.filter().mask(), u64::MAX),
             ("user_data", body.user_data(), 0),
+            ("owner", body.owner(), 0),
         ] {
             if bits != default {
                 entry(f, key, bits)?;

@@ -45,6 +45,13 @@ impl Tile {
         Self { flips, ..self }
     }
 
+    /// The reverse of [`Tile::flips`].
+    #[cfg(any(feature = "serde", feature = "tiled"))]
+    pub(crate) fn with_flips(self, [transposed, x, y]: [bool; 3]) -> Self {
+        let flips = (u8::from(transposed) * TRANSPOSE) | (u8::from(x) * FLIP_X) | (u8::from(y) * FLIP_Y);
+        Self { flips, ..self }
+    }
+
     /// Attaches a number of the caller's.
     #[must_use]
     pub const fn with_tag(self, tag: u64) -> Self {

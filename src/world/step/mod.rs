@@ -92,6 +92,7 @@ impl World {
         let still_holds = is_same_detail && latest.len() <= limit;
         if still_holds && self.changes.is_empty() && latest.impacts.is_empty() {
             self.history.quiet = true;
+            self.storage.trails.clear();
             self.stats = self.stats.repeated();
             return Ok(());
         }

@@ -5,17 +5,19 @@ mod exceptions;
 mod header;
 mod image;
 mod lanes;
+mod slots;
 mod sparse_set;
 
 use std::collections::BTreeSet;
 
 use fearless_simd::Level;
-use slotmap::{DefaultKey, Key, KeyData, SlotMap};
+use slotmap::{DefaultKey, SlotMap};
 
 use exceptions::Exceptions;
 pub(super) use header::{Header, Tag, circles_meet};
 pub(super) use image::Image;
 pub(super) use lanes::{HeaderLanes, HeaderPairs};
+use slots::{id_of, key_of};
 pub(super) use sparse_set::SparseSet;
 
 use crate::body::{Body, BodyId, Filter};
@@ -26,7 +28,7 @@ use crate::shape::{Posed, Shape};
 use crate::work::{Threads, refit};
 
 /// Keeps every count of grid entries within 32 bits, even with each body cut into slices.
-const MOST_BODIES: usize = 1 << 24;
+pub(super) const MOST_BODIES: usize = 1 << 24;
 
 #[derive(Clone)]
 pub(super) struct Storage {
@@ -186,9 +188,7 @@ impl Storage {
     pub(super) fn place(&mut self, id: BodyId, body: Body) {
         let index = id.slot() as usize;
         if index >= self.slot_count() {
-            refit(&mut self.headers, index + 1, Header::VACANT);
-            refit(&mut self.colliders, index + 1, Collider::default());
-            refit(&mut self.shapes, index + 1, Shape::point());
+            self.make_room(index + 1);
         }
         self.colliders[index] = Collider::new(Posed {
             shape: &body.shape,
@@ -200,6 +200,13 @@ impl Storage {
         self.exceptions.set_owner(id.slot(), body.owner);
         self.set_welded(id.slot(), body.welded);
         self.bullets.extend(body.bullet.then_some(id.slot()));
+    }
+
+    #[inline]
+    fn make_room(&mut self, slots: usize) {
+        refit(&mut self.headers, slots, Header::VACANT);
+        refit(&mut self.colliders, slots, Collider::default());
+        refit(&mut self.shapes, slots, Shape::point());
     }
 
     pub(super) fn remove(&mut self, slot: u32) {
@@ -220,15 +227,6 @@ impl Storage {
         });
         (self.colliders[index], self.headers[index]) = (collider, Header::new(&collider, tag));
         self.shapes[index] = shape;
-    }
-
-    /// For an empty world. The slot that is freed last is the first to be handed out again.
-    pub(super) fn free_slots_in_order(&mut self) {
-        let slots = 1..self.slot_count();
-        let mut keys: Vec<_> = slots.map(|_| self.user_data.insert(0)).collect();
-        keys.sort_unstable_by_key(|&key| std::cmp::Reverse(id_of(key)));
-        keys.into_iter()
-            .for_each(|key| _ = self.user_data.remove(key));
     }
 
     pub(super) fn set_filter(&mut self, slot: u32, filter: Filter) {
@@ -263,15 +261,4 @@ impl Storage {
         let key = key_of(self.id(slot));
         self.user_data[key] = user_data;
     }
-}
-
-// A key has its version in the high half. An id has its slot there, so that ids sort by slot.
-#[inline]
-fn id_of(key: DefaultKey) -> BodyId {
-    BodyId::from_bits(key.data().as_ffi().rotate_left(32))
-}
-
-#[inline]
-fn key_of(id: BodyId) -> DefaultKey {
-    KeyData::from_ffi(id.to_bits().rotate_left(32)).into()
 }
