@@ -1,6 +1,5 @@
 //! Scaling by x and y apart.
 
-use super::build_concave::polyline;
 use super::{Shape, ShapeView};
 use crate::error::{Error, Result};
 use crate::math::{Pose, Rot, Vec2, check};
@@ -98,7 +97,7 @@ impl Shape {
                 if one_sided && mirrors {
                     points.reverse();
                 }
-                polyline(points, closed, one_sided)
+                Shape::any_polyline(points, closed, one_sided)
             }
             _ => return None,
         })
