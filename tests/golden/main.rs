@@ -1,9 +1,18 @@
-//! One hash over a long run. `tests/platforms` checks the same hash on other targets.
+//! Hashes over long runs. `tests/platforms` checks the same hashes on other targets.
 
 mod run;
 
+fn check((kinds, golden): (run::Kinds, u64)) {
+    let hash = run::hash(kinds).unwrap();
+    assert_eq!(hash, golden, "the hash is {hash:#018x}");
+}
+
 #[test]
-fn the_run_has_the_golden_hash() {
-    let hash = run::hash().unwrap();
-    assert_eq!(hash, run::GOLDEN, "the hash is {hash:#018x}");
+fn convex_shapes_give_the_golden_hash() {
+    check(run::GOLDEN[0]);
+}
+
+#[test]
+fn all_shapes_give_the_golden_hash() {
+    check(run::GOLDEN[1]);
 }

@@ -8,8 +8,16 @@ use hitgrid::{
     Vec2, World,
 };
 
-/// It changes only when a result does. Take the new value from the test's message.
-pub const GOLDEN: u64 = 0x0dc3_99e3_15a2_d42f;
+/// The shapes in a run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kinds {
+    /// With no mover either, so that only a change to the convex tests shows.
+    Convex,
+    All,
+}
+
+/// A hash changes only when a result does. Take the new value from the test's message.
+pub const GOLDEN: [(Kinds, u64); 2] = [(Kinds::Convex, 0x0), (Kinds::All, 0x0dc3_99e3_15a2_d42f)];
 
 const STEPS: u32 = 300;
 const BODIES: usize = 240;
@@ -80,7 +88,7 @@ impl Mixer {
     }
 }
 
-fn moving_shapes() -> Result<Vec<Shape>, Error> {
+fn moving_shapes(kinds: Kinds) -> Result<Vec<Shape>, Error> {
     let ell = Shape::polygon([
         [0.0, 0.0],
         [1.2, 0.0],
@@ -92,7 +100,7 @@ fn moving_shapes() -> Result<Vec<Shape>, Error> {
     let square = |half: f64| [[-half, -half], [half, -half], [half, half], [-half, half]];
     let ring = (0..24).map(|i| Rot::from_degrees(15.0 * f64::from(i)).apply([0.6, 0.0]));
     let head = (Pose::at([0.5, 0.0]), Shape::circle(0.35)?);
-    Ok(vec![
+    let convex = [
         Shape::point(),
         Shape::circle(0.45)?,
         Shape::segment([-0.2, 0.1], [0.9, 0.3])?,
@@ -101,32 +109,40 @@ fn moving_shapes() -> Result<Vec<Shape>, Error> {
         Shape::rectangle(6.0, 0.1)?.rounded(0.05)?,
         Shape::polygon([[-0.5, -0.4], [0.6, -0.3], [0.1, 0.7]])?,
         Shape::polygon(ring)?,
+    ];
+    let concave = [
         ell.rounded(0.1)?,
         ell,
         Shape::polygon_with_holes(square(0.9), [square(0.5)])?,
         Shape::polyline([[-0.6, 0.0], [0.0, 0.4], [0.6, 0.0]])?,
         Shape::compound([(Pose::IDENTITY, Shape::rectangle(1.0, 0.3)?), head])?,
-    ])
+    ];
+    let concave = concave.into_iter().filter(|_| kinds == Kinds::All);
+    Ok(convex.into_iter().chain(concave).collect())
 }
 
-fn arena() -> Result<World, Error> {
+fn arena(kinds: Kinds) -> Result<World, Error> {
     let mut world = World::new().with_contact_margin(0.01)?;
     let steps = (-9..9).flat_map(|x: i32| (0..=x.rem_euclid(3)).map(move |y| [x, y - 10]));
-    for shape in [
+    let planes = [
         Shape::half_plane([0.0, -ARENA], [0.1, 1.0])?,
         Shape::line([-ARENA, 0.0], [-ARENA + 0.1, 1.0])?,
+    ];
+    let concave = [
         Shape::tiles([1.0, 0.8], steps)?,
         Shape::polyline([[-6.0, 5.0], [0.0, 5.5], [6.0, 5.0]])?.one_sided()?,
-    ] {
+    ];
+    let concave = concave.into_iter().filter(|_| kinds == Kinds::All);
+    for shape in planes.into_iter().chain(concave) {
         world.insert(Body::fixed(shape, Pose::IDENTITY))?;
     }
     world.insert(Body::fixed(Shape::circle(3.0)?, Pose::at([7.0, 0.0])).sensor())?;
     Ok(world)
 }
 
-pub fn hash() -> Result<u64, Error> {
+pub fn hash(kinds: Kinds) -> Result<u64, Error> {
     let (mut dice, mut hash) = (Mixer(1), Mixer(0));
-    let (shapes, mut world) = (moving_shapes()?, arena()?);
+    let (shapes, mut world) = (moving_shapes(kinds)?, arena(kinds)?);
     let spawn = |index: usize, dice: &mut Mixer| {
         let body = Body::new(shapes[index % shapes.len()].clone(), dice.random_pose());
         match index % 20 {
@@ -152,6 +168,7 @@ pub fn hash() -> Result<u64, Error> {
             )?;
         }
         ask(
+            kinds,
             &world,
             &shapes[step % shapes.len()],
             ids[step % BODIES],
@@ -184,6 +201,7 @@ pub fn hash() -> Result<u64, Error> {
 }
 
 fn ask(
+    kinds: Kinds,
     world: &World,
     shape: &Shape,
     id: BodyId,
@@ -226,8 +244,10 @@ fn ask(
     hash.numbers([query::distance(shape, pose, body.shape(), body.pose())?]);
     hash.text(query::crossings(shape, beside, body.shape(), body.pose())?);
 
-    let mover = Mover::new(0.01)?;
-    hash.text(mover.move_and_slide(world, id, way)?);
-    hash.text(mover.push_out(world, id, 2.0)?);
+    if kinds == Kinds::All {
+        let mover = Mover::new(0.01)?;
+        hash.text(mover.move_and_slide(world, id, way)?);
+        hash.text(mover.push_out(world, id, 2.0)?);
+    }
     Ok(())
 }

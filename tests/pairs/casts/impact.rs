@@ -1,8 +1,6 @@
 //! Time of impact against dense sampling, and at the speeds of bullets.
 
-mod common;
-
-use common::cases::{Case, check_all, load, point};
+use crate::common::cases::{Case, check_all, load, point};
 use hitgrid::query::{self, Motion};
 use hitgrid::{Error, Pose, Rot, Shape, Vec2};
 

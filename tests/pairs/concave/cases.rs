@@ -1,9 +1,7 @@
 //! Concave pairs against answers from GEOS and exact fractions, in both orders.
 
-mod common;
-
-use common::cases::{self, Case, Placed, number};
-use common::dice::{Dice, Style};
+use crate::common::cases::{self, Case, Placed, number};
+use crate::common::dice::{Dice, Style};
 use hitgrid::{Manifold, Pose, Rot, Shape, ShapeView, Vec2, query};
 
 fn check(case: &Case, a: &Placed, b: &Placed) -> Result<(), String> {

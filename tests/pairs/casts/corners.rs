@@ -1,8 +1,6 @@
 //! Rays and casts where edges cross or meet.
 
-mod common;
-
-use common::dice::{Dice, Style};
+use crate::common::dice::{Dice, Style};
 use hitgrid::query::{self, Ray};
 use hitgrid::{Error, Pose, Shape, Vec2};
 

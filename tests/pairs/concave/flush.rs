@@ -1,9 +1,7 @@
 //! Turning two shapes together changes only the rounding: a touch stays a touch, and an overlap
 //! keeps its depth.
 
-mod common;
-
-use common::dice::{Dice, Style};
+use crate::common::dice::{Dice, Style};
 use hitgrid::{Manifold, Pose, Rot, Shape, Vec2, query};
 
 const SQUARE: [[f64; 2]; 4] = [[0.0, 0.0], [5.0, 0.0], [5.0, 5.0], [0.0, 5.0]];

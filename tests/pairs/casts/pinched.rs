@@ -3,9 +3,7 @@
 //! The reference cuts both shapes into convex pieces and finds when a pair of them first overlaps.
 //! Coordinates are small whole numbers, so it rounds nothing but its last division.
 
-mod common;
-
-use common::dice::{Dice, Style};
+use crate::common::dice::{Dice, Style};
 use hitgrid::query::{self, Hit, Ray};
 use hitgrid::{Manifold, Pose, Rot, Shape, Vec2};
 

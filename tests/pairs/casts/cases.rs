@@ -1,8 +1,6 @@
 //! Rays and shape casts against the cases from GEOS.
 
-mod common;
-
-use common::cases::{Case, check_all, load, point};
+use crate::common::cases::{Case, check_all, load, point};
 use hitgrid::query::{self, Hit, Motion, Ray};
 use hitgrid::{Pose, Shape, ShapeView};
 use serde_json::Value;

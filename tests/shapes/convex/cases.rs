@@ -1,8 +1,6 @@
 //! Convex pairs against answers from GEOS and exact fractions, in both orders.
 
-mod common;
-
-use common::cases::{self, Case, Placed, number};
+use crate::common::cases::{self, Case, Placed, number};
 use hitgrid::{Manifold, Pose, Shape, query};
 
 /// Wide enough that every case has a contact.

@@ -1,10 +1,8 @@
 //! The convex kernels against exact integer arithmetic and a plain search of every axis.
 
-mod common;
-
 use std::collections::BTreeSet;
 
-use common::dice::{Dice, Style};
+use crate::common::dice::{Dice, Style};
 use hitgrid::{
     Body, FeatureId, MAX_COORDINATE, Manifold, Pose, Rot, Shape, ShapeView, Vec2, World, query,
 };

@@ -1,8 +1,6 @@
 //! Casts against the contact tests, on pairs where exact touches and ties are common.
 
-mod common;
-
-use common::cases::{Case, check_all, load};
+use crate::common::cases::{Case, check_all, load};
 use hitgrid::query::{self, Hit, Motion, Ray};
 use hitgrid::{Pose, Rot, Shape, Vec2};
 

@@ -1,0 +1,13 @@
+//! Building shapes, convex contacts, crossings and plain geometry.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod building;
+mod crossings;
+mod geometry;
+
+mod convex {
+    mod cases;
+    mod properties;
+}
