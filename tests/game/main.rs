@@ -4,3 +4,4 @@
 mod common;
 mod small_shapes;
 mod tile_sets;
+mod welded;

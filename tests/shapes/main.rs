@@ -11,3 +11,4 @@ mod convex {
     mod cases;
     mod properties;
 }
+mod parts;
