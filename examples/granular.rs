@@ -55,12 +55,20 @@ impl Packing {
             area += PI * radius * radius;
         }
         let positions = ids.iter().map(|_| Vec2::new(random(), random())).collect();
-        Ok(Self { world, ids, positions, area, side: 1.0 })
+        Ok(Self {
+            world,
+            ids,
+            positions,
+            area,
+            side: 1.0,
+        })
     }
 
     fn set_density(&mut self, density: f64) -> Result<(), hitgrid::Error> {
         let side = (self.area / density).sqrt();
-        self.positions.iter_mut().for_each(|it| *it *= side / self.side);
+        self.positions
+            .iter_mut()
+            .for_each(|it| *it *= side / self.side);
         self.side = side;
         self.world.set_period([Some(side); 2])
     }
@@ -98,7 +106,9 @@ impl Packing {
                 velocities.fill(Vec2::ZERO);
             }
             let turn = STEERING * (dot(&velocities, &velocities) / unbalanced).sqrt();
-            for ((position, velocity), &force) in self.positions.iter_mut().zip(&mut velocities).zip(&forces) {
+            for ((position, velocity), &force) in
+                self.positions.iter_mut().zip(&mut velocities).zip(&forces)
+            {
                 *velocity = *velocity * (1.0 - STEERING) + force * (turn + TIME_STEP);
                 *position += *velocity * TIME_STEP;
             }

@@ -223,7 +223,10 @@ impl Body {
     /// # Ok::<(), hitgrid::Error>(())
     /// ```
     pub fn welded(self) -> Self {
-        Self { welded: true, ..self }
+        Self {
+            welded: true,
+            ..self
+        }
     }
 
     /// Bodies with the same owner never collide, as a shooter and its bullets or the limbs of one

@@ -215,8 +215,16 @@ impl fmt::Display for Error {
                 ids.min(count)
             ),
             Self::InSlice { index, cause } => write!(f, "at index {index} of the slices, {cause}"),
-            Self::TooLargeForPeriod { name, size, period, most } => {
-                write!(f, "{name} is too large: it is {size:?} across, but must be less than ")?;
+            Self::TooLargeForPeriod {
+                name,
+                size,
+                period,
+                most,
+            } => {
+                write!(
+                    f,
+                    "{name} is too large: it is {size:?} across, but must be less than "
+                )?;
                 if *most > 1 {
                     write!(f, "{most} times ")?;
                 }

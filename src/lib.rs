@@ -63,8 +63,8 @@ mod world;
 pub use body::{Body, BodyId, Filter};
 pub use character::{Character, Movement};
 pub use contact::{
-    Contact, ContactStore, Contacts, ContactsIntoIter, Event, EventKind, Found, Impact, Overlap, Pairs,
-    PairsIntoIter,
+    Contact, ContactStore, Contacts, ContactsIntoIter, Event, EventKind, Found, Impact, Overlap,
+    Pairs, PairsIntoIter,
 };
 pub use error::Error;
 #[cfg(feature = "serde")]

@@ -94,8 +94,10 @@ impl Walker<'_> {
                     false => Landing::Barred,
                 }
             }
-            None if self.trying(|it| it.leads_down(from)) => return Landing::On(hit.surface),
-            None => Landing::Air,
+            None => match self.trying(|it| it.leads_down(from)) {
+                true => return Landing::On(hit.surface),
+                false => Landing::Air,
+            },
         };
         self.at = start;
         landing

@@ -67,8 +67,16 @@ impl Contacts {
                 shift = Vec2::ZERO - shift;
                 details = details.flipped().translated(shift);
             }
-            let body = if contact.a == body { contact.b } else { contact.a };
-            Found { body, shift, details }
+            let body = if contact.a == body {
+                contact.b
+            } else {
+                contact.a
+            };
+            Found {
+                body,
+                shift,
+                details,
+            }
         })
     }
 

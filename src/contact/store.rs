@@ -35,7 +35,11 @@ use crate::narrow::{ContactPoint, FeatureId};
 /// # Ok::<(), hitgrid::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(transparent)
+)]
 pub struct ContactStore<T> {
     entries: Vec<Entry<T>>,
     /// Empty between updates. It is kept for its memory.
@@ -63,7 +67,10 @@ impl<T> ContactStore<T> {
     /// A store with no contacts.
     #[must_use]
     pub const fn new() -> Self {
-        Self { entries: Vec::new(), spare: Vec::new() }
+        Self {
+            entries: Vec::new(),
+            spare: Vec::new(),
+        }
     }
 
     /// Carries the values over to a step's contacts, in one pass over the two sorted lists. A new
@@ -91,7 +98,11 @@ impl<T> ContactStore<T> {
                 if old.ids == ids {
                     for (feature, value) in old.features.into_iter().zip(old.values) {
                         let (normal, value) = (old.normal, Some(value));
-                        old_points.push(OldPoint { feature, normal, value });
+                        old_points.push(OldPoint {
+                            feature,
+                            normal,
+                            value,
+                        });
                     }
                 }
             }
@@ -99,7 +110,8 @@ impl<T> ContactStore<T> {
             for contact in of_pair {
                 let (normal, points) = (contact.normal(), contact.points());
                 let value = |point: &ContactPoint| {
-                    take_match(&mut old_points, point.feature(), normal).unwrap_or_else(|| new(contact, point))
+                    take_match(&mut old_points, point.feature(), normal)
+                        .unwrap_or_else(|| new(contact, point))
                 };
                 self.entries.push(Entry {
                     ids,
@@ -138,10 +150,15 @@ impl<T> ContactStore<T> {
 /// apart, where the shift would not outlast a change of period.
 fn take_match<T>(old: &mut [OldPoint<T>], feature: FeatureId, normal: Vec2) -> Option<T> {
     let start = old.partition_point(|old| old.feature < feature);
-    let alike = old[start..].iter_mut().take_while(|old| old.feature == feature);
+    let alike = old[start..]
+        .iter_mut()
+        .take_while(|old| old.feature == feature);
     let likeness = |old: &OldPoint<T>| old.normal.dot(normal);
     let unclaimed = alike.filter(|old| old.value.is_some() && likeness(old) > -0.5);
-    unclaimed.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?.value.take()
+    unclaimed
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?
+        .value
+        .take()
 }
 
 impl<T> Default for ContactStore<T> {

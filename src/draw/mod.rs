@@ -130,7 +130,9 @@ fn images_in(view: Bounds, period: &Period, bounds: Option<Bounds>) -> Shifts {
 fn draw_period(pen: &mut Pen<'_>, period: &Period) {
     let view @ Bounds { min, max } = pen.view();
     let [wraps_x, wraps_y] = period.lengths().map(|length| length.is_some());
-    let corners: Vec<Vec2> = period.shifts(Bounds::new(Vec2::ZERO, Vec2::ZERO), view).collect();
+    let corners: Vec<Vec2> = period
+        .shifts(Bounds::new(Vec2::ZERO, Vec2::ZERO), view)
+        .collect();
     for &Vec2 { x, y } in &corners {
         if wraps_x && y == corners[0].y {
             pen.line(Vec2::new(x, min.y), Vec2::new(x, max.y));
@@ -156,7 +158,9 @@ fn view_of_all(world: &World) -> Bounds {
     let nearest = (bodies().filter_map(Posed::plane))
         .map(|plane| Bounds::around(outline::foot(&plane, center), Vec2::splat(plane.radius)));
     let all = nearest.chain(bounded).reduce(Bounds::union);
-    let all = world.wrapping().with_domain(all.unwrap_or(Bounds::new(center, center)));
+    let all = world
+        .wrapping()
+        .with_domain(all.unwrap_or(Bounds::new(center, center)));
     // A lone point has no size to go by, beyond the padding of its bounds.
     let size = all.size().magnitude();
     if size > 16.0 * crate::math::tolerance::band(all.magnitude()) {

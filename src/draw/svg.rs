@@ -26,7 +26,10 @@ const STYLES: [(Subject, &str); 9] = [
         Subject::Sensor,
         r##"stroke="#d29922" stroke-dasharray="5 4""##,
     ),
-    (Subject::Period, r##"stroke="#8b949e" stroke-dasharray="8 4""##),
+    (
+        Subject::Period,
+        r##"stroke="#8b949e" stroke-dasharray="8 4""##,
+    ),
     (Subject::FixedBody, r##"stroke="#1fa27a""##),
     (Subject::MovingBody, r##"stroke="#3b8eea""##),
     (Subject::ContactNormal, r##"stroke="#f0643c""##),

@@ -149,7 +149,9 @@ impl LinkedCells {
         } else {
             // A body on the seam is in one list only, and reaches out of the domain.
             let region = region.intersection(period.domain());
-            let mut images = period.shifts(region, self.bounds).filter(|_| !region.is_empty());
+            let mut images = period
+                .shifts(region, self.bounds)
+                .filter(|_| !region.is_empty());
             if !images.all(|shift| self.search_cells(region.shifted(shift), search, source)) {
                 return false;
             }

@@ -3,8 +3,8 @@
 use fearless_simd::{Level, Simd};
 
 use crate::body::Filter;
-use crate::math::{Bounds, Period};
 use crate::math::lanes::{Wide, Xy};
+use crate::math::{Bounds, Period};
 
 /// The bodies of one grid, by slot.
 pub(crate) trait Source: Sync {

@@ -120,7 +120,8 @@ impl Stager {
                 &padded[..lanes]
             };
             let ([min, max], held) = source.bounds_of_lanes(simd, slots);
-            let mut fits = held & (max.x - min.x).at_most(largest) & (max.y - min.y).at_most(largest);
+            let mut fits =
+                held & (max.x - min.x).at_most(largest) & (max.y - min.y).at_most(largest);
             if !source.period().is_open() {
                 let (low, high) = (domain.min, domain.max);
                 fits &= largest.splat(low.x).less(min.x) & max.x.less(largest.splat(high.x));

@@ -141,10 +141,15 @@ impl QueryVolume for Along {
 
     fn lap(&self, period: &Period, lap: usize, limit: f64) -> Option<[Bounds; 2]> {
         let is_along_axis = self.direction.x == 0.0 || self.direction.y == 0.0;
-        let laps = if is_along_axis { LAPS_ALONG_AN_AXIS } else { MOST_LAPS };
+        let laps = if is_along_axis {
+            LAPS_ALONG_AN_AXIS
+        } else {
+            MOST_LAPS
+        };
         let length = min(1.0 / period.count_in(self.direction), HORIZON);
         let (from, end) = (lap as f64 * length, min(limit, HORIZON));
-        (lap < laps && from <= end).then(|| [min(from + length, end), end].map(|to| self.stage(from, to)))
+        (lap < laps && from <= end)
+            .then(|| [min(from + length, end), end].map(|to| self.stage(from, to)))
     }
 }
 

@@ -71,10 +71,14 @@ impl Period {
     /// The multiple of the period that brings `offset` nearest to zero: the minimum image.
     #[inline(always)]
     pub(crate) fn shift<R: Real>(&self, offset: Xy<R>) -> Xy<R> {
-        let (whole, lengths, inverses) = (offset.x.splat(INTEGER_SHIFT), self.lengths, self.inverses);
+        let (whole, lengths, inverses) =
+            (offset.x.splat(INTEGER_SHIFT), self.lengths, self.inverses);
         let count_x = whole - (offset.x * whole.splat(inverses.x) + whole);
         let count_y = whole - (offset.y * whole.splat(inverses.y) + whole);
-        Xy::new(count_x * whole.splat(lengths.x), count_y * whole.splat(lengths.y))
+        Xy::new(
+            count_x * whole.splat(lengths.x),
+            count_y * whole.splat(lengths.y),
+        )
     }
 
     /// It is endless along an axis that does not wrap.
@@ -105,7 +109,11 @@ impl Period {
             return bounds;
         }
         let Bounds { min, max } = self.along_each_axis(bounds, |[min, max], length| {
-            if max - min > length { [0.0, length] } else { [min, max] }
+            if max - min > length {
+                [0.0, length]
+            } else {
+                [min, max]
+            }
         });
         let [min, max] = self.wrapped_corners([min.into(), max.into()]).map(Xy::vec2);
         Bounds { min, max }
@@ -118,21 +126,29 @@ impl Period {
             return bounds;
         }
         self.along_each_axis(self.wrapped(bounds), |[min, max], length| {
-            if min <= 0.0 || max >= length { [0.0, length] } else { [min, max] }
+            if min <= 0.0 || max >= length {
+                [0.0, length]
+            } else {
+                [min, max]
+            }
         })
     }
 
     /// A box of at most two periods that meets the same bodies.
     pub(crate) fn narrowed(&self, bounds: Bounds) -> Bounds {
-        self.along_each_axis(bounds, |[min, max], length| match max - min > 2.0 * length {
-            true => [-0.5 * length, 1.5 * length],
-            false => [min, max],
+        self.along_each_axis(bounds, |[min, max], length| {
+            match max - min > 2.0 * length {
+                true => [-0.5 * length, 1.5 * length],
+                false => [min, max],
+            }
         })
     }
 
     /// The part of the plane in which a box finds the nearest image of everything.
     pub(crate) fn about(&self, bounds: Bounds) -> Bounds {
-        self.along_each_axis(bounds, |[min, max], length| [min - length / 2.0, max + length / 2.0])
+        self.along_each_axis(bounds, |[min, max], length| {
+            [min - length / 2.0, max + length / 2.0]
+        })
     }
 
     /// The shifts that make `bounds` meet `region` along the axes that wrap, and at times one more.
@@ -156,7 +172,11 @@ impl Period {
 
     /// Changes the least and greatest coordinates of a box along each axis that wraps.
     #[inline(always)]
-    fn along_each_axis(&self, mut bounds: Bounds, change: impl Fn([f64; 2], f64) -> [f64; 2]) -> Bounds {
+    fn along_each_axis(
+        &self,
+        mut bounds: Bounds,
+        change: impl Fn([f64; 2], f64) -> [f64; 2],
+    ) -> Bounds {
         let Bounds { min, max } = &mut bounds;
         if self.lengths.x > 0.0 {
             [min.x, max.x] = change([min.x, max.x], self.lengths.x);
@@ -185,7 +205,12 @@ impl Shifts {
     const fn new(lengths: Vec2, first: [i64; 2], last: [i64; 2]) -> Self {
         let is_empty = first[0] > last[0] || first[1] > last[1];
         let next = if is_empty { None } else { Some(first) };
-        Self { lengths, first, last, next }
+        Self {
+            lengths,
+            first,
+            last,
+            next,
+        }
     }
 
     pub(crate) fn includes(&self, shift: Vec2) -> bool {

@@ -213,7 +213,12 @@ impl<'a> Mover<'a> {
         ask: impl FnOnce(&Surroundings<'_>) -> Result<T>,
     ) -> Result<T> {
         with_obstacles_of(world, id, self.filter, |body, filter| {
-            ask(&Surroundings::new(world, body.shape(), body.pose(), filter)?)
+            ask(&Surroundings::new(
+                world,
+                body.shape(),
+                body.pose(),
+                filter,
+            )?)
         })
     }
 }

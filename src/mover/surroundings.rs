@@ -154,7 +154,13 @@ impl<'a> Surroundings<'a> {
         let stops = |other: BodyRef<'_>| {
             let by = contact.normal() * (max(contact.separation(), 0.0) + skin.width / 2.0);
             let pose = self.pose(offset);
-            let hit = query::cast_shape(self.shape, pose, by, other.shape(), other.pose().translated(contact.shift()));
+            let hit = query::cast_shape(
+                self.shape,
+                pose,
+                by,
+                other.shape(),
+                other.pose().translated(contact.shift()),
+            );
             matches!(hit, Ok(Some(hit)) if hit.normal().dot(by) < 0.0)
         };
         !contact.is_one_sided() || self.world.body(contact.body()).is_some_and(stops)

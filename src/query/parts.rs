@@ -83,7 +83,11 @@ fn add_paths(
     let parts = touched_parts(probe, target, margin);
     if parts.is_empty() {
         let whole = PartPath(SmallVec::from_elem(Part::Whole, 1));
-        paths.insert(if parents.is_empty() { whole } else { parents.clone() });
+        paths.insert(if parents.is_empty() {
+            whole
+        } else {
+            parents.clone()
+        });
     }
     for part in parts {
         let mut path = parents.clone();
@@ -110,12 +114,25 @@ fn touched_parts(probe: Posed<'_>, target: Posed<'_>, margin: f64) -> BTreeSet<P
     });
     let touches = |piece: Result<Shape>, pose: Pose, radius: f64| {
         let piece = piece.and_then(|core| core.rounded(radius));
-        piece.is_ok_and(|shape| narrow::touches(probe, Posed { shape: &shape, pose }, margin))
+        piece.is_ok_and(|shape| {
+            narrow::touches(
+                probe,
+                Posed {
+                    shape: &shape,
+                    pose,
+                },
+                margin,
+            )
+        })
     };
     let _ = outline.overlapping::<()>(region, |edge| {
         if edge.backing != Backing::Back
             && !parts.contains(&edge.part)
-            && touches(Shape::segment(edge.start, edge.end), target.pose, edge.radius)
+            && touches(
+                Shape::segment(edge.start, edge.end),
+                target.pose,
+                edge.radius,
+            )
         {
             parts.insert(edge.part);
         }
@@ -129,7 +146,11 @@ fn touched_parts(probe: Posed<'_>, target: Posed<'_>, margin: f64) -> BTreeSet<P
         }
     };
     match target.shape.view() {
-        ShapeView::Tiles { tile_size, cells, radius } => {
+        ShapeView::Tiles {
+            tile_size,
+            cells,
+            radius,
+        } => {
             for cell in cells_in(region, tile_size, || cells.iter()) {
                 let alone = || touches(Shape::tiles(tile_size, [cell]), target.pose, radius);
                 add_if(Part::Tile(cell), &|| cells.contains(cell) && alone());
@@ -137,15 +158,22 @@ fn touched_parts(probe: Posed<'_>, target: Posed<'_>, margin: f64) -> BTreeSet<P
         }
         ShapeView::TileMap { set, cells, radius } => {
             for cell in cells_in(region, set.tile_size(), || cells.iter().map(|it| it.0)) {
-                let alone = |tile| touches(Shape::tile_map(set, [(cell, tile)]), target.pose, radius);
+                let alone =
+                    |tile| touches(Shape::tile_map(set, [(cell, tile)]), target.pose, radius);
                 add_if(Part::Tile(cell), &|| cells.get(cell).is_some_and(alone));
             }
         }
         ShapeView::Compound { children, radius } => {
             for ((pose, shape), index) in children.iter().zip(0..) {
-                let is_near = (Posed { shape, pose: *pose }.loose_bounds()).is_some_and(|it| it.intersects(region));
-                let child = Posed { shape, pose: target.pose * *pose };
-                add_if(Part::Child(index), &|| is_near && narrow::touches(probe, child, margin + radius));
+                let is_near = (Posed { shape, pose: *pose }.loose_bounds())
+                    .is_some_and(|it| it.intersects(region));
+                let child = Posed {
+                    shape,
+                    pose: target.pose * *pose,
+                };
+                add_if(Part::Child(index), &|| {
+                    is_near && narrow::touches(probe, child, margin + radius)
+                });
             }
         }
         _ => {}
@@ -159,12 +187,18 @@ fn cells_in<I: Iterator<Item = [i32; 2]>>(
     size: Vec2,
     filled: impl Fn() -> I,
 ) -> Vec<[i32; 2]> {
-    let range = |low: f64, high: f64, side: f64| (low / side - 1.0).floor() as i32..=(high / side).ceil() as i32;
+    let range = |low: f64, high: f64, side: f64| {
+        (low / side - 1.0).floor() as i32..=(high / side).ceil() as i32
+    };
     let columns = range(region.min.x, region.max.x, size.x);
     let rows = range(region.min.y, region.max.y, size.y);
     let count = (columns.size_hint().0).saturating_mul(rows.size_hint().0);
     match filled().nth(count) {
-        Some(_) => rows.flat_map(|y| columns.clone().map(move |x| [x, y])).collect(),
-        None => filled().filter(|[x, y]| columns.contains(x) && rows.contains(y)).collect(),
+        Some(_) => rows
+            .flat_map(|y| columns.clone().map(move |x| [x, y]))
+            .collect(),
+        None => filled()
+            .filter(|[x, y]| columns.contains(x) && rows.contains(y))
+            .collect(),
     }
 }

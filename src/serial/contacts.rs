@@ -7,18 +7,26 @@ use smallvec::SmallVec;
 
 use super::{Refusal, require, through_record};
 use crate::body::BodyId;
-use crate::contact::{Contact, Contacts, Event, EventKind, Geometry, Impact, Overlap, Pairs, Touches};
+use crate::contact::{
+    Contact, Contacts, Event, EventKind, Geometry, Impact, Overlap, Pairs, Touches,
+};
 use crate::math::{Vec2, check, tolerance};
 use crate::narrow::{ContactPoint, FeatureId, Manifold};
 use crate::query::Hit;
 use crate::shape::Part;
 
 fn finite(name: &'static str, vector: Vec2) -> Result<Vec2, Refusal> {
-    Ok(Vec2::new(check::finite(name, vector.x)?, check::finite(name, vector.y)?))
+    Ok(Vec2::new(
+        check::finite(name, vector.x)?,
+        check::finite(name, vector.y)?,
+    ))
 }
 
 fn unit(normal: Vec2) -> Result<Vec2, Refusal> {
-    require((normal.length() - 1.0).abs() <= tolerance::SAME_FACE, "a normal is not of unit length")?;
+    require(
+        (normal.length() - 1.0).abs() <= tolerance::SAME_FACE,
+        "a normal is not of unit length",
+    )?;
     Ok(normal)
 }
 
@@ -40,10 +48,18 @@ struct PointRecord {
 through_record!(
     ContactPoint,
     PointRecord,
-    |it| PointRecord { position: it.position(), separation: it.separation(), feature: it.feature() },
+    |it| PointRecord {
+        position: it.position(),
+        separation: it.separation(),
+        feature: it.feature()
+    },
     |it| {
         let separation = check::finite("the separation", it.separation)?;
-        Ok(Self::new(finite("the position", it.position)?, separation, it.feature.bits()))
+        Ok(Self::new(
+            finite("the position", it.position)?,
+            separation,
+            it.feature.bits(),
+        ))
     },
 );
 
@@ -67,7 +83,10 @@ through_record!(
     },
     |it| {
         let is_sorted = it.points.is_sorted_by_key(ContactPoint::separation);
-        require(matches!(it.points.len(), 1 | 2) && is_sorted, "a contact has one or two points, the deepest first")?;
+        require(
+            matches!(it.points.len(), 1 | 2) && is_sorted,
+            "a contact has one or two points, the deepest first",
+        )?;
         let manifold = Self::new(unit(it.normal)?, it.points[0], it.points.get(1).copied());
         Ok(manifold.with_parts(it.parts).with_one_sided(it.one_sided))
     },
@@ -85,10 +104,25 @@ struct ContactRecord {
 through_record!(
     Contact,
     ContactRecord,
-    |&Self { a, b, shift, manifold }| ContactRecord { a, b, shift, manifold },
+    |&Self {
+         a,
+         b,
+         shift,
+         manifold,
+     }| ContactRecord {
+        a,
+        b,
+        shift,
+        manifold
+    },
     |it| {
         let (Overlap { a, b }, shift) = (pair(it.a, it.b)?, finite("the shift", it.shift)?);
-        Ok(Self { a, b, shift, manifold: it.manifold })
+        Ok(Self {
+            a,
+            b,
+            shift,
+            manifold: it.manifold,
+        })
     },
 );
 
@@ -108,8 +142,14 @@ struct HitFields {
 struct HitRecord(#[serde(with = "HitFields")] Hit);
 
 through_record!(Hit, HitRecord, |&it| HitRecord(it), |HitRecord(it)| {
-    require(check::finite("the distance", it.distance)? >= 0.0, "the distance is negative")?;
-    require(it.fraction.is_none_or(|it| (0.0..=1.0).contains(&it)), "the fraction is not from 0 to 1")?;
+    require(
+        check::finite("the distance", it.distance)? >= 0.0,
+        "the distance is negative",
+    )?;
+    require(
+        it.fraction.is_none_or(|it| (0.0..=1.0).contains(&it)),
+        "the fraction is not from 0 to 1",
+    )?;
     finite("the point", it.point).and(unit(it.normal))?;
     Ok(it)
 });
@@ -127,10 +167,32 @@ struct EventRecord {
 through_record!(
     Event,
     EventRecord,
-    |&Self { kind, ids: [a, b], user_data, sensor }| EventRecord { kind, a, b, user_data, sensor },
-    |EventRecord { kind, a, b, user_data, sensor }| {
+    |&Self {
+         kind,
+         ids: [a, b],
+         user_data,
+         sensor,
+     }| EventRecord {
+        kind,
+        a,
+        b,
+        user_data,
+        sensor
+    },
+    |EventRecord {
+         kind,
+         a,
+         b,
+         user_data,
+         sensor,
+     }| {
         pair(a, b)?;
-        Ok(Self { kind, ids: [a, b], user_data, sensor })
+        Ok(Self {
+            kind,
+            ids: [a, b],
+            user_data,
+            sensor,
+        })
     },
 );
 
@@ -143,25 +205,52 @@ struct StepRecord<T> {
 
 impl<T: Clone> StepRecord<T> {
     fn new(solid: &[T], touches: &Touches) -> Self {
-        Self { solid: solid.into(), overlaps: touches.sensed.to_vec(), impacts: touches.impacts.clone() }
+        Self {
+            solid: solid.into(),
+            overlaps: touches.sensed.to_vec(),
+            impacts: touches.impacts.clone(),
+        }
     }
 
     fn touches(&self, pair: impl Fn(&T) -> Overlap) -> Result<Arc<Touches>, Refusal> {
-        let mut touches = Touches { impacts: self.impacts.clone(), ..Touches::default() };
-        self.solid.iter().for_each(|it| touches.solid.push(pair(it)));
+        let mut touches = Touches {
+            impacts: self.impacts.clone(),
+            ..Touches::default()
+        };
+        self.solid
+            .iter()
+            .for_each(|it| touches.solid.push(pair(it)));
         touches.sensed.extend_from_slice(&self.overlaps);
-        require(touches.solid.is_sorted() && touches.sensed.is_sorted(), "the pairs are not sorted")?;
+        require(
+            touches.solid.is_sorted() && touches.sensed.is_sorted(),
+            "the pairs are not sorted",
+        )?;
         Ok(Arc::new(touches))
     }
 }
 
-through_record!(Pairs, StepRecord<Overlap>, |it| StepRecord::new(it, &it.touches), |it| {
-    Ok(Self { touches: it.touches(|&pair| pair)? })
-});
+through_record!(
+    Pairs,
+    StepRecord<Overlap>,
+    |it| StepRecord::new(it, &it.touches),
+    |it| {
+        Ok(Self {
+            touches: it.touches(|&pair| pair)?,
+        })
+    }
+);
 
-through_record!(Contacts, StepRecord<Contact>, |it| StepRecord::new(it, &it.touches), |it| {
-    let touches = it.touches(|&Contact { a, b, .. }| Overlap { a, b })?;
-    let mut geometry = Geometry::default();
-    geometry.contacts.extend_from_slice(&it.solid);
-    Ok(Self { touches, geometry: Arc::new(geometry) })
-});
+through_record!(
+    Contacts,
+    StepRecord<Contact>,
+    |it| StepRecord::new(it, &it.touches),
+    |it| {
+        let touches = it.touches(|&Contact { a, b, .. }| Overlap { a, b })?;
+        let mut geometry = Geometry::default();
+        geometry.contacts.extend_from_slice(&it.solid);
+        Ok(Self {
+            touches,
+            geometry: Arc::new(geometry),
+        })
+    }
+);

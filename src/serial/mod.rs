@@ -12,15 +12,21 @@ pub(crate) use shapes::{ShapeRecord, ShapeTable, build_shapes, shape_at};
 macro_rules! through_record {
     ($type:ty, $record:ty, $write:expr, $check:expr $(,)?) => {
         impl serde::Serialize for $type {
-            fn serialize<S: serde::Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+            fn serialize<S: serde::Serializer>(
+                &self,
+                to: S,
+            ) -> std::result::Result<S::Ok, S::Error> {
                 let write: fn(&Self) -> $record = $write;
                 write(self).serialize(to)
             }
         }
 
         impl<'de> serde::Deserialize<'de> for $type {
-            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
-                let check: fn($record) -> std::result::Result<Self, $crate::serial::Refusal> = $check;
+            fn deserialize<D: serde::Deserializer<'de>>(
+                from: D,
+            ) -> std::result::Result<Self, D::Error> {
+                let check: fn($record) -> std::result::Result<Self, $crate::serial::Refusal> =
+                    $check;
                 check(<$record>::deserialize(from)?).map_err(serde::de::Error::custom)
             }
         }

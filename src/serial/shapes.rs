@@ -22,13 +22,26 @@ enum Core {
     Point,
     Segment([Vec2; 2]),
     Rectangle([f64; 2]),
-    Polygon { points: Vec<Vec2>, holes: Vec<Vec<Vec2>> },
-    Polyline { points: Vec<Vec2>, closed: bool, one_sided: bool },
-    Tiles { tile_size: Vec2, cells: Vec<[i32; 2]> },
+    Polygon {
+        points: Vec<Vec2>,
+        holes: Vec<Vec<Vec2>>,
+    },
+    Polyline {
+        points: Vec<Vec2>,
+        closed: bool,
+        one_sided: bool,
+    },
+    Tiles {
+        tile_size: Vec2,
+        cells: Vec<[i32; 2]>,
+    },
     TileMap(Box<TileMap>),
     Compound(Vec<(Pose, u32)>),
     Line([Vec2; 2]),
-    HalfPlane { point: Vec2, normal: Vec2 },
+    HalfPlane {
+        point: Vec2,
+        normal: Vec2,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -54,12 +67,15 @@ impl<'a> ShapeTable<'a> {
         if let Some((_, index)) = self.latest.filter(|(latest, _)| latest.is_clone_of(shape)) {
             return index;
         }
-        let known = shape.address().and_then(|address| self.by_address.get(&address).copied());
+        let known = shape
+            .address()
+            .and_then(|address| self.by_address.get(&address).copied());
         let index = known.unwrap_or_else(|| {
             let (core, radius) = (self.core(shape), shape.radius());
             let index = self.records.len() as u32;
             self.records.push(ShapeRecord { core, radius });
-            self.by_address.extend(shape.address().map(|address| (address, index)));
+            self.by_address
+                .extend(shape.address().map(|address| (address, index)));
             index
         });
         self.latest = Some((shape, index));
@@ -71,18 +87,38 @@ impl<'a> ShapeTable<'a> {
             ShapeView::Point | ShapeView::Circle { .. } => Core::Point,
             ShapeView::Segment { a, b } | ShapeView::Capsule { a, b, .. } => Core::Segment([a, b]),
             ShapeView::Rectangle { width, height, .. } => Core::Rectangle([width, height]),
-            ShapeView::Polygon { points, holes, .. } => Core::Polygon { points: points.into(), holes: holes.into() },
-            ShapeView::Polyline { points, closed, one_sided, .. } => Core::Polyline { points: points.into(), closed, one_sided },
-            ShapeView::Tiles { tile_size, cells, .. } => Core::Tiles { tile_size, cells: cells.iter().collect() },
+            ShapeView::Polygon { points, holes, .. } => Core::Polygon {
+                points: points.into(),
+                holes: holes.into(),
+            },
+            ShapeView::Polyline {
+                points,
+                closed,
+                one_sided,
+                ..
+            } => Core::Polyline {
+                points: points.into(),
+                closed,
+                one_sided,
+            },
+            ShapeView::Tiles {
+                tile_size, cells, ..
+            } => Core::Tiles {
+                tile_size,
+                cells: cells.iter().collect(),
+            },
             ShapeView::TileMap { set, cells, .. } => Core::TileMap(Box::new(TileMap {
                 tile_size: set.tile_size(),
                 weld: set.weld(),
                 shapes: set.shapes().map(|it| Some(self.add(it?))).collect(),
                 cells: cells.iter().collect(),
             })),
-            ShapeView::Compound { children, .. } => {
-                Core::Compound(children.iter().map(|(pose, it)| (*pose, self.add(it))).collect())
-            }
+            ShapeView::Compound { children, .. } => Core::Compound(
+                children
+                    .iter()
+                    .map(|(pose, it)| (*pose, self.add(it)))
+                    .collect(),
+            ),
             ShapeView::Line { a, b, .. } => Core::Line([a, b]),
             ShapeView::HalfPlane { point, normal, .. } => Core::HalfPlane { point, normal },
         }
@@ -94,7 +130,11 @@ pub(crate) fn build_shapes(records: Vec<ShapeRecord>) -> Result<Vec<Shape>, Refu
     let mut shapes = Vec::with_capacity(records.len());
     for ShapeRecord { core, radius } in records {
         let core = build_core(core, &shapes)?;
-        shapes.push(if radius == 0.0 { core } else { core.rounded(radius)? });
+        shapes.push(if radius == 0.0 {
+            core
+        } else {
+            core.rounded(radius)?
+        });
     }
     Ok(shapes)
 }
@@ -110,7 +150,11 @@ fn build_core(core: Core, earlier: &[Shape]) -> Result<Shape, Refusal> {
         Core::Segment([a, b]) => Shape::segment(a, b)?,
         Core::Rectangle([width, height]) => Shape::rectangle(width, height)?,
         Core::Polygon { points, holes } => Shape::polygon_with_holes(points, holes)?,
-        Core::Polyline { points, closed, one_sided } => Shape::any_polyline(points, closed, one_sided)?,
+        Core::Polyline {
+            points,
+            closed,
+            one_sided,
+        } => Shape::any_polyline(points, closed, one_sided)?,
         Core::Tiles { tile_size, cells } => Shape::tiles(tile_size, cells)?,
         Core::TileMap(map) => {
             let mut set = TileSet::new(map.tile_size, map.weld)?;
@@ -121,7 +165,12 @@ fn build_core(core: Core, earlier: &[Shape]) -> Result<Shape, Refusal> {
         }
         Core::Compound(children) => {
             let child = |(pose, index)| Ok((pose, shape_at(earlier, index)?));
-            Shape::compound(children.into_iter().map(child).collect::<Result<Vec<_>, Refusal>>()?)?
+            Shape::compound(
+                children
+                    .into_iter()
+                    .map(child)
+                    .collect::<Result<Vec<_>, Refusal>>()?,
+            )?
         }
         Core::Line([a, b]) => Shape::line(a, b)?,
         Core::HalfPlane { point, normal } => Shape::half_plane(point, normal)?,
@@ -137,5 +186,7 @@ through_record!(
         table.add(it);
         table.records
     },
-    |records| Ok(build_shapes(records)?.pop().ok_or("the list of shapes is empty")?),
+    |records| Ok(build_shapes(records)?
+        .pop()
+        .ok_or("the list of shapes is empty")?),
 );

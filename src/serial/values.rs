@@ -22,11 +22,16 @@ struct PoseRecord {
 through_record!(
     Pose,
     PoseRecord,
-    |it| PoseRecord { position: it.position(), cos_sin: it.rot() },
+    |it| PoseRecord {
+        position: it.position(),
+        cos_sin: it.rot()
+    },
     |it| Ok(check::pose(Pose::new(it.position, it.cos_sin))?),
 );
 
-through_record!(Bounds, [Vec2; 2], |it| [it.min, it.max], |[min, max]| Ok(Self::new(min, max)));
+through_record!(Bounds, [Vec2; 2], |it| [it.min, it.max], |[min, max]| Ok(
+    Self::new(min, max)
+));
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Tile")]
@@ -39,6 +44,10 @@ struct TileRecord {
 through_record!(
     Tile,
     TileRecord,
-    |it| TileRecord { index: it.index(), flips: it.flips(), tag: it.tag() },
+    |it| TileRecord {
+        index: it.index(),
+        flips: it.flips(),
+        tag: it.tag()
+    },
     |it| Ok(Self::new(it.index).with_flips(it.flips).with_tag(it.tag)),
 );

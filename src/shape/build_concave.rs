@@ -149,22 +149,22 @@ impl Shape {
         extent(self).is_some_and(|bounds| Some(bounds) == extent(other))
     }
 
-pub(crate) fn any_polyline(
-    points: impl IntoIterator<Item: Into<Vec2>>,
-    closed: bool,
-    one_sided: bool,
-) -> Result<Self> {
-    let points = check::points("a vertex coordinate", points)?;
-    at_least("points", points.len(), 2)?;
-    few_enough(points.len())?;
-    let polyline = Polyline {
-        mesh: Mesh::new(polyline_edges(&points, closed, one_sided)),
-        points,
-        closed,
-        one_sided,
-    };
-    Ok(Recipe::Polyline(Arc::new(polyline)).into_shape())
-}
+    pub(crate) fn any_polyline(
+        points: impl IntoIterator<Item: Into<Vec2>>,
+        closed: bool,
+        one_sided: bool,
+    ) -> Result<Self> {
+        let points = check::points("a vertex coordinate", points)?;
+        at_least("points", points.len(), 2)?;
+        few_enough(points.len())?;
+        let polyline = Polyline {
+            mesh: Mesh::new(polyline_edges(&points, closed, one_sided)),
+            points,
+            closed,
+            one_sided,
+        };
+        Ok(Recipe::Polyline(Arc::new(polyline)).into_shape())
+    }
 
     fn recipe(&self) -> Option<&Recipe> {
         match &self.form {
@@ -173,7 +173,6 @@ pub(crate) fn any_polyline(
         }
     }
 }
-
 
 pub(super) fn few_enough(points: usize) -> Result<()> {
     let (name, limit) = ("points in a shape", MAX_EDGES / 2);

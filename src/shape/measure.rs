@@ -133,20 +133,25 @@ impl Sums {
         self.vertices.add(1.0, end, 0.0);
         self.length.add(length, middle, 0.0);
         let (Some(from), Some(to)) = (edge.normal(), next.normal()) else {
-            return self.area.add(PI * radius * radius, end, radius * radius / 2.0);
+            return self
+                .area
+                .add(PI * radius * radius, end, radius * radius / 2.0);
         };
         if edge.backing == Backing::Solid {
             let sides = start.length_squared() + end.length_squared() + length * length;
-            self.area.add(start.cross(end) / 2.0, (start + end) / 3.0, sides / 36.0);
+            self.area
+                .add(start.cross(end) / 2.0, (start + end) / 3.0, sides / 36.0);
         }
         let spread = (length * length + radius * radius) / 12.0;
-        self.area.add(length * radius, middle + from * (radius / 2.0), spread);
+        self.area
+            .add(length * radius, middle + from * (radius / 2.0), spread);
         // Adding zero makes a polyline's tip a left turn.
         let angle = libm::atan2(from.cross(to) + 0.0, from.dot(to));
         if angle >= 0.0 {
             // The sector is added at its apex, and then its moment about that.
             let moment = (from - to).perp() * (radius * radius * radius / 3.0);
-            self.area.add(angle * radius * radius / 2.0, end, radius * radius / 2.0);
+            self.area
+                .add(angle * radius * radius / 2.0, end, radius * radius / 2.0);
             self.area.moment += moment;
             self.area.second_moment += 2.0 * end.dot(moment);
         } else {
@@ -156,7 +161,7 @@ impl Sums {
             for (normal, along) in [(from, -from.perp()), (to, to.perp())] {
                 let center = end + (along * overlap + normal * (2.0 * radius)) / 3.0;
                 let spread = (overlap * overlap + radius * radius) / 18.0;
-self.area.add(-overlap * radius / 2.0, center, spread);
+                self.area.add(-overlap * radius / 2.0, center, spread);
             }
         }
     }

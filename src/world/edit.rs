@@ -121,7 +121,11 @@ impl World {
     /// [period](World::with_period) would no longer be fixed.
     pub fn set_fixed(&mut self, id: BodyId, fixed: bool) -> Result<()> {
         let slot = self.storage.slot(id)?;
-        self.check(&self.storage.shapes[slot as usize], self.storage.pose(slot), fixed)?;
+        self.check(
+            &self.storage.shapes[slot as usize],
+            self.storage.pose(slot),
+            fixed,
+        )?;
         self.set_flag(slot, Tag::FIXED, fixed);
         Ok(())
     }
@@ -142,7 +146,9 @@ impl World {
     /// If the id is stale.
     pub fn set_owner(&mut self, id: BodyId, owner: u64) -> Result<()> {
         let slot = self.storage.slot(id)?;
-        self.edit(slot, |storage, slot| storage.exceptions.set_owner(slot, owner));
+        self.edit(slot, |storage, slot| {
+            storage.exceptions.set_owner(slot, owner)
+        });
         Ok(())
     }
 

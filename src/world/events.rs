@@ -57,12 +57,13 @@ impl World {
         };
 
         // A pair that turns from a contact into an overlap ends as one and starts as the other.
-        history.previous.compare(&history.latest, |touch, when| match when {
-            [true, false] => note(EventKind::Ended, touch),
-            [false, true] => note(EventKind::Started, touch),
-            _ => {}
-        });
+        history
+            .previous
+            .compare(&history.latest, |touch, when| match when {
+                [true, false] => note(EventKind::Ended, touch),
+                [false, true] => note(EventKind::Started, touch),
+                _ => {}
+            });
         events.sort_unstable_by_key(|it| (it.kind == EventKind::Started, it.ids, it.sensor));
     }
 }
-

@@ -83,7 +83,10 @@ pub(super) fn check_translation(period: &Period, translation: Vec2) -> Result<()
     if count < MOST_LAPS as f64 {
         return Ok(());
     }
-    Err(Error::TooMany { name: "periods in the translation", limit: MOST_LAPS })
+    Err(Error::TooMany {
+        name: "periods in the translation",
+        limit: MOST_LAPS,
+    })
 }
 
 fn check_narrower(name: &'static str, size: f64, period: &Period) -> Result<()> {
@@ -94,7 +97,12 @@ fn check_narrower(name: &'static str, size: f64, period: &Period) -> Result<()> 
 }
 
 fn too_large(name: &'static str, size: f64, period: f64, most: usize) -> Error {
-    Error::TooLargeForPeriod { name, size, period, most }
+    Error::TooLargeForPeriod {
+        name,
+        size,
+        period,
+        most,
+    }
 }
 
 /// The shape of a query is checked as a fixed body is.
@@ -110,7 +118,9 @@ fn check_in_periodic_world(period: &Period, posed: Posed<'_>, fixed: bool) -> Re
     check_position(period, posed.pose.position())?;
     let circle = posed.shape.bounding_circle();
     if let Some(plane) = posed.plane() {
-        let slopes = [plane.normal.x, plane.normal.y].into_iter().zip(period.lengths());
+        let slopes = [plane.normal.x, plane.normal.y]
+            .into_iter()
+            .zip(period.lengths());
         let mut slopes = slopes.filter_map(|(slope, length)| length.map(|_| slope.abs()));
         let needed = "bounded, or else parallel to every axis that wraps";
         return match slopes.all(|slope| slope <= tolerance::UNIT) {
@@ -120,17 +130,29 @@ fn check_in_periodic_world(period: &Period, posed: Posed<'_>, fixed: bool) -> Re
     }
     if !fixed {
         // Any larger, and it could touch its own image.
-        check_narrower("the bounding circle of a moving body", 2.0 * circle.radius, period)?;
+        check_narrower(
+            "the bounding circle of a moving body",
+            2.0 * circle.radius,
+            period,
+        )?;
     }
     let Some(bounds) = posed.loose_bounds() else {
         return Ok(());
     };
-    for (size, length) in [bounds.size().x, bounds.size().y].into_iter().zip(period.lengths()) {
-        if let Some(length) = length.filter(|length| size > WIDEST * length * (1.0 + tolerance::ALONG)) {
+    for (size, length) in [bounds.size().x, bounds.size().y]
+        .into_iter()
+        .zip(period.lengths())
+    {
+        if let Some(length) =
+            length.filter(|length| size > WIDEST * length * (1.0 + tolerance::ALONG))
+        {
             return Err(too_large("the shape", size, length, WIDEST as usize));
         }
     }
-    check_position(period, Vec2::splat(bounds.center().magnitude().min(MAX_COORDINATE)))
+    check_position(
+        period,
+        Vec2::splat(bounds.center().magnitude().min(MAX_COORDINATE)),
+    )
 }
 
 /// For a point that is within the limit of an open world.

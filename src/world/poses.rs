@@ -212,7 +212,12 @@ fn check_all<T: Copy + Sync>(
 ) -> Result<bool> {
     // In a periodic world, whether a fixed body fits takes a closer look.
     let limit = storage.period.coordinate_limit();
-    let bits = Tag::ID | if storage.period.is_open() { 0 } else { Tag::FIXED };
+    let bits = Tag::ID
+        | if storage.period.is_open() {
+            0
+        } else {
+            Tag::FIXED
+        };
     share(moves, chunks(0..ids.len(), CHUNK), |moves, range| {
         let mut last = ids[..range.start].last().map_or(0, |id| id.slot());
         let (mut valid, mut ascending) = (true, true);

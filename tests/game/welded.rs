@@ -13,7 +13,9 @@ fn blocks(cells: &[[i32; 2]], welded: bool) -> (World, Vec<BodyId>) {
     let mut world = World::new();
     let block = |cell: &[i32; 2]| {
         let body = Body::fixed(unit_box(), Pose::at(cell.map(|it| f64::from(it) + 0.5)));
-        world.insert(if welded { body.welded() } else { body }).unwrap()
+        world
+            .insert(if welded { body.welded() } else { body })
+            .unwrap()
     };
     let ids = cells.iter().map(block).collect();
     (world, ids)
@@ -25,14 +27,30 @@ const FLOOR: [[i32; 2]; 4] = [[0, -1], [1, -1], [2, -1], [3, -1]];
 fn a_welded_floor_has_one_normal() {
     for welded in [true, false] {
         let (mut world, any) = (blocks(&FLOOR, welded).0, QueryFilter::new());
-        let ray = |from: [f64; 2], way: [f64; 2]| world.cast_ray(Ray::new(from, way).unwrap(), any).unwrap().normal();
+        let ray = |from: [f64; 2], way: [f64; 2]| {
+            world
+                .cast_ray(Ray::new(from, way).unwrap(), any)
+                .unwrap()
+                .normal()
+        };
         assert_eq!(ray([2.0, 1.0], [0.0, -1.0]), Vec2::Y);
         assert_eq!(ray([3.0, 1.0], [-1.0, -1.0]) == Vec2::Y, welded);
-        let cast = world.cast_shape(&unit_box(), Pose::at([1.5, 2.0]), [0.0, -3.0], any).unwrap().unwrap();
+        let cast = world
+            .cast_shape(&unit_box(), Pose::at([1.5, 2.0]), [0.0, -3.0], any)
+            .unwrap()
+            .unwrap();
         assert_eq!((cast.distance(), cast.normal() == Vec2::Y), (1.5, welded));
-        world.insert(Body::new(unit_box(), Pose::at([1.52, 0.45]))).unwrap();
+        world
+            .insert(Body::new(unit_box(), Pose::at([1.52, 0.45])))
+            .unwrap();
         let contacts = world.step();
-        assert_eq!((contacts.len(), contacts.iter().all(|it| it.normal() == Vec2::Y)), (2, welded));
+        assert_eq!(
+            (
+                contacts.len(),
+                contacts.iter().all(|it| it.normal() == Vec2::Y)
+            ),
+            (2, welded)
+        );
     }
 }
 
@@ -40,13 +58,21 @@ fn a_welded_floor_has_one_normal() {
 fn removing_or_moving_a_piece_bares_its_neighbours_side_to_a_resting_body() {
     for removes in [true, false] {
         let (mut world, ids) = blocks(&FLOOR, true);
-        world.insert(Body::new(unit_box(), Pose::at([1.52, 0.45]))).unwrap();
+        world
+            .insert(Body::new(unit_box(), Pose::at([1.52, 0.45])))
+            .unwrap();
         world.step();
         match removes {
             true => drop(world.remove(ids[1])),
             false => world.translate(ids[1], [0.0, -5.0]).unwrap(),
         }
-        assert!(world.step().iter().map(|it| (it.a(), it.normal())).eq([(ids[2], -Vec2::X)]));
+        assert!(
+            world
+                .step()
+                .iter()
+                .map(|it| (it.a(), it.normal()))
+                .eq([(ids[2], -Vec2::X)])
+        );
     }
 }
 
@@ -57,7 +83,11 @@ fn welded_blocks_act_as_a_tile_map() {
         let mut cells: Vec<[i32; 2]> = (0..9).map(|_| dice.cell()).collect();
         cells.sort_unstable();
         cells.dedup();
-        let (world, map, any) = (blocks(&cells, true).0, Shape::tiles([1.0, 1.0], cells).unwrap(), QueryFilter::new());
+        let (world, map, any) = (
+            blocks(&cells, true).0,
+            Shape::tiles([1.0, 1.0], cells).unwrap(),
+            QueryFilter::new(),
+        );
         for round in 0..40 {
             let (shape, pose, by) = (dice.convex(0.6), dice.pose(3.0), dice.point(4.0));
             let expected = query::contacts(&shape, pose, &map, Pose::IDENTITY, 0.0).unwrap();
@@ -66,8 +96,17 @@ fn welded_blocks_act_as_a_tile_map() {
             assert_eq!(found.is_empty(), expected.is_empty(), "{context}");
             if expected.iter().all(|it| it.depth() < 0.2) {
                 let alike = |a: Vec2, b: Vec2| a.distance(b) < 1e-6;
-                assert!(found.iter().all(|it| expected.iter().any(|real| alike(real.normal(), it.normal()))), "{context}");
-                let has = |real: &hitgrid::Manifold| found.iter().any(|it| alike(real.normal(), it.normal()) && it.depth() > real.depth() - 1e-9);
+                assert!(
+                    found.iter().all(|it| expected
+                        .iter()
+                        .any(|real| alike(real.normal(), it.normal()))),
+                    "{context}"
+                );
+                let has = |real: &hitgrid::Manifold| {
+                    found.iter().any(|it| {
+                        alike(real.normal(), it.normal()) && it.depth() > real.depth() - 1e-9
+                    })
+                };
                 assert!(expected.iter().all(has), "{context}");
             }
             if expected.is_empty() {
@@ -77,7 +116,10 @@ fn welded_blocks_act_as_a_tile_map() {
                 assert_eq!(hit.is_some(), real.is_some(), "{context}");
                 if let Some((hit, real)) = hit.zip(real) {
                     assert!((hit.distance() - real.distance()).abs() < 1e-9, "{context}");
-                    assert!(seed % 2 == 1 || hit.normal().distance(real.normal()) < 1e-6, "{context}");
+                    assert!(
+                        seed % 2 == 1 || hit.normal().distance(real.normal()) < 1e-6,
+                        "{context}"
+                    );
                 }
             }
         }

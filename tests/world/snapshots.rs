@@ -3,7 +3,10 @@
 use std::fmt::Debug;
 
 use hitgrid::query::Ray;
-use hitgrid::{Body, BodyId, Contact, ContactStore, Filter, Pose, QueryFilter, Rot, Scene, Shape, SnapshotError, TileSet, Vec2, World};
+use hitgrid::{
+    Body, BodyId, Contact, ContactStore, Filter, Pose, QueryFilter, Rot, Scene, Shape,
+    SnapshotError, TileSet, Vec2, World,
+};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -44,12 +47,27 @@ fn a_restored_world_behaves_as_a_clone_does() {
         for call in 0..250 {
             if dice.one_in(4) {
                 restored = World::from_bytes(&world.to_bytes()).unwrap();
-                assert_eq!(restored.events(), world.events(), "seed {seed}, call {call}");
-                assert_eq!(restored.to_bytes(), world.to_bytes(), "seed {seed}, call {call}");
+                assert_eq!(
+                    restored.events(),
+                    world.events(),
+                    "seed {seed}, call {call}"
+                );
+                assert_eq!(
+                    restored.to_bytes(),
+                    world.to_bytes(),
+                    "seed {seed}, call {call}"
+                );
             }
             let hide_place = |it: String| it.split("near: [").next().map(str::to_owned);
-            let (one, other) = (act(&mut restored, &mut dice.clone()), act(&mut world, &mut dice));
-            assert_eq!(hide_place(one), hide_place(other), "seed {seed}, call {call}");
+            let (one, other) = (
+                act(&mut restored, &mut dice.clone()),
+                act(&mut world, &mut dice),
+            );
+            assert_eq!(
+                hide_place(one),
+                hide_place(other),
+                "seed {seed}, call {call}"
+            );
         }
     }
 }
@@ -59,10 +77,24 @@ fn sample() -> World {
     let scene = Scene::from_json(include_str!("../fixtures/scene-v1.json")).unwrap();
     let mut world = scene.to_world().unwrap().with_cell_size(2.0).unwrap();
     let mut set = TileSet::new([1.0, 1.0], 0.1).unwrap();
-    let slope = set.add(Shape::polygon([[0.0, 0.0], [1.0, 0.0], [1.0, 1.0]]).unwrap()).unwrap();
-    let hill = Shape::tile_map(&set, [([0, 0], slope), ([1, 0], slope.flipped_x().with_tag(9))]).unwrap();
-    world.insert(Body::fixed(hill, Pose::at([500.0, 500.0])).welded()).unwrap();
-    let disc = |x: u8| Body::new(Shape::circle(0.75).unwrap(), Pose::at([500.0 + f64::from(x), 501.0])).with_user_data(x.into());
+    let slope = set
+        .add(Shape::polygon([[0.0, 0.0], [1.0, 0.0], [1.0, 1.0]]).unwrap())
+        .unwrap();
+    let hill = Shape::tile_map(
+        &set,
+        [([0, 0], slope), ([1, 0], slope.flipped_x().with_tag(9))],
+    )
+    .unwrap();
+    world
+        .insert(Body::fixed(hill, Pose::at([500.0, 500.0])).welded())
+        .unwrap();
+    let disc = |x: u8| {
+        Body::new(
+            Shape::circle(0.75).unwrap(),
+            Pose::at([500.0 + f64::from(x), 501.0]),
+        )
+        .with_user_data(x.into())
+    };
     let ids = [0, 1, 2, 3, 4, 5].map(|x| world.insert(disc(x).with_owner((x / 4).into())).unwrap());
     world.set_ignored(ids[0], ids[1], true).unwrap();
     world.set_bullet(ids[0], true).unwrap();
@@ -75,15 +107,24 @@ fn sample() -> World {
 }
 
 fn future(mut world: World) -> String {
-    let (before, bodies) = (world.events(), format!("{:?}", Vec::from_iter(world.bodies())));
+    let (before, bodies) = (
+        world.events(),
+        format!("{:?}", Vec::from_iter(world.bodies())),
+    );
     let ids = [(); 3].map(|()| world.insert(Body::new(Shape::point(), Pose::IDENTITY)));
-    format!("{before:?} {bodies} {ids:?} {:?} {:?}", world.step(), world.events())
+    format!(
+        "{before:?} {bodies} {ids:?} {:?} {:?}",
+        world.step(),
+        world.events()
+    )
 }
 
 #[test]
 fn the_first_version_still_opens_and_is_what_is_written() {
     let stored = include_bytes!("../fixtures/snapshot-v1.bin");
-    if std::env::var("WRITE").is_ok() { std::fs::write("tests/fixtures/snapshot-v1.bin", sample().to_bytes()).unwrap(); }
+    if std::env::var("WRITE").is_ok() {
+        std::fs::write("tests/fixtures/snapshot-v1.bin", sample().to_bytes()).unwrap();
+    }
     assert_eq!(future(World::from_bytes(stored).unwrap()), future(sample()));
     assert_eq!(sample().to_bytes(), stored);
 }
@@ -101,9 +142,22 @@ fn cut_damaged_and_newer_bytes_are_refused() {
     }
     let mut newer = bytes.clone();
     newer[8] = 2;
-    assert!(World::from_bytes(&newer).unwrap_err().to_string().contains("version 2 is newer"));
-    assert_eq!(World::from_bytes(b"{\"version\": 1}").unwrap_err(), SnapshotError::NotASnapshot);
-    assert!(World::from_bytes(&[&bytes[..], b"\n"].concat()).unwrap_err().to_string().contains("too long"));
+    assert!(
+        World::from_bytes(&newer)
+            .unwrap_err()
+            .to_string()
+            .contains("version 2 is newer")
+    );
+    assert_eq!(
+        World::from_bytes(b"{\"version\": 1}").unwrap_err(),
+        SnapshotError::NotASnapshot
+    );
+    assert!(
+        World::from_bytes(&[&bytes[..], b"\n"].concat())
+            .unwrap_err()
+            .to_string()
+            .contains("too long")
+    );
 }
 
 #[test]
@@ -117,7 +171,10 @@ fn any_state_behind_a_sound_checksum_is_refused_or_works() {
         }
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         if let Ok(world) = World::from_bytes(&bytes) {
-            assert_eq!(future(World::from_bytes(&world.to_bytes()).unwrap()), future(world));
+            assert_eq!(
+                future(World::from_bytes(&world.to_bytes()).unwrap()),
+                future(world)
+            );
             opened += 1;
         }
     }
@@ -126,13 +183,18 @@ fn any_state_behind_a_sound_checksum_is_refused_or_works() {
 
 #[test]
 fn a_circle_takes_at_most_100_bytes_and_a_shared_shape_is_stored_once() {
-    let (mut dice, gear) = (Dice::new(1, Style::Smooth), Shape::regular_polygon(0.5, 100).unwrap());
+    let (mut dice, gear) = (
+        Dice::new(1, Style::Smooth),
+        Shape::regular_polygon(0.5, 100).unwrap(),
+    );
     for shared in [None, Some(gear)] {
         let mut world = World::new();
         for index in 0..5_000 {
             let own = Shape::circle(dice.range(0.4, 0.6)).unwrap();
             let shape = shared.clone().filter(|_| index % 2 == 0).unwrap_or(own);
-            world.insert(Body::new(shape, dice.pose(35.0)).with_user_data(dice.bits())).unwrap();
+            world
+                .insert(Body::new(shape, dice.pose(35.0)).with_user_data(dice.bits()))
+                .unwrap();
         }
         assert!(world.step().len() > world.len());
         assert!(world.to_bytes().len() <= 100 * world.len());
@@ -148,13 +210,18 @@ fn round_trip<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: &T) {
 fn value_types_come_back_from_serde() {
     let (mut world, mut dice) = (sample(), Dice::new(2, Style::Smooth));
     (0..200).for_each(|_| _ = world.insert(dice.body(8.0)).unwrap());
-    world.bodies().for_each(|body| round_trip(&(body.id(), body.to_body())));
+    world
+        .bodies()
+        .for_each(|body| round_trip(&(body.id(), body.to_body())));
     round_trip(&world.clone().step_pairs());
     let (contacts, mut store) = (world.step(), ContactStore::new());
     store.update_with(&contacts, |_, point| point.separation());
     assert!(!contacts.impacts().is_empty());
     round_trip(&(contacts, world.events(), store, Vec2::X, Filter::new(1, 2)));
-    round_trip(&world.cast_ray_all(Ray::new([-9.0, 0.0], [1.0, 0.0]).unwrap(), QueryFilter::new()));
+    round_trip(&world.cast_ray_all(
+        Ray::new([-9.0, 0.0], [1.0, 0.0]).unwrap(),
+        QueryFilter::new(),
+    ));
 }
 
 #[test]
@@ -162,13 +229,21 @@ fn serde_refuses_what_a_constructor_would() {
     fn refusal<T: DeserializeOwned + Debug>(text: &str) -> String {
         serde_json::from_str::<T>(text).unwrap_err().to_string()
     }
-    assert!(refusal::<Shape>(r#"[{"core": "point", "radius": -1}]"#).contains("must not be negative"));
+    assert!(
+        refusal::<Shape>(r#"[{"core": "point", "radius": -1}]"#).contains("must not be negative")
+    );
     assert!(refusal::<Shape>("[]").contains("empty"));
-    let cycle = r#"[{"core": {"compound": [[{"position": [0, 0], "cos_sin": [1, 0]}, 0]]}, "radius": 0}]"#;
+    let cycle =
+        r#"[{"core": {"compound": [[{"position": [0, 0], "cos_sin": [1, 0]}, 0]]}, "radius": 0}]"#;
     assert!(refusal::<Shape>(cycle).contains("before it is given"));
-    assert!(refusal::<Pose>(r#"{"position": [1e13, 0], "cos_sin": [1, 0]}"#).contains("past the limit"));
+    assert!(
+        refusal::<Pose>(r#"{"position": [1e13, 0], "cos_sin": [1, 0]}"#).contains("past the limit")
+    );
     assert!(refusal::<Rot>("[0, 0]").contains("rotation"));
-    assert_eq!(serde_json::from_str::<Rot>("[0, 5]").unwrap(), Rot::from_degrees(90.0));
+    assert_eq!(
+        serde_json::from_str::<Rot>("[0, 5]").unwrap(),
+        Rot::from_degrees(90.0)
+    );
     let mut contact = serde_json::to_value(sample().step()[0]).unwrap();
     contact["manifold"]["points"] = serde_json::json!([]);
     assert!(refusal::<Contact>(&contact.to_string()).contains("one or two points"));

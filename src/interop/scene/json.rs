@@ -79,9 +79,17 @@ impl<'a> Value<'a> {
             Some((digits, fraction)) if fraction.bytes().all(|digit| digit == b'0') => digits,
             _ => self.text,
         };
-        let as_float = || self.number().ok().filter(|it| it.abs() <= EXACT_IN_FLOAT)?.to_string().parse().ok();
+        let as_float = || {
+            self.number()
+                .ok()
+                .filter(|it| it.abs() <= EXACT_IN_FLOAT)?
+                .to_string()
+                .parse()
+                .ok()
+        };
         let has_exponent = self.text.contains(['e', 'E']);
-        (digits.parse().ok().or_else(|| has_exponent.then(as_float)?)).ok_or_else(|| self.expected(what))
+        (digits.parse().ok().or_else(|| has_exponent.then(as_float)?))
+            .ok_or_else(|| self.expected(what))
     }
 
     /// A string of digits will do, since JavaScript keeps only 53 bits of a number.
@@ -91,7 +99,10 @@ impl<'a> Value<'a> {
             return digits.parse().map_err(|_| self.expected(what));
         }
         self.whole(what).map_err(|mut fault| {
-            if self.number().is_ok_and(|it| it > EXACT_IN_FLOAT && it <= u64::MAX as f64) {
+            if self
+                .number()
+                .is_ok_and(|it| it > EXACT_IN_FLOAT && it <= u64::MAX as f64)
+            {
                 fault.cause += ": it was probably rounded to 53 bits, as JavaScript does, \
                     so write it as a string of digits, such as \"18446744073709551615\"";
             }
@@ -210,7 +221,11 @@ fn syntax_error(file: &str, error: &serde_json::Error) -> SceneError {
     let lines_before = (file.split_inclusive('\n')).take(error.line().saturating_sub(1));
     let end = lines_before.map(str::len).sum::<usize>() + error.column();
     let (before, rest) = file.split_at(file.floor_char_boundary(end.saturating_sub(1)));
-    if let Some(before) = before.trim_end().strip_suffix(',').filter(|_| rest.starts_with([']', '}'])) {
+    if let Some(before) = before
+        .trim_end()
+        .strip_suffix(',')
+        .filter(|_| rest.starts_with([']', '}']))
+    {
         let cause = "not valid JSON: a trailing comma, which JSON does not allow".to_owned();
         return SceneError::new(before.as_bytes(), body.get(), cause);
     }

@@ -107,6 +107,8 @@ impl Scene {
     }
 
     fn empty_world(&self) -> Result<World, Error> {
-        World::new().with_period(self.period)?.with_contact_margin(self.contact_margin)
+        World::new()
+            .with_period(self.period)?
+            .with_contact_margin(self.contact_margin)
     }
 }

@@ -41,9 +41,12 @@ const KINDS: [(&str, &[&str]); 12] = [
 
 pub(super) fn scene(bytes: &[u8]) -> std::result::Result<Scene, SceneError> {
     let file = decode(bytes)?;
-    let (mut scene, world, bodies) = header(Value::root(file)?).map_err(|fault| fault.placed(file, None))?;
+    let (mut scene, world, bodies) =
+        header(Value::root(file)?).map_err(|fault| fault.placed(file, None))?;
     for (index, value) in bodies.into_iter().enumerate() {
-        scene.bodies.push(body(value, &world).map_err(|fault| fault.placed(file, Some(index)))?);
+        scene
+            .bodies
+            .push(body(value, &world).map_err(|fault| fault.placed(file, Some(index)))?);
     }
     Ok(scene)
 }
@@ -67,26 +70,39 @@ fn header(root: Value<'_>) -> Read<'_, (Scene, World, Vec<Value<'_>>)> {
     scene.required("version")?;
     let margin = scene.optional("contact_margin", |value| size("the contact margin", value))?;
     let bodies = scene.required("bodies")?.list(Ok)?;
-    let ignored = scene.optional("ignored", |pairs| pairs.list(|pair| ignored(pair, bodies.len())))?;
+    let ignored = scene.optional("ignored", |pairs| {
+        pairs.list(|pair| ignored(pair, bodies.len()))
+    })?;
     let read = Scene {
         bodies: Vec::with_capacity(bodies.len()),
         contact_margin: margin.unwrap_or(0.0),
         period: scene.optional("period", period)?.unwrap_or_default(),
-        ignored: BTreeSet::from_iter(ignored.into_iter().flatten()).into_iter().collect(),
+        ignored: BTreeSet::from_iter(ignored.into_iter().flatten())
+            .into_iter()
+            .collect(),
     };
-    let world = read.empty_world().map_err(|error| scene.get("period").unwrap_or(root).fault(error))?;
+    let world = read
+        .empty_world()
+        .map_err(|error| scene.get("period").unwrap_or(root).fault(error))?;
     Ok((read, world, bodies))
 }
 
 fn period(value: Value<'_>) -> Read<'_, [Option<f64>; 2]> {
-    let [x, y] = value.pair()?.map(|length| length.parse("a length, or null"));
+    let [x, y] = value
+        .pair()?
+        .map(|length| length.parse("a length, or null"));
     Ok([x?, y?])
 }
 
 fn ignored(value: Value<'_>, bodies: usize) -> Read<'_, [usize; 2]> {
-    let [a, b] = value.pair()?.map(|index| index.whole::<usize>("a position in \"bodies\""));
+    let [a, b] = value
+        .pair()?
+        .map(|index| index.whole::<usize>("a position in \"bodies\""));
     match (a?, b?) {
-        (a, b) if a.max(b) >= bodies => Err(value.fault(format!("there is no body {}: the scene has {bodies}", a.max(b)))),
+        (a, b) if a.max(b) >= bodies => Err(value.fault(format!(
+            "there is no body {}: the scene has {bodies}",
+            a.max(b)
+        ))),
         (a, b) if a == b => Err(value.fault(format!("body {a} is paired with itself"))),
         (a, b) => Ok([a.min(b), a.max(b)]),
     }
@@ -109,7 +125,9 @@ fn body<'a>(value: Value<'a>, world: &World) -> Read<'a, Body> {
     if !fixed && shape.core_box().is_none() {
         return Err(value.fault("a line or half-plane needs \"fixed\": true"));
     }
-    world.check(&shape, pose, fixed).map_err(|error| value.fault(error))?;
+    world
+        .check(&shape, pose, fixed)
+        .map_err(|error| value.fault(error))?;
     let bits = |key, default| Ok(object.optional(key, Value::bits)?.unwrap_or(default));
     Ok(Body {
         fixed,
@@ -220,7 +238,9 @@ fn tile(value: Value<'_>) -> Read<'_, ([i32; 2], Tile)> {
     let object = value.object()?;
     object.check_keys("cell", &[&["cell", "shape", "tag"], &FLIP_KEYS])?;
     let [transposed, x, y] = FLIP_KEYS.map(|key| flag(&object, key));
-    let index = object.required("shape")?.whole("a position in \"shapes\"")?;
+    let index = object
+        .required("shape")?
+        .whole("a position in \"shapes\"")?;
     let tile = Tile::new(index).with_flips([transposed?, x?, y?]);
     let tag = object.optional("tag", Value::bits)?.unwrap_or(0);
     Ok((cell(object.required("cell")?)?, tile.with_tag(tag)))

@@ -46,9 +46,10 @@ impl Tile {
     }
 
     /// The reverse of [`Tile::flips`].
-    #[cfg(any(feature = "serde", feature = "tiled"))]
+    #[cfg(feature = "serde")]
     pub(crate) fn with_flips(self, [transposed, x, y]: [bool; 3]) -> Self {
-        let flips = (u8::from(transposed) * TRANSPOSE) | (u8::from(x) * FLIP_X) | (u8::from(y) * FLIP_Y);
+        let flips =
+            (u8::from(transposed) * TRANSPOSE) | (u8::from(x) * FLIP_X) | (u8::from(y) * FLIP_Y);
         Self { flips, ..self }
     }
 

@@ -44,17 +44,23 @@ impl Index {
             let visit = |slot, limit| visit(Image::of(slot), limit);
             return self.search_domain(storage, volume, limit, interest, true, visit);
         }
-        self.search_domains(storage, volume, limit, interest, &mut |slot, domain, mut limit| {
-            let Some(bounds) = storage.bounds(slot) else {
-                return visit(Image::of(slot), limit);
-            };
-            for shift in period.shifts(bounds, period.domain().shifted(domain)) {
-                if worth_visiting(volume.lower_bound(bounds.shifted(shift)), limit) {
-                    limit = visit(Image { slot, shift }, limit);
+        self.search_domains(
+            storage,
+            volume,
+            limit,
+            interest,
+            &mut |slot, domain, mut limit| {
+                let Some(bounds) = storage.bounds(slot) else {
+                    return visit(Image::of(slot), limit);
+                };
+                for shift in period.shifts(bounds, period.domain().shifted(domain)) {
+                    if worth_visiting(volume.lower_bound(bounds.shifted(shift)), limit) {
+                        limit = visit(Image { slot, shift }, limit);
+                    }
                 }
-            }
-            limit
-        });
+                limit
+            },
+        );
     }
 
     #[inline]
@@ -107,11 +113,19 @@ impl Index {
                 if limit == STOP {
                     return;
                 }
-                let (volume, with_unbounded) = (volume.shifted(-shift), std::mem::take(&mut is_first));
-                self.search_domain(storage, &volume, limit, interest, with_unbounded, |slot, _| {
-                    limit = visit(slot, shift, limit);
-                    limit
-                });
+                let (volume, with_unbounded) =
+                    (volume.shifted(-shift), std::mem::take(&mut is_first));
+                self.search_domain(
+                    storage,
+                    &volume,
+                    limit,
+                    interest,
+                    with_unbounded,
+                    |slot, _| {
+                        limit = visit(slot, shift, limit);
+                        limit
+                    },
+                );
             }
             searched = shifts;
         }

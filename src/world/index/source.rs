@@ -64,7 +64,8 @@ impl Source for Bodies<'_> {
             let mut collider = self.storage.colliders[slot as usize];
             let (pose, padding) = self.entered(slot);
             collider.set_pose(pose);
-            self.period().wrapped(collider.bounds(self.storage.tag(slot).kind(), padding))
+            self.period()
+                .wrapped(collider.bounds(self.storage.tag(slot).kind(), padding))
         })
     }
 
@@ -88,7 +89,10 @@ impl Source for Bodies<'_> {
         let position = |lane: usize| anchors.positions[slots[lane] as usize];
         if headers.are(Kind::Disc).all_true() {
             let center = Xy::pick(has_skin, Xy::from_fn(simd, position), headers.center);
-            return (self.wrapped(disc_bounds(center, headers.radius, padding)), held);
+            return (
+                self.wrapped(disc_bounds(center, headers.radius, padding)),
+                held,
+            );
         }
 
         let mut rows = [&[0.0; MAX_LANES]; MAX_LANES];

@@ -112,7 +112,10 @@ impl World {
         let posed = self.probe(shape, pose)?;
         let translation = check::point("a coordinate of the translation", translation)?;
         check_translation(&self.storage.period, translation)?;
-        let (direction, length) = (translation.normalized().unwrap_or(Vec2::X), translation.length());
+        let (direction, length) = (
+            translation.normalized().unwrap_or(Vec2::X),
+            translation.length(),
+        );
         let cast = |target: Posed<'_>, limit| query::sweep(posed, translation, target, limit);
         let mut best = None;
         let mut keep = |image: Image, hit: Option<Hit>, limit: f64| {
@@ -120,15 +123,25 @@ impl World {
             found.map_or(limit, |found| found.keep_nearer(&mut best, Hit::distance))
         };
         if let Some(bounds) = posed.loose_bounds() {
-            let (path, passes) = (Along::new(bounds, direction), |slot| self.passes(slot, &filter));
+            let (path, passes) = (Along::new(bounds, direction), |slot| {
+                self.passes(slot, &filter)
+            });
             let solids = self.solids(&passes);
             self.search_images(&path, length, filter, |image, limit| {
-                keep(image, solids.hit((&path, length), image, limit, cast), limit)
+                keep(
+                    image,
+                    solids.hit((&path, length), image, limit, cast),
+                    limit,
+                )
             });
         } else {
             let mut limit = length;
             self.search_box(None, filter, |slot| {
-                limit = keep(Image::of(slot), cast(self.storage.posed(slot), limit), limit);
+                limit = keep(
+                    Image::of(slot),
+                    cast(self.storage.posed(slot), limit),
+                    limit,
+                );
                 true
             });
         }
@@ -137,7 +150,12 @@ impl World {
 
     /// Gives each hit within the limit to `keep`, which returns the new limit.
     #[inline(always)]
-    fn trace(&self, ray: &Ray, filter: QueryFilter<'_>, mut keep: impl FnMut(Found<Hit>, f64) -> f64) {
+    fn trace(
+        &self,
+        ray: &Ray,
+        filter: QueryFilter<'_>,
+        mut keep: impl FnMut(Found<Hit>, f64) -> f64,
+    ) {
         let path = Along::new(Bounds::around(ray.origin(), Vec2::ZERO), ray.direction());
         let (length, passes) = (ray.max_distance(), |slot| self.passes(slot, &filter));
         let cast = |target: Posed<'_>, limit| query::trace(ray, target, limit);

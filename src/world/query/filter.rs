@@ -65,7 +65,10 @@ impl<'a> QueryFilter<'a> {
     /// allows and whose filters allow it, less those that share its [owner](crate::Body::with_owner)
     /// or that it [ignores](crate::World::set_ignored). A body that was removed collides with nothing.
     pub fn as_body(self, body: BodyId) -> Self {
-        Self { as_body: Some(body), ..self }
+        Self {
+            as_body: Some(body),
+            ..self
+        }
     }
 
     /// Passes these bodies by.

@@ -14,11 +14,11 @@ use super::period::{check_body, check_position};
 use super::storage::Image;
 use super::{BodyRef, World};
 use crate::contact::Found;
-use crate::grid::{QueryVolume, Within};
 use crate::error::Result;
+use crate::grid::{QueryVolume, Within};
+use crate::math::tree::STOP;
 use crate::math::{Bounds, Pose, Vec2, check};
 use crate::shape::{Posed, Shape};
-use crate::math::tree::STOP;
 
 impl World {
     /// Visits the bodies that pass the filter and may be within `limit`, roughly nearest first and
@@ -32,7 +32,13 @@ impl World {
         mut visit: impl FnMut(u32, f64) -> f64,
     ) {
         let (storage, interest) = (&self.storage, filter.interest(&self.storage));
-        let visit = |slot, limit| if self.passes(slot, &filter) { visit(slot, limit) } else { limit };
+        let visit = |slot, limit| {
+            if self.passes(slot, &filter) {
+                visit(slot, limit)
+            } else {
+                limit
+            }
+        };
         self.index.search(storage, volume, limit, interest, visit);
     }
 
@@ -47,9 +53,14 @@ impl World {
     ) {
         let (storage, interest) = (&self.storage, filter.interest(&self.storage));
         let visit = |image: Image, limit| {
-            if self.passes(image.slot, &filter) { visit(image, limit) } else { limit }
+            if self.passes(image.slot, &filter) {
+                visit(image, limit)
+            } else {
+                limit
+            }
         };
-        self.index.search_images(storage, volume, limit, interest, visit);
+        self.index
+            .search_images(storage, volume, limit, interest, visit);
     }
 
     #[inline(always)]

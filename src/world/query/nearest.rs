@@ -192,6 +192,9 @@ impl World {
             },
             part: nearest.parts[1],
         };
-        nearest.distance.is_finite().then(|| self.storage.found(image, details))
+        nearest
+            .distance
+            .is_finite()
+            .then(|| self.storage.found(image, details))
     }
 }

@@ -188,7 +188,10 @@ impl World {
         slots.sort_unstable();
         slots.dedup();
         let storage = &self.storage;
-        for image in slots.iter().flat_map(|&slot| storage.images(slot, || Some(bounds), 0.0)) {
+        for image in slots
+            .iter()
+            .flat_map(|&slot| storage.images(slot, || Some(bounds), 0.0))
+        {
             found.push((BodyRef::new(storage, image.slot), storage.image(image).pose));
         }
     }
@@ -214,9 +217,16 @@ impl World {
     #[inline(always)]
     fn touches_image(&self, posed: Posed<'_>, image: Image) -> bool {
         if posed.shape.kind() == Kind::Disc {
-            let (header, center) = (&self.storage.headers[image.slot as usize], posed.pose.position());
-            let (reach, shift) = (posed.shape.radius() + header.radius(), Some(image.shift.into()));
-            let [may_touch, overlap] = circles_meet(center.into(), header.center().into(), shift, reach);
+            let (header, center) = (
+                &self.storage.headers[image.slot as usize],
+                posed.pose.position(),
+            );
+            let (reach, shift) = (
+                posed.shape.radius() + header.radius(),
+                Some(image.shift.into()),
+            );
+            let [may_touch, overlap] =
+                circles_meet(center.into(), header.center().into(), shift, reach);
             if !may_touch || (overlap && header.tag().kind() == Kind::Disc) {
                 return may_touch;
             }

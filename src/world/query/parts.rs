@@ -16,6 +16,9 @@ impl World {
     pub fn parts_touching(&self, shape: &Shape, pose: Pose, id: BodyId) -> Result<Vec<PartPath>> {
         let (slot, probe) = (self.storage.slot(id)?, self.probe(shape, pose)?);
         let images = self.storage.images(slot, || probe.loose_bounds(), 0.0);
-        Ok(query::parts_of(probe, images.map(|image| self.storage.image(image))))
+        Ok(query::parts_of(
+            probe,
+            images.map(|image| self.storage.image(image)),
+        ))
     }
 }

@@ -12,7 +12,8 @@ impl Solids<'_> {
     #[inline]
     pub(crate) fn contacts(&self, probe: Posed<'_>, body: Image, margin: f64) -> Manifolds {
         let alone = narrow::collide(probe, self.storage.image(body), margin);
-        self.corrected_contacts(&alone, probe, body, margin).unwrap_or(alone)
+        self.corrected_contacts(&alone, probe, body, margin)
+            .unwrap_or(alone)
     }
 
     /// The same, given those of the body alone. `None` if they stand.
@@ -44,8 +45,11 @@ impl Solids<'_> {
 
         let slack = tolerance::SAME_FACE * bounds.size().magnitude()
             + tolerance::band(bounds.magnitude() + union.posed().magnitude());
-        let has_face = |list: &[Manifold], it: &Manifold| list.iter().any(|other| share_face(other, it, slack));
-        let (mut kept, ghosts): (Manifolds, Manifolds) = alone.iter().partition(|it| has_face(&whole, it));
+        let has_face = |list: &[Manifold], it: &Manifold| {
+            list.iter().any(|other| share_face(other, it, slack))
+        };
+        let (mut kept, ghosts): (Manifolds, Manifolds) =
+            alone.iter().copied().partition(|it| has_face(&whole, it));
         for real in whole.iter().filter(|real| real.part_b() == union.own) {
             if !has_face(&kept, real) {
                 kept.push(real.with_parts([real.part_a(), nearest(alone, real)?.part_b()]));
@@ -61,19 +65,26 @@ impl Solids<'_> {
 
 /// Whether two contacts have one normal, and one plane on the surface of the second shape.
 fn share_face(one: &Manifold, other: &Manifold, slack: f64) -> bool {
-    let height = |it: &Manifold| it.points()[0].position().dot(one.normal()) + it.separation() / 2.0;
-    one.normal().distance(other.normal()) <= tolerance::SAME_FACE && (height(one) - height(other)).abs() <= slack
+    let height =
+        |it: &Manifold| it.points()[0].position().dot(one.normal()) + it.separation() / 2.0;
+    one.normal().distance(other.normal()) <= tolerance::SAME_FACE
+        && (height(one) - height(other)).abs() <= slack
 }
 
 fn nearest<'a>(among: &'a [Manifold], to: &Manifold) -> Option<&'a Manifold> {
     let point = to.points()[0].position();
     let distance = |it: &&Manifold| between_points(it, point).0.distance(point);
-    among.iter().min_by(|one, other| distance(one).total_cmp(&distance(other)))
+    among
+        .iter()
+        .min_by(|one, other| distance(one).total_cmp(&distance(other)))
 }
 
 /// The position and separation at the place between a contact's points that is nearest to a point.
 fn between_points(manifold: &Manifold, point: Vec2) -> (Vec2, f64) {
-    let (first, last) = (manifold.points()[0], manifold.points()[manifold.points().len() - 1]);
+    let (first, last) = (
+        manifold.points()[0],
+        manifold.points()[manifold.points().len() - 1],
+    );
     let span = last.position() - first.position();
     let share = match span.length_squared() {
         0.0 => 0.0,

@@ -34,7 +34,10 @@ impl Solids<'_> {
         body: Image,
         cast: &dyn Fn(Posed<'_>, f64) -> Option<Hit>,
     ) -> Option<Hit> {
-        let (posed, place) = (self.storage.image(body), path.stage(alone.distance, alone.distance));
+        let (posed, place) = (
+            self.storage.image(body),
+            path.stage(alone.distance, alone.distance),
+        );
         let slack = tolerance::band(place.magnitude() + alone.distance + posed.magnitude());
         if self.pieces(body, &Within(place.grown(slack)), 0.0).len() == 1 {
             return Some(alone);
@@ -44,7 +47,10 @@ impl Solids<'_> {
         let (hit, own) = loop {
             // Rounded up to a power of two, so that the pieces along one path share their unions.
             reach = min(2.0 / unit_scale(reach), length + slack);
-            let Some(union) = self.unions.of(&self.pieces(body, path, reach), body, self.storage) else {
+            let Some(union) = self
+                .unions
+                .of(&self.pieces(body, path, reach), body, self.storage)
+            else {
                 return Some(alone);
             };
             let hit = cast(union.posed(), f64::INFINITY)?;
@@ -54,15 +60,25 @@ impl Solids<'_> {
             reach = max(reach, hit.distance);
         };
 
-        let probe = Posed { shape: &Shape::point(), pose: Pose::at(hit.point) };
+        let probe = Posed {
+            shape: &Shape::point(),
+            pose: Pose::at(hit.point),
+        };
         let nearest = narrow::nearest(probe, posed);
         let is_on_body = hit.part == own || nearest.distance <= slack;
         if (hit.distance - alone.distance).abs() > slack {
-            is_on_body.then_some(Hit { part: nearest.parts[1], ..hit })
+            is_on_body.then_some(Hit {
+                part: nearest.parts[1],
+                ..hit
+            })
         } else if hit.normal.distance(alone.normal) <= tolerance::SAME_FACE {
             Some(alone)
         } else {
-            is_on_body.then_some(Hit { normal: hit.normal, point: hit.point, ..alone })
+            is_on_body.then_some(Hit {
+                normal: hit.normal,
+                point: hit.point,
+                ..alone
+            })
         }
     }
 }

@@ -52,9 +52,8 @@ impl Solids<'_> {
         let (storage, mut pieces) = (self.storage, vec![own]);
         let is_welded = |slot: u32| storage.is_welded(slot) && storage.tag(slot).is_fixed();
         let mut visit = |image @ Image { slot, shift }: Image, limit: f64| {
-            let is_near = |bounds: Bounds| {
-                worth_visiting(volume.lower_bound(bounds.shifted(shift)), limit)
-            };
+            let is_near =
+                |bounds: Bounds| worth_visiting(volume.lower_bound(bounds.shifted(shift)), limit);
             let joins = slot == own.slot
                 || (is_welded(slot) && is_welded(own.slot) && !storage.tag(slot).is_sensor());
             if joins && storage.bounds(slot).is_some_and(is_near) && (self.collides)(slot) {
@@ -63,7 +62,8 @@ impl Solids<'_> {
             limit
         };
         let visit: &mut dyn FnMut(Image, f64) -> f64 = &mut visit;
-        self.index.search_images(storage, volume, limit, None, visit);
+        self.index
+            .search_images(storage, volume, limit, None, visit);
         pieces.sort_unstable_by(|one, other| {
             let order = |it: &Image| (it.slot, it.shift.x, it.shift.y);
             (order(one).partial_cmp(&order(other))).expect("shifts are finite")

@@ -52,7 +52,10 @@ impl Unions {
         let slots: Vec<u32> = pieces.iter().map(|piece| piece.slot).collect();
         let kept = self.lock().get(&slots).filter(is_current).cloned();
         let shape = kept.or_else(|| {
-            let children = pieces.iter().map(child).map(|it| (it.pose, it.shape.clone()));
+            let children = pieces
+                .iter()
+                .map(child)
+                .map(|it| (it.pose, it.shape.clone()));
             let (shape, mut kept) = (Shape::compound(children).ok()?, self.lock());
             if kept.len() >= LEAST_KEPT + storage.len() {
                 kept.clear();

@@ -33,14 +33,35 @@ pub enum SnapshotError {
 impl fmt::Display for SnapshotError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::NotASnapshot => f.write_str("the bytes are not a snapshot: they do not start with \"hitgrid\""),
-            Self::Newer { version } => write!(f, "snapshot version {version} is newer than this release of hitgrid reads"),
-            Self::WrongLength { length, expected: None } => {
-                write!(f, "the snapshot is cut short: it ends within its header, after {length} bytes")
+            Self::NotASnapshot => {
+                f.write_str("the bytes are not a snapshot: they do not start with \"hitgrid\"")
             }
-            Self::WrongLength { length, expected: Some(expected) } => {
-                let fault = if length < expected { "is cut short" } else { "is too long" };
-                write!(f, "the snapshot {fault}: it has {length} bytes, and its header says {expected}")
+            Self::Newer { version } => write!(
+                f,
+                "snapshot version {version} is newer than this release of hitgrid reads"
+            ),
+            Self::WrongLength {
+                length,
+                expected: None,
+            } => {
+                write!(
+                    f,
+                    "the snapshot is cut short: it ends within its header, after {length} bytes"
+                )
+            }
+            Self::WrongLength {
+                length,
+                expected: Some(expected),
+            } => {
+                let fault = if length < expected {
+                    "is cut short"
+                } else {
+                    "is too long"
+                };
+                write!(
+                    f,
+                    "the snapshot {fault}: it has {length} bytes, and its header says {expected}"
+                )
             }
             Self::Damaged => f.write_str("the snapshot is damaged: it does not match its checksum"),
             Self::Invalid { cause } => write!(f, "the snapshot is not of a valid world: {cause}"),

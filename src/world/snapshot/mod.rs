@@ -40,12 +40,16 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[must_use]
-    #[allow(clippy::missing_panics_doc, reason = "postcard can write every record into a list")]
+    #[allow(
+        clippy::missing_panics_doc,
+        reason = "postcard can write every record into a list"
+    )]
     pub fn to_bytes(&self) -> Vec<u8> {
         let bytes = postcard::to_extend(&State::of(self), vec![0; HEADER]);
         let mut bytes = bytes.expect("every list of a state has a known length");
         let length = (bytes.len() - HEADER) as u64;
-        bytes[..HEADER].copy_from_slice(&[&MAGIC[..], &VERSION.to_le_bytes(), &length.to_le_bytes()].concat());
+        bytes[..HEADER]
+            .copy_from_slice(&[&MAGIC[..], &VERSION.to_le_bytes(), &length.to_le_bytes()].concat());
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -55,8 +59,11 @@ impl World {
     /// # Errors
     /// If the bytes are not a snapshot, are cut short or damaged, or are from a newer release.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SnapshotError> {
-        let invalid = |cause: &dyn std::fmt::Display| SnapshotError::Invalid { cause: cause.to_string() };
-        let (state, rest): (State, _) = postcard::take_from_bytes(checked_state(bytes)?).map_err(|it| invalid(&it))?;
+        let invalid = |cause: &dyn std::fmt::Display| SnapshotError::Invalid {
+            cause: cause.to_string(),
+        };
+        let (state, rest): (State, _) =
+            postcard::take_from_bytes(checked_state(bytes)?).map_err(|it| invalid(&it))?;
         if !rest.is_empty() {
             return Err(invalid(&"there are bytes after the state"));
         }

@@ -47,7 +47,11 @@ impl State {
         let (storage, mut shapes) = (&world.storage, ShapeTable::default());
         let limit = |count: usize| (count != usize::MAX).then_some(count as u64);
         let mut bodies = Vec::with_capacity(world.len());
-        bodies.extend(world.bodies().map(|it| BodyRecord::new(it, shapes.add(it.shape()))));
+        bodies.extend(
+            world
+                .bodies()
+                .map(|it| BodyRecord::new(it, shapes.add(it.shape()))),
+        );
         let ignored = storage.slots().flat_map(|a| {
             let others = storage.exceptions.ignored(a).iter();
             others.filter(move |&&b| a < b).map(move |&b| [a, b])
@@ -61,7 +65,11 @@ impl State {
             contact_limit: limit(world.contact_limit),
             max_threads: limit(storage.threads.most()),
             shapes: shapes.records,
-            next_ids: storage.next_ids().iter().map(|id| (id.slot(), id.version())).collect(),
+            next_ids: storage
+                .next_ids()
+                .iter()
+                .map(|id| (id.slot(), id.version()))
+                .collect(),
             bodies,
             ignored: ignored.collect(),
             trails,
@@ -70,7 +78,11 @@ impl State {
     }
 
     pub(super) fn into_world(self) -> Result<World, Refusal> {
-        let limit = |count: Option<u64>| count.and_then(|it| it.try_into().ok()).unwrap_or(usize::MAX);
+        let limit = |count: Option<u64>| {
+            count
+                .and_then(|it| it.try_into().ok())
+                .unwrap_or(usize::MAX)
+        };
         let mut world = (World::new().with_period(self.period)?)
             .with_contact_margin(self.margin)?
             .with_contact_limit(limit(self.contact_limit))
@@ -79,10 +91,16 @@ impl State {
             world = world.with_cell_size(hint)?;
         }
 
-        let next_ids: Vec<_> = self.next_ids.iter().map(|&(slot, version)| BodyId::new(slot, version)).collect();
+        let next_ids: Vec<_> = self
+            .next_ids
+            .iter()
+            .map(|&(slot, version)| BodyId::new(slot, version))
+            .collect();
         let ids = self.ids(&next_ids)?;
         let user_data = self.bodies.iter().map(|it| it.user_data);
-        world.storage.restore_slots(ids.iter().copied().zip(user_data), &next_ids)?;
+        world
+            .storage
+            .restore_slots(ids.iter().copied().zip(user_data), &next_ids)?;
         let shapes = build_shapes(self.shapes)?;
         for (id, record) in ids.into_iter().zip(self.bodies) {
             let body = record.completed(Body::new(shape_at(&shapes, record.shape)?, record.pose));
@@ -91,7 +109,9 @@ impl State {
             world.note_insertion(id.slot());
         }
         // The next step must end the touches of removed bodies, even if no body is left.
-        next_ids.iter().for_each(|id| world.note_insertion(id.slot()));
+        next_ids
+            .iter()
+            .for_each(|id| world.note_insertion(id.slot()));
 
         let id_in = |world: &World, slot: u32| {
             let tag = world.storage.headers.get(slot as usize).map(|it| it.tag());
@@ -117,23 +137,36 @@ impl State {
         let mut is_free = vec![true; slots + 1];
         is_free[0] = false;
         for id in next_ids {
-            let was_free = is_free.get_mut(id.slot() as usize).is_some_and(std::mem::take);
+            let was_free = is_free
+                .get_mut(id.slot() as usize)
+                .is_some_and(std::mem::take);
             require(was_free, "a vacant slot is repeated or out of range")?;
         }
         let slots = (0..=slots as u32).filter(|&slot| is_free[slot as usize]);
-        Ok(slots.zip(&self.bodies).map(|(slot, it)| BodyId::new(slot, it.version)).collect())
+        Ok(slots
+            .zip(&self.bodies)
+            .map(|(slot, it)| BodyId::new(slot, it.version))
+            .collect())
     }
 }
 
 impl BodyRecord {
     fn new(body: BodyRef<'_>, shape: u32) -> Self {
-        let flags = [body.is_fixed(), body.is_sensor(), !body.is_enabled(), body.is_bullet(), body.is_welded()];
+        let flags = [
+            body.is_fixed(),
+            body.is_sensor(),
+            !body.is_enabled(),
+            body.is_bullet(),
+            body.is_welded(),
+        ];
         let filter = Some(body.filter()).filter(|&it| it != Filter::ALL);
         Self {
             version: body.id().version(),
             shape,
             pose: body.pose(),
-            flags: flags.into_iter().rfold(0, |bits, flag| bits << 1 | u8::from(flag)),
+            flags: flags
+                .into_iter()
+                .rfold(0, |bits, flag| bits << 1 | u8::from(flag)),
             filter: filter.map(|it| [it.membership(), !it.mask()]),
             user_data: body.user_data(),
             owner: body.owner(),
@@ -142,9 +175,12 @@ impl BodyRecord {
 
     /// Adds the rest to a body that has its shape and pose.
     fn completed(&self, body: Body) -> Body {
-        let [fixed, sensor, disabled, bullet, welded] = std::array::from_fn(|bit| self.flags >> bit & 1 == 1);
+        let [fixed, sensor, disabled, bullet, welded] =
+            std::array::from_fn(|bit| self.flags >> bit & 1 == 1);
         Body {
-            filter: (self.filter).map_or(Filter::ALL, |[membership, unmasked]| Filter::new(membership, !unmasked)),
+            filter: (self.filter).map_or(Filter::ALL, |[membership, unmasked]| {
+                Filter::new(membership, !unmasked)
+            }),
             user_data: self.user_data,
             owner: self.owner,
             fixed,

@@ -36,18 +36,31 @@ impl Past {
     pub(super) fn of(world: &World) -> Self {
         let (history, mut removed) = (&world.history, BTreeMap::new());
         let (mut touches, mut last) = (Vec::with_capacity(history.latest.len()), 0);
-        let previous = if history.quiet { &history.latest } else { &history.previous };
-        previous.compare(&history.latest, |Touch { pair: Overlap { a, b }, sensor }, [was, is]| {
-            for id in [a, b].into_iter().filter(|&id| !world.contains(id)) {
-                removed.insert(id, history.user_data_of_removed(id).unwrap_or(0));
-            }
-            touches.push(TouchRecord {
-                a: a.slot() - std::mem::replace(&mut last, a.slot()),
-                b: b.slot() - a.slot(),
-                versions: [a.version(), b.version()],
-                flags: (u8::from(sensor) * SENSOR) | (u8::from(was) * AT_PREVIOUS_STEP) | (u8::from(is) * AT_LATEST_STEP),
-            });
-        });
+        let previous = if history.quiet {
+            &history.latest
+        } else {
+            &history.previous
+        };
+        previous.compare(
+            &history.latest,
+            |Touch {
+                 pair: Overlap { a, b },
+                 sensor,
+             },
+             [was, is]| {
+                for id in [a, b].into_iter().filter(|&id| !world.contains(id)) {
+                    removed.insert(id, history.user_data_of_removed(id).unwrap_or(0));
+                }
+                touches.push(TouchRecord {
+                    a: a.slot() - std::mem::replace(&mut last, a.slot()),
+                    b: b.slot() - a.slot(),
+                    versions: [a.version(), b.version()],
+                    flags: (u8::from(sensor) * SENSOR)
+                        | (u8::from(was) * AT_PREVIOUS_STEP)
+                        | (u8::from(is) * AT_LATEST_STEP),
+                });
+            },
+        );
         let removed = removed.into_iter().collect();
         Self { touches, removed }
     }
@@ -56,21 +69,45 @@ impl Past {
         let removed = BTreeMap::from_iter(self.removed);
         // Events make no difference between a struck pair and any other.
         let (mut previous, mut latest, mut slot) = (Touches::default(), Touches::default(), 0u32);
-        for TouchRecord { a, b, versions, flags } in self.touches {
+        for TouchRecord {
+            a,
+            b,
+            versions,
+            flags,
+        } in self.touches
+        {
             slot = slot.saturating_add(a);
             let other = slot.saturating_add(b);
-            require(slot < other && (other as usize) < world.storage.slot_count(), "a touch names a slot that is out of range")?;
-            let (a, b) = (BodyId::new(slot, versions[0]), BodyId::new(other, versions[1]));
-            let touch = Touch { pair: Overlap { a, b }, sensor: flags & SENSOR != 0 };
-            previous.struck.extend((flags & AT_PREVIOUS_STEP != 0).then_some(touch));
-            latest.struck.extend((flags & AT_LATEST_STEP != 0).then_some(touch));
+            require(
+                slot < other && (other as usize) < world.storage.slot_count(),
+                "a touch names a slot that is out of range",
+            )?;
+            let (a, b) = (
+                BodyId::new(slot, versions[0]),
+                BodyId::new(other, versions[1]),
+            );
+            let touch = Touch {
+                pair: Overlap { a, b },
+                sensor: flags & SENSOR != 0,
+            };
+            previous
+                .struck
+                .extend((flags & AT_PREVIOUS_STEP != 0).then_some(touch));
+            latest
+                .struck
+                .extend((flags & AT_LATEST_STEP != 0).then_some(touch));
             for id in [a, b] {
                 if let Some(&user_data) = removed.get(&id) {
-                    world.history.restore_removal(id, user_data, flags & AT_LATEST_STEP != 0);
+                    world
+                        .history
+                        .restore_removal(id, user_data, flags & AT_LATEST_STEP != 0);
                 }
             }
         }
-        require(previous.struck.is_sorted() && latest.struck.is_sorted(), "the touches are not sorted")?;
+        require(
+            previous.struck.is_sorted() && latest.struck.is_sorted(),
+            "the touches are not sorted",
+        )?;
         (world.history.previous, world.history.latest) = (Arc::new(previous), Arc::new(latest));
         Ok(())
     }

@@ -157,7 +157,13 @@ struct Sweep<'a> {
 }
 
 /// Appends every impact, in order of time, unless they pass the quota.
-pub(super) fn sweep(storage: &Storage, index: &Index, unions: &Unions, quota: &Quota, touches: &mut Touches) {
+pub(super) fn sweep(
+    storage: &Storage,
+    index: &Index,
+    unions: &Unions,
+    quota: &Quota,
+    touches: &mut Touches,
+) {
     let traffic = Traffic::new(storage);
     let is_busy = traffic.drift > 0.0 || !traffic.far.is_empty();
     let mut flights = Vec::with_capacity(storage.bullets.len());
@@ -228,7 +234,10 @@ impl Sweep<'_> {
         let direction = flight.translation.normalized().unwrap_or(Vec2::X);
         let path = Along::new(flight.bounds.grown(self.traffic.drift), direction);
         let mut slots = smallvec::SmallVec::<[u32; 32]>::new();
-        let (filter, length) = (self.storage.filter(flight.slot), flight.translation.length());
+        let (filter, length) = (
+            self.storage.filter(flight.slot),
+            flight.translation.length(),
+        );
         let interest = (!self.storage.filters.is_empty()).then_some(Interest::Partners(filter));
         self.index
             .search(self.storage, &path, length, interest, |slot, limit| {
@@ -269,36 +278,66 @@ impl Sweep<'_> {
         let (filter, period) = (self.storage.filter(body.slot), &self.storage.period);
         for class in (self.classes.iter()).filter(|class| class.filters.allows(filter)) {
             let tree = class.tree.get_or_init(|| {
-                let bounds = |&position: &usize| period.cover(self.flights[position].swept_bounds());
+                let bounds =
+                    |&position: &usize| period.cover(self.flights[position].swept_bounds());
                 Tree::new(&class.flights.iter().map(bounds).collect::<Vec<_>>())
             });
-            tree.search(0.0, meeting(period.cover(body.swept_bounds())), |item, limit| {
-                visit(&self.flights[class.flights[item as usize]]);
-                limit
-            });
+            tree.search(
+                0.0,
+                meeting(period.cover(body.swept_bounds())),
+                |item, limit| {
+                    visit(&self.flights[class.flights[item as usize]]);
+                    limit
+                },
+            );
         }
     }
 
     fn impact_on_moved(&self, flight: &Flight<'_>, target: &Flight<'_>) -> Option<Impact> {
         // Paths often cross where the bodies are never there at once. Their relative motion tells.
         let by = flight.translation - target.translation;
-        let slack = tolerance::band(flight.translation.magnitude() + target.translation.magnitude());
-        let path = Along::new(flight.bounds.grown(slack), by.normalized().unwrap_or(Vec2::X));
+        let slack =
+            tolerance::band(flight.translation.magnitude() + target.translation.magnitude());
+        let path = Along::new(
+            flight.bounds.grown(slack),
+            by.normalized().unwrap_or(Vec2::X),
+        );
         let hit = |shift: Vec2| query::impact(flight.moving, target.moving.translated(shift));
-        self.earliest(flight, (&path, by.length()), (target.slot, target.bounds), hit)
+        self.earliest(
+            flight,
+            (&path, by.length()),
+            (target.slot, target.bounds),
+            hit,
+        )
     }
 
     fn impact_on_still(&self, flight: &Flight<'_>, slot: u32) -> Option<Impact> {
-        let Self { storage, index, unions, .. } = *self;
+        let Self {
+            storage,
+            index,
+            unions,
+            ..
+        } = *self;
         let collides = &|other| storage.allows(flight.slot, other);
-        let solids = Solids { storage, index, unions, collides };
-        let path = Along::new(flight.bounds, flight.translation.normalized().unwrap_or(Vec2::X));
+        let solids = Solids {
+            storage,
+            index,
+            unions,
+            collides,
+        };
+        let path = Along::new(
+            flight.bounds,
+            flight.translation.normalized().unwrap_or(Vec2::X),
+        );
         let path = (&path, flight.translation.length());
-        let cast = |still: Posed<'_>, _| query::impact(flight.moving, Moving::to(still, still.pose));
+        let cast =
+            |still: Posed<'_>, _| query::impact(flight.moving, Moving::to(still, still.pose));
         let hit = |shift: Vec2| solids.hit(path, Image { slot, shift }, f64::INFINITY, cast);
         match storage.bounds(slot) {
             Some(bounds) => self.earliest(flight, path, (slot, bounds), hit),
-            None if storage.may_pair(flight.slot, slot) => Some(self.impact(flight, slot, hit(Vec2::ZERO)?)),
+            None if storage.may_pair(flight.slot, slot) => {
+                Some(self.impact(flight, slot, hit(Vec2::ZERO)?))
+            }
             None => None,
         }
     }

@@ -141,7 +141,10 @@ impl World {
         let mut stats = phase!("contacts", phase.run(last.effort, testers, &mut report));
         if !storage.bullets.is_empty() {
             let touches = &mut report.touches;
-            phase!("bullets", bullets::sweep(storage, index, unions, &quota, touches));
+            phase!(
+                "bullets",
+                bullets::sweep(storage, index, unions, &quota, touches)
+            );
         }
         let reuse = &mut scratch.reuse;
         quota.add(phase!("contacts", reuse.plan(history, &report, changes)));

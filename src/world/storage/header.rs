@@ -63,7 +63,12 @@ impl Header {
 /// Whether the circles of two headers may meet, and whether they surely do. `reach` is the sum of
 /// their radii and any margin. `other` is taken at its image after a `shift`, if there is one.
 #[inline(always)]
-pub(crate) fn circles_meet<R: Real>(one: Xy<R>, other: Xy<R>, shift: Option<Xy<R>>, reach: R) -> [R::Mask; 2] {
+pub(crate) fn circles_meet<R: Real>(
+    one: Xy<R>,
+    other: Xy<R>,
+    shift: Option<Xy<R>>,
+    reach: R,
+) -> [R::Mask; 2] {
     // Unpadded, the circles would lose boxes that touch corner to corner. If the two are near, this
     // magnitude bounds the coordinates of each.
     let (mut offset, mut magnitude) = (other - one, one.taxicab() + reach + reach);

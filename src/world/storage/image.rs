@@ -33,14 +33,20 @@ impl Storage {
     #[inline(always)]
     pub(crate) fn found<T>(&self, Image { slot, shift }: Image, details: T) -> Found<T> {
         let body = self.id(slot);
-        Found { body, shift, details }
+        Found {
+            body,
+            shift,
+            details,
+        }
     }
 
     /// Padded for rounding. A line or half-plane has none.
     #[inline]
     pub(crate) fn bounds(&self, slot: u32) -> Option<Bounds> {
         match self.tag(slot).kind() {
-            kind if kind <= Kind::Rectangle => Some(self.colliders[slot as usize].bounds(kind, 0.0)),
+            kind if kind <= Kind::Rectangle => {
+                Some(self.colliders[slot as usize].bounds(kind, 0.0))
+            }
             _ => self.posed(slot).loose_bounds(),
         }
     }

@@ -25,14 +25,21 @@ impl Storage {
         let slots = 1..self.slot_count();
         let mut keys: Vec<_> = slots.map(|_| self.user_data.insert(0)).collect();
         keys.sort_unstable_by_key(|&key| std::cmp::Reverse(id_of(key)));
-        keys.into_iter().for_each(|key| _ = self.user_data.remove(key));
+        keys.into_iter()
+            .for_each(|key| _ = self.user_data.remove(key));
     }
 
     /// The ids that the vacant slots will give, in the order that they will.
     #[cfg(feature = "serde")]
     pub(crate) fn next_ids(&self) -> Vec<BodyId> {
         let mut trial = None;
-        let next = |_| id_of(trial.get_or_insert_with(|| self.user_data.clone()).insert(0));
+        let next = |_| {
+            id_of(
+                trial
+                    .get_or_insert_with(|| self.user_data.clone())
+                    .insert(0),
+            )
+        };
         (1 + self.len()..self.slot_count()).map(next).collect()
     }
 
@@ -76,6 +83,9 @@ mod tests {
         map.remove(keys[0]);
         map.remove(keys[2]);
         let again = [(); 3].map(|()| id_of(map.insert(())));
-        assert_eq!(again, [(3, 3), (1, 3), (4, 1)].map(|(slot, version)| BodyId::new(slot, version)));
+        assert_eq!(
+            again,
+            [(3, 3), (1, 3), (4, 1)].map(|(slot, version)| BodyId::new(slot, version))
+        );
     }
 }

@@ -121,10 +121,16 @@ impl Candidates {
         let slots = storage.slot_count();
         phase!("candidates", {
             let is_whole = self.pairs.is_empty();
-            let fresh = if is_whole { &mut self.pairs } else { &mut scratch.fresh };
+            let fresh = if is_whole {
+                &mut self.pairs
+            } else {
+                &mut scratch.fresh
+            };
             sort_bins(runs, binning, slots, sorters, fresh);
             if !storage.exceptions.is_empty() {
-                let kept = compact(fresh, |pair| !storage.exceptions.excludes(pair.a(), pair.b()));
+                let kept = compact(fresh, |pair| {
+                    !storage.exceptions.excludes(pair.a(), pair.b())
+                });
                 fresh.truncate(kept);
             }
             if !is_whole {

@@ -178,7 +178,12 @@ impl Batches {
                 let manifold = group.manifold(lane, self.routes[index].swapped);
                 let (a, b) = (pair.a, pair.b);
                 let shift = storage.nearest_shift(a.slot(), b.slot());
-                *contact = Contact { a, b, manifold, shift };
+                *contact = Contact {
+                    a,
+                    b,
+                    manifold,
+                    shift,
+                };
             }
             written += 1;
         }

@@ -69,7 +69,11 @@ impl Survivors {
 
     fn single_out_welded(&mut self, storage: &Storage) {
         for index in 0..self.len {
-            if self.tags(index).iter().any(|tag| storage.is_welded(tag.id().slot())) {
+            if self
+                .tags(index)
+                .iter()
+                .any(|tag| storage.is_welded(tag.id().slot()))
+            {
                 self.undecided += usize::from(!self.is_undecided(index));
                 self.a[index] |= UNDECIDED;
                 self.b[index] = self.b[index] & !Tag::KIND | ALONE;

@@ -75,7 +75,10 @@ fn write_contacts_with<S: Simd>(
         for first in (0..pairs.len()).step_by(lanes) {
             let [a, mut b] = gathered.lanes(simd, first);
             if storage.has_wrapped {
-                let (shift, zero) = (storage.period.shift(b.center - a.center), a.radius.splat(0.0));
+                let (shift, zero) = (
+                    storage.period.shift(b.center - a.center),
+                    a.radius.splat(0.0),
+                );
                 b.center = b.center + shift;
                 (shift + Xy::new(zero, zero)).store(&mut shifts[first..first + lanes]);
             }

@@ -29,7 +29,12 @@ impl Output<'_> {
             for image @ Image { shift, .. } in storage.images_near(a.slot(), b.slot()) {
                 for manifold in self.collide(a.slot(), image) {
                     self.report.touches.solid.push(pair);
-                    self.report.contacts.push(Contact { a, b, manifold, shift });
+                    self.report.contacts.push(Contact {
+                        a,
+                        b,
+                        manifold,
+                        shift,
+                    });
                 }
             }
         } else if storage.touch(a.slot(), b.slot()) {
@@ -42,7 +47,12 @@ impl Output<'_> {
 
     #[inline(always)]
     fn collide(&self, a: u32, b: Image) -> Manifolds {
-        let Phase { storage, index, unions, .. } = *self.phase;
+        let Phase {
+            storage,
+            index,
+            unions,
+            ..
+        } = *self.phase;
         let (posed_a, posed_b, margin) = (storage.posed(a), storage.image(b), storage.margin);
         let alone = narrow::collide(posed_a, posed_b, margin);
         if !storage.may_have_seams() {
@@ -51,8 +61,14 @@ impl Output<'_> {
         let is_first_fixed = storage.tag(a).is_fixed();
         let moving = if is_first_fixed { b.slot } else { a };
         let collides = &|slot| storage.allows(moving, slot);
-        let solids = Solids { storage, index, unions, collides };
-        let flipped = |list: &[Manifold]| -> Manifolds { list.iter().map(|it| it.flipped()).collect() };
+        let solids = Solids {
+            storage,
+            index,
+            unions,
+            collides,
+        };
+        let flipped =
+            |list: &[Manifold]| -> Manifolds { list.iter().map(|it| it.flipped()).collect() };
         let corrected = match is_first_fixed {
             true => (solids.corrected_contacts(&flipped(&alone), posed_b, Image::of(a), margin))
                 .map(|list| flipped(&list)),
