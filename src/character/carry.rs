@@ -58,11 +58,13 @@ impl Walker<'_> {
         let origin = self.obstacles.origin;
         let ride = memory.foothold.and_then(|foothold| {
             let ground = world.body(foothold.body).filter(|it| it.is_enabled())?;
-            let ride = memory.drift(ground.id(), ground.pose(), origin + foothold.anchor)?;
+            let center = ground.pose().apply(ground.shape().bounding_circle().center);
+            let to_image = world.wrapping().shift((origin - center).into()).vec2();
+            let ride = memory.drift(ground, origin + foothold.anchor + to_image)?;
             Some((ground.id(), ride))
         });
         let others = self.obstacles.bodies.iter().filter_map(|&(body, pose)| {
-            let drift = memory.drift(body.id(), pose, origin)?;
+            let drift = memory.drift(body, origin - (pose.position() - body.pose().position()))?;
             // What has come from farther off was teleported, and swept nothing on its way.
             let has_swept = drift.magnitude() <= 2.0 * WATCH * self.size
                 && !self.obstacles.is_buried(body, pose, drift);

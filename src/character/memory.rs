@@ -45,21 +45,14 @@ impl Memory {
             true => walker.overlapped(|_| true),
             false => Default::default(),
         };
-        let neighbor = |&(body, pose): &(BodyRef<'_>, Pose)| match crushing.contains(&body.id()) {
+        let neighbor = |&(body, _): &(BodyRef<'_>, Pose)| match crushing.contains(&body.id()) {
             true => Some((body.id(), earlier?.pose_of(body.id())?)),
-            false => Some((body.id(), pose)),
+            false => Some((body.id(), body.pose())),
         };
-        Self {
-            body,
-            position,
-            foothold,
-            neighbors: walker
-                .obstacles
-                .bodies
-                .iter()
-                .filter_map(neighbor)
-                .collect(),
-        }
+        let mut neighbors = Vec::from_iter(walker.obstacles.bodies.iter().filter_map(neighbor));
+        // A periodic world may show several images of one.
+        neighbors.dedup_by_key(|it| it.0);
+        Self { body, position, foothold, neighbors }
     }
 
     /// A body that the caller has moved by more than its size was teleported.
@@ -76,9 +69,10 @@ impl Memory {
         Some(self.neighbors[index.ok()?].1)
     }
 
-    /// How far a point would have gone, had it been fixed to a body that has moved to `pose`.
-    pub(super) fn drift(&self, body: BodyId, pose: Pose, point: Vec2) -> Option<Vec2> {
-        let old = self.pose_of(body).filter(|&old| old != pose)?;
+    /// How far a point would have gone, had it been fixed to a body that has moved.
+    pub(super) fn drift(&self, body: BodyRef<'_>, point: Vec2) -> Option<Vec2> {
+        let pose = body.pose();
+        let old = self.pose_of(body.id()).filter(|&old| old != pose)?;
         let (arm, shift) = (point - old.position(), pose.position() - old.position());
         Some(match pose.rot() == old.rot() {
             true => shift,

@@ -6,7 +6,7 @@
 //! ```
 
 use super::lanes::{INTEGER_SHIFT, Real, Xy};
-use super::{Bounds, MAX_COORDINATE, Vec2, check, min, tolerance};
+use super::{Bounds, MAX_COORDINATE, Vec2, check, max, min, tolerance};
 use crate::error::Result;
 
 /// So many periods from the origin, the rounding band is a few hundredths of a period.
@@ -134,13 +134,11 @@ impl Period {
         })
     }
 
-    /// A box of at most two periods that meets the same bodies.
+    /// A part of a box that meets the same bodies: at most two periods, as near the origin as it gets.
     pub(crate) fn narrowed(&self, bounds: Bounds) -> Bounds {
-        self.along_each_axis(bounds, |[min, max], length| {
-            match max - min > 2.0 * length {
-                true => [-0.5 * length, 1.5 * length],
-                false => [min, max],
-            }
+        self.along_each_axis(bounds, |[low, high], length| {
+            let start = max(min(-0.5 * length, high - 2.0 * length), low);
+            [start, min(start + 2.0 * length, high)]
         })
     }
 

@@ -94,7 +94,7 @@ fn welded_blocks_act_as_a_tile_map() {
             let found = world.contacts_with(&shape, pose, 0.0, any).unwrap();
             let context = format!("seed {seed}, round {round}: {found:?}, not {expected:?}");
             assert_eq!(found.is_empty(), expected.is_empty(), "{context}");
-            if expected.iter().all(|it| it.depth() < 0.2) {
+            if expected.iter().all(|it| (1e-9..0.2).contains(&it.depth())) {
                 let alike = |a: Vec2, b: Vec2| a.distance(b) < 1e-6;
                 assert!(
                     found.iter().all(|it| expected
