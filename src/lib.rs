@@ -25,7 +25,8 @@
 //! | Learn only which bodies touch | [`World::step_pairs`] |
 //! | Learn when bodies start and stop touching | [`World::events`] |
 //! | Cast rays and shapes, or find what is near | [`World::cast_ray`], [`World::nearest`] |
-//! | Move a character | [`Mover`] |
+//! | Move a character | [`Character`], [`Mover`] |
+//! | Wrap the world, or keep data for each contact | [`World::with_period`], [`ContactStore`] |
 //! | Ask about two shapes, with no world | [`query`] |
 //! | Work on plain coordinates | [`geometry`] |
 //! | See what is going on | [`draw`] |
@@ -36,6 +37,7 @@
 //! |---|---|
 //! | `parallel` (default) | Large steps run on rayon. Results are the same without it. |
 //! | `serde` | Scene files, snapshots as bytes, and serde for the value types |
+//! | `tiled`, `ldtk` | The module `level`, which loads those editors' files |
 //! | `tracing` | A span for each phase of a step |
 //! | `mint`, `glam027`, `glam033`, `glam034` | Conversions for [`Vec2`] |
 #![forbid(unsafe_code)]
@@ -48,6 +50,8 @@ mod error;
 pub mod geometry;
 mod grid;
 mod interop;
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
+pub mod level;
 mod math;
 mod mover;
 mod narrow;

@@ -1,4 +1,5 @@
 //! Draws hitgrid's debug marks with macroquad, with y up.
+#![allow(dead_code, reason = "each example uses only some of it")]
 
 use hitgrid::draw::{Drawing, Subject};
 use hitgrid::{Bounds, Vec2};
@@ -84,4 +85,20 @@ fn color_of(subject: Subject) -> mq::Color {
         Subject::ContactPoint | Subject::ContactNormal => mq::RED,
         _ => mq::DARKGRAY,
     }
+}
+
+/// Runs a game at 60 frames a second, whatever the screen's rate.
+#[derive(Default)]
+pub struct Clock(f32);
+
+impl Clock {
+    pub fn frames_due(&mut self) -> u32 {
+        self.0 = (self.0.fract() + 60.0 * mq::get_frame_time()).min(15.0);
+        self.0 as u32
+    }
+}
+
+/// From -1 for the left arrow to 1 for the right.
+pub fn run_key() -> f64 {
+    f64::from(mq::is_key_down(mq::KeyCode::Right)) - f64::from(mq::is_key_down(mq::KeyCode::Left))
 }

@@ -1,4 +1,4 @@
-//! A tile map, slopes, a one-way platform, coins, bullets and move-and-slide.
+//! A level from Tiled with slopes, a one-way platform and coins, a character, and bullets.
 //!
 //!     cargo run --release --example platformer
 //!     cargo run --release --example platformer -- --replay examples/platformer/walkthrough.txt
@@ -15,9 +15,7 @@ use hitgrid::draw::{Drawing, Options};
 use macroquad::prelude as mq;
 
 use game::{Game, Input};
-use screen::Screen;
-
-const SECONDS_PER_FRAME: f32 = 1.0 / 60.0;
+use screen::{Clock, Screen};
 
 fn main() {
     match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
@@ -49,18 +47,14 @@ fn replay_file(path: &str) -> Result<(), Box<dyn Error>> {
 }
 
 async fn play() -> Result<(), Box<dyn Error>> {
-    let (mut game, mut input, mut owed) = (Game::new()?, Input::default(), 0.0);
+    let (mut game, mut input, mut clock) = (Game::new()?, Input::default(), Clock::default());
     while !mq::is_key_pressed(mq::KeyCode::Escape) {
-        let held = |key| f64::from(u8::from(mq::is_key_down(key)));
-        input.run = held(mq::KeyCode::Right) - held(mq::KeyCode::Left);
+        input.run = screen::run_key();
         input.jump = mq::is_key_down(mq::KeyCode::Up);
         input.fire |= mq::is_key_pressed(mq::KeyCode::Space);
-        // The game runs at a fixed rate, whatever the screen's.
-        owed = (owed + mq::get_frame_time()).min(0.25);
-        while owed >= SECONDS_PER_FRAME {
+        for _ in 0..clock.frames_due() {
             game.advance(input)?;
             input.fire = false;
-            owed -= SECONDS_PER_FRAME;
         }
 
         let screen = Screen::showing(Bounds::new([-2.0, -2.0], [32.0, 12.0]));

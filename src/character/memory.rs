@@ -52,7 +52,12 @@ impl Memory {
         let mut neighbors = Vec::from_iter(walker.obstacles.bodies.iter().filter_map(neighbor));
         // A periodic world may show several images of one.
         neighbors.dedup_by_key(|it| it.0);
-        Self { body, position, foothold, neighbors }
+        Self {
+            body,
+            position,
+            foothold,
+            neighbors,
+        }
     }
 
     /// A body that the caller has moved by more than its size was teleported.

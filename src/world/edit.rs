@@ -167,6 +167,11 @@ impl World {
         Ok(())
     }
 
+    #[cfg(any(feature = "tiled", feature = "ldtk"))]
+    pub(crate) fn check_room(&self, bodies: usize) -> Result<()> {
+        self.storage.check_room(bodies)
+    }
+
     /// Whether a body may have this shape, at a pose that has been checked.
     #[inline]
     pub(crate) fn check(&self, shape: &Shape, pose: Pose, fixed: bool) -> Result<()> {

@@ -165,13 +165,17 @@ impl Storage {
         self.user_data[key_of(self.id(slot))]
     }
 
-    pub(super) fn insert(&mut self, body: Body) -> Result<BodyId> {
-        if self.len() == MOST_BODIES {
-            return Err(Error::TooMany {
-                name: "bodies",
-                limit: MOST_BODIES,
-            });
+    #[inline]
+    pub(super) fn check_room(&self, bodies: usize) -> Result<()> {
+        let (name, limit) = ("bodies", MOST_BODIES);
+        match bodies <= limit - self.len() {
+            true => Ok(()),
+            false => Err(Error::TooMany { name, limit }),
         }
+    }
+
+    pub(super) fn insert(&mut self, body: Body) -> Result<BodyId> {
+        self.check_room(1)?;
         if self.len() == self.user_data.capacity() {
             // Left alone it would double, where the other arrays grow by an eighth.
             let mut roomier = SlotMap::with_capacity(self.len() + self.len() / 8 + 64);
