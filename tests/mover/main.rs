@@ -4,5 +4,6 @@
 mod common;
 mod push;
 mod rules;
+mod sides;
 mod stage;
 mod walks;

@@ -15,6 +15,5 @@ mod periodic;
 mod reports;
 mod same_bits;
 mod sequences;
-mod snapshots;
 mod store;
 mod threads;

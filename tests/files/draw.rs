@@ -97,3 +97,31 @@ fn a_world_of_no_size_still_has_a_view() -> Result<(), Error> {
     }
     Ok(())
 }
+
+#[test]
+fn a_periodic_world_is_drawn_as_one_period_with_its_images() {
+    let mut world = World::new().with_period([Some(10.0), Some(8.0)]).unwrap();
+    world
+        .insert(Body::new(
+            Shape::circle(1.0).unwrap(),
+            Pose::at([-29.5, 84.0]),
+        ))
+        .unwrap();
+    let drawing = Drawing::new(&world, &[], Options::new());
+    assert!(
+        drawing
+            .circles()
+            .iter()
+            .map(|it| it.center())
+            .eq([[0.5, 4.0], [10.5, 4.0]].map(Vec2::from))
+    );
+    assert_eq!(
+        drawing
+            .lines()
+            .iter()
+            .filter(|it| it.subject() == Subject::Period)
+            .count(),
+        4
+    );
+    assert!(drawing.view().size().x < 11.0);
+}

@@ -4,7 +4,7 @@
 use hitgrid::{Body, Error, Filter, Pose, Rot, Scene, Shape, World};
 
 /// Every later release must load this file as it stands.
-const VERSION_1: &str = include_str!("fixtures/scene-v1.json");
+const VERSION_1: &str = include_str!("../fixtures/scene-v1.json");
 
 #[test]
 fn version_1_loads_to_the_right_values() -> Result<(), Error> {
@@ -185,5 +185,57 @@ fn a_newer_version_is_named_before_any_other_fault() {
 fn a_file_cut_short_is_refused() {
     for length in 0..VERSION_1.trim_end().len() {
         assert!(Scene::from_json(&VERSION_1[..length]).is_err());
+    }
+}
+
+#[test]
+fn periods_owners_welds_and_ignored_pairs_are_saved() {
+    let text = r#"{"version": 1, "period": [10, null], "ignored": [[2, 1]], "bodies": [
+        {"kind": "rectangle", "width": 10, "height": 1, "fixed": true, "welded": true, "owner": 3},
+        {"kind": "circle", "radius": 1, "position": [0.5, 0], "owner": "3"},
+        {"kind": "circle", "radius": 1, "position": [19.5, 0.2e1]},
+        {"kind": "circle", "radius": 1, "position": [29, 3], "user_data": 1e3, "mask": "18446744073709551615"}
+    ]}"#;
+    let scene = Scene::from_json(text).unwrap();
+    let mut world = scene.to_world().unwrap();
+    assert!(
+        world
+            .step()
+            .iter()
+            .map(|it| (it.a().index(), it.b().index(), it.shift().x))
+            .eq([(2, 3, -10.0)])
+    );
+    assert_eq!(scene.bodies()[3].user_data(), 1000);
+    assert_eq!(
+        Scene::from_json(Scene::from_world(&world).to_json()).unwrap(),
+        scene
+    );
+
+    for (from, to, cause) in [
+        (
+            "\"18446744073709551615\"",
+            "18446744073709552000",
+            "as JavaScript does",
+        ),
+        (
+            "\"18446744073709551615\"",
+            "1.8446744073709552e19",
+            "as JavaScript does",
+        ),
+        ("1e3", "1e-3", "expected a whole number"),
+        ("\"3\"}", "3, }", "body 1: not valid JSON: a trailing comma"),
+        ("}\n    ]}", "},\n    ]}", "a trailing comma"),
+        (
+            "[10, null]",
+            "[1.5, null]",
+            "body 1: the bounding circle of a moving body is too large",
+        ),
+        ("[10, null]", "[0, null]", "the period is 0"),
+        ("[[2, 1]]", "[[2, 4]]", "there is no body 4"),
+    ] {
+        let error = Scene::from_json(text.replace(from, to))
+            .unwrap_err()
+            .to_string();
+        assert!(error.contains(cause), "{error}");
     }
 }

@@ -1,16 +1,11 @@
 //! The platformer example, played from scripts.
-#![allow(dead_code, reason = "the example's window uses the rest")]
 
-#[path = "../examples/platformer/game.rs"]
-mod game;
-#[path = "../examples/platformer/replay.rs"]
-mod replay;
-
-use game::SKIN;
 use hitgrid::Vec2;
-use replay::replay;
 
-const WALKTHROUGH: &str = include_str!("../examples/platformer/walkthrough.txt");
+use crate::game::SKIN;
+use crate::replay::replay;
+
+const WALKTHROUGH: &str = include_str!("../../examples/platformer/walkthrough.txt");
 
 /// The player is 0.6 wide and 1 tall, and keeps a skin from the wall on its right and the floor.
 #[track_caller]

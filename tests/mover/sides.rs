@@ -1,0 +1,99 @@
+//! Keeping to one side, supports, and moves with no body or no slide.
+
+use hitgrid::{Body, BodyId, Mover, Part, Pose, Shape, Vec2, World};
+
+fn scene(
+    walls: impl IntoIterator<Item = (Shape, [f64; 2])>,
+    at: [f64; 2],
+) -> (World, Vec<BodyId>, BodyId) {
+    let mut world = World::new();
+    let walls = walls
+        .into_iter()
+        .map(|(shape, at)| world.insert(Body::fixed(shape, Pose::at(at))).unwrap())
+        .collect();
+    let body = world
+        .insert(Body::new(Shape::rectangle(0.8, 1.8).unwrap(), Pose::at(at)))
+        .unwrap();
+    (world, walls, body)
+}
+
+fn mover() -> Mover<'static> {
+    Mover::new(0.01).unwrap()
+}
+
+#[test]
+fn push_out_keeps_to_the_side_that_the_body_came_from() {
+    let tiles = Shape::tiles([1.0, 1.0], (-9..9).map(|y| [0, y])).unwrap();
+    for wall in [
+        (Shape::rectangle(1.0, 18.0).unwrap(), [0.5, 0.0]),
+        (tiles, [0.0, 0.0]),
+    ] {
+        for x in [-0.2, 0.4, 0.9, 1.3, 2.0] {
+            let (world, _, body) = scene([wall.clone()], [x, 0.0]);
+            let push = mover()
+                .push_out_from(&world, body, [-1.0, 0.3], 5.0)
+                .unwrap()
+                .unwrap();
+            assert!(
+                push.distance(Vec2::new(-0.41 - x, 0.0)) < 1e-6,
+                "{x}: {push:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_one_sided_edge_pushes_only_toward_its_front() {
+    let edge = Shape::segment([-2.0, 0.0], [2.0, 0.0])
+        .unwrap()
+        .one_sided()
+        .unwrap();
+    for x in [0.0, 1.3, 1.9] {
+        let (world, _, body) = scene([(edge.clone(), [0.0, 0.0])], [x, 0.05]);
+        let push = mover().push_out(&world, body, 5.0).unwrap().unwrap();
+        assert!(push.distance(Vec2::new(0.0, 0.86)) < 1e-6, "{x}: {push:?}");
+    }
+}
+
+#[test]
+fn every_support_is_listed_with_the_one_under_the_centre_first() {
+    let (ice, stone) = (
+        Shape::rectangle(4.0, 1.0).unwrap(),
+        Shape::tiles([1.0, 1.0], [[0, -1], [1, -1]]).unwrap(),
+    );
+    for (x, order) in [(-0.1, [0, 1]), (0.1, [1, 0])] {
+        let (world, walls, body) = scene(
+            [(ice.clone(), [-2.0, -0.5]), (stone.clone(), [0.0, 0.0])],
+            [x, 2.0],
+        );
+        let slide = mover().move_and_slide(&world, body, [0.0, -5.0]).unwrap();
+        let expected = order.map(|index| (walls[index], [Part::Whole, Part::Tile([0, -1])][index]));
+        assert!(
+            slide
+                .supports()
+                .iter()
+                .map(|it| (it.body(), it.part()))
+                .eq(expected),
+            "{slide:?}"
+        );
+    }
+}
+
+#[test]
+fn a_shape_slides_as_a_body_does_and_a_straight_move_stops() {
+    let (mut world, walls, body) = scene(
+        [(Shape::rectangle(40.0, 1.0).unwrap(), [0.0, -0.5])],
+        [0.0, 1.91],
+    );
+    let straight = mover().move_straight(&world, body, [4.0, -2.0]).unwrap();
+    assert!(straight.translation().distance(Vec2::new(2.0, -1.0)) < 1e-9);
+    assert_eq!(straight.surfaces()[0].body(), walls[0]);
+    let slide = mover().move_and_slide(&world, body, [4.0, -2.0]).unwrap();
+    let body = world.remove(body).unwrap();
+    assert_eq!(
+        mover()
+            .slide_shape(&world, body.shape(), body.pose(), [4.0, -2.0])
+            .unwrap(),
+        slide
+    );
+}
