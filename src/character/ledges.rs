@@ -6,7 +6,7 @@
 
 use super::walker::Walker;
 use crate::Surface;
-use crate::math::{max, min};
+use crate::math::{Vec2, max, min};
 use crate::mover::Touch;
 
 /// The pieces that one step may rise over.
@@ -103,14 +103,13 @@ impl Walker<'_> {
         landing
     }
 
-    /// A drop is measured to the plane of the new ground, so the start of a slope is no drop.
+    /// A drop may also be measured to the plane of the new ground, so the start of a slope is no drop.
     fn is_within_snap(&self, from: Surface, to: Surface) -> bool {
-        let normal = match self.gait.is_walkable(to.normal()) {
-            true => to.normal(),
-            false => self.gait.up,
+        let is_within = |normal: Vec2| {
+            let allowed = self.gait.snap_distance * normal.dot(self.gait.up);
+            (from.point() - to.point()).dot(normal) <= allowed + self.obstacles.tolerance()
         };
-        let allowed = self.gait.snap_distance * normal.dot(self.gait.up);
-        (from.point() - to.point()).dot(normal) <= allowed + self.obstacles.tolerance()
+        is_within(self.gait.up) || (self.gait.is_walkable(to.normal()) && is_within(to.normal()))
     }
 
     /// Whether the steep surface ahead ends within a step of `from`.

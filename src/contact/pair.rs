@@ -1,5 +1,7 @@
 //! Two bodies that touch.
 
+use std::fmt;
+
 use crate::body::BodyId;
 use crate::math::Vec2;
 use crate::narrow::{ContactPoint, Manifold};
@@ -9,7 +11,7 @@ use crate::work::Blank;
 /// How two bodies touch at one place, in world space.
 ///
 /// Two convex bodies have at most one. A concave body may have several with the same body.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 // All that a pair of discs writes in an open world is the first of its two cache lines.
 #[repr(C, align(64))]
 pub struct Contact {
@@ -99,6 +101,17 @@ impl Contact {
     #[inline]
     pub(crate) fn ids(&self) -> [BodyId; 2] {
         [self.a, self.b]
+    }
+}
+
+impl fmt::Debug for Contact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Contact");
+        fields.field("a", &self.a).field("b", &self.b).field("manifold", &self.manifold);
+        if self.shift != Vec2::ZERO {
+            fields.field("shift", &self.shift);
+        }
+        fields.finish()
     }
 }
 

@@ -122,9 +122,6 @@ fn future(mut world: World) -> String {
 #[test]
 fn the_first_version_still_opens_and_is_what_is_written() {
     let stored = include_bytes!("../fixtures/snapshot-v1.bin");
-    if std::env::var("WRITE").is_ok() {
-        std::fs::write("tests/fixtures/snapshot-v1.bin", sample().to_bytes()).unwrap();
-    }
     assert_eq!(future(World::from_bytes(stored).unwrap()), future(sample()));
     assert_eq!(sample().to_bytes(), stored);
 }
