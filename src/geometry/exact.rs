@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::number::{Number, Vector, clear_sign, surely};
-use crate::math::{Bounds, Vec2, max, unit_scale};
+use crate::math::{Bounds, Vec2, unit_scale};
 
 /// The side of the line from `a` to `b` that `p` is on: `Greater` is left, with y up.
 #[inline]
@@ -36,31 +36,9 @@ fn sign(value: f64) -> Ordering {
 
 /// The sign of `(to - from) · direction`.
 pub(crate) fn advance(from: Vec2, to: Vec2, direction: Vec2) -> Ordering {
-    let scale = unit_scale(max(from.magnitude(), to.magnitude()));
-    let direction = direction * unit_scale(direction.magnitude());
-    sign_of_products([
-        [to.x * scale, direction.x],
-        [to.y * scale, direction.y],
-        [-from.x * scale, direction.x],
-        [-from.y * scale, direction.y],
-    ])
-}
-
-/// The sign of a sum of products, kept as terms that do not overlap (Shewchuk's expansions).
-fn sign_of_products(products: [[f64; 2]; 4]) -> Ordering {
-    let mut terms = [0.0; 8];
-    let halves = products.map(|[a, b]| [libm::fma(a, b, -(a * b)), a * b]);
-    for (count, &half) in halves.as_flattened().iter().enumerate() {
-        let mut carry = half;
-        for term in &mut terms[..count] {
-            let sum = carry + *term;
-            let taken = sum - carry;
-            *term = (carry - (sum - taken)) + (*term - taken);
-            carry = sum;
-        }
-        terms[count] = carry;
-    }
-    sign(terms.into_iter().rfind(|&term| term != 0.0).unwrap_or(0.0))
+    let step = to - from;
+    clear_sign([step.x * direction.x, step.y * direction.y])
+        .unwrap_or_else(|| surely!(|N| Vector::<N>::between(from, to).dot(&Vector::new(direction)).sign()))
 }
 
 /// Whether two closed segments share a point. Either may have no length.

@@ -277,7 +277,7 @@ impl<'a> Obstacles<'a> {
             return false;
         };
         let middle = own.corners.iter().copied().sum::<Vec2>() / own.corners.len() as f64;
-        (concave.skin()).encloses(pose, self.origin + at - middle)
+        (concave.boundary()).encloses(pose, self.origin + at - middle)
     }
 
     /// Sorts surfaces by distance from the shape's centre, then by body and part, and drops repeats.

@@ -54,7 +54,7 @@ impl Piece {
             let corners = posed.world_vertices().into_iter().collect();
             return visit(Self::convex(corners, posed.shape.radius()));
         };
-        let outline = concave.skin();
+        let outline = concave.boundary();
         let local = (region.posed(posed.pose.inverse())).grown(outline.greatest_radius());
         let _ = outline.overlapping::<()>(local, |edge| {
             if edge.backing != Backing::Back {

@@ -1,9 +1,9 @@
 //! The dispatch table: which test each pair of kinds gets.
 
 use super::batch::{self, BatchTest};
-use super::concave::{ConcaveTest, OutlineAndPlane, Outlines};
+use super::concave::{BothBounded, OutlineAndPlane};
 use super::convex::{Capsule, Cores, DiscAnd, Discs, Hulls, Kernel, Polygon, Rectangle};
-use super::verdict::{ConvexTest, within};
+use super::verdict::{ConcaveTest, ConvexTest, within};
 use super::{Manifolds, Nearest, plane};
 use crate::shape::{Kind, Posed};
 
@@ -34,7 +34,7 @@ const fn test(lesser: Kind, greater: Kind) -> Test {
         (K::Polygon, K::Polygon) => batched::<Cores<Polygon, Polygon>>(),
         (_, K::Disc | K::Capsule | K::Rectangle | K::Polygon | K::Hull) => single::<Hulls>(),
         (K::Plane, K::Plane) => single::<plane::Planes>(),
-        (_, K::Concave) => outlined::<Outlines>(),
+        (_, K::Concave) => outlined::<BothBounded>(),
         (K::Concave, K::Plane) => outlined::<OutlineAndPlane>(),
         (_, K::Plane) => single::<plane::ConvexAndPlane>(),
     }

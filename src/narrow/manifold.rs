@@ -5,7 +5,7 @@ use std::fmt;
 use smallvec::SmallVec;
 
 use crate::math::{Vec2, max, min};
-use crate::shape::Part;
+use crate::shape::{Part, Posed};
 
 /// Convex pairs give at most one, and concave pairs seldom many.
 pub(crate) type Manifolds = SmallVec<[Manifold; 4]>;
@@ -174,6 +174,21 @@ impl Manifold {
         self
     }
 
+    /// Gives a point another id if an earlier manifold of the pair has its own.
+    #[inline]
+    pub(crate) fn apart_from(mut self, earlier: &[Self]) -> Self {
+        for index in 0..self.points().len() {
+            let is_taken = |all: &Self| {
+                let others = earlier.iter().flat_map(Self::points).chain(&all.points[..index]);
+                others.into_iter().any(|it| it.feature() == all.points[index].feature())
+            };
+            while is_taken(&self) {
+                self.points[index].feature = FeatureId(self.points[index].feature().0.wrapping_add(1 << 24 | 1));
+            }
+        }
+        self
+    }
+
     /// For a pair that is exactly within `margin`, though rounding put its separation past it.
     pub(crate) fn clamped_to(mut self, margin: f64) -> Self {
         for point in &mut self.points {
@@ -290,6 +305,22 @@ impl Nearest {
             normal: manifold.normal,
             points: [middle - half, middle + half],
             parts: [manifold.part_a(), manifold.part_b()],
+        }
+    }
+
+    /// For shapes that touch, if they do.
+    pub(crate) fn of_deepest(found: &[Manifold]) -> Option<Self> {
+        let deepest = found.iter().min_by(|a, b| a.separation().total_cmp(&b.separation()))?;
+        Some(Self::of(deepest, true))
+    }
+
+    /// For a tile map with no tiles.
+    pub(crate) fn nowhere(posed: [Posed<'_>; 2]) -> Self {
+        Self {
+            distance: f64::INFINITY,
+            normal: Vec2::Y,
+            points: posed.map(|posed| posed.pose.position()),
+            parts: [Part::Whole; 2],
         }
     }
 

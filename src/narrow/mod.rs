@@ -5,12 +5,15 @@
 
 mod batch;
 mod collider;
-mod concave;
+pub(crate) mod concave;
 pub(crate) mod convex;
+mod course;
 mod discs;
 mod dispatch;
+mod hit;
 mod manifold;
 mod plane;
+mod swept_box;
 mod verdict;
 
 pub(crate) use batch::{Colliders, Group};
@@ -19,3 +22,6 @@ pub(crate) use discs::DiscManifolds;
 pub(crate) use dispatch::{BATCH_TESTS, BATCHES, batch_of, collide, nearest, touches};
 pub use manifold::{ContactPoint, FeatureId, Manifold};
 pub(crate) use manifold::{Manifolds, Nearest};
+pub(crate) use course::{Course, Entry};
+pub use hit::Hit;
+pub(crate) use swept_box::SweptBox;

@@ -1,6 +1,6 @@
 //! How a convex pair's separation becomes a yes or a no.
 
-use super::Manifold;
+use super::manifold::{Manifold, Manifolds, Nearest};
 use crate::shape::Posed;
 
 /// A test of two convex shapes, which always have one manifold, however far apart.
@@ -30,4 +30,11 @@ pub(super) fn within<T: ConvexTest>(
     } else {
         excess < 0.0
     }
+}
+
+/// A test that may give several manifolds.
+pub(super) trait ConcaveTest {
+    fn collide(a: Posed<'_>, b: Posed<'_>, margin: f64, found: &mut Manifolds);
+    fn touches(a: Posed<'_>, b: Posed<'_>, margin: f64) -> bool;
+    fn nearest(a: Posed<'_>, b: Posed<'_>) -> Nearest;
 }

@@ -5,11 +5,11 @@
 //! a time before which it cannot come down. Using the true rate makes the steps converge as
 //! Newton's do, and keeps them long in a near miss.
 
-use super::course::Course;
-use super::difference::{Difference, Manner, Meeting};
+use crate::narrow::Course;
+use super::difference::{Difference, Meeting};
 use super::motion::Moving;
 use super::piece::Piece;
-use super::probe::Probe;
+use crate::narrow::SweptBox;
 use crate::math::{Bounds, Vec2, max, min, tolerance, unit_scale};
 
 /// A hit takes under ten rounds and a near miss a few dozen. Past this, the time reached is the hit.
@@ -56,7 +56,7 @@ impl Approach<'_> {
 
     /// How a box of the other shape moves through the space of `side`: along a chord, but for a
     /// bounded swerve.
-    pub(super) fn probe(&self, side: usize, bounds: Bounds) -> Probe {
+    pub(super) fn swept_box(&self, side: usize, bounds: Bounds) -> SweptBox {
         let (own, other) = (self.bodies[side], self.bodies[1 - side]);
         let sign = if side == 1 { 1.0 } else { -1.0 };
         let [start, end] = [0.0, 1.0].map(|time| {
@@ -66,7 +66,7 @@ impl Approach<'_> {
         let turn = other.turn - own.turn;
         let pull = self.pull_on_origin(own.turn, 0.0) + turn * turn * bounds.center().length();
         let reach = bounds.size().length() / 2.0 + pull / 8.0;
-        Probe::new(start, Vec2::splat(reach), end - start)
+        SweptBox::new(start, Vec2::splat(reach), end - start)
     }
 
     /// A bound, from `time` on, on one origin's acceleration as seen from a body that turns so.
@@ -93,7 +93,6 @@ impl Approach<'_> {
                 0.0
             };
             let meeting = Meeting {
-                manner: Manner::Strikes,
                 distance: 0.0,
                 depth,
                 normal: gap.normal,

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::course::{Course, Entry};
+use crate::narrow::{Course, Entry};
 use super::piece::Piece;
 use super::ring::{Gap, Ring};
 use crate::math::lanes::MAX_LANES;
@@ -30,31 +30,11 @@ enum Source {
 /// How a moving piece first meets another.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Meeting {
-    pub manner: Manner,
     pub distance: f64,
     /// How far the pieces overlap. It is 0 unless they start so, by more than rounding.
     pub depth: f64,
     /// Out of the target.
     pub normal: Vec2,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Manner {
-    /// In touch at the start, and moving deeper.
-    Presses,
-    /// In touch at the start, and moving along or away.
-    Leaves,
-    /// In touch at the start, with neither of any thickness, so that only their outlines can say
-    /// which way is in. The normal is the one to hit with, or square to the move at an end.
-    Lies,
-    /// Apart at the start, and would go on into an overlap.
-    Strikes,
-    /// Apart at the start, and they meet end to end, with neither of any width across the move.
-    Spears,
-    /// Apart at the start, and only brushes past.
-    Grazes,
-    /// As `Grazes`, but it misses, by no more than rounding.
-    Skims,
 }
 
 impl Difference {
@@ -136,57 +116,24 @@ impl Difference {
             let can_deepen = flank_gap < min(separation, 0.0) - slack;
             let is_level = |corner: &Corner| normal.dot(course.origin - corner.vertex) <= slack;
             let is_flat = self.radius == 0.0 && self.corners.iter().all(is_level);
-            let (manner, normal) = match flanks {
-                Some(_) if is_flat && can_deepen => (Manner::Lies, -normal),
-                Some([near, _]) if is_flat => (Manner::Lies, near.normal),
-                _ if can_deepen && course.opposes(normal) => (Manner::Presses, normal),
-                _ => (Manner::Leaves, normal),
-            };
-            return Some(Meeting {
-                manner,
-                distance: 0.0,
-                depth: if separation < -slack {
-                    -separation
-                } else {
-                    0.0
-                },
-                normal,
-            });
+            // If neither has any thickness, there is no inside to press into.
+            let presses = can_deepen && course.opposes(normal) && !(is_flat && flanks.is_some());
+            let depth = if separation < -slack { -separation } else { 0.0 };
+            return presses.then_some(Meeting { distance: 0.0, depth, normal });
         }
-        let Some(entry) = self.entry(course) else {
-            return self.skim(course, flanks?[0], slack);
-        };
+        let entry = self.entry(course)?;
         if entry.distance < 0.0 {
             return None;
         }
-        let (manner, distance, normal) = match flanks {
-            Some([_, far]) if far.separation >= -slack => {
-                let first = self.first_on_flank(course, far, slack);
-                (Manner::Spears, min(first, entry.distance), -course.unit())
-            }
-            Some([near, _]) if near.separation >= -slack => {
-                let first = self.first_on_flank(course, near, slack);
-                (Manner::Grazes, min(first, entry.distance), near.normal)
-            }
-            _ => (Manner::Strikes, entry.distance, entry.normal),
+        let from_first_on = |flank| min(self.first_on_flank(course, flank, slack), entry.distance);
+        let (distance, normal) = match flanks {
+            // They meet end to end, with neither of any width across the move.
+            Some([_, far]) if far.separation >= -slack => (from_first_on(far), -course.unit()),
+            // It only brushes past.
+            Some([near, _]) if near.separation >= -slack => (from_first_on(near), near.normal),
+            _ => (entry.distance, entry.normal),
         };
-        Some(Meeting {
-            manner,
-            distance,
-            depth: 0.0,
-            normal,
-        })
-    }
-
-    /// The meeting of a course whose line passes just outside a flank.
-    fn skim(&self, course: &Course, flank: Gap, slack: f64) -> Option<Meeting> {
-        let distance = self.first_on_flank(course, flank, slack);
-        (distance > 0.0 && distance.is_finite()).then_some(Meeting {
-            manner: Manner::Skims,
-            distance,
-            depth: 0.0,
-            normal: flank.normal,
-        })
+        Some(Meeting { distance, depth: 0.0, normal })
     }
 
     /// Where the course's line goes in, whether ahead or behind.

@@ -1,14 +1,17 @@
 //! When two moving, turning shapes first touch.
 
 use super::advance::{Approach, Impact};
-use super::best::{Best, Start};
 use super::cast::buried_point;
 use super::motion::Moving;
-use super::pairing::{Judged, Pairing, Portion, judge};
+use super::pieces::{Portion, Roles};
 use super::{Hit, Motion, sweep};
 use crate::error::Result;
-use crate::math::{Pose, Vec2, tolerance};
-use crate::shape::Shape;
+use crate::math::{Pose, Vec2, max, tolerance};
+use crate::narrow::{self, Manifold};
+use crate::shape::{Part, Posed, Shape};
+
+/// In slacks. Advancement stops within one of a touch, and lets a piece sink by as much again.
+const PAST_ROUNDING: f64 = 4.0;
 
 /// When two shapes first touch, as each moves and turns.
 ///
@@ -61,96 +64,79 @@ pub(crate) fn impact(a: Moving<'_>, b: Moving<'_>) -> Option<Hit> {
     })
 }
 
+/// Each pair of convex pieces is advanced on its own. The contacts of the whole shapes then tell a
+/// surface from a seam.
 fn turning_impact(a: Moving<'_>, b: Moving<'_>) -> Option<Hit> {
-    let mut pairing = Pairing::new(a.start, b.start)?;
-    pairing.slack += tolerance::FLUSH * (a.shift.magnitude() + b.shift.magnitude());
-    let start = match pairing.is_concave() {
-        true => pairing.start(0.0, |point| {
-            a.velocity_at(point, 0.0) - b.velocity_at(point, 0.0)
-        }),
-        false => Start::default(),
-    };
-    let at = |time, hit| Hit {
-        fraction: Some(time),
-        ..hit
-    };
-    if let Some(hit) = start.pressing {
-        return Some(at(0.0, hit));
-    }
-    let approach = Approach {
-        bodies: if pairing.swapped { [b, a] } else { [a, b] },
-        slack: pairing.slack,
-    };
-    let mut best = Best::within(1.0);
-    pairing.search(
-        1.0,
-        |side, bounds| approach.probe(side, bounds),
-        |portions| {
-            if let Some(found) = real_impact(&approach, portions, start.depth, best.rank()) {
-                let (
-                    Impact {
-                        time,
-                        meeting,
-                        point,
-                    },
-                    judged,
-                ) = found;
-                let key = (judged.at_seam, portions.map(|portion| portion.key()));
-                let point = point + approach.bodies[1].position_at(time);
-                best.offer(time, key, || {
-                    at(time, pairing.hit(portions, &meeting, point, judged.normal))
-                });
+    let mut roles = Roles::new(a.start, b.start)?;
+    roles.slack += tolerance::FLUSH * (a.shift.magnitude() + b.shift.magnitude());
+    let (slack, is_concave) = (roles.slack, roles.convex_pieces().is_none());
+    let at = |time, hit| Hit { fraction: Some(time), ..hit };
+    let mut sunk = None;
+    if is_concave {
+        for contact in narrow::collide(a.start, b.start, slack).iter().filter(|it| !it.is_one_sided()) {
+            sunk = Some(max(sunk.unwrap_or(0.0), contact.depth()));
+            // The contact's normal may be one of many at a corner, so a cast decides.
+            let pressing = pressing_velocity(contact, [a, b], 0.0);
+            if let Some(hit) = pressing.and_then(|velocity| sweep(a.start, velocity, b.start, 0.0)) {
+                return Some(at(0.0, hit));
             }
-            best.rank()
-        },
-    );
-    best.hit()
+        }
+    }
+
+    let approach = Approach { bodies: if roles.is_swapped { [b, a] } else { [a, b] }, slack };
+    let (mut limit, mut best) = (1.0, None::<(_, Hit)>);
+    roles.search(limit, |side, bounds| approach.swept_box(side, bounds), |portions| {
+        let attempt = |allowed| {
+            let impact = approach.impact(portions.map(|it| it.0), allowed, limit)?;
+            let hit = roles.hit(&impact.meeting, impact.point + approach.bodies[1].position_at(impact.time));
+            let part = portions[usize::from(!roles.is_swapped)].1.map_or(Part::Whole, |edge| edge.part);
+            meets_fronts(&approach, portions, &impact).then_some((impact.time, Hit { part, ..hit }))
+        };
+        let on_surface = |(time, hit): (f64, Hit)| {
+            let normal = is_concave.then(|| pressed_normal([a, b], time, &hit, slack))??;
+            Some((time, Hit { normal, ..hit }))
+        };
+        let found = attempt(0.0).and_then(|first| match (on_surface(first), sunk) {
+            // Once the seam is passed, the piece may yet be pressed deeper than the shapes began.
+            (None, Some(depth)) if !(a.start.shape.is_point() || b.start.shape.is_point()) => {
+                attempt(depth + PAST_ROUNDING * slack).map(|it| on_surface(it).unwrap_or(it))
+            }
+            (real, _) => real.or(Some(first)),
+        });
+        let keys = portions.map(|it| it.1.map(|edge| edge.key()));
+        if let Some((time, hit)) = found.filter(|it| it.0 < limit || best.is_none_or(|best| keys < best.0)) {
+            (limit, best) = (time, Some((keys, at(time, hit))));
+        }
+        limit
+    });
+    best.map(|(_, hit)| hit)
 }
 
-/// The impact of two pieces, unless it is with a seam. `sunk` is how deep the shapes started, if
-/// they were in touch.
-fn real_impact(
-    approach: &Approach<'_>,
-    portions: [Portion<'_>; 2],
-    sunk: Option<f64>,
-    limit: f64,
-) -> Option<(Impact, Judged)> {
-    let attempt = |allowed| {
-        let impact = approach.impact(portions.map(|portion| portion.piece), allowed, limit)?;
-        let judged = judge_impact(approach, portions, &impact);
-        Some((impact, judged))
-    };
-    let (impact, judged) = match (attempt(0.0)?, sunk) {
-        ((_, None), _) if portions.iter().any(Portion::is_one_sided) => return None,
-        // The piece may yet be pressed, once the seam is passed.
-        ((_, None), Some(depth)) => attempt(depth + 4.0 * approach.slack)?,
-        (first, _) => first,
-    };
-    let doubtful = Judged {
-        normal: impact.meeting.normal,
-        at_seam: true,
-    };
-    Some((impact, judged.unwrap_or(doubtful)))
+/// How `a` moves against `b` at a contact, if that is into it.
+fn pressing_velocity(contact: &Manifold, [a, b]: [Moving<'_>; 2], time: f64) -> Option<Vec2> {
+    let point = contact.points()[0].position();
+    let velocity = a.velocity_at(point, time) - b.velocity_at(point, time);
+    (contact.normal().dot(velocity.normalized()?) > tolerance::ALONG).then_some(velocity)
 }
 
-fn judge_impact(
-    approach: &Approach<'_>,
-    portions: [Portion<'_>; 2],
-    impact: &Impact,
-) -> Option<Judged> {
-    let ([mover, target], time) = (approach.bodies, impact.time);
-    let poses = [
-        Pose::new(approach.offset_at(time), mover.rot_at(time)),
-        Pose::new(Vec2::ZERO, target.rot_at(time)),
-    ];
-    let point = impact.point + target.position_at(time);
-    let velocity = mover.velocity_at(point, time) - target.velocity_at(point, time);
-    let direction = velocity.normalized().unwrap_or_default();
-    judge(
-        portions,
-        poses,
-        &impact.meeting,
-        direction,
-        2.0 * approach.slack,
-    )
+/// The normal out of `b` that is being pressed nearest to a hit.
+fn pressed_normal(bodies: [Moving<'_>; 2], time: f64, hit: &Hit, slack: f64) -> Option<Vec2> {
+    let [a, b] = bodies.map(|it| Posed { pose: Pose::new(it.position_at(time), it.rot_at(time)), ..it.start });
+    let distance = |it: &Manifold| it.points().iter().map(|it| it.position().distance(hit.point).to_bits()).min();
+    let contacts = narrow::collide(a, b, PAST_ROUNDING * slack).into_iter();
+    let pressed = contacts.filter(|it| pressing_velocity(it, bodies, time).is_some());
+    pressed.min_by_key(distance).map(|it| Vec2::ZERO - it.normal())
+}
+
+/// A one-sided edge is met only from its front, and not by a piece that started part way through.
+fn meets_fronts(approach: &Approach<'_>, portions: [Portion<'_>; 2], impact: &Impact) -> bool {
+    [(0, -1.0), (1, 1.0)].into_iter().all(|(side, sign)| {
+        let front = portions[side].1.filter(|edge| edge.is_one_sided()).and_then(|edge| edge.normal());
+        front.is_none_or(|front| {
+            let size = portions[1 - side].0.bounds().map_or(0.0, |it| it.size().magnitude());
+            let front = approach.bodies[side].rot_at(impact.time).apply(front);
+            sign * front.dot(impact.meeting.normal) > tolerance::ALONG
+                && impact.meeting.depth <= tolerance::RESTING * size + PAST_ROUNDING * approach.slack
+        })
+    })
 }

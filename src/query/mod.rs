@@ -10,30 +10,24 @@
 //! ```
 
 mod advance;
-mod best;
 mod cast;
 mod closest;
-mod course;
 mod crossings;
 mod difference;
-mod hit;
 mod impact;
 mod motion;
 mod pair;
-mod pairing;
 mod parts;
 mod piece;
-mod probe;
+mod pieces;
 mod ray;
-mod rim;
 mod ring;
 mod trace;
-mod trace_edges;
 
 pub use cast::cast_shape;
 pub use closest::{ClosestPoints, closest_points};
 pub use crossings::{CircularArc, Crossing, crossings};
-pub use hit::Hit;
+pub use crate::narrow::Hit;
 pub use impact::time_of_impact;
 pub use motion::Motion;
 pub use pair::{contacts, distance, intersects};

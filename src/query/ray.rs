@@ -1,6 +1,6 @@
 //! Rays, as the user gives them.
 
-use super::course::Course;
+use crate::narrow::Course;
 use crate::error::Result;
 use crate::math::{Vec2, check};
 

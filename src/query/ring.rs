@@ -1,6 +1,6 @@
 //! A point against a rounded convex outline. Every ray and cast comes down to this.
 
-use super::course::{Course, Entry};
+use crate::narrow::{Course, Entry};
 use crate::math::{Vec2, max, min};
 use crate::shape::Corner;
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::course::{Course, Entry};
+use crate::narrow::{Course, Entry, concave};
 use super::difference::Difference;
 use super::piece::{Piece, rectangle_corners, segment_corners};
 use super::ring::{Gap, Ring};
@@ -44,17 +44,17 @@ pub(crate) fn trace(ray: &Ray, target: Posed<'_>, limit: f64) -> Option<Hit> {
             let extent = convex.core_circle.center.magnitude() + convex.core_circle.radius;
             beam.against_ring(&convex.corners, radius, extent)
         }
-        Form::Concave(concave) => beam.against_concave(target, concave),
+        Form::Concave(_) => beam.against_concave(target),
         Form::Plane(plane) => beam.against_plane(target, plane.point.magnitude()),
     }
 }
 
 /// A ray, as one shape sees it.
 #[derive(Clone, Copy)]
-pub(super) struct Beam<'a> {
-    pub ray: &'a Ray,
-    pub course: Course,
-    pub limit: f64,
+struct Beam<'a> {
+    ray: &'a Ray,
+    course: Course,
+    limit: f64,
     pose: Pose,
 }
 
@@ -74,13 +74,18 @@ impl<'a> Beam<'a> {
         }
     }
 
-    pub(super) fn with_limit(self, limit: f64) -> Self {
-        Self { limit, ..self }
+    fn against_concave(&self, target: Posed<'_>) -> Option<Hit> {
+        let (ray, point) = (self.ray, Posed { shape: &Shape::point(), pose: Pose::at(self.ray.origin()) });
+        match concave::cast(point, ray.course, target, [ray.max_distance(), self.limit])? {
+            hit if !hit.started_inside => Some(hit.along(ray.max_distance())),
+            _ if ray.is_outlines_only() => Some(concave::cast_out(point, ray.course, target, self.limit)?.along(ray.max_distance())),
+            _ => Some(self.hit_inside()),
+        }
     }
 
     /// The gap within which the origin is on the surface of a shape that reaches this far.
     #[inline(always)]
-    pub(super) fn slack(&self, extent: f64) -> f64 {
+    fn slack(&self, extent: f64) -> f64 {
         let positions = self.ray.origin().magnitude() + self.pose.position().magnitude();
         tolerance::FLUSH * (positions + extent)
     }
@@ -88,7 +93,7 @@ impl<'a> Beam<'a> {
     /// [`Course::across`], with the exact sign for the posed vertex. Shapes that share a vertex in
     /// the world then agree on which side of it the ray passes.
     #[inline(always)]
-    pub(super) fn exactly_across(&self, vertex: Vec2, slack: f64) -> f64 {
+    fn exactly_across(&self, vertex: Vec2, slack: f64) -> f64 {
         let across = self.course.across(vertex);
         if across.abs() > 8.0 * slack + tolerance::UNDERFLOW {
             return across;
@@ -110,7 +115,7 @@ impl<'a> Beam<'a> {
 
     /// Where the ray's line goes into a ring, or with `sign` at -1, where the reversed line does.
     #[inline(always)]
-    pub(super) fn enter(&self, ring: Ring<'_>, sign: f64, slack: f64) -> Option<Entry> {
+    fn enter(&self, ring: Ring<'_>, sign: f64, slack: f64) -> Option<Entry> {
         let course = Course {
             heading: self.course.heading * sign,
             ..self.course
@@ -194,7 +199,7 @@ impl<'a> Beam<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn hit(&self, entry: Entry) -> Option<Hit> {
+    fn hit(&self, entry: Entry) -> Option<Hit> {
         (entry.distance <= self.limit).then(|| {
             let normal = self.pose.rot().apply(entry.normal);
             Hit::new(entry.distance, self.pose.apply(entry.point), normal)
@@ -202,13 +207,13 @@ impl<'a> Beam<'a> {
         })
     }
 
-    pub(super) fn hit_on_surface(&self, normal: Vec2) -> Hit {
+    fn hit_on_surface(&self, normal: Vec2) -> Hit {
         Hit::new(0.0, self.ray.origin(), self.pose.rot().apply(normal))
             .along(self.ray.max_distance())
     }
 
     /// `exit` is an entry of the reversed course.
-    pub(super) fn hit_on_leaving(&self, exit: Entry) -> Option<Hit> {
+    fn hit_on_leaving(&self, exit: Entry) -> Option<Hit> {
         let distance = max(-exit.distance, 0.0);
         Some(Hit {
             started_inside: true,
@@ -216,7 +221,7 @@ impl<'a> Beam<'a> {
         })
     }
 
-    pub(super) fn hit_inside(&self) -> Hit {
+    fn hit_inside(&self) -> Hit {
         let hit = Hit::new(0.0, self.ray.origin(), -self.ray.direction());
         Hit {
             started_inside: true,

@@ -115,7 +115,6 @@ impl Shape {
             Form::Convex(convex) => Form::Convex(Arc::new(convex.with_radius(radius))),
             Form::Concave(concave) => Form::Concave(Arc::new(Concave {
                 radius,
-                stand_in: (concave.stand_in.as_ref()).and_then(|shape| shape.rounded(added).ok()),
                 ..Concave::clone(concave)
             })),
             Form::Plane(plane) => Form::Plane(Arc::new(Plane { radius, ..**plane })),

@@ -52,12 +52,12 @@ impl Shape {
         {
             return Ok(Self::convex(points.into(), ring));
         }
-        let (mesh, skin) = rings::mesh_and_skin(&points, &holes)?;
+        let (mesh, boundary) = rings::mesh_and_boundary(&points, &holes)?;
         let polygon = Polygon {
             points,
             holes,
             mesh,
-            skin,
+            boundary,
         };
         Ok(Recipe::Polygon(Arc::new(polygon)).into_shape())
     }
@@ -142,7 +142,7 @@ impl Shape {
     /// differ then changes nothing far from itself.
     pub(crate) fn has_extent_of(&self, other: &Self) -> bool {
         let extent = |shape: &Self| match shape.recipe()? {
-            Recipe::Tiles(tiles) if !tiles.is_rectangle() => Some(tiles.bounds()),
+            Recipe::Tiles(tiles) => Some(tiles.bounds()),
             Recipe::Shaped(tiles) => Some(tiles.bounds()),
             _ => None,
         };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::concave::Recipe;
 use super::mesh::{MAX_EDGES, Mesh};
-use super::{Edge, Form, Outline, Part, Shape, skin};
+use super::{Edge, Form, Outline, Part, Shape, union};
 use crate::error::{Error, Result};
 use crate::math::{Pose, check};
 
@@ -15,8 +15,8 @@ pub(super) struct Compound {
     pub children: Vec<(Pose, Shape)>,
     pub mesh: Mesh,
     /// Absent if it would be the mesh itself, or could not be found.
-    pub skin: Option<Mesh>,
-    /// Whether some of the skin may lie inside another child.
+    pub boundary: Option<Mesh>,
+    /// Whether some of the boundary may lie inside another child.
     pub layered: bool,
     cost: Cost,
 }
@@ -78,14 +78,11 @@ impl Compound {
             check::point("a coordinate of a posed child", edge.start)?;
         }
         let mesh = Mesh::new(edges);
-        let skin::Skin {
-            mesh: skin,
-            layered,
-        } = skin::of(&mesh);
+        let union::Union { boundary, layered } = union::of(&mesh, cost.depth);
         Ok(Self {
             children,
             mesh,
-            skin,
+            boundary,
             layered,
             cost,
         })

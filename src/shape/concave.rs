@@ -7,7 +7,7 @@ use super::grid::Grid;
 use super::mesh::Mesh;
 use super::tile_set::ShapedMap;
 use super::tiles::TileMap;
-use super::{BoundingCircle, Form, OrientedBox, Outline, Shape, stand_in};
+use super::{BoundingCircle, Form, OrientedBox, Outline, Shape};
 use crate::math::{Bounds, Vec2, prefetch};
 
 #[derive(Clone)]
@@ -17,8 +17,6 @@ pub(crate) struct Concave {
     /// These two take in the radii of a compound's children.
     pub core_circle: BoundingCircle,
     pub core_box: OrientedBox,
-    /// The convex shape that this one is, but for rounding. It has the whole radius.
-    pub stand_in: Option<Shape>,
 }
 
 /// What a shape was built from, and its edges. Rounded copies share it.
@@ -37,7 +35,7 @@ pub(super) struct Polygon {
     pub mesh: Mesh,
     /// The mesh with its edges cut where other rings touch them, if any do. Posing bends such an
     /// edge, so this cannot decide what touches.
-    pub skin: Option<Mesh>,
+    pub boundary: Option<Mesh>,
 }
 
 pub(super) struct Polyline {
@@ -58,10 +56,10 @@ impl Recipe {
         }
     }
 
-    fn skin(&self) -> Result<&Mesh, Grid<'_>> {
+    fn boundary(&self) -> Result<&Mesh, Grid<'_>> {
         match self {
-            Self::Compound(compound) => Ok(compound.skin.as_ref().unwrap_or(&compound.mesh)),
-            Self::Polygon(polygon) => Ok(polygon.skin.as_ref().unwrap_or(&polygon.mesh)),
+            Self::Compound(compound) => Ok(compound.boundary.as_ref().unwrap_or(&compound.mesh)),
+            Self::Polygon(polygon) => Ok(polygon.boundary.as_ref().unwrap_or(&polygon.mesh)),
             _ => self.mesh(),
         }
     }
@@ -72,17 +70,11 @@ impl Recipe {
             Err(tiles) if !tiles.bounds().is_empty() => box_extent(tiles.bounds()),
             _ => box_extent(Bounds::new(Vec2::ZERO, Vec2::ZERO)),
         };
-        let stand_in = match self.skin() {
-            Ok(mesh) => stand_in::of_mesh(mesh),
-            Err(Grid::Blocks(tiles)) => stand_in::of_tiles(tiles),
-            Err(Grid::Shaped(_)) => None,
-        };
         let concave = Concave {
             recipe: self,
             radius: 0.0,
             core_circle,
             core_box,
-            stand_in,
         };
         Form::Concave(Arc::new(concave)).into()
     }
@@ -113,8 +105,8 @@ impl Concave {
     }
 
     #[inline]
-    pub(crate) fn skin(&self) -> Outline<'_> {
-        self.outline_of(self.recipe.skin())
+    pub(crate) fn boundary(&self) -> Outline<'_> {
+        self.outline_of(self.recipe.boundary())
     }
 
     #[inline]
@@ -125,16 +117,16 @@ impl Concave {
         }
     }
 
-    /// Whether the skin differs from the outline.
-    pub(crate) fn has_skin(&self) -> bool {
+    /// Whether the boundary differs from the outline.
+    pub(crate) fn has_seams(&self) -> bool {
         match &self.recipe {
-            Recipe::Polygon(polygon) => polygon.skin.is_some(),
-            Recipe::Compound(compound) => compound.skin.is_some(),
+            Recipe::Polygon(polygon) => polygon.boundary.is_some(),
+            Recipe::Compound(compound) => compound.boundary.is_some(),
             _ => false,
         }
     }
 
-    /// Whether some of the skin may lie inside the shape.
+    /// Whether some of the boundary may lie inside the shape.
     pub(crate) fn is_layered(&self) -> bool {
         matches!(&self.recipe, Recipe::Compound(compound) if compound.layered)
     }
@@ -156,8 +148,7 @@ impl Shape {
         if hops == 1 {
             prefetch(&concave.recipe);
             prefetch(&concave.core_circle);
-            prefetch(&concave.core_box);
-            return prefetch(&concave.stand_in);
+            return prefetch(&concave.core_box);
         }
         match concave.recipe.mesh() {
             Ok(mesh) if hops == 2 => {

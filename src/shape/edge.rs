@@ -25,6 +25,8 @@ pub(crate) struct Edge {
     pub backing: Backing,
     /// Every ring has at least one edge so marked.
     pub seed: bool,
+    /// Whether an end has been moved along it, and so is no vertex.
+    pub is_cut: bool,
 }
 
 /// What lies on an edge's left. A core with no area is a ring that runs there and back.
@@ -41,6 +43,13 @@ pub(crate) enum Backing {
     Hidden,
 }
 
+impl Backing {
+    #[inline(always)]
+    pub(crate) fn is_two_sided(self) -> bool {
+        matches!(self, Self::Front | Self::Back)
+    }
+}
+
 impl Edge {
     /// An edge that is not yet linked to any other.
     pub(super) fn new([start, end]: [Vec2; 2], part: Part, backing: Backing) -> Self {
@@ -54,6 +63,7 @@ impl Edge {
             prev: 0,
             backing,
             seed: false,
+            is_cut: false,
         }
     }
 
@@ -81,6 +91,20 @@ impl Edge {
     #[inline]
     pub(crate) fn is_one_sided(&self) -> bool {
         matches!(self.backing, Backing::OneSided | Backing::Hidden)
+    }
+
+    /// Whether it is not the back of a one-sided edge.
+    #[inline(always)]
+    pub(crate) fn is_exposed(&self) -> bool {
+        self.backing != Backing::Hidden
+    }
+
+    /// The same edge with its start or end moved to a point of it.
+    #[inline]
+    pub(crate) fn cut_at(mut self, at_end: bool, point: Vec2) -> Self {
+        let end = if at_end { &mut self.end } else { &mut self.start };
+        self.is_cut = std::mem::replace(end, point) != point;
+        self
     }
 
     /// The same edge with its ends posed. It still leads to its neighbours, which come unposed.

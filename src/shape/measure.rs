@@ -13,9 +13,9 @@ impl Shape {
     /// concave shape, or a compound's children of different radii overlap, the overlap counts twice.
     #[must_use]
     pub fn area(&self) -> f64 {
-        match self.skin() {
-            Some(skin) => {
-                let sums = Sums::of(&skin);
+        match self.boundary() {
+            Some(boundary) => {
+                let sums = Sums::of(&boundary);
                 sums.area.weight / sums.scale / sums.scale
             }
             None if matches!(self.view(), super::ShapeView::Line { radius: 0.0, .. }) => 0.0,
@@ -27,7 +27,7 @@ impl Shape {
     /// no area. Lines, half-planes and empty tile maps have none.
     #[must_use]
     pub fn centroid(&self) -> Option<Vec2> {
-        let sums = Sums::of(&self.skin()?);
+        let sums = Sums::of(&self.boundary()?);
         let mass = [sums.area, sums.length, sums.vertices]
             .into_iter()
             .find(|mass| mass.weight > 0.0)?;
@@ -44,7 +44,7 @@ impl Shape {
     /// ```
     #[must_use]
     pub fn second_moment(&self) -> f64 {
-        let Some(Sums { area, scale, .. }) = self.skin().map(|skin| Sums::of(&skin)) else {
+        let Some(Sums { area, scale, .. }) = self.boundary().map(|boundary| Sums::of(&boundary)) else {
             return self.area();
         };
         if area.weight <= 0.0 {

@@ -18,8 +18,7 @@ mod part;
 mod plane;
 mod rings;
 mod sector;
-mod skin;
-mod stand_in;
+mod union;
 mod stretch;
 mod sweep;
 mod tile_set;
@@ -143,6 +142,20 @@ impl Shape {
         match &self.form {
             Form::Concave(concave) => Some(concave),
             _ => None,
+        }
+    }
+
+    pub(crate) fn is_point(&self) -> bool {
+        matches!(self.form, Form::Disc(0.0))
+    }
+
+    /// Whether it is a point or a segment, with no radius.
+    pub(crate) fn is_bare_line(&self) -> bool {
+        self.radius() == 0.0 && match &self.form {
+            Form::Disc(_) | Form::Capsule(_) => true,
+            Form::Rectangle(core) => core.half.x == 0.0 || core.half.y == 0.0,
+            Form::Convex(convex) => convex.corners.len() <= 2,
+            Form::Concave(_) | Form::Plane(_) => false,
         }
     }
 

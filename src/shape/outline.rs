@@ -44,9 +44,9 @@ impl Shape {
 
     /// The outline without the seams between a compound's children of equal radius. Where they
     /// cross, its vertices are rounded. Wherever its rings meet, each has a vertex.
-    pub(crate) fn skin(&self) -> Option<Outline<'_>> {
+    pub(crate) fn boundary(&self) -> Option<Outline<'_>> {
         match &self.form {
-            Form::Concave(concave) => Some(concave.skin()),
+            Form::Concave(concave) => Some(concave.boundary()),
             _ => self.outline(),
         }
     }
@@ -134,27 +134,24 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// Another edge that has the same `end` as the one with this key, where two solids meet at a point.
+    /// Whether two of its solids may meet at a point.
     #[inline(always)]
-    pub(crate) fn rival(&self, key: (Part, u32), end: impl Fn(&Edge) -> Vec2) -> Option<Edge> {
-        if matches!(
-            self.source,
-            Source::Convex(_) | Source::Mesh(Mesh { plain: true, .. })
-        ) {
-            return None;
+    pub(crate) fn may_pinch(&self) -> bool {
+        !matches!(self.source, Source::Convex(_) | Source::Mesh(Mesh { plain: true, .. }))
+    }
+
+    /// Ends this near each other are one vertex. Joining a compound's children moves them by less.
+    pub(crate) fn joint_reach(&self) -> f64 {
+        8.0 * tolerance::band(self.bounds.magnitude())
+    }
+
+    /// A tile map is taken to have more.
+    pub(crate) fn has_at_most(&self, edges: usize) -> bool {
+        match &self.source {
+            Source::Convex(ring) => ring.len() <= edges,
+            Source::Mesh(mesh) => mesh.edges.len() <= edges,
+            _ => false,
         }
-        let near = Bounds::around(
-            end(&self.find(key)),
-            Vec2::splat(8.0 * tolerance::band(self.bounds.magnitude())),
-        );
-        let found = self.overlapping(near, |other| {
-            match other.backing == Backing::Solid && other.key() != key && near.contains(end(other))
-            {
-                true => ControlFlow::Break(*other),
-                false => ControlFlow::Continue(()),
-            }
-        });
-        found.break_value()
     }
 
     /// Visits the edges that may do no worse than `limit`, roughly the most promising first.

@@ -12,7 +12,7 @@ use crate::geometry::hull::by_x_then_y;
 use crate::math::tree::Tree;
 use crate::math::{Bounds, Vec2, tolerance};
 
-pub(super) fn mesh_and_skin(outline: &[Vec2], holes: &[Vec<Vec2>]) -> Result<(Mesh, Option<Mesh>)> {
+pub(super) fn mesh_and_boundary(outline: &[Vec2], holes: &[Vec<Vec2>]) -> Result<(Mesh, Option<Mesh>)> {
     let rings = std::iter::once(outline).chain(holes.iter().map(Vec::as_slice));
     let mut edges = Vec::new();
     for (points, ring) in rings.zip(0..) {
@@ -32,8 +32,8 @@ pub(super) fn mesh_and_skin(outline: &[Vec2], holes: &[Vec<Vec2>]) -> Result<(Me
         let hole = ring as usize - 1;
         return Err(Error::MisplacedHole { hole });
     }
-    let skin = (!check.cuts.is_empty()).then(|| cut_at(&mesh, check.cuts));
-    Ok((mesh, skin))
+    let boundary = (!check.cuts.is_empty()).then(|| cut_at(&mesh, check.cuts));
+    Ok((mesh, boundary))
 }
 
 /// A copy with these edges cut at these points. Contacts and casts find the edges that meet at a

@@ -50,14 +50,6 @@ impl TileMap {
         (self.root.as_ref()).map_or(Bounds::EMPTY, |root| self.span(root.min, root.max))
     }
 
-    /// Whether the tiles fill their bounds.
-    pub(super) fn is_rectangle(&self) -> bool {
-        self.root.as_ref().is_some_and(|root| {
-            let [w, h] = [0, 1].map(|i| u64::from(root.max[i].abs_diff(root.min[i])) + 1);
-            w.checked_mul(h) == Some(root.count)
-        })
-    }
-
     pub(super) fn is_solid(&self, cell: Cell) -> bool {
         self.bits_about(Some(cell)) & bit_of(cell) != 0
     }

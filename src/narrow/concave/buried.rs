@@ -1,230 +1,149 @@
-//! Shapes that overlap with no edges crossing.
+//! Overlaps that no crossing leads out of: a buried ring, or shapes that lie deep in each other.
+//!
+//! The shortest way out ends on some element, so the nearest element of all is no deeper than that.
 
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::Continue;
 
 use smallvec::SmallVec;
 
-use super::gap::{Way, box_distance, lowest};
-use super::pairing::{LARGE, Pair, Pairing, SMALL};
-use super::reduce::INLINE;
-use super::touch::{Lean, Scene, Spot, Touch, vertex_feature};
+use super::element::Element;
+use super::near::EdgePair;
+use super::outlines::{Outlines, SIDES};
+use super::segments::{box_distance, closest_on};
+use super::wedge::{Way, Wedge, bend, taxicab};
 use crate::math::tree::STOP;
 use crate::math::{Bounds, Vec2};
-use crate::shape::{Backing, Edge, Part};
+use crate::shape::{Backing, Edge};
 
-/// How many faces are tried as the way out for a buried piece.
-const MAX_EXITS: usize = 32;
+/// The most pairs of edges that are tried once some element has been found.
+const MOST_TRIES: usize = 1 << 20;
+/// The most edges that are followed in the search for buried rings.
+const MOST_RING_EDGES: usize = 1 << 16;
 
-/// How many edges are followed in the search for a ring that meets nothing.
-const MAX_RING_STEPS: usize = 1 << 16;
-
-/// A piece of one shape that lies in the other's core.
-#[derive(Clone, Copy)]
-pub(super) struct Burial {
-    side: usize,
-    seed: Edge,
-    /// The part of its own shape's space that has to get out.
-    region: Bounds,
+/// A search for the nearest element that the shapes are behind.
+struct Nearest<'a> {
+    outlines: &'a Outlines<'a>,
+    exposed_only: bool,
+    best: Option<Element>,
+    distance: f64,
+    tries: usize,
 }
 
-impl Scene<'_> {
-    /// A ring that lies in the other shape and meets none of its edges, though other rings do.
-    pub(super) fn buried_piece(&self, pairs: &[Pair]) -> Option<Burial> {
-        let pairing = self.pairing;
-        [SMALL, LARGE].into_iter().find_map(|side| {
-            let outline = &pairing.outlines[side];
-            if outline.sole_seed().is_some() {
-                return None;
-            }
-            let reach = pairing.within_reach(side);
-            let mut met = SmallVec::<[u32; INLINE]>::new();
-            let meeting = pairs.iter().filter(|pair| pair.gap.distance <= self.slack);
-            met.extend(meeting.map(|pair| pair.edges[side].number()));
-            met.sort_unstable();
-            let mut steps = 0..MAX_RING_STEPS;
-            let mut free_ring = |seed: &Edge| {
-                let (mut edge, mut bounds, mut area) = (*seed, seed.bounds(), 0.0);
-                loop {
-                    // A ring of tiles has many seeds, and is left to the leftmost.
-                    let is_free = reach.contains(edge.start)
-                        && !(edge.seed && edge.start.x < seed.start.x)
-                        && met.binary_search(&edge.number()).is_err();
-                    steps.next().filter(|_| is_free)?;
-                    bounds = bounds.union(edge.bounds());
-                    area += (edge.start - seed.start).cross(edge.vector());
-                    edge = outline.prev(&edge);
-                    if edge.key() == seed.key() {
-                        let is_hole = seed.backing == Backing::Solid && area < 0.0;
-                        return (!is_hole).then_some(bounds);
-                    }
+impl Nearest<'_> {
+    fn limit(&self) -> f64 {
+        if self.tries > MOST_TRIES && (self.best.is_some() || self.exposed_only) { STOP } else { self.distance }
+    }
+
+    /// Tries an edge of one shape, in its own space, against all of the other.
+    fn try_edge(&mut self, side: usize, local: &Edge) {
+        let outlines = self.outlines;
+        let (own, reach) = (outlines.framed(side, local), local.posed(outlines.across(side)).bounds());
+        outlines.each[1 - side].search(self.limit(), |bounds| box_distance(bounds, reach), |other| {
+            let other = outlines.framed(1 - side, other);
+            // Of faces that tie, the first shape's is the steadier.
+            let edges = if side == 0 { [&own, &other] } else { [&other, &own] };
+            self.try_face(0, edges[0], edges[1]);
+            self.try_face(1, edges[1], edges[0]);
+            self.tries += 1;
+            self.limit()
+        });
+    }
+
+    #[inline(always)]
+    fn try_face(&mut self, side: usize, face: &Edge, incident: &Edge) {
+        let (outlines, along) = (self.outlines, face.vector());
+        for &way in Way::to_vertices_of(incident) {
+            let vertex = way.end(incident);
+            let distance = || closest_on(face.ends(), vertex).distance(vertex) + outlines.slack * side as f64;
+            if along.cross(vertex - face.start) > outlines.slack * taxicab(along)
+                && distance() < self.distance
+                && outlines.along_solid(1 - side, incident, way).1.admits(outlines.against(face))
+                && let Some(element) = Element::on_face(side, face, incident, way)
+            {
+                if !self.exposed_only || outlines.is_exposed(&element) {
+                    (self.best, self.distance) = (Some(element), distance());
+                } else {
+                    // Telling that costs as much as many tries.
+                    self.tries += 1 << 8;
                 }
+            }
+        }
+    }
+}
+
+impl Outlines<'_> {
+    pub(super) fn nearest_element(&self) -> Option<Element> {
+        let to_first = |bounds: Bounds| box_distance(bounds.posed(self.relative), self.each[0].bounds());
+        self.nearest_among(|nearest| {
+            self.each[1].search(f64::INFINITY, to_first, |edge| {
+                nearest.try_edge(1, edge);
+                nearest.limit()
+            });
+        })
+    }
+
+    fn nearest_among(&self, search: impl Fn(&mut Nearest<'_>)) -> Option<Element> {
+        let attempt = |exposed_only| {
+            let mut nearest = Nearest { outlines: self, exposed_only, best: None, distance: f64::INFINITY, tries: 0 };
+            search(&mut nearest);
+            nearest.best
+        };
+        SIDES.into_iter().any(|side| self.is_layered(side)).then(|| attempt(true)).flatten().or_else(|| attempt(false))
+    }
+
+    /// Visits the nearest element of each ring that lies in the other shape and meets none of its
+    /// edges, with a point of that ring.
+    pub(super) fn buried_rings(&self, meeting: &[&EdgePair], mut visit: impl FnMut(Element, Vec2)) {
+        for side in SIDES.into_iter().filter(|&side| self.each[side].sole_seed().is_none()) {
+            let (outline, reach) = (&self.each[side], self.within_reach(side));
+            let mut met = SmallVec::<[_; 16]>::from_iter(meeting.iter().map(|pair| pair.edges[side].key()));
+            met.sort_unstable();
+            let mut steps = 0..MOST_RING_EDGES;
+            let mut ring_of = |seed: &Edge| {
+                let (mut ring, mut edge, mut area) = (SmallVec::<[Edge; 8]>::new(), *seed, 0.0);
+                while ring.is_empty() || edge.key() != seed.key() {
+                    // A ring of tiles has many seeds, and is left to the leftmost.
+                    let is_free = reach.contains(edge.start) && !(edge.seed && edge.start.x < seed.start.x) && met.binary_search(&edge.key()).is_err();
+                    steps.next().filter(|_| is_free)?;
+                    area += (edge.start - seed.start).cross(edge.vector());
+                    ring.push(edge);
+                    edge = outline.prev(&edge);
+                }
+                let is_hole = seed.backing == Backing::Solid && area < 0.0;
+                (!is_hole).then_some(ring)
             };
-            let found = outline.overlapping(reach, |&seed| {
+            let _ = self.ring_seeds::<()>(side, |seed| {
                 if seed.seed
                     && !seed.is_one_sided()
-                    && let Some(region) = free_ring(&seed)
-                    && pairing.is_inside_other(side, seed.start)
+                    && let Some(ring) = ring_of(seed)
+                    && self.is_inside_other(side, seed)
+                    && let Some(element) = self.nearest_among(|nearest| ring.iter().for_each(|edge| nearest.try_edge(side, edge)))
                 {
-                    return ControlFlow::Break(Burial { side, seed, region });
+                    visit(element, self.framed(side, seed).start);
                 }
-                ControlFlow::Continue(())
+                Continue(())
             });
-            found.break_value()
-        })
-    }
-}
-
-impl Pairing<'_> {
-    /// If no edges meet, each ring is wholly in or out, so one vertex of each tells exactly.
-    pub(super) fn burial(&self) -> Option<Burial> {
-        if self.is_empty() {
-            return None;
         }
-        [SMALL, LARGE].into_iter().find_map(|side| {
-            let region = self.within_reach(side);
-            let is_inside = |edge: &Edge| {
-                region.contains(edge.start)
-                    && self.is_live(side, edge)
-                    && self.is_inside_other(side, edge.start)
-            };
-            let outline = &self.outlines[side];
-            let seed = match outline.sole_seed() {
-                Some(seed) => Some(seed)
-                    .filter(|seed| region.contains(outline.bounds().center()) && is_inside(seed)),
-                None => (outline.overlapping(region, |edge| {
-                    // One-sided edges are live or not one by one.
-                    if (edge.seed || edge.backing == Backing::OneSided) && is_inside(edge) {
-                        return ControlFlow::Break(*edge);
-                    }
-                    ControlFlow::Continue(())
-                }))
-                .break_value(),
-            };
-            Some(Burial {
-                side,
-                seed: seed?,
-                region,
-            })
-        })
     }
 
-    /// The box, in one shape's space, that the other's core lies in.
-    fn within_reach(&self, side: usize) -> Bounds {
-        self.bounds_across(1 - side).grown(2.0 * self.band)
-    }
-
-    /// Whether a point of one shape's space is in the other's solid core.
-    fn is_inside_other(&self, side: usize, point: Vec2) -> bool {
-        let (own, host) = (self.posed[side], self.posed[1 - side]);
-        self.outlines[1 - side].encloses(host.pose, own.pose.apply(point))
-    }
-
-    /// Leads a buried piece out by a near point of its host's outline.
-    pub(super) fn way_out(&self, Burial { side, seed, region }: Burial) -> Option<Touch> {
-        let of_piece =
-            |edge: &Edge| matches!(seed.part, Part::Edge { .. }) || edge.part == seed.part;
-        let pair = (self.closest(|own, edge| own != side || of_piece(edge)))
-            .or_else(|| self.closest(|_, _| true))?;
-        let (exit, face) = (pair.gap.points[1 - side], pair.edges[1 - side]);
-        let outward = exit - pair.gap.points[side];
-        let normal = self.axis(&face, outward);
-        let buried = pair.edges[side];
-        let mut best = self.clearing_within(region, side, [buried, face], [exit, normal]);
-
-        // A long piece may get out sooner by a face that is a little farther off.
-        let (host, pose) = (1 - side, self.pose_of(1 - side));
-        let from = pose.apply_inverse(pair.gap.points[side]);
-        let distance = |bounds| box_distance(bounds, Bounds::new(from, from));
-        let mut tries = if buried.start == buried.end {
-            0
-        } else {
-            MAX_EXITS
-        };
-        self.outlines[host].search(-best.spot.separation, distance, |face| {
-            if tries == 0 {
-                return STOP;
-            }
-            tries -= 1;
-            if let Some(lean) = Lean::new(host, face.posed(pose), buried) {
-                let touch = self.clearing_within(
-                    region,
-                    side,
-                    [buried, lean.face],
-                    [lean.face.start, lean.normal],
-                );
-                let under = |point| {
-                    Way::BOTH
-                        .into_iter()
-                        .all(|way| !lean.overhangs(point, way, self.band))
-                };
-                if lean.face.backing == Backing::Solid
-                    && lean.height(pair.gap.points[side]) <= 0.0
-                    && (under(touch.spot.position) || under(pair.gap.points[side]))
-                    && touch.spot.separation > best.spot.separation + self.band
-                {
-                    best = touch;
+    /// Whether the insides overlap where two edges meet, as they may though the edges only touch.
+    pub(super) fn overlaps_at(&self, pair: &EdgePair) -> bool {
+        let point = pair.closest.points[0];
+        // Each wedge, and the far ends of its two edges.
+        let [one, other] = SIDES.map(|side| {
+            let edge = &pair.edges[side];
+            match Way::BOTH.into_iter().find(|way| way.end(edge).distance(point) <= 2.0 * self.slack) {
+                Some(way) => {
+                    let (neighbor, wedge) = self.along_solid(side, edge, way);
+                    (wedge, [way.reversed().end(edge), way.end(&neighbor)])
                 }
+                None => (Wedge::new(edge, Way::Forward, edge, self.edge_slack), edge.ends()),
             }
-            -best.spot.separation
         });
-
-        // The deepest vertex may lie far to one side of the host.
-        let (depth, at) = (
-            -best.spot.separation,
-            self.frame().apply(best.spot.position),
-        );
-        if !self.reaches(host, at, depth + self.band) {
-            let outward = if side == SMALL {
-                best.normal
-            } else {
-                -best.normal
-            };
-            best.spot.position = pair.gap.points[side] + outward * (depth / 2.0 - buried.radius);
-        }
-        Some(best)
-    }
-
-    /// The direction of an `offset` from a face, or the face's normal if they are in line.
-    pub(super) fn axis(&self, face: &Edge, offset: Vec2) -> Vec2 {
-        let square = (face.normal()).filter(|normal| normal.cross(offset).abs() <= self.band);
-        square.or(offset.normalized()).unwrap_or(Vec2::Y)
-    }
-
-    /// The touch that moves one side clear of a plane through a point of the other's `face`. Of a
-    /// compound, only the child that owns `near` is cleared.
-    pub(super) fn clearing(&self, side: usize, edges: [Edge; 2], plane: [Vec2; 2]) -> Touch {
-        self.clearing_within(self.within_reach(side), side, edges, plane)
-    }
-
-    /// Tiles outside `region` hold nothing back.
-    fn clearing_within(
-        &self,
-        region: Bounds,
-        side: usize,
-        [near, face]: [Edge; 2],
-        [point, normal]: [Vec2; 2],
-    ) -> Touch {
-        let (outline, pose) = (&self.outlines[side], self.pose_of(side));
-        let up = pose.rot().inverse().apply(normal);
-        let lower_bound = |bounds| match near.part {
-            Part::Tile(_) if !region.intersects(bounds) => f64::INFINITY,
-            _ => lowest(bounds, up),
-        };
-        let (mut least, mut deepest) = (f64::INFINITY, (near, near.start));
-        outline.search(least, lower_bound, |edge| {
-            if !matches!(near.part, Part::Child(_)) || edge.part == near.part {
-                for end in edge.ends() {
-                    if end.dot(up) < least {
-                        (least, deepest) = (end.dot(up), (edge.posed(pose), pose.apply(end)));
-                    }
-                }
-            }
-            least
-        });
-        let (edge, vertex) = deepest;
-        let height = (vertex - point).dot(normal);
-        let feature = vertex_feature(&edge, vertex);
-        let spot = Spot::over(1 - side, [&face, &edge], [vertex, normal], height, feature);
-        Touch::plain(if side == SMALL { normal } else { -normal }, spot)
+        let enters = |wedge: &Wedge, ends: [Vec2; 2]| ends.iter().any(|&end| wedge.holds(end - point, 2.0 * self.slack));
+        let share_a_side = pair.edges.iter().all(|edge| edge.backing == Backing::Solid)
+            && bend(one.0.outgoing, other.0.outgoing, self.edge_slack).is_eq()
+            && one.0.outgoing.dot(other.0.outgoing) > 0.0;
+        pair.closest.crossing || share_a_side || enters(&one.0, other.1) || enters(&other.0, one.1)
     }
 }

@@ -1,199 +1,275 @@
-//! The manifolds of two outlines.
+//! The contacts of two outlines.
 
-use std::ops::ControlFlow;
+use std::cmp::Ordering;
+use std::f64::consts::FRAC_1_SQRT_2;
+use std::ops::ControlFlow::{Break, Continue};
 
 use smallvec::SmallVec;
 
-use super::descent::Descent;
-use super::pairing::{LARGE, Pair, Pairing, SMALL};
-use super::patch::Patch;
-use super::reduce::{Candidate, INLINE, MAX_CONTACTS};
-use super::touch::{Scene, Touch, between_vertices};
-use crate::math::{max, tolerance};
-use crate::narrow::{Manifold, Manifolds};
+use super::crossing::Search;
+use super::element::Element;
+use super::near::EdgePair;
+use super::outlines::{Outlines, SIDES};
+use super::patch::{MOST_CONTACTS, Patch, Spot, sector};
+use super::support::Support;
+use super::wedge::Way;
+use crate::math::{Vec2, max, min};
+use crate::narrow::manifold::{Manifolds, Nearest};
+use crate::narrow::verdict::ConcaveTest;
+use crate::shape::{Part, Posed};
 
-/// The steps that the walks of one pair of shapes share, and the least that each may take.
-const STEP_BUDGET: usize = 1 << 16;
-const MIN_STEPS: usize = 32;
+/// The most pairs of near edges that are looked at, and the most steps along the outlines from them.
+const MOST_PAIRS: usize = 1 << 16;
+const MOST_STEPS: usize = 1 << 20;
 
-/// How many of the latest touches are tried on a crossing before it gets a walk of its own.
-const RECALLED: usize = 8;
+/// Those of shapes with a few dozen edges fit on the stack.
+pub(super) type EdgePairs = SmallVec<[EdgePair; 16]>;
+pub(super) type Patches = SmallVec<[Patch; 4]>;
 
-type Candidates<'a> = SmallVec<[Candidate<'a>; INLINE]>;
+/// The dispatch table's test for two bounded shapes.
+pub(crate) struct BothBounded;
 
-pub(super) fn collide(whole: &Pairing<'_>, found: &mut Manifolds) {
-    if !whole.has_skin() {
-        collide_skins(whole, whole, found);
-    } else if whole.touches() {
-        collide_skins(whole, &whole.skinned(), found);
+impl ConcaveTest for BothBounded {
+    fn collide(a: Posed<'_>, b: Posed<'_>, margin: f64, found: &mut Manifolds) {
+        let (posed, is_swapped) = in_order(a, b);
+        collide(&Outlines::new(posed), margin, found);
+        found.iter_mut().filter(|_| is_swapped).for_each(|it| *it = it.flipped());
+    }
+
+    fn touches(a: Posed<'_>, b: Posed<'_>, margin: f64) -> bool {
+        Outlines::exact(if rank(a) < rank(b) { [b, a] } else { [a, b] }).touch(margin)
+    }
+
+    fn nearest(a: Posed<'_>, b: Posed<'_>) -> Nearest {
+        let ((posed, is_swapped), mut found) = (in_order(a, b), Manifolds::new());
+        collide(&Outlines { is_sided: false, ..Outlines::new(posed) }, 0.0, &mut found);
+        let apart = || {
+            let pair = Outlines::exact(posed).closest_pair()?;
+            let ([one, other], [from, to], frame) = (pair.edges, pair.closest.points, posed[0].pose);
+            let normal = (to - from).normalized().or(one.normal()).unwrap_or(Vec2::Y);
+            Some(Nearest {
+                // Shapes that are exactly apart get a distance above zero, whatever rounding said.
+                distance: max(pair.separation(), f64::MIN_POSITIVE),
+                normal: frame.rot().apply(normal) + Vec2::ZERO,
+                points: [from + normal * one.radius, to - normal * other.radius].map(|it| frame.apply(it)),
+                parts: [one.part, other.part],
+            })
+        };
+        let nearest = Nearest::of_deepest(&found).or_else(apart).unwrap_or_else(|| Nearest::nowhere(posed));
+        if is_swapped { nearest.flipped() } else { nearest }
     }
 }
 
-fn collide_skins(whole: &Pairing<'_>, pairing: &Pairing<'_>, found: &mut Manifolds) {
-    let mut pairs = SmallVec::<[Pair; INLINE]>::new();
-    collect_near_pairs(pairing, &mut pairs);
-    if pairs.is_empty() && !whole.has_skin() && whole.burial().is_none() {
+/// The larger shape comes first, so that fewer edges are posed.
+#[inline(always)]
+fn rank(posed: Posed<'_>) -> f64 {
+    posed.shape.bounding_circle().radius
+}
+
+/// An order that does not depend on the one given, so that no tie does. Says whether it is the reverse.
+#[inline(always)]
+fn in_order<'a>(a: Posed<'a>, b: Posed<'a>) -> ([Posed<'a>; 2], bool) {
+    let order = rank(a).total_cmp(&rank(b)).then_with(|| break_tie(a, b));
+    if order.is_lt() { ([b, a], true) } else { ([a, b], false) }
+}
+
+#[cold]
+fn break_tie(a: Posed<'_>, b: Posed<'_>) -> Ordering {
+    let place = |Posed { pose, .. }| [pose.position().x, pose.position().y, pose.rot().cos(), pose.rot().sin()];
+    let edges = |posed: Posed<'_>| {
+        let mut edges: Vec<([f64; 5], Part)> = Vec::new();
+        if let Some(outline) = posed.shape.outline() {
+            outline.for_each(|it| edges.push(([it.start.x, it.start.y, it.end.x, it.end.y, it.radius], it.part)));
+        }
+        edges
+    };
+    let by_edges = || edges(a).partial_cmp(&edges(b)).unwrap_or(Ordering::Equal);
+    place(a).partial_cmp(&place(b)).unwrap_or(Ordering::Equal).then_with(by_edges)
+}
+
+fn collide(outlines: &Outlines<'_>, margin: f64, found: &mut Manifolds) {
+    // A boundary with its seams removed is rounded, so only the edges as given can say yes or no.
+    let touches = || Outlines { is_sided: outlines.is_sided, ..Outlines::exact(outlines.posed) }.touch(margin);
+    let is_exact = !(outlines.posed.iter()).any(|it| it.shape.as_concave().is_some_and(|it| it.has_seams()));
+    let mut pairs = EdgePairs::new();
+    if !is_exact && !touches() {
         return;
     }
-    // Rounding may hide the edge that a shape lies flush on. What is left would pass for a burial,
-    // or for a deep contact with the edge around the corner.
-    let grazes = |pair: &Pair| !pair.gap.crossing && pair.gap.distance <= pairing.band;
-    if pairs.is_empty() || pairs.iter().any(grazes) {
-        pairs.clear();
-        collect_near_pairs(&pairing.widened(), &mut pairs);
+    outlines.gather_pairs(margin, &mut pairs);
+    let is_sure = pairs.iter().any(|pair| outlines.is_sure(pair, margin));
+    if is_exact && !is_sure && !if pairs.is_empty() { outlines.buried_vertex().is_some() } else { touches() } {
+        return;
     }
-    let scene = Scene {
-        pairing,
-        slack: slack(pairing, &pairs),
-        steps: (STEP_BUDGET / pairs.len().max(1)).max(MIN_STEPS),
-    };
-    let first = found.len();
-    let alone = |touch: Touch| scene.manifold(&Patch::new(touch.normal, touch.spot));
 
-    let crossing = pairs.iter().any(|pair| pair.gap.distance <= scene.slack);
-    let burial = if crossing { None } else { whole.burial() };
-    if let Some(touch) = burial.and_then(|burial| pairing.way_out(burial)) {
-        found.push(alone(touch));
-    } else if pairs.is_empty() && whole.has_skin() {
-        // The whole outlines touch, so the pair is owed a contact.
-        pairs.extend(pairing.closest(|_, _| true));
-    }
-    if !pairs.is_empty() {
-        let mut candidates = SmallVec::new();
-        scene.gather(&pairs, &mut candidates);
-        if burial.is_none() {
-            candidates.extend(scene.last_resort(&pairs, &candidates));
-        }
-        scene.reduce(&candidates, |patch| found.push(scene.manifold(patch)));
-    }
-    if crossing {
-        let depth = found[first..].iter().map(Manifold::depth).fold(0.0, max);
-        found.extend(scene.flush_overlap(&pairs, depth).map(alone));
-        let piece = scene.buried_piece(&pairs);
-        found.extend(piece.and_then(|piece| pairing.way_out(piece)).map(alone));
-        if found.len() - first > MAX_CONTACTS {
-            found[first..].sort_by(|a, b| a.separation().total_cmp(&b.separation()));
-            found.truncate(first + MAX_CONTACTS);
+    let mut contacts = Contacts::new(outlines, margin);
+    contacts.find(&pairs);
+    if contacts.patches.is_empty() {
+        // The shapes touch by no more than rounding, or only where a one-sided edge cannot push.
+        let closest = pairs.iter().copied().min_by(|a, b| a.separation().total_cmp(&b.separation()));
+        if let Some(pair) = closest.or_else(|| outlines.closest_pair()) {
+            contacts.add(&Element::between(&pair), None, pair.closest.points[0]);
         }
     }
-    if let Some(touch) = whole.uncover(found, first) {
-        found.truncate(first);
-        found.push(alone(touch));
+    let mut patches = contacts.patches;
+    if patches.len() > MOST_CONTACTS {
+        patches.sort_by(|a, b| (sector(a.normal).cmp(&sector(b.normal))).then(a.deepest.separation.total_cmp(&b.deepest.separation)));
+        patches.dedup_by_key(|patch| sector(patch.normal));
+    }
+    for (index, patch) in patches.iter().enumerate() {
+        let most = MOST_CONTACTS - (patches.len() - 1 - index);
+        patch.manifolds(outlines.frame(), outlines.slack, |manifold| {
+            if found.len() < most {
+                found.push(manifold.clamped_to(margin).apart_from(found));
+            }
+        });
     }
 }
 
-fn collect_near_pairs(pairing: &Pairing<'_>, pairs: &mut SmallVec<[Pair; INLINE]>) {
-    let _ = pairing.near_pairs(|pair| {
-        pairs.push(pair);
-        ControlFlow::Continue(())
-    });
-}
-
-/// Rounding in the frame grows with the coordinates at hand. Distance from the world's origin adds
-/// only the last few bits of a position.
-fn slack(pairing: &Pairing<'_>, pairs: &[Pair]) -> f64 {
-    let reach = |pair: &Pair| {
-        let [large, small] = &pair.edges;
-        large.bounds().union(small.bounds()).magnitude() + large.radius + small.radius
-    };
-    let offset = pairing.relative.position().magnitude();
-    tolerance::band(pairs.iter().map(reach).fold(0.0, max) + offset)
-        + tolerance::tie(pairing.frame().position().magnitude())
-}
-
-impl Scene<'_> {
-    /// A patch as the caller sees it.
-    fn manifold(&self, patch: &Patch) -> Manifold {
-        let pairing = self.pairing;
-        let manifold = (patch.manifold(pairing.frame(), self.slack)).clamped_to(pairing.margin);
-        if pairing.swapped {
-            manifold.flipped()
-        } else {
-            manifold
+impl Outlines<'_> {
+    pub(super) fn gather_pairs(&self, margin: f64, pairs: &mut EdgePairs) {
+        let flow = self.near_pairs(margin, |pair| {
+            pairs.push(pair);
+            if pairs.len() < MOST_PAIRS { Continue(()) } else { Break(()) }
+        });
+        if flow.is_break() {
+            pairs.extend(self.closest_pair());
         }
     }
+}
 
-    fn gather<'p>(&self, pairs: &'p [Pair], candidates: &mut Candidates<'p>) {
-        // A shallow crossing's touch spares the deeper ones their walks. A long list is better
-        // left with its neighbours together.
-        let mut order = SmallVec::<[(f64, &Pair); INLINE]>::new();
-        order.extend(pairs.iter().map(|pair| (pair.first_depth(), pair)));
-        if order.len() <= INLINE {
-            order.sort_by(|a, b| a.0.total_cmp(&b.0));
-        }
-        for &(first_depth, pair) in &order {
-            let crossing = pair.gap.distance <= self.slack;
-            let candidate = |touch, rank| Candidate {
-                touch,
-                pair,
-                crossing,
-                rank,
-            };
-            // The easiest way out of a crossing comes first, but of gaps the narrowest.
-            if !crossing {
-                let touch = (self.across_gap(pair))
-                    .or_else(|| self.past_inside_corner(pair, LARGE))
-                    .or_else(|| self.past_inside_corner(pair, SMALL));
-                if let Some(touch) = touch.filter(|touch| self.is_allowed(pair, touch)) {
-                    candidates.push(candidate(touch, touch.spot.separation));
-                }
+pub(super) struct Contacts<'a> {
+    outlines: &'a Outlines<'a>,
+    margin: f64,
+    budget: usize,
+    pub patches: Patches,
+    /// For each patch, the stretch of its face that was last followed.
+    followed: SmallVec<[[f64; 2]; 4]>,
+}
+
+impl<'a> Contacts<'a> {
+    pub(super) fn new(outlines: &'a Outlines<'a>, margin: f64) -> Self {
+        Self { outlines, margin, budget: MOST_STEPS, patches: Patches::new(), followed: SmallVec::new() }
+    }
+
+    pub(super) fn find(&mut self, pairs: &[EdgePair]) {
+        let (outlines, margin, slack) = (self.outlines, self.margin, self.outlines.slack);
+        let mut elements = SmallVec::<[(Element, &EdgePair); 16]>::new();
+        // The pairs whose cores meet, and those of them that led to no element.
+        let (mut meeting, mut stuck) = (SmallVec::<[&EdgePair; 16]>::new(), SmallVec::<[&EdgePair; 16]>::new());
+        let mut search = Search::default();
+        for pair in pairs {
+            let before = elements.len();
+            if pair.closest.distance > slack {
+                outlines.across_gap(pair, margin, |element| elements.push((element, pair)));
                 continue;
             }
-            // Edges go into a shape and out again, and one push mostly parts both crossings.
-            let known = (candidates.iter().rev().take(RECALLED))
-                .map(|earlier| &earlier.touch)
-                .find(|touch| {
-                    pair.gap.crossing && self.clears(touch, pair) && self.is_allowed(pair, touch)
+            search.run(outlines, pair, margin, &mut self.budget, |element| elements.push((element, pair)));
+            meeting.push(pair);
+            if elements.len() == before {
+                stuck.push(pair);
+            }
+        }
+
+        let is_layered = SIDES.into_iter().any(|side| outlines.is_layered(side));
+        let mut order = SmallVec::<[&(Element, &EdgePair); 16]>::from_iter(&elements);
+        order.sort_by(|a, b| a.0.separation().total_cmp(&b.0.separation()));
+        let covered = is_layered.then(|| order.clone());
+        if is_layered {
+            order.truncate(MOST_CONTACTS * MOST_CONTACTS);
+            order.retain(|it| outlines.is_exposed(&it.0));
+        }
+        if !order.iter().any(|it| it.0.height < -slack) {
+            let overlap = meeting.iter().find(|pair| outlines.overlaps_at(pair)).map(|pair| pair.closest.points[0]);
+            let buried = || (meeting.is_empty() || is_layered).then(|| outlines.buried_vertex())?;
+            if let Some(inside) = overlap.or_else(buried)
+                && let Some(element) = outlines.nearest_element()
+            {
+                self.add(&element, None, inside);
+            }
+        }
+        if order.is_empty() && self.patches.is_empty() {
+            // In the crease between two children, each contact is covered and yet they lead out together.
+            order = covered.unwrap_or_default();
+        }
+        for (element, pair) in order {
+            self.add(element, Some(pair), pair.closest.points[0]);
+        }
+        self.add_feet(&stuck);
+        outlines.buried_rings(&meeting, |element, inside| self.add(&element, None, inside));
+    }
+
+    /// A crossing that folds away may still be the top of a leg that stands on a flat face.
+    fn add_feet(&mut self, stuck: &[&EdgePair]) {
+        let (outlines, mut feet) = (self.outlines, SmallVec::<[(Element, &EdgePair); 2]>::new());
+        for &pair in stuck {
+            for side in SIDES.into_iter().filter(|_| !self.parts(pair)) {
+                let [face, incident] = [&pair.edges[side], &pair.edges[1 - side]];
+                // It starts at the crossing, and only the way down is under the face.
+                let up = Way::BOTH[usize::from(face.vector().cross(incident.vector()) < 0.0)];
+                let cut = incident.cut_at(up == Way::Forward, pair.closest.points[1 - side]);
+                let Some(start) = Element::on_face(side, face, &cut, up) else {
+                    continue;
+                };
+                let mut deepest = start;
+                outlines.follow(&start, &[up.reversed()], 0.0, &mut self.budget, |it| {
+                    if it.is_foot && it.element.height < deepest.height {
+                        deepest = it.element;
+                    }
                 });
-            let Some(Descent { touch, aside }) = &self.descend(pair, first_depth, known) else {
-                if let Some(&touch) = known {
-                    candidates.push(candidate(touch, -touch.spot.separation));
+                if deepest.height < -2.0 * outlines.slack && outlines.is_exposed(&deepest) {
+                    feet.push((deepest, pair));
                 }
-                continue;
-            };
-            let touch = self.shortened(pair, touch);
-            candidates.push(candidate(touch, -touch.spot.separation));
-            if let Some(aside) = aside {
-                candidates.push(candidate(self.shortened(pair, aside), f64::MAX));
+            }
+        }
+        // Of the two sides of a thin wall, the one that is easier to leave by then parts the other.
+        feet.sort_by(|a, b| b.0.height.total_cmp(&a.0.height));
+        for (foot, pair) in feet {
+            if !self.parts(pair) {
+                self.add(&foot, None, pair.closest.points[0]);
             }
         }
     }
 
-    /// A touch for the closest pair of edges, if no candidate is as close.
-    fn last_resort<'p>(
-        &self,
-        pairs: &'p [Pair],
-        candidates: &[Candidate<'_>],
-    ) -> Option<Candidate<'p>> {
-        let pair = (pairs.iter()).min_by(|a, b| a.separation().total_cmp(&b.separation()))?;
-        let enough = pair.separation() + 4.0 * self.slack;
-        if (candidates.iter()).any(|candidate| candidate.touch.spot.separation <= enough) {
-            return None;
+    /// Whether some contact's push parts a pair.
+    fn parts(&self, pair: &EdgePair) -> bool {
+        self.patches.iter().any(|patch| patch.parts(pair.edges.each_ref(), self.outlines.slack))
+    }
+
+    /// `source` is the pair that led to the element, and `inside` a point of both shapes.
+    fn add(&mut self, element: &Element, source: Option<&EdgePair>, inside: Vec2) {
+        let (outlines, slack) = (self.outlines, self.outlines.slack);
+        let (normal, surfaces) = (element.normal(), element.surfaces());
+        let wobble = match element.corner {
+            Some(_) => 0.0,
+            None => min(outlines.edge_slack / element.reference.vector().magnitude(), 1.0),
+        };
+        let level = self.patches.iter().position(|it| it.is_level_with(normal, wobble, surfaces, slack));
+        // A deeper contact that parts the same edges from another side makes this one needless. That
+        // keeps a box from catching on a hairline crack.
+        let is_needless = |it: &Patch| it.normal.dot(normal) < FRAC_1_SQRT_2 && source.is_some_and(|pair| it.parts(pair.edges.each_ref(), slack));
+        let is_full = self.patches.len() >= MOST_CONTACTS;
+        if level.is_none() && self.patches.iter().any(|it| is_needless(it) || (is_full && sector(it.normal) == sector(normal))) {
+            return;
         }
-        let (edges, crossing) = (pair.edges, pair.gap.distance <= self.slack);
-        let direct = between_vertices(pair);
-        let along_face = |side: usize| {
-            let plane = [pair.gap.points[side], edges[side].normal()?];
-            let touch = (self.pairing).clearing(1 - side, [edges[1 - side], edges[side]], plane);
-            self.is_allowed(pair, &touch).then_some(touch)
-        };
-        let touch = if !crossing && self.is_allowed(pair, &direct) {
-            direct
-        } else {
-            ([SMALL, LARGE].into_iter().filter_map(along_face))
-                .max_by(|a, b| a.spot.separation.total_cmp(&b.spot.separation))
-                .unwrap_or(direct)
-        };
-        let (pair, touch) = (pairs.iter())
-            .filter(|pair| pair.gap.distance <= self.slack)
-            .filter_map(|pair| Some((pair, self.shortcut(pair, -touch.spot.separation)?)))
-            .min_by(|a, b| a.1.length.total_cmp(&b.1.length))
-            .map_or((pair, touch), |(pair, shortcut)| (pair, shortcut.touch));
-        Some(Candidate {
-            touch,
-            pair,
-            crossing,
-            rank: f64::MIN,
-        })
+
+        let mut spot = Spot::of(element);
+        // A vertex that overhangs its face may be far from the other shape.
+        if element.corner.is_none() && element.distance() > 1.25 * element.height.abs() + 2.0 * slack && !outlines.holds(element.side, element.vertex(), 0.0) {
+            spot.position = inside + element.outward * (spot.separation / 2.0);
+        }
+        let index = level.unwrap_or_else(|| {
+            self.patches.push(Patch::new(normal, wobble, surfaces, spot));
+            self.followed.push([f64::INFINITY, f64::NEG_INFINITY]);
+            self.patches.len() - 1
+        });
+        let (patch, followed) = (&mut self.patches[index], &mut self.followed[index]);
+        patch.add(spot, surfaces, true, slack);
+        let place = normal.cross(element.vertex());
+        if element.corner.is_none() && !(followed[0]..=followed[1]).contains(&place) {
+            let passed = outlines.follow(element, &Way::BOTH, self.margin, &mut self.budget, |Support { element, is_foot }| {
+                patch.add(Spot::of(&element), element.surfaces(), is_foot, slack);
+            });
+            *followed = if element.side == 0 { passed } else { [-passed[1], -passed[0]] };
+        }
     }
 }

@@ -1,143 +1,147 @@
-//! The points that share one normal, which become a manifold.
+//! The points that share one normal and one plane, which become a contact.
 
-use super::gap::{Corner, Way, closest_on};
-use super::pairing::{LARGE, Pair, SMALL};
-use super::touch::{Lean, Scene, Spot, Touch, between_vertices};
-use crate::math::{Pose, Vec2};
+use std::f64::consts::SQRT_2;
+
+use super::element::Element;
+use super::wedge::Way;
+use crate::math::{Pose, Vec2, max, min, tolerance};
 use crate::narrow::{ContactPoint, Manifold};
+use crate::shape::{Edge, Part};
 
-/// The most flat edges that a patch is followed over in one direction.
-const MAX_STRETCH: usize = 1 << 12;
+/// The most contacts of one pair. A border of thousands of edges has as many normals.
+pub(super) const MOST_CONTACTS: usize = 16;
 
+/// A point midway between the two surfaces, in the frame.
 #[derive(Clone, Copy)]
-pub(super) struct Patch {
-    pub normal: Vec2,
-    pub deepest: Spot,
-    /// The outermost spots, to the right and the left of the normal.
-    ends: [Spot; 2],
+pub(super) struct Spot {
+    pub position: Vec2,
+    pub separation: f64,
+    pub features: [u32; 2],
+    pub parts: [Part; 2],
+    pub one_sided: bool,
 }
 
-impl Patch {
-    pub(super) fn new(normal: Vec2, spot: Spot) -> Self {
-        Self {
-            normal,
-            deepest: spot,
-            ends: [spot; 2],
-        }
+/// Edges get odd numbers and vertices even ones, as on a convex core.
+pub(super) fn feature(edge: &Edge, end: Option<Way>) -> u32 {
+    match end {
+        Some(way) => edge.vertex_number(way == Way::Forward).wrapping_mul(2),
+        None => edge.number().wrapping_mul(2) | 1,
     }
+}
 
-    pub(super) fn add(&mut self, spot: Spot) {
-        let leftward = |end: &Spot| self.normal.cross(spot.position - end.position);
-        if leftward(&self.ends[0]) < 0.0 {
-            self.ends[0] = spot;
-        } else if leftward(&self.ends[1]) > 0.0 {
-            self.ends[1] = spot;
-        }
-        if spot.separation < self.deepest.separation {
-            self.deepest = spot;
-        }
-    }
-
-    /// The deepest spot and the one farthest from it, in the world. Depths tie within `slack`.
-    pub(super) fn manifold(&self, frame: Pose, slack: f64) -> Manifold {
-        let separation = self.deepest.separation;
-        let tied = (self.ends.iter()).find(|end| end.separation <= separation + slack);
-        let first = tied.unwrap_or(&self.deepest);
-        let spread = |end: &Spot| self.normal.cross(end.position - first.position).abs();
-        let second = &self.ends[usize::from(spread(&self.ends[1]) > spread(&self.ends[0]))];
-        let point = |spot: &Spot, separation| {
-            let [one, other] = spot.features;
-            let feature = one.wrapping_add(other.wrapping_mul(0x9e37_79b1));
-            ContactPoint::new(frame.apply(spot.position), separation, feature)
+impl Spot {
+    #[inline]
+    pub(super) fn of(element: &Element) -> Self {
+        let Element { reference, incident, .. } = element;
+        let vertex = Some(element.way).filter(|_| !incident.is_cut);
+        let mut spot = Self {
+            position: element.middle(),
+            separation: element.separation(),
+            features: [feature(reference, element.corner), feature(incident, vertex)],
+            parts: [reference.part, incident.part],
+            one_sided: reference.is_one_sided() || incident.is_one_sided(),
         };
-        Manifold::new(
-            // Adding zero turns -0 into 0.
-            frame.rot().apply(self.normal) + Vec2::ZERO,
-            point(first, separation),
-            (spread(second) > 2.0 * slack).then(|| point(second, second.separation)),
-        )
-        .with_parts(first.parts)
-        .with_one_sided(first.one_sided)
-    }
-}
-
-impl Scene<'_> {
-    /// A touch's spot, brought back to where its edges meet if it is farther from a shape than it is
-    /// deep. That happens when the deepest vertex overhangs the face.
-    pub(super) fn anchored(&self, touch: &Touch, pair: &Pair) -> Spot {
-        let mut spot = touch.spot;
-        if !self.is_near(&spot, pair) {
-            let rise = pair.edges[LARGE].radius + spot.separation / 2.0;
-            spot.position = pair.gap.points[LARGE] + touch.normal * rise;
-            // Across a gap, the normal need not lead to the other edge.
-            if !self.is_near(&spot, pair) {
-                let sunk = (self.sunk_at_foot(pair, LARGE)).or(self.sunk_at_foot(pair, SMALL));
-                spot.position = sunk.map_or(between_vertices(pair).spot.position, |(_, at)| at);
-            }
+        if element.side == 1 {
+            spot.features.reverse();
+            spot.parts.reverse();
         }
         spot
     }
+}
 
-    /// Whether a spot is no farther from either shape than it is deep. `pair` is tried first.
-    fn is_near(&self, spot: &Spot, pair: &Pair) -> bool {
-        let (pairing, at) = (self.pairing, spot.position);
-        let reach = spot.separation.abs() + 4.0 * self.slack;
-        [LARGE, SMALL].into_iter().all(|side| {
-            let edge = &pair.edges[side];
-            closest_on(edge.ends(), at).distance(at) <= edge.radius + reach
-                || pairing.reaches(side, pairing.frame().apply(at), reach + pairing.band)
-        })
+#[derive(Clone, Copy)]
+pub(super) struct Patch {
+    /// From the first shape toward the second.
+    pub normal: Vec2,
+    /// The angle by which rounding may have turned the normal.
+    pub wobble: f64,
+    /// A point of each shape's surface, at the deepest spot.
+    pub surfaces: [Vec2; 2],
+    pub deepest: Spot,
+    /// The outermost spots, to the right and the left of the normal.
+    ends: [Spot; 2],
+    /// The places of the outermost feet.
+    feet: [f64; 2],
+}
+
+impl Patch {
+    #[inline]
+    pub(super) fn new(normal: Vec2, wobble: f64, surfaces: [Vec2; 2], spot: Spot) -> Self {
+        let feet = [normal.cross(spot.position); 2];
+        Self { normal, wobble, surfaces, deepest: spot, ends: [spot; 2], feet }
     }
 
-    /// Adds the ends of the stretch over which a face and the edge that leans on it overlap.
-    pub(super) fn widen(&self, patch: &mut Patch, mut lean: Lean) {
-        if lean.incident.start == lean.incident.end {
-            return;
-        }
-        // Of the two edges at the deepest vertex, take the one that lies flatter on the face.
-        let along = lean.incident.vector();
-        let other = (self.pairing).neighbor(1 - lean.side, &lean.incident, lean.downhill());
-        let opposition = |vector: Vec2| -lean.normal.cross(vector) / vector.length();
-        if opposition(other.vector()) > opposition(along) {
-            lean.incident = other;
-        }
-        if lean.normal.cross(lean.incident.vector()) >= 0.0 {
-            return;
-        }
-        let reach = self.pairing.margin + self.slack;
-        for way in Way::BOTH {
-            let Some(end) = self.stretch_end(lean, way) else {
-                continue;
-            };
-            // An end that is deeper belongs to another touch, on a face that is not quite flat.
-            if end.separation <= reach && end.separation >= patch.deepest.separation - self.slack {
-                patch.add(end);
+    #[inline]
+    pub(super) fn add(&mut self, spot: Spot, surfaces: [Vec2; 2], is_foot: bool, slack: f64) {
+        let place = self.normal.cross(spot.position);
+        for (end, sign) in self.ends.iter_mut().zip([-1.0, 1.0]) {
+            let beyond = sign * (place - self.normal.cross(end.position));
+            if beyond > slack || (beyond >= -slack && spot.separation < end.separation - slack) {
+                *end = spot;
             }
+        }
+        if is_foot {
+            self.feet = [min(self.feet[0], place), max(self.feet[1], place)];
+        }
+        if spot.separation < self.deepest.separation {
+            (self.deepest, self.surfaces) = (spot, surfaces);
         }
     }
 
-    fn stretch_end(&self, mut lean: Lean, way: Way) -> Option<Spot> {
-        let flat_neighbor = |side, edge, way| self.past(Corner::Flat, side, &edge, way);
-        for _ in 0..MAX_STRETCH {
-            if lean.overhangs(way.tip(&lean.incident), way.reversed(), self.slack) {
-                match flat_neighbor(lean.side, lean.face, way.reversed()) {
-                    Some(face) => lean.face = face,
-                    None => break,
-                }
-            } else {
-                match flat_neighbor(1 - lean.side, lean.incident, way) {
-                    Some(incident) => lean.incident = incident,
-                    None => break,
-                }
-            }
-        }
-        let tip = way.tip(&lean.incident);
-        let end = match lean.overhangs(tip, way.reversed(), self.slack) {
-            true => lean.cut(way.reversed()),
-            false => tip,
+    /// Whether another has the same normal, and lies on one plane with it on either shape.
+    #[inline]
+    pub(super) fn is_level_with(&self, normal: Vec2, wobble: f64, surfaces: [Vec2; 2], slack: f64) -> bool {
+        let wobble = self.wobble + wobble + tolerance::SAME_FACE;
+        let is_level = |side: usize| {
+            let offset = surfaces[side] - self.surfaces[side];
+            offset.dot(self.normal).abs() <= slack + wobble * offset.magnitude()
         };
-        // The edge may lie wholly to one side of the face.
-        let is_beside = |way| lean.overhangs(end, way, 4.0 * self.slack);
-        (!Way::BOTH.into_iter().any(is_beside)).then(|| lean.spot(end))
+        self.normal.cross(normal).abs() <= wobble && self.normal.dot(normal) > 0.0 && (is_level(0) || is_level(1))
     }
+
+    /// Whether its push also parts a pair of edges, since each is behind its shape's surface here.
+    #[inline]
+    pub(super) fn parts(&self, edges: [&Edge; 2], slack: f64) -> bool {
+        let is_behind = |side: usize, outward: Vec2| {
+            edges[side].ends().into_iter().all(|end| {
+                let offset = end - self.surfaces[side];
+                offset.dot(outward) + edges[side].radius <= slack + self.wobble * offset.magnitude()
+            })
+        };
+        is_behind(0, self.normal) && is_behind(1, -self.normal)
+    }
+
+    /// The deepest spot and the one farthest from it. If the deepest is between two feet, it takes a
+    /// second manifold to span them.
+    pub(super) fn manifolds(&self, frame: Pose, slack: f64, mut visit: impl FnMut(Manifold)) {
+        let place = |spot: &Spot| self.normal.cross(spot.position);
+        let (separation, [right, left]) = (self.deepest.separation, &self.ends);
+        let lower = if left.separation < right.separation - slack { left } else { right };
+        let is_at_end = lower.separation - separation <= slack + tolerance::SAME_FACE * (place(left) - place(right));
+        let first = if is_at_end { lower } else { &self.deepest };
+        let far = usize::from(place(left) - place(first) > place(first) - place(right));
+        let is_apart = |place_of_other: f64| (place_of_other - place(first)).abs() > 2.0 * slack;
+        let point = |spot: &Spot, separation| {
+            // An odd factor with well-mixed bits: 2³² over the golden ratio.
+            let feature = spot.features[0].wrapping_add(spot.features[1].wrapping_mul(0x9e37_79b1));
+            ContactPoint::new(frame.apply(spot.position), separation, feature)
+        };
+        let mut manifold = |first: &Spot, separation, second: Option<&Spot>| {
+            // Adding zero turns -0 into 0.
+            let normal = frame.rot().apply(self.normal) + Vec2::ZERO;
+            let manifold = Manifold::new(normal, point(first, separation), second.map(|it| point(it, it.separation)));
+            visit(manifold.with_parts(first.parts).with_one_sided(first.one_sided));
+        };
+        manifold(first, separation, Some(&self.ends[far]).filter(|it| is_apart(place(it))));
+        if !is_at_end && is_apart(self.feet[1 - far]) {
+            manifold(&self.ends[1 - far], self.ends[1 - far].separation, None);
+        }
+    }
+}
+
+/// Which of [`MOST_CONTACTS`] equal sectors a direction is in.
+pub(super) fn sector(Vec2 { x, y }: Vec2) -> usize {
+    let (low, high) = (min(x.abs(), y.abs()), max(x.abs(), y.abs()));
+    let halves = [x < 0.0, y < 0.0, x.abs() < y.abs(), low < (SQRT_2 - 1.0) * high];
+    halves.into_iter().fold(0, |index, half| 2 * index + usize::from(half))
 }

@@ -1,12 +1,14 @@
 //! A concave shape against a line or half-plane.
 
-use super::gap::lowest;
-use super::patch::Patch;
-use super::touch::{Spot, vertex_feature};
-use super::{ConcaveTest, deepest, nowhere};
+use super::patch::{Patch, Spot, feature};
+use super::segments::lowest;
+use super::wedge::{Direction, Way, Wedge};
 use crate::math::tree::STOP;
 use crate::math::{Bounds, Vec2, max, tolerance};
-use crate::narrow::{Manifold, Manifolds, Nearest};
+use crate::narrow::course::Course;
+use crate::narrow::hit::Hit;
+use crate::narrow::manifold::{Manifolds, Nearest};
+use crate::narrow::verdict::ConcaveTest;
 use crate::shape::{Edge, Outline, Part, Posed, PosedPlane};
 
 pub(crate) struct OutlineAndPlane;
@@ -31,15 +33,37 @@ impl ConcaveTest for OutlineAndPlane {
             });
             let (sign, spot) = (sides.into_iter().flatten())
                 .min_by(|a, b| a.1.separation.total_cmp(&b.1.separation))?;
-            Some(Nearest::of(
-                &against.manifold(sign, spot, Some(sign), 0.0),
-                false,
-            ))
+            let mut found = Manifolds::new();
+            against.add_manifolds(sign, spot, Some(sign), spot.separation, &mut found);
+            Some(Nearest::of(found.first()?, false))
         };
-        deepest(&found)
-            .or_else(apart)
-            .unwrap_or_else(|| nowhere(a, b))
+        Nearest::of_deepest(&found).or_else(apart).unwrap_or_else(|| Nearest::nowhere([a, b]))
     }
+}
+
+/// Where a concave shape that moves along a course first meets a plane. The hit is on the plane, and
+/// has the part of the concave shape.
+pub(crate) fn cast_at_plane(mover: Posed<'_>, course: Course, plane: Posed<'_>) -> Option<Hit> {
+    let against = Against::new(mover, plane);
+    let (slack, rate) = (against.slack, against.plane.normal.dot(course.unit()));
+    let sign = if rate < 0.0 { 1.0 } else { -1.0 };
+    if rate == 0.0 || (against.plane.solid && sign < 0.0) {
+        return None;
+    }
+    let (normal, mut start) = (against.plane.normal * sign, Manifolds::new());
+    against.collide(slack, &mut start);
+    let hit = |distance, point, part| Hit { part, ..Hit::new(distance, point, normal) };
+    // A bare shape that lies along a line is on neither side of it.
+    let has_side = || against.plane.solid || against.lowest_spot(-sign, None).is_some_and(|it| it.separation < -slack);
+    if let Some(contact) = start.iter().find(|it| course.opposes(-it.normal()) && has_side()) {
+        let point = contact.points()[0].position() - normal * (contact.separation() / 2.0);
+        return Some(Hit { started_inside: contact.depth() > slack, ..hit(0.0, point, contact.part_a()) });
+    }
+    let is_sunk = start.iter().any(|it| it.depth() > slack || it.normal().dot(normal) < 0.0);
+    let spot = against.lowest_spot_above(sign, Some(sign), slack).filter(|_| !is_sunk)?;
+    let distance = spot.separation / rate.abs();
+    let on_mover = mover.pose.apply(spot.position) + normal * (spot.separation / 2.0);
+    distance.is_finite().then(|| hit(distance, on_mover + course.unit() * distance, spot.parts[0]))
 }
 
 /// The signs of the heights in front of a plane and behind it.
@@ -54,19 +78,22 @@ struct Against<'a> {
     /// The height of the shape's origin.
     base: f64,
     band: f64,
+    slack: f64,
 }
 
 impl<'a> Against<'a> {
     fn new(posed: Posed<'a>, other: Posed<'_>) -> Self {
         let (outline, plane) = (posed.shape.outline().zip(other.plane()))
             .expect("the table gives this test a bounded shape and a plane");
+        let magnitude = posed.magnitude() + plane.point.magnitude() + plane.radius;
         Self {
             posed,
             outline,
             plane,
             up: posed.pose.rot().inverse().apply(plane.normal),
             base: (posed.pose.position() - plane.point).dot(plane.normal),
-            band: tolerance::band(posed.magnitude() + plane.point.magnitude() + plane.radius),
+            band: tolerance::band(magnitude),
+            slack: tolerance::FLUSH * magnitude,
         }
     }
 
@@ -79,7 +106,7 @@ impl<'a> Against<'a> {
                 .filter_map(|&sign| Some((sign, self.lowest_spot(sign, None)?)))
                 .max_by(|a, b| a.1.separation.total_cmp(&b.1.separation));
             if let Some((sign, spot)) = easiest.filter(|_| self.touches(margin, None)) {
-                found.push(self.manifold(sign, spot, None, margin).clamped_to(margin));
+                self.add_manifolds(sign, spot, None, margin, found);
             }
             return;
         }
@@ -87,11 +114,9 @@ impl<'a> Against<'a> {
             .into_iter()
             .filter(|&sign| self.touches(margin, Some(sign)))
         {
-            let manifold = |spot| {
-                self.manifold(sign, spot, Some(sign), margin)
-                    .clamped_to(margin)
-            };
-            found.extend(self.lowest_spot(sign, Some(sign)).map(manifold));
+            if let Some(spot) = self.lowest_spot(sign, Some(sign)) {
+                self.add_manifolds(sign, spot, Some(sign), margin, found);
+            }
         }
     }
 
@@ -135,7 +160,7 @@ impl<'a> Against<'a> {
         sign: f64,
         only: Option<f64>,
         mut limit: f64,
-        mut visit: impl FnMut(Spot) -> f64,
+        mut visit: impl FnMut(Spot, &Edge, Way) -> f64,
     ) {
         let radii = self.outline.greatest_radius() + self.plane.radius + self.band;
         let lower_bound = |bounds| match only.is_some() && self.lowest(bounds, -sign) > self.band {
@@ -143,40 +168,51 @@ impl<'a> Against<'a> {
             false => self.lowest(bounds, sign) - radii,
         };
         self.outline.search(limit, lower_bound, |edge| {
-            for vertex in edge.ends().into_iter().filter(|&end| self.is_on(only, end)) {
+            for way in Way::BOTH.into_iter().filter(|way| self.is_on(only, way.end(edge))) {
+ let vertex = way.end(edge);
                 let height = sign * (self.base + vertex.dot(self.up));
                 let separation = height - (edge.radius + self.plane.radius);
                 limit = visit(Spot {
                     position: vertex - self.up * (sign * (edge.radius + separation / 2.0)),
                     separation,
-                    features: [vertex_feature(edge, vertex), 0],
+                    features: [feature(edge, Some(way)), 0],
                     parts: [edge.part, Part::Whole],
                     one_sided: edge.is_one_sided(),
-                });
+                }, edge, way);
             }
             limit
         });
     }
 
     fn lowest_spot(&self, sign: f64, only: Option<f64>) -> Option<Spot> {
+        self.lowest_spot_above(sign, only, f64::NEG_INFINITY)
+    }
+
+    fn lowest_spot_above(&self, sign: f64, only: Option<f64>, floor: f64) -> Option<Spot> {
         let mut best: Option<Spot> = None;
-        self.spots(sign, only, f64::INFINITY, |spot| {
-            let lower = best.filter(|best| best.separation <= spot.separation);
-            best.insert(lower.unwrap_or(spot)).separation
+        self.spots(sign, only, f64::INFINITY, |spot, _, _| {
+            if spot.separation > floor && best.is_none_or(|best| spot.separation < best.separation) {
+                best = Some(spot);
+            }
+            best.map_or(f64::INFINITY, |best| best.separation)
         });
         best
     }
 
-    fn manifold(&self, sign: f64, deepest: Spot, only: Option<f64>, margin: f64) -> Manifold {
-        let tie = tolerance::tie(self.posed.magnitude());
-        let mut patch = Patch::new(self.up * -sign, deepest);
-        self.spots(sign, only, margin + tie, |spot| {
+    fn add_manifolds(&self, sign: f64, deepest: Spot, only: Option<f64>, margin: f64, found: &mut Manifolds) {
+        let (tie, down) = (tolerance::tie(self.posed.magnitude()), self.up * -sign);
+        let mut patch = Patch::new(down, 0.0, [deepest.position; 2], deepest);
+        self.spots(sign, only, margin + tie, |spot, edge, way| {
+            let is_foot = || {
+                let neighbor = if way == Way::Forward { self.outline.next(edge) } else { self.outline.prev(edge) };
+                Wedge::new(edge, way, &neighbor, tie).is_clear_of(Direction::of_move(down))
+            };
             if spot.separation <= margin + tie {
-                patch.add(spot);
+                patch.add(spot, patch.surfaces, is_foot(), tie);
             }
             margin + tie
         });
         let normal = Vec2::ZERO - self.plane.normal * sign;
-        patch.manifold(self.posed.pose, tie).with_normal(normal)
+        patch.manifolds(self.posed.pose, tie, |it| found.push(it.with_normal(normal).clamped_to(margin)));
     }
 }

@@ -82,7 +82,7 @@ fn snapped(at: f64, side: f64, weld: f64, guides: &[f64]) -> f64 {
 
 fn edges_of(shape: &Shape) -> Vec<Edge> {
     let mut edges = Vec::new();
-    if let Some(outline) = shape.skin() {
+    if let Some(outline) = shape.boundary() {
         outline.for_each(|edge| edges.push(*edge));
     }
     edges.sort_unstable_by_key(|edge| edge.id);

@@ -13,40 +13,70 @@ use crate::math::tree::{Tree, meeting};
 use crate::math::{Bounds, Vec2, tolerance};
 
 /// How many edges may be looked at: so many in any case, and so many more for each edge.
-const BASE_BUDGET: u64 = 1 << 22;
-const BUDGET_PER_EDGE: u64 = 512;
+const BASE_BUDGET: u64 = 1 << 21;
+const BUDGET_PER_EDGE: u64 = 1024;
+/// Past this many for each edge, children that overlap heavily are joined in groups first.
+const CROWDED: u64 = 128;
+const GROUPS: usize = 4;
 
-pub(super) struct Skin {
+pub(super) struct Union {
     /// Absent if it would be the compound's own mesh, or could not be found.
-    pub mesh: Option<Mesh>,
+    pub boundary: Option<Mesh>,
     /// Whether some of it may lie inside another child.
     pub layered: bool,
 }
 
-pub(super) fn of(whole: &Mesh) -> Skin {
-    let skinner = Skinner {
-        outline: Outline::of_mesh(whole, 0.0),
-        slack: tolerance::band(whole.tree.bounds().magnitude()),
-        budget: Cell::new(BASE_BUDGET + BUDGET_PER_EDGE * whole.edges.len() as u64),
+/// Each level of nesting joins all that is inside it again, so a deeper one gets less of a budget.
+pub(super) fn of(whole: &Mesh, depth: usize) -> Union {
+    let mut budget = (BASE_BUDGET + BUDGET_PER_EDGE * whole.edges.len() as u64) / depth as u64;
+    let Some(mut edges) = join(whole, &mut budget) else {
+        return Union { boundary: None, layered: true };
     };
-    let Some(mut edges) = skinner.merged_rings(whole) else {
-        return Skin {
-            mesh: None,
-            layered: true,
-        };
-    };
-    // A ring's edges lie together, from its seed to the edge before that.
-    for seed in (whole.edges.iter()).filter(|edge| edge.seed && !merges(edge)) {
-        let ring = &whole.edges[seed.id as usize..=seed.prev as usize];
+    for ring in rings(&whole.edges).filter(|ring| !merges(&ring[0])) {
         push_ring(&mut edges, ring.iter().copied());
     }
     let same = |(a, b): (&Edge, &Edge)| a.ends() == b.ends() && a.next == b.next;
     let unchanged = edges.len() == whole.edges.len() && edges.iter().zip(&whole.edges).all(same);
     let apart = |edge: &Edge| !alike(edge, &whole.edges[0]);
-    Skin {
+    Union {
         layered: whole.edges.iter().any(apart),
-        mesh: (!unchanged).then(|| Mesh::new(edges)),
+        boundary: (!unchanged).then(|| Mesh::new(edges)),
     }
+}
+
+/// A ring's edges lie together, from its seed on.
+fn rings(edges: &[Edge]) -> impl Iterator<Item = &[Edge]> {
+    edges.chunk_by(|_, next| !next.seed)
+}
+
+fn mesh_of<'a>(rings: impl Iterator<Item = &'a [Edge]>) -> Mesh {
+    let mut edges = Vec::new();
+    rings.for_each(|ring| push_ring(&mut edges, ring.iter().copied()));
+    Mesh::new(edges)
+}
+
+/// The rings of the union of the edges that merge.
+fn join(whole: &Mesh, budget: &mut u64) -> Option<Vec<Edge>> {
+    let attempt = |mesh: &Mesh, most: u64, budget: &mut u64| {
+        let joiner = Joiner {
+            outline: Outline::of_mesh(mesh, 0.0),
+            slack: tolerance::band(mesh.tree.bounds().magnitude()),
+            budget: Cell::new(most.min(*budget)),
+        };
+        let edges = joiner.merged_rings(mesh);
+        *budget -= most.min(*budget) - joiner.budget.get();
+        edges
+    };
+    let children: Vec<&[Edge]> = whole.edges.chunk_by(|a, b| a.part == b.part).collect();
+    if children.len() <= GROUPS {
+        return attempt(whole, u64::MAX, budget);
+    }
+    attempt(whole, CROWDED * whole.edges.len() as u64, budget).or_else(|| {
+        let groups = children.chunks(children.len().div_ceil(GROUPS));
+        let groups = groups.map(|group| join(&mesh_of(group.iter().flat_map(|it| rings(it))), budget));
+        let groups = groups.collect::<Option<Vec<_>>>()?;
+        attempt(&mesh_of(groups.iter().flat_map(|it| rings(it))), u64::MAX, budget)
+    })
 }
 
 fn merges(edge: &Edge) -> bool {
@@ -59,13 +89,13 @@ fn alike(one: &Edge, other: &Edge) -> bool {
     merges(one) && one.radius == other.radius && solid(one) == solid(other)
 }
 
-struct Skinner<'a> {
+struct Joiner<'a> {
     outline: Outline<'a>,
     slack: f64,
     budget: Cell<u64>,
 }
 
-impl Skinner<'_> {
+impl Joiner<'_> {
     fn merged_rings(&self, whole: &Mesh) -> Option<Vec<Edge>> {
         let mut pieces = Vec::new();
         for edge in whole.edges.iter().filter(|edge| merges(edge)) {

@@ -8,7 +8,7 @@ use crate::shape::Corner;
 /// The heading is the user's own vector, scaled by a power of two. It is not normalised, so that
 /// tangents and hits on corners stay exact on a lattice.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Course {
+pub(crate) struct Course {
     pub origin: Vec2,
     pub heading: Vec2,
     /// The heading's length.
@@ -17,7 +17,7 @@ pub(super) struct Course {
 
 /// Where a course's line goes into a convex shape.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     /// Negative if it is behind the origin.
     pub distance: f64,
     pub normal: Vec2,
@@ -27,7 +27,7 @@ pub(super) struct Entry {
 impl Course {
     /// A direction of no length is taken as the x axis.
     #[inline]
-    pub(super) fn new(origin: Vec2, direction: Vec2) -> Self {
+    pub(crate) fn new(origin: Vec2, direction: Vec2) -> Self {
         let near_unit = |vector: Vec2| vector * unit_scale(vector.magnitude());
         let heading = match direction {
             Vec2::ZERO => Vec2::X,
@@ -44,7 +44,7 @@ impl Course {
     }
 
     #[inline]
-    pub(super) fn seen_from(self, pose: Pose) -> Self {
+    pub(crate) fn seen_from(self, pose: Pose) -> Self {
         Self {
             origin: pose.apply_inverse(self.origin),
             heading: pose.rot().inverse().apply(self.heading),
@@ -53,7 +53,7 @@ impl Course {
     }
 
     #[inline]
-    pub(super) fn reversed(self) -> Self {
+    pub(crate) fn reversed(self) -> Self {
         Self {
             heading: -self.heading,
             ..self
@@ -61,43 +61,43 @@ impl Course {
     }
 
     #[inline]
-    pub(super) fn unit(&self) -> Vec2 {
+    pub(crate) fn unit(&self) -> Vec2 {
         self.heading / self.speed
     }
 
     #[inline]
-    pub(super) fn at(&self, distance: f64) -> Vec2 {
+    pub(crate) fn at(&self, distance: f64) -> Vec2 {
         self.origin + self.heading * (distance / self.speed)
     }
 
     /// How far to the left a point is, times the speed. A far origin shifts every point alike, and
     /// so does not blur a small shape.
     #[inline]
-    pub(super) fn across(&self, point: Vec2) -> f64 {
+    pub(crate) fn across(&self, point: Vec2) -> f64 {
         self.heading.cross(point) - self.heading.cross(self.origin)
     }
 
     /// How many headings ahead a point is.
     #[inline]
-    pub(super) fn time_to(&self, point: Vec2) -> f64 {
+    pub(crate) fn time_to(&self, point: Vec2) -> f64 {
         self.heading.dot(point - self.origin) / self.heading.length_squared()
     }
 
     /// Whether the course runs into a surface with this normal, and not along or out of it.
     #[inline]
-    pub(super) fn opposes(&self, normal: Vec2) -> bool {
+    pub(crate) fn opposes(&self, normal: Vec2) -> bool {
         normal.dot(self.heading) < -tolerance::ALONG * self.speed
     }
 
     /// Whether an entry is ahead, with the origin more than `slack` outside its tangent.
     #[inline]
-    pub(super) fn is_clear_of(&self, entry: &Entry, slack: f64) -> bool {
+    pub(crate) fn is_clear_of(&self, entry: &Entry, slack: f64) -> bool {
         -entry.distance * entry.normal.dot(self.heading) > slack * self.speed
     }
 
     /// The entry to a disc whose centre is `across` to the left.
     #[inline]
-    pub(super) fn enter_disc(&self, center: Vec2, radius: f64, across: f64) -> Option<Entry> {
+    pub(crate) fn enter_disc(&self, center: Vec2, radius: f64, across: f64) -> Option<Entry> {
         if across.abs() > radius * self.speed {
             return None;
         }
@@ -120,7 +120,7 @@ impl Course {
 
     /// The entry to a face, pushed out by `radius`, that the course is known to cross.
     #[inline]
-    pub(super) fn enter_face(&self, face: Corner, end: Vec2, radius: f64) -> Entry {
+    pub(crate) fn enter_face(&self, face: Corner, end: Vec2, radius: f64) -> Entry {
         let edge = end - face.vertex;
         let time = self.time_to_face(face, edge * unit_scale(edge.magnitude()), radius);
         // A face that is nearly along the course may give any time, so keep to its ends.
@@ -131,14 +131,14 @@ impl Course {
 
     /// `edge` runs along the face with the solid to its left. Unlike the normal, it is not rounded.
     #[inline]
-    pub(super) fn time_to_face(&self, face: Corner, edge: Vec2, radius: f64) -> f64 {
+    pub(crate) fn time_to_face(&self, face: Corner, edge: Vec2, radius: f64) -> f64 {
         let height = edge.cross(face.vertex - self.origin) - radius * face.normal.cross(edge);
         height / edge.cross(self.heading)
     }
 
     /// The point is put back on the face, which rounding takes it off when the origin is far.
     #[inline]
-    pub(super) fn entry_at(&self, time: f64, face: Corner, radius: f64) -> Entry {
+    pub(crate) fn entry_at(&self, time: f64, face: Corner, radius: f64) -> Entry {
         let point = self.origin + self.heading * time;
         Entry {
             distance: time * self.speed,

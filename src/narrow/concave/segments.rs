@@ -1,20 +1,18 @@
-//! How two edges lie to one another, in floating point.
+//! How two segments lie to one another, in floating point.
 
-use std::cmp::Ordering;
-
+use super::wedge::taxicab;
 use crate::math::{Bounds, Vec2, max, min, tolerance};
-use crate::shape::Edge;
 
 /// Where two segments are closest.
 #[derive(Clone, Copy)]
-pub(super) struct Gap {
+pub(super) struct Closest {
     pub points: [Vec2; 2],
     pub distance: f64,
     /// Whether they cross by more than rounding could explain.
     pub crossing: bool,
 }
 
-impl Gap {
+impl Closest {
     /// Gives up on segments that are plainly more than `reach` apart. Otherwise the distance is
     /// right to within `band`.
     #[inline(always)]
@@ -91,11 +89,6 @@ fn heights([a, b]: [Vec2; 2], [p, q]: [Vec2; 2], reach: f64) -> Option<([f64; 2]
 }
 
 #[inline(always)]
-fn taxicab(vector: Vec2) -> f64 {
-    vector.x.abs() + vector.y.abs()
-}
-
-#[inline]
 pub(super) fn closest_on([a, b]: [Vec2; 2], p: Vec2) -> Vec2 {
     let (advance, squared) = ((p - a).dot(b - a), (b - a).length_squared());
     if advance <= 0.0 {
@@ -117,70 +110,4 @@ pub(super) fn box_distance(one: Bounds, other: Bounds) -> f64 {
 #[inline]
 pub(super) fn lowest(bounds: Bounds, up: Vec2) -> f64 {
     bounds.center().dot(up) - bounds.size().dot(up.abs()) / 2.0
-}
-
-/// How `to` is turned from `from`: `Greater` is to the left, and `Equal` is parallel once either's
-/// ends may move by `slack`.
-#[inline]
-pub(super) fn bend(from: Vec2, to: Vec2, slack: f64) -> Ordering {
-    let cross = from.cross(to);
-    if cross.abs() <= slack * (taxicab(from) + taxicab(to)) {
-        Ordering::Equal
-    } else {
-        cross.total_cmp(&0.0)
-    }
-}
-
-/// A way along an outline.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Way {
-    Forward,
-    Backward,
-}
-
-impl Way {
-    pub(super) const BOTH: [Self; 2] = [Self::Forward, Self::Backward];
-
-    pub(super) fn reversed(self) -> Self {
-        match self {
-            Self::Forward => Self::Backward,
-            Self::Backward => Self::Forward,
-        }
-    }
-
-    /// The end of an edge that this way leads to.
-    pub(super) fn tip(self, edge: &Edge) -> Vec2 {
-        match self {
-            Self::Forward => edge.end,
-            Self::Backward => edge.start,
-        }
-    }
-
-    pub(super) fn along(self, edge: &Edge) -> Vec2 {
-        self.tip(edge) - self.reversed().tip(edge)
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Corner {
-    /// The tip of a segment or polyline counts too.
-    Convex,
-    Flat,
-    Reflex,
-}
-
-impl Corner {
-    /// The corner between an edge and its neighbour one way.
-    #[inline]
-    pub(super) fn of(edge: &Edge, way: Way, neighbor: &Edge, slack: f64) -> Self {
-        let (from, to) = match way {
-            Way::Forward => (edge.vector(), neighbor.vector()),
-            Way::Backward => (neighbor.vector(), edge.vector()),
-        };
-        match bend(from, to, slack) {
-            Ordering::Less => Self::Reflex,
-            Ordering::Equal if from.dot(to) > 0.0 => Self::Flat,
-            _ => Self::Convex,
-        }
-    }
 }

@@ -3,22 +3,22 @@
 use crate::math::{Bounds, Vec2, max, min};
 
 #[derive(Clone, Copy)]
-pub(super) struct Probe {
+pub(crate) struct SweptBox {
     center: Vec2,
     half: Vec2,
     /// The time to go one unit along each axis.
     slowness: Vec2,
 }
 
-impl Probe {
+impl SweptBox {
     /// Meets every box at once.
-    pub(super) const EVERYWHERE: Self = Self {
+    pub(crate) const EVERYWHERE: Self = Self {
         center: Vec2::ZERO,
         half: Vec2::splat(f64::INFINITY),
         slowness: Vec2::splat(1.0),
     };
 
-    pub(super) fn new(center: Vec2, half: Vec2, velocity: Vec2) -> Self {
+    pub(crate) fn new(center: Vec2, half: Vec2, velocity: Vec2) -> Self {
         let slowness = Vec2::new(1.0 / velocity.x, 1.0 / velocity.y);
         Self {
             center,
@@ -27,14 +27,14 @@ impl Probe {
         }
     }
 
-    pub(super) fn grown(mut self, by: f64) -> Self {
+    pub(crate) fn grown(mut self, by: f64) -> Self {
         self.half += Vec2::splat(by);
         self
     }
 
     /// The first time from 0 at which it touches `bounds`, or infinity.
     #[inline]
-    pub(super) fn time_to(&self, bounds: Bounds) -> f64 {
+    pub(crate) fn time_to(&self, bounds: Bounds) -> f64 {
         let low = bounds.min - self.center - self.half;
         let high = bounds.max - self.center + self.half;
         let [x, y] = [

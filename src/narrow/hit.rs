@@ -17,7 +17,7 @@ pub struct Hit {
 impl Hit {
     /// A hit on a convex shape, from outside. Adding zero turns -0 into 0.
     #[inline]
-    pub(super) fn new(distance: f64, point: Vec2, normal: Vec2) -> Self {
+    pub(crate) fn new(distance: f64, point: Vec2, normal: Vec2) -> Self {
         Self {
             distance: distance + 0.0,
             fraction: None,
@@ -30,7 +30,7 @@ impl Hit {
 
     /// Sets the fraction, for a path of this whole length.
     #[inline]
-    pub(super) fn along(mut self, length: f64) -> Self {
+    pub(crate) fn along(mut self, length: f64) -> Self {
         self.fraction = length.is_finite().then(|| match self.distance {
             0.0 => 0.0,
             distance => distance / length,

@@ -1,0 +1,133 @@
+//! The elements of the reduced convolution, each as seen from where the shapes now are.
+
+use super::near::EdgePair;
+use super::outlines::{Outlines, SIDES};
+use super::segments::closest_on;
+use super::wedge::{Direction, Way, taxicab};
+use crate::math::Vec2;
+use crate::shape::Edge;
+
+/// A vertex of one shape against a face of the other, or against its rounded corner. In the frame.
+#[derive(Clone, Copy)]
+pub(super) struct Element {
+    /// The shape that has the reference edge.
+    pub side: usize,
+    /// It gives the normal.
+    pub reference: Edge,
+    /// For a corner, which end of the reference edge that is.
+    pub corner: Option<Way>,
+    /// The other shape's edge, and which of its ends is the vertex.
+    pub incident: Edge,
+    pub way: Way,
+    /// Of unit length, out of the reference edge.
+    pub outward: Vec2,
+    /// Of the vertex, above the reference edge's core.
+    pub height: f64,
+}
+
+impl Element {
+    /// A lone point has no face.
+    #[inline(always)]
+    pub(super) fn on_face(side: usize, reference: &Edge, incident: &Edge, way: Way) -> Option<Self> {
+        let outward = reference.normal()?;
+        let height = (way.end(incident) - reference.start).dot(outward);
+        Some(Self { side, reference: *reference, corner: None, incident: *incident, way, outward, height })
+    }
+
+    /// Along the line between the closest points, whatever the outlines do there.
+    pub(super) fn between(pair: &EdgePair) -> Self {
+        let [from, to] = pair.closest.points;
+        let nearer = |edge: &Edge, point: Vec2| Way::BOTH[usize::from(point.distance(edge.end) < point.distance(edge.start))];
+        let is_at_end = |side: usize| pair.edges[side].ends().contains(&pair.closest.points[side]);
+        let side = usize::from(is_at_end(0) && !is_at_end(1) || pair.edges[1].is_one_sided());
+        let [reference, incident] = [pair.edges[side], pair.edges[1 - side]];
+        let direct = (if side == 0 { to - from } else { from - to }).normalized();
+        let forward = direct.filter(|it| !reference.is_one_sided() || it.cross(reference.vector()) >= 0.0);
+        let (way, outward) = (nearer(&incident, pair.closest.points[1 - side]), forward.or(reference.normal()));
+        Self {
+            side,
+            reference,
+            corner: Some(nearer(&reference, pair.closest.points[side])),
+            incident: incident.cut_at(way == Way::Forward, pair.closest.points[1 - side]),
+            way,
+            outward: outward.unwrap_or(Vec2::Y),
+            height: pair.closest.distance,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn vertex(&self) -> Vec2 {
+        self.way.end(&self.incident)
+    }
+
+    #[inline(always)]
+    pub(super) fn separation(&self) -> f64 {
+        self.height - (self.reference.radius + self.incident.radius)
+    }
+
+    /// From the first shape toward the second.
+    #[inline(always)]
+    pub(super) fn normal(&self) -> Vec2 {
+        if self.side == 0 { self.outward } else { -self.outward }
+    }
+
+    /// Midway between the two surfaces.
+    #[inline(always)]
+    pub(super) fn middle(&self) -> Vec2 {
+        self.vertex() - self.outward * (self.incident.radius + self.separation() / 2.0)
+    }
+
+    /// The point of each shape's surface.
+    #[inline(always)]
+    pub(super) fn surfaces(&self) -> [Vec2; 2] {
+        let (middle, half) = (self.middle(), self.normal() * (self.separation() / 2.0));
+        [middle - half, middle + half]
+    }
+
+    /// How far the cores must move to touch by it. That is more than the depth if the vertex
+    /// overhangs the face.
+    pub(super) fn distance(&self) -> f64 {
+        closest_on(self.reference.ends(), self.vertex()).distance(self.vertex())
+    }
+}
+
+impl Outlines<'_> {
+    /// Visits the local minima of the distance on a pair of edges whose cores are apart.
+    pub(super) fn across_gap(&self, pair: &EdgePair, margin: f64, mut visit: impl FnMut(Element)) {
+        let (mut has_face, reach) = (false, pair.radii() + margin + self.slack);
+        for side in SIDES {
+            let [face, incident] = [&pair.edges[side], &pair.edges[1 - side]];
+            let (along, tolerance) = (face.vector(), self.slack * taxicab(face.vector()));
+            for &way in &Way::BOTH[..1 + usize::from(incident.start != incident.end)] {
+                let vertex = way.end(incident);
+                let is_over = along.dot(vertex - face.start) >= -tolerance && along.dot(vertex - face.end) <= tolerance;
+                if is_over
+                    && let Some(element) = Element::on_face(side, face, incident, way)
+                    && element.height > 0.0
+                    && element.height <= reach
+                    && self.along_solid(1 - side, incident, way).1.admits(self.against(face))
+                {
+                    has_face = true;
+                    visit(element);
+                }
+            }
+        }
+        let [from, to] = pair.closest.points;
+        let apart = Direction { vector: to - from, error: self.slack };
+        let admits = |side: usize, direction| {
+            let (edge, point) = (&pair.edges[side], pair.closest.points[side]);
+            let way = Way::BOTH.into_iter().find(|way| way.end(edge) == point);
+            way.is_some_and(|way| self.along_solid(side, edge, way).1.admits(direction))
+        };
+        if !has_face && pair.closest.distance <= reach && admits(0, apart) && admits(1, apart.reversed()) {
+            visit(Element::between(pair));
+        }
+    }
+
+    /// Whether no other child of a compound lies over the element.
+    pub(super) fn is_exposed(&self, element: &Element) -> bool {
+        let (surfaces, outside) = (element.surfaces(), element.normal() * self.each[0].joint_reach().max(self.band));
+        let is_covered = |side: usize, point| self.is_layered(side) && self.holds(side, point, 0.0);
+        !is_covered(0, surfaces[0] + outside) && !is_covered(1, surfaces[1] - outside)
+    }
+}

@@ -1,0 +1,155 @@
+//! Two outlines in one space, the *frame*. It is that of the first, whose edges so need no posing.
+
+use std::ops::ControlFlow;
+
+use super::segments::closest_on;
+use super::wedge::{Direction, Turn, Way, Wedge};
+use crate::math::{Bounds, Pose, Vec2, tolerance};
+use crate::shape::{Backing, Edge, Outline, Posed, Shape};
+
+/// The two shapes, as indices. Where something belongs to `side`, the other is `1 - side`.
+pub(super) const SIDES: [usize; 2] = [0, 1];
+
+pub(super) struct Outlines<'a> {
+    pub posed: [Posed<'a>; 2],
+    pub each: [Outline<'a>; 2],
+    /// From the second shape's space into the frame.
+    pub relative: Pose,
+    /// Lengths between the shapes that differ by less are equal.
+    pub slack: f64,
+    /// The same for lengths within one shape, which its position does not blur.
+    pub edge_slack: f64,
+    /// The most that a distance in the frame can differ from that of the posed vertices.
+    pub band: f64,
+    /// Whether one-sided edges let shapes through.
+    pub is_sided: bool,
+}
+
+impl<'a> Outlines<'a> {
+    /// By their boundaries, with no seams.
+    #[inline(always)]
+    pub(super) fn new(posed: [Posed<'a>; 2]) -> Self {
+        Self::of(posed, Shape::boundary)
+    }
+
+    /// By the edges for which touching is exact.
+    #[inline(always)]
+    pub(super) fn exact(posed: [Posed<'a>; 2]) -> Self {
+        Self::of(posed, Shape::outline)
+    }
+
+    #[inline(always)]
+    fn of(posed @ [first, second]: [Posed<'a>; 2], outline: impl Fn(&'a Shape) -> Option<Outline<'a>>) -> Self {
+        let outline = |posed: Posed<'a>| outline(posed.shape).expect("both shapes are bounded");
+        let extent = |Posed { shape, .. }| Posed { shape, pose: Pose::IDENTITY }.magnitude();
+        let magnitude = first.magnitude() + second.magnitude();
+        Self {
+            posed,
+            each: [outline(first), outline(second)],
+            relative: Pose::new(
+                first.pose.apply_inverse(second.pose.position()),
+                first.pose.rot().inverse() * second.pose.rot(),
+            ),
+            slack: tolerance::FLUSH * magnitude,
+            edge_slack: tolerance::FLUSH * (extent(first) + extent(second)),
+            band: tolerance::band(magnitude),
+            is_sided: true,
+        }
+    }
+
+    /// From the frame into the world.
+    pub(super) fn frame(&self) -> Pose {
+        self.posed[0].pose
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.each.iter().any(|outline| outline.bounds().is_empty())
+    }
+
+    /// From one shape's space into the other's.
+    #[inline(always)]
+    pub(super) fn across(&self, side: usize) -> Pose {
+        if side == 0 { self.relative.inverse() } else { self.relative }
+    }
+
+    /// The box about a shape's core, in the other shape's space.
+    #[inline(always)]
+    pub(super) fn bounds_across(&self, side: usize) -> Bounds {
+        self.each[side].bounds().posed(self.across(side))
+    }
+
+    #[inline(always)]
+    pub(super) fn framed(&self, side: usize, edge: &Edge) -> Edge {
+        if side == 0 { *edge } else { edge.posed(self.relative) }
+    }
+
+    /// A point of the frame, in a shape's own space.
+    pub(super) fn local(&self, side: usize, point: Vec2) -> Vec2 {
+        if side == 0 { point } else { self.relative.apply_inverse(point) }
+    }
+
+    /// The normal that a wedge must admit, to rest on a face.
+    #[inline(always)]
+    pub(super) fn against(&self, face: &Edge) -> Direction {
+        Direction { vector: face.vector().perp(), error: self.edge_slack }
+    }
+
+    /// An edge's neighbour along the open space beside it, and the wedge between them, all in the
+    /// frame. Solids that meet at a point make an inside corner, since nothing passes between them.
+    #[inline(always)]
+    pub(super) fn along_outside(&self, side: usize, edge: &Edge, way: Way) -> (Edge, Wedge) {
+        let neighbor = match way {
+            Way::Forward => self.each[side].next(edge),
+            Way::Backward => self.each[side].prev(edge),
+        };
+        let neighbor = self.framed(side, &neighbor);
+        (neighbor, Wedge::new(edge, way, &neighbor, self.edge_slack))
+    }
+
+    /// The same about the edge's own solid. Where solids meet at a point, each has its corner.
+    #[inline(always)]
+    pub(super) fn along_solid(&self, side: usize, edge: &Edge, way: Way) -> (Edge, Wedge) {
+        let linked = self.along_outside(side, edge, way);
+        match linked.1.turn == Turn::Reflex && edge.backing == Backing::Solid && self.each[side].may_pinch() {
+            true => self.sharpest(side, edge, way, linked),
+            false => linked,
+        }
+    }
+
+    #[inline(never)]
+    fn sharpest(&self, side: usize, edge: &Edge, way: Way, mut best: (Edge, Wedge)) -> (Edge, Wedge) {
+        let angle = |it: &Wedge| libm::atan2(it.incoming.cross(it.outgoing), it.incoming.dot(it.outgoing));
+        let (vertex, linked) = (way.reversed().end(&self.each[side].find(best.0.key())), best.0.key());
+        let near = Bounds::around(vertex, Vec2::splat(self.each[side].joint_reach()));
+        let _ = self.each[side].overlapping::<()>(near, |other| {
+            let is_alike = other.backing == Backing::Solid && other.radius == edge.radius;
+            if is_alike && near.contains(way.reversed().end(other)) && other.key() != linked && other.key() != edge.key() {
+                let other = self.framed(side, other);
+                let wedge = Wedge::new(edge, way, &other, self.edge_slack);
+                if angle(&wedge) > angle(&best.1) {
+                    best = (other, wedge);
+                }
+            }
+            ControlFlow::Continue(())
+        });
+        best
+    }
+
+    /// Whether a point of the frame is in a shape's solid core, or more than `depth` under its rounding.
+    pub(super) fn holds(&self, side: usize, point: Vec2, depth: f64) -> bool {
+        let (outline, local) = (&self.each[side], self.local(side, point));
+        let region = Bounds::around(local, Vec2::splat(outline.greatest_radius()));
+        let found = outline.overlapping(region, |edge| {
+            match !edge.is_one_sided() && closest_on(edge.ends(), local).distance(local) < edge.radius - depth {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }
+        });
+        found.is_break() || outline.encloses(Pose::IDENTITY, local)
+    }
+
+    /// Whether some of a compound's boundary may lie inside it, because its children's radii differ.
+    pub(super) fn is_layered(&self, side: usize) -> bool {
+        self.posed[side].shape.as_concave().is_some_and(|shape| shape.is_layered())
+    }
+}

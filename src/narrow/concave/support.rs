@@ -1,0 +1,122 @@
+//! All that lies on one flat face: the incident outline is followed for as long as it is under it.
+//!
+//! ```text
+//!   ---\-------------------/---    The crossings lead to the feet at A and C. Following the
+//!       \  /\       /\    /        outline from either finds the deeper one at B.
+//!        \/  \     /  \  /
+//!        A    \   /    \/
+//!              \ /     C
+//!               B
+//! ```
+
+use super::element::Element;
+use super::outlines::Outlines;
+use super::wedge::{Turn, Way};
+use crate::math::{Vec2, max, min};
+use crate::shape::Edge;
+
+/// A point at which the shapes press on each other along one face.
+pub(super) struct Support {
+    pub element: Element,
+    /// Whether the outline is lowest here, and does not merely pass by.
+    pub is_foot: bool,
+}
+
+/// A face and the edges that go straight on from it.
+#[derive(Clone, Copy)]
+struct Run<'a> {
+    outlines: &'a Outlines<'a>,
+    side: usize,
+    edge: Edge,
+    outward: Vec2,
+}
+
+impl Run<'_> {
+    /// Where a point is, along the face.
+    #[inline(always)]
+    fn place(&self, point: Vec2) -> f64 {
+        self.outward.cross(point)
+    }
+
+    /// Goes to the edge at a place, or else to the last one and returns the way that it lies.
+    #[inline(always)]
+    fn seek(&mut self, place: f64, budget: &mut usize) -> Result<(), Way> {
+        loop {
+            let way = match [self.place(self.edge.start) - place, place - self.place(self.edge.end)] {
+                [before, _] if before > self.outlines.slack => Way::Backward,
+                [_, after] if after > self.outlines.slack => Way::Forward,
+                _ => return Ok(()),
+            };
+            let (neighbor, wedge) = self.outlines.along_outside(self.side, &self.edge, way);
+            if wedge.turn != Turn::Flat || *budget == 0 {
+                return Err(way);
+            }
+            (self.edge, *budget) = (neighbor, *budget - 1);
+        }
+    }
+}
+
+impl Outlines<'_> {
+    /// Follows the incident outline from the vertex of `start`, in each of `ways`, and visits what is within
+    /// a margin of the face. Returns the stretch of the face that was passed, as places along it.
+    ///
+    /// A foot that is deeper than `start` counts only if the face reaches as far as that depth on
+    /// both sides. Otherwise the way out may well be sideways.
+    pub(super) fn follow(&self, start: &Element, ways: &[Way], margin: f64, budget: &mut usize, mut visit: impl FnMut(Support)) -> [f64; 2] {
+        let Element { side, reference, outward, .. } = *start;
+        let (inward, radii) = (self.against(&reference), reference.radius + start.incident.radius);
+        let height = |point: Vec2| (point - reference.start).dot(outward);
+        let (mut lowest, highest) = (min(start.height, 0.0), radii + margin + self.slack);
+        let mut passed = [outward.cross(start.vertex()); 2];
+        for &way in ways {
+            let mut run = Run { outlines: self, side, edge: reference, outward };
+            let mut edge = match way == start.way {
+                true => self.along_solid(1 - side, &start.incident, way).0,
+                false => start.incident,
+            };
+            let (first, mut stretch) = (edge.key(), [outward.cross(start.vertex()); 2]);
+            while *budget > 0 && edge.start != edge.end {
+                let (vertex, faces) = (way.end(&edge), outward.cross(edge.vector()) < 0.0 && edge.is_exposed());
+                let (place, from) = (run.place(vertex), way.reversed().end(&edge));
+                if !faces && height(vertex) > highest {
+                    break;
+                }
+                if let Err(end) = run.seek(place, budget) {
+                    // The edge is cut at the face's corner, which then rests on it.
+                    let corner = end.end(&run.edge);
+                    let share = (run.place(corner) - run.place(from)) / (place - run.place(from));
+                    let cut = from.lerp(vertex, share);
+                    if faces && (0.0..=1.0).contains(&share) && (lowest - self.slack..=highest).contains(&height(cut)) {
+                        let incident = edge.cut_at(way == Way::Forward, cut);
+                        let element = Element { reference: run.edge, corner: Some(end), incident, way, height: height(cut), ..*start };
+                        visit(Support { element, is_foot: false });
+                    }
+                    break;
+                }
+                if height(vertex) > highest {
+                    break;
+                }
+                stretch = [min(stretch[0], place), max(stretch[1], place)];
+                let (next, wedge) = self.along_solid(1 - side, &edge, way);
+                let (is_foot, depth) = (wedge.admits(inward), -height(vertex));
+                if is_foot && -depth < lowest - self.slack {
+                    let reaches = |place| { run }.seek(place, budget).is_ok();
+                    if ![stretch[0] - depth, stretch[1] + depth].into_iter().all(reaches) {
+                        break;
+                    }
+                    lowest = -depth;
+                }
+                if is_foot || (faces && -depth >= lowest) {
+                    let element = Element { reference: run.edge, incident: edge, way, height: -depth, ..*start };
+                    visit(Support { element, is_foot });
+                }
+                (edge, *budget) = (next, budget.saturating_sub(1));
+                if edge.key() == first {
+                    break;
+                }
+            }
+            passed = [min(passed[0], stretch[0]), max(passed[1], stretch[1])];
+        }
+        passed
+    }
+}

@@ -1,0 +1,155 @@
+//! The solid about a vertex. This is the one place that says what a corner is, and what can rest on it.
+
+use std::cmp::Ordering;
+
+use crate::math::{Vec2, tolerance};
+use crate::shape::{Backing, Edge};
+
+/// A way along an outline.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Way {
+    Backward,
+    Forward,
+}
+
+impl Way {
+    pub(super) const BOTH: [Self; 2] = [Self::Backward, Self::Forward];
+
+    /// Names each vertex once, as the start of an edge. A search never comes to the back of a
+    /// one-sided edge, which would name its other end.
+    #[inline(always)]
+    pub(super) fn to_vertices_of(edge: &Edge) -> &'static [Self] {
+        &Self::BOTH[..1 + usize::from(edge.is_one_sided())]
+    }
+
+    #[inline(always)]
+    pub(super) fn reversed(self) -> Self {
+        Self::BOTH[1 - self as usize]
+    }
+
+    /// The end of an edge that this way leads to.
+    #[inline(always)]
+    pub(super) fn end(self, edge: &Edge) -> Vec2 {
+        edge.ends()[self as usize]
+    }
+}
+
+/// A vector of any length, whose end may be off by `error`.
+#[derive(Clone, Copy)]
+pub(super) struct Direction {
+    pub vector: Vec2,
+    pub error: f64,
+}
+
+impl Direction {
+    /// For a unit vector that comes from a move.
+    pub(super) fn of_move(vector: Vec2) -> Self {
+        let error = tolerance::ALONG;
+        Self { vector, error }
+    }
+
+    pub(super) fn reversed(self) -> Self {
+        Self { vector: -self.vector, ..self }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Turn {
+    /// The tip of a segment or polyline counts too, as does a lone point.
+    Convex,
+    Flat,
+    Reflex,
+}
+
+/// A vertex and the edges that meet there. The solid is to their left.
+#[derive(Clone, Copy)]
+pub(super) struct Wedge {
+    pub incoming: Vec2,
+    pub outgoing: Vec2,
+    pub turn: Turn,
+    backings: [Backing; 2],
+    /// How far rounding may have moved each vertex.
+    slack: f64,
+}
+
+impl Wedge {
+    /// Where `edge` meets its neighbour one way.
+    #[inline(always)]
+    pub(super) fn new(edge: &Edge, way: Way, neighbor: &Edge, slack: f64) -> Self {
+        let [before, after] = if way == Way::Forward { [edge, neighbor] } else { [neighbor, edge] };
+        let (incoming, outgoing) = (before.vector(), after.vector());
+        let turn = match bend(incoming, outgoing, slack) {
+            Ordering::Less => Turn::Reflex,
+            Ordering::Equal if incoming.dot(outgoing) > 0.0 => Turn::Flat,
+            _ => Turn::Convex,
+        };
+        Self { incoming, outgoing, turn, backings: [before.backing, after.backing], slack }
+    }
+
+    /// The normal-cone test: whether the outline has this outward normal here. A one-sided edge has
+    /// none toward its back.
+    #[inline(always)]
+    pub(super) fn admits(&self, normal: Direction) -> bool {
+        let is_forward = |edge: Vec2| normal.vector.cross(edge) >= -self.tolerance(normal, edge);
+        self.is_clear_of(normal) && match self.backings {
+            [Backing::Hidden, Backing::Hidden] => false,
+            [Backing::Hidden, _] => is_forward(self.outgoing),
+            [_, Backing::Hidden] => is_forward(self.incoming),
+            _ => true,
+        }
+    }
+
+    /// Whether nothing of it lies beyond the vertex in a direction.
+    #[inline(always)]
+    pub(super) fn is_clear_of(&self, direction: Direction) -> bool {
+        let (Self { incoming, outgoing, .. }, vector) = (*self, direction.vector);
+        (vector.dot(incoming) >= -self.tolerance(direction, incoming))
+            & (vector.dot(outgoing) <= self.tolerance(direction, outgoing))
+            & (self.turn != Turn::Reflex)
+            & ((incoming.dot(outgoing) <= 0.0) | (vector.cross(incoming) > 0.0))
+    }
+
+    /// How far rounding may change the product of a direction and an edge.
+    #[inline(always)]
+    fn tolerance(&self, direction: Direction, edge: Vec2) -> f64 {
+        direction.error * taxicab(edge) + self.slack * taxicab(direction.vector)
+    }
+
+    /// Whether the point at this offset from the vertex is more than `depth` inside the solid.
+    pub(super) fn holds(&self, offset: Vec2, depth: f64) -> bool {
+        let is_left = |edge: Vec2| edge.cross(offset) > depth * taxicab(edge) + self.slack * taxicab(offset);
+        self.backings[0] == Backing::Solid
+            && match self.turn {
+                Turn::Reflex => is_left(self.incoming) || is_left(self.outgoing),
+                _ => is_left(self.incoming) && is_left(self.outgoing),
+            }
+    }
+
+    /// Whether it is a point or a bare line that runs along `along`, and so is on neither side of that.
+    pub(super) fn lies_along(&self, along: Vec2) -> bool {
+        let is_along = |edge| bend(edge, along, self.slack).is_eq();
+        self.backings[0].is_two_sided() && is_along(self.incoming) && is_along(self.outgoing)
+    }
+
+    /// At the free end of a one-sided polyline, the edge that shows.
+    pub(super) fn one_sided_tip(&self) -> Option<Vec2> {
+        match self.backings {
+            [Backing::Hidden, Backing::OneSided] => Some(self.outgoing),
+            [Backing::OneSided, Backing::Hidden] => Some(self.incoming),
+            _ => None,
+        }
+    }
+}
+
+/// How `to` is turned from `from`: `Greater` is to the left, and `Equal` is parallel once either's
+/// ends may move by `slack`.
+#[inline(always)]
+pub(super) fn bend(from: Vec2, to: Vec2, slack: f64) -> Ordering {
+    let (cross, tolerance) = (from.cross(to), slack * (taxicab(from) + taxicab(to)));
+    (cross > tolerance).cmp(&(cross < -tolerance))
+}
+
+#[inline(always)]
+pub(super) fn taxicab(vector: Vec2) -> f64 {
+    vector.x.abs() + vector.y.abs()
+}
