@@ -3,6 +3,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod reference;
+
 mod casts {
     mod cases;
     mod corners;
@@ -10,12 +12,18 @@ mod casts {
     mod lattice;
     mod pinched;
     mod rays;
+    mod rooms;
+    mod slides;
     mod touching;
 }
 
 mod concave {
     mod cases;
+    mod cliffs;
+    mod contract;
+    mod floors;
     mod flush;
     mod properties;
     mod seams;
+    mod solver;
 }

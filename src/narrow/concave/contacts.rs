@@ -202,7 +202,10 @@ impl<'a> Contacts<'a> {
     fn add_feet(&mut self, stuck: &[&EdgePair]) {
         let (outlines, mut feet) = (self.outlines, SmallVec::<[(Element, &EdgePair); 2]>::new());
         for &pair in stuck {
-            for side in SIDES.into_iter().filter(|_| !self.parts(pair)) {
+            if self.parts(pair) {
+ continue;
+ }
+            for side in SIDES {
                 let [face, incident] = [&pair.edges[side], &pair.edges[1 - side]];
                 // It starts at the crossing, and only the way down is under the face.
                 let up = Way::BOTH[usize::from(face.vector().cross(incident.vector()) < 0.0)];

@@ -2,7 +2,7 @@
 //! keeps its depth.
 
 use crate::common::dice::{Dice, Style};
-use hitgrid::{Manifold, Pose, Rot, Shape, Vec2, query};
+use hitgrid::{Manifold, Pose, Rot, Shape, ShapeView, Vec2, query};
 
 const SQUARE: [[f64; 2]; 4] = [[0.0, 0.0], [5.0, 0.0], [5.0, 5.0], [0.0, 5.0]];
 
@@ -24,6 +24,22 @@ impl Meeting {
     fn touches_after(&self, nudge: Vec2) -> bool {
         let pose = Pose::at(self.at + nudge);
         query::intersects(&self.mover, pose, &self.solid, Pose::IDENTITY).unwrap()
+    }
+
+    /// Told without contacts: some point near the mover's outline is well within both shapes.
+    fn insides_overlap(&self) -> bool {
+        let (path, is_solid) = match self.mover.view() {
+            ShapeView::Segment { a, b, .. } => (vec![a, b], false),
+            ShapeView::Polyline { points, .. } => (points.to_vec(), false),
+            ShapeView::Polygon { points, .. } => ([points, &points[..1]].concat(), true),
+            _ => return false,
+        };
+        let middle = path.iter().skip(1).copied().sum::<Vec2>() / 3.0;
+        let points = path.windows(2).flat_map(|ends| (0..16).map(|it| ends[0].lerp(ends[1], f64::from(it) / 16.0)));
+        points.chain(is_solid.then_some(middle)).any(|point| {
+            let is_in = |nudge: Vec2| query::intersects(&Shape::point(), Pose::at(self.at + point + nudge), &self.solid, Pose::IDENTITY).unwrap();
+            (0..8).all(|way| is_in(Rot::from_degrees(f64::from(45 * way + 10)).apply([0.01, 0.0])))
+        })
     }
 
     fn parts_with_a_nudge(&self) -> bool {
@@ -92,8 +108,7 @@ fn a_touch_has_no_depth_at_any_turn() {
 
 #[test]
 fn an_overlap_has_depth_at_any_turn() {
-    let overlaps = touching_meetings()
-        .filter(|meeting| meeting.depth(Rot::IDENTITY) > 0.01 && !meeting.parts_with_a_nudge());
+    let overlaps = touching_meetings().filter(Meeting::insides_overlap);
     for meeting in overlaps.take(2000) {
         for turn in turns(37) {
             assert!(meeting.depth(turn) > 1e-6, "{meeting:?} {turn:?}");
