@@ -76,7 +76,7 @@ impl<'a> Beam<'a> {
 
     fn against_concave(&self, target: Posed<'_>) -> Option<Hit> {
         let (ray, point) = (self.ray, Posed { shape: &Shape::point(), pose: Pose::at(self.ray.origin()) });
-        match concave::cast(point, ray.course, target, [ray.max_distance(), self.limit])? {
+        match concave::cast(point, ray.course, target, [f64::INFINITY, self.limit])? {
             hit if !hit.started_inside => Some(hit.along(ray.max_distance())),
             _ if ray.is_outlines_only() => Some(concave::cast_out(point, ray.course, target, self.limit)?.along(ray.max_distance())),
             _ => Some(self.hit_inside()),

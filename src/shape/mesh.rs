@@ -1,8 +1,8 @@
 //! Linked edges with an index over them.
 
 use super::{Backing, Edge, Part};
-use crate::math::tree::Tree;
-use crate::math::{Bounds, Vec2, max};
+use crate::math::tree::{STOP, Tree, meeting};
+use crate::math::{Bounds, Vec2, max, tolerance};
 
 /// The most edges in one shape. A polyline's count twice, once for each side.
 pub(super) const MAX_EDGES: usize = 1 << 24;
@@ -13,22 +13,41 @@ pub(super) struct Mesh {
     pub tree: Tree,
     pub bounds: Bounds,
     pub greatest_radius: f64,
-    /// Whether it is one ring of a polygon or polyline, and so has no solids that meet at a point.
-    pub plain: bool,
+    /// Whether two of its solids meet at a vertex.
+    pub is_pinched: bool,
 }
 
 impl Mesh {
     pub(super) fn new(edges: Vec<Edge>) -> Self {
         let boxes: Vec<Bounds> = edges.iter().map(Edge::bounds).collect();
         let tree = Tree::new(&boxes);
+        let reach = Vec2::splat(joint_reach(tree.bounds()));
+        let is_shared = |edge: &Edge| {
+            let (near, mut limit) = (Bounds::around(edge.start, reach), 0.0);
+            tree.search(limit, meeting(near), |id, _| {
+                let other = &edges[id as usize];
+                if id != edge.id && other.backing == Backing::Solid && near.contains(other.start) {
+                    limit = STOP;
+                }
+                limit
+            });
+            limit == STOP
+        };
+        // One ring never touches itself.
+        let is_plain = (edges.iter()).all(|edge| matches!(edge.part, Part::Edge { ring: 0, .. }));
         Self {
+            is_pinched: !is_plain && (edges.iter()).any(|edge| edge.backing == Backing::Solid && is_shared(edge)),
             bounds: tree.bounds(),
             tree,
-            plain: (edges.iter()).all(|edge| matches!(edge.part, Part::Edge { ring: 0, .. })),
             greatest_radius: edges.iter().map(|edge| edge.radius).fold(0.0, max),
             edges: edges.into(),
         }
     }
+}
+
+/// In rounding bands. Joining a compound's children moves a vertex by half as much.
+pub(super) fn joint_reach(bounds: Bounds) -> f64 {
+    8.0 * tolerance::band(bounds.magnitude())
 }
 
 /// Appends edges that follow one another, and links them into a ring.

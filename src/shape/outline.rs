@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::grid::Grid;
-use super::mesh::Mesh;
+use super::mesh::{Mesh, joint_reach};
 use super::{Backing, Edge, Form, Part, Shape, Vertices};
 use crate::geometry::exact;
 use crate::math::tree::{STOP, meeting, worth_visiting};
@@ -134,15 +134,19 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// Whether two of its solids may meet at a point.
+    /// Whether two of its solids may meet at a vertex. Tiles that do so make an inside corner.
     #[inline(always)]
-    pub(crate) fn may_pinch(&self) -> bool {
-        !matches!(self.source, Source::Convex(_) | Source::Mesh(Mesh { plain: true, .. }))
+    pub(crate) fn may_pinch(&self, is_inside_corner: bool) -> bool {
+        match self.source {
+            Source::Convex(_) => false,
+            Source::Mesh(mesh) => mesh.is_pinched,
+            _ => is_inside_corner,
+        }
     }
 
-    /// Ends this near each other are one vertex. Joining a compound's children moves them by less.
+    /// Ends this near each other are one vertex.
     pub(crate) fn joint_reach(&self) -> f64 {
-        8.0 * tolerance::band(self.bounds.magnitude())
+        joint_reach(self.bounds)
     }
 
     /// A tile map is taken to have more.

@@ -29,7 +29,11 @@ struct Nearest<'a> {
     tries: usize,
 }
 
-impl Nearest<'_> {
+impl<'a> Nearest<'a> {
+    fn new(outlines: &'a Outlines<'a>, exposed_only: bool) -> Self {
+        Self { outlines, exposed_only, best: None, distance: f64::INFINITY, tries: 0 }
+    }
+
     fn limit(&self) -> f64 {
         if self.tries > MOST_TRIES && (self.best.is_some() || self.exposed_only) { STOP } else { self.distance }
     }
@@ -74,21 +78,15 @@ impl Nearest<'_> {
 impl Outlines<'_> {
     pub(super) fn nearest_element(&self) -> Option<Element> {
         let to_first = |bounds: Bounds| box_distance(bounds.posed(self.relative), self.each[0].bounds());
-        self.nearest_among(|nearest| {
+        let attempt = |exposed_only| {
+            let mut nearest = Nearest::new(self, exposed_only);
             self.each[1].search(f64::INFINITY, to_first, |edge| {
                 nearest.try_edge(1, edge);
                 nearest.limit()
             });
-        })
-    }
-
-    fn nearest_among(&self, search: impl Fn(&mut Nearest<'_>)) -> Option<Element> {
-        let attempt = |exposed_only| {
-            let mut nearest = Nearest { outlines: self, exposed_only, best: None, distance: f64::INFINITY, tries: 0 };
-            search(&mut nearest);
             nearest.best
         };
-        SIDES.into_iter().any(|side| self.is_layered(side)).then(|| attempt(true)).flatten().or_else(|| attempt(false))
+        self.has_layers().then(|| attempt(true)).flatten().or_else(|| attempt(false))
     }
 
     /// Visits the nearest element of each ring that lies in the other shape and meets none of its
@@ -117,9 +115,12 @@ impl Outlines<'_> {
                     && !seed.is_one_sided()
                     && let Some(ring) = ring_of(seed)
                     && self.is_inside_other(side, seed)
-                    && let Some(element) = self.nearest_among(|nearest| ring.iter().for_each(|edge| nearest.try_edge(side, edge)))
                 {
-                    visit(element, self.framed(side, seed).start);
+                    let mut nearest = Nearest::new(self, self.has_layers());
+                    ring.iter().for_each(|edge| nearest.try_edge(side, edge));
+                    if let Some(element) = nearest.best {
+                        visit(element, self.framed(side, seed).start);
+                    }
                 }
                 Continue(())
             });
@@ -128,7 +129,12 @@ impl Outlines<'_> {
 
     /// Whether the insides overlap where two edges meet, as they may though the edges only touch.
     pub(super) fn overlaps_at(&self, pair: &EdgePair) -> bool {
-        let point = pair.closest.points[0];
+        // Where edges cross by no more than rounding, a shallow one does so far from its end.
+        let ends_on_other = |side: usize| {
+            let is_on = |end: &Vec2| closest_on(pair.edges[1 - side].ends(), *end).distance(*end) <= 2.0 * self.slack;
+            pair.edges[side].ends().into_iter().find(is_on)
+        };
+        let point = ends_on_other(0).or_else(|| ends_on_other(1)).unwrap_or(pair.closest.points[0]);
         // Each wedge, and the far ends of its two edges.
         let [one, other] = SIDES.map(|side| {
             let edge = &pair.edges[side];

@@ -107,7 +107,10 @@ fn collide(outlines: &Outlines<'_>, margin: f64, found: &mut Manifolds) {
         // The shapes touch by no more than rounding, or only where a one-sided edge cannot push.
         let closest = pairs.iter().copied().min_by(|a, b| a.separation().total_cmp(&b.separation()));
         if let Some(pair) = closest.or_else(|| outlines.closest_pair()) {
-            contacts.add(&Element::between(&pair), None, pair.closest.points[0]);
+            let (element, [from, to]) = (Element::between(&pair), pair.closest.points);
+            let share = (pair.edges[0].radius + pair.separation() / 2.0) / pair.closest.distance;
+            let position = if share.is_finite() { from.lerp(to, share) } else { element.middle() };
+            contacts.patches.push(Patch::new(element.normal(), 0.0, element.surfaces(), Spot { position, ..Spot::of(&element) }));
         }
     }
     let mut patches = contacts.patches;
@@ -115,6 +118,7 @@ fn collide(outlines: &Outlines<'_>, margin: f64, found: &mut Manifolds) {
         patches.sort_by(|a, b| (sector(a.normal).cmp(&sector(b.normal))).then(a.deepest.separation.total_cmp(&b.deepest.separation)));
         patches.dedup_by_key(|patch| sector(patch.normal));
     }
+    patches.sort_by(|a, b| a.deepest.separation.abs().total_cmp(&b.deepest.separation.abs()));
     for (index, patch) in patches.iter().enumerate() {
         let most = MOST_CONTACTS - (patches.len() - 1 - index);
         patch.manifolds(outlines.frame(), outlines.slack, |manifold| {
@@ -170,7 +174,7 @@ impl<'a> Contacts<'a> {
             }
         }
 
-        let is_layered = SIDES.into_iter().any(|side| outlines.is_layered(side));
+        let is_layered = outlines.has_layers();
         let mut order = SmallVec::<[&(Element, &EdgePair); 16]>::from_iter(&elements);
         order.sort_by(|a, b| a.0.separation().total_cmp(&b.0.separation()));
         let covered = is_layered.then(|| order.clone());
@@ -200,36 +204,43 @@ impl<'a> Contacts<'a> {
 
     /// A crossing that folds away may still be the top of a leg that stands on a flat face.
     fn add_feet(&mut self, stuck: &[&EdgePair]) {
-        let (outlines, mut feet) = (self.outlines, SmallVec::<[(Element, &EdgePair); 2]>::new());
-        for &pair in stuck {
-            if self.parts(pair) {
- continue;
- }
-            for side in SIDES {
-                let [face, incident] = [&pair.edges[side], &pair.edges[1 - side]];
-                // It starts at the crossing, and only the way down is under the face.
-                let up = Way::BOTH[usize::from(face.vector().cross(incident.vector()) < 0.0)];
-                let cut = incident.cut_at(up == Way::Forward, pair.closest.points[1 - side]);
-                let Some(start) = Element::on_face(side, face, &cut, up) else {
-                    continue;
-                };
-                let mut deepest = start;
-                outlines.follow(&start, &[up.reversed()], 0.0, &mut self.budget, |it| {
-                    if it.is_foot && it.element.height < deepest.height {
-                        deepest = it.element;
-                    }
-                });
-                if deepest.height < -2.0 * outlines.slack && outlines.is_exposed(&deepest) {
-                    feet.push((deepest, pair));
-                }
+        let (outlines, slack) = (self.outlines, self.outlines.slack);
+        for (&pair, side) in stuck.iter().flat_map(|pair| SIDES.map(|side| (pair, side))) {
+            let [face, incident] = [&pair.edges[side], &pair.edges[1 - side]];
+            // It starts at the crossing, and only the way down is under the face.
+            let up = Way::BOTH[usize::from(face.vector().cross(incident.vector()) < 0.0)];
+            let cut = incident.cut_at(up == Way::Forward, pair.closest.points[1 - side]);
+            let Some(start) = Element::on_face(side, face, &cut, up) else {
+                continue;
+            };
+            // A thin wall can be left by either side, and only another contact with it tells which.
+            let is_in_contact = self.level_with(&start).is_some();
+            if !is_in_contact && self.parts(pair) {
+                continue;
             }
-        }
-        // Of the two sides of a thin wall, the one that is easier to leave by then parts the other.
-        feet.sort_by(|a, b| b.0.height.total_cmp(&a.0.height));
-        for (foot, pair) in feet {
-            if !self.parts(pair) {
+            let mut foot = start;
+            outlines.follow(&start, &[up.reversed()], 0.0, &mut self.budget, |it| {
+                if it.is_foot && it.element.height < foot.height {
+                    foot = it.element;
+                }
+            });
+            if foot.height < -2.0 * slack && (is_in_contact || outlines.holds(side, foot.vertex(), f64::INFINITY)) && outlines.is_exposed(&foot) {
                 self.add(&foot, None, pair.closest.points[0]);
             }
+        }
+    }
+
+    /// The patch that has an element's normal and plane.
+    fn level_with(&self, element: &Element) -> Option<usize> {
+        let (normal, wobble, surfaces) = (element.normal(), self.wobble(element), element.surfaces());
+        self.patches.iter().position(|it| it.is_level_with(normal, wobble, surfaces, self.outlines.slack))
+    }
+
+    /// The angle by which rounding may have turned an element's normal.
+    fn wobble(&self, element: &Element) -> f64 {
+        match element.corner {
+            Some(_) => 0.0,
+            None => min(self.outlines.edge_slack / element.reference.vector().magnitude(), 1.0),
         }
     }
 
@@ -242,14 +253,11 @@ impl<'a> Contacts<'a> {
     fn add(&mut self, element: &Element, source: Option<&EdgePair>, inside: Vec2) {
         let (outlines, slack) = (self.outlines, self.outlines.slack);
         let (normal, surfaces) = (element.normal(), element.surfaces());
-        let wobble = match element.corner {
-            Some(_) => 0.0,
-            None => min(outlines.edge_slack / element.reference.vector().magnitude(), 1.0),
-        };
-        let level = self.patches.iter().position(|it| it.is_level_with(normal, wobble, surfaces, slack));
+        let (level, wobble) = (self.level_with(element), self.wobble(element));
         // A deeper contact that parts the same edges from another side makes this one needless. That
         // keeps a box from catching on a hairline crack.
-        let is_needless = |it: &Patch| it.normal.dot(normal) < FRAC_1_SQRT_2 && source.is_some_and(|pair| it.parts(pair.edges.each_ref(), slack));
+        let is_needless = |it: &Patch| it.normal.dot(normal) < FRAC_1_SQRT_2 && source.is_some_and(|pair| it.parts(pair.edges.each_ref(), slack))
+ && it.parts(element.edges(), slack);
         let is_full = self.patches.len() >= MOST_CONTACTS;
         if level.is_none() && self.patches.iter().any(|it| is_needless(it) || (is_full && sector(it.normal) == sector(normal))) {
             return;

@@ -27,6 +27,9 @@ use crate::shape::Edge;
 /// The most parallelograms in one search. Past that, trying every element is quicker.
 const MOST_CELLS: usize = 256;
 
+/// The most sides that are tried once the nearest is known. Where two vertices meet, eight tie.
+const MOST_TIES: usize = 12;
+
 /// A side of a parallelogram: the edge of shape `side`, against one end of the other edge.
 #[derive(Clone, Copy)]
 struct Border {
@@ -56,7 +59,11 @@ impl Search {
         self.frontier.clear();
         self.enter(pair.edges, None);
 
+        let mut ties = 0..MOST_TIES;
         while let Some(Border { distance_squared, cell, side, way }) = self.nearest(limit) {
+            if limit < f64::INFINITY && ties.next().is_none() {
+                return;
+            }
             let (side, mut edges) = (usize::from(side), self.cells[usize::from(cell)]);
             let [face, incident] = [&edges[side], &edges[1 - side]];
             let (neighbor, wedge) = outlines.along_solid(1 - side, incident, way);

@@ -39,7 +39,8 @@ impl Element {
         let [from, to] = pair.closest.points;
         let nearer = |edge: &Edge, point: Vec2| Way::BOTH[usize::from(point.distance(edge.end) < point.distance(edge.start))];
         let is_at_end = |side: usize| pair.edges[side].ends().contains(&pair.closest.points[side]);
-        let side = usize::from(is_at_end(0) && !is_at_end(1) || pair.edges[1].is_one_sided());
+        let one_sided = SIDES.into_iter().find(|&side| pair.edges[side].is_one_sided());
+let side = one_sided.unwrap_or(usize::from(is_at_end(0) && !is_at_end(1)));
         let [reference, incident] = [pair.edges[side], pair.edges[1 - side]];
         let direct = (if side == 0 { to - from } else { from - to }).normalized();
         let forward = direct.filter(|it| !reference.is_one_sided() || it.cross(reference.vector()) >= 0.0);
@@ -63,6 +64,12 @@ impl Element {
     #[inline(always)]
     pub(super) fn separation(&self) -> f64 {
         self.height - (self.reference.radius + self.incident.radius)
+    }
+
+    /// The first shape's edge, and the second's.
+    #[inline(always)]
+    pub(super) fn edges(&self) -> [&Edge; 2] {
+        if self.side == 0 { [&self.reference, &self.incident] } else { [&self.incident, &self.reference] }
     }
 
     /// From the first shape toward the second.
@@ -126,8 +133,11 @@ impl Outlines<'_> {
 
     /// Whether no other child of a compound lies over the element.
     pub(super) fn is_exposed(&self, element: &Element) -> bool {
-        let (surfaces, outside) = (element.surfaces(), element.normal() * self.each[0].joint_reach().max(self.band));
-        let is_covered = |side: usize, point| self.is_layered(side) && self.holds(side, point, 0.0);
+        let (surfaces, outside) = (element.surfaces(), element.normal() * self.band);
+        // Where a sibling's edge ends at the point, it is open to one side.
+        let is_covered = |side: usize, point: Vec2| {
+            self.is_layered(side) && [point + outside.perp(), point - outside.perp()].into_iter().all(|it| self.holds(side, it, 0.0))
+        };
         !is_covered(0, surfaces[0] + outside) && !is_covered(1, surfaces[1] - outside)
     }
 }

@@ -110,7 +110,7 @@ impl<'a> Outlines<'a> {
     #[inline(always)]
     pub(super) fn along_solid(&self, side: usize, edge: &Edge, way: Way) -> (Edge, Wedge) {
         let linked = self.along_outside(side, edge, way);
-        match linked.1.turn == Turn::Reflex && edge.backing == Backing::Solid && self.each[side].may_pinch() {
+        match edge.backing == Backing::Solid && self.each[side].may_pinch(linked.1.turn == Turn::Reflex) {
             true => self.sharpest(side, edge, way, linked),
             false => linked,
         }
@@ -119,7 +119,7 @@ impl<'a> Outlines<'a> {
     #[inline(never)]
     fn sharpest(&self, side: usize, edge: &Edge, way: Way, mut best: (Edge, Wedge)) -> (Edge, Wedge) {
         let angle = |it: &Wedge| libm::atan2(it.incoming.cross(it.outgoing), it.incoming.dot(it.outgoing));
-        let (vertex, linked) = (way.reversed().end(&self.each[side].find(best.0.key())), best.0.key());
+        let (vertex, linked) = (way.end(&self.each[side].find(edge.key())), best.0.key());
         let near = Bounds::around(vertex, Vec2::splat(self.each[side].joint_reach()));
         let _ = self.each[side].overlapping::<()>(near, |other| {
             let is_alike = other.backing == Backing::Solid && other.radius == edge.radius;
@@ -146,6 +146,10 @@ impl<'a> Outlines<'a> {
             }
         });
         found.is_break() || outline.encloses(Pose::IDENTITY, local)
+    }
+
+    pub(super) fn has_layers(&self) -> bool {
+        self.is_layered(0) || self.is_layered(1)
     }
 
     /// Whether some of a compound's boundary may lie inside it, because its children's radii differ.

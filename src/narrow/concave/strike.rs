@@ -6,6 +6,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::outlines::{Outlines, SIDES};
+use super::patch::Patch;
 use super::segments::lowest;
 use super::wedge::{Direction, Turn, Way, Wedge};
 use crate::math::{Bounds, Vec2, tolerance};
@@ -35,7 +36,8 @@ pub(super) struct Path<'a> {
     pub outlines: &'a Outlines<'a>,
     /// The mover's, from the origin.
     pub course: Course,
-    /// How deep the shapes overlap at the start.
+    /// The contacts at the start that it slides along or leaves, and how deep the deepest is.
+    pub start: &'a [Patch],
     pub depth: f64,
     /// A shape that starts in touch with another brushes every edge on its way.
     pub counts_grazes: bool,
@@ -44,6 +46,9 @@ pub(super) struct Path<'a> {
 impl Path<'_> {
     #[inline]
     pub(super) fn meet(&self, edges: [&Edge; 2], mut visit: impl FnMut(Meeting)) {
+        if self.stay_parted(edges) {
+            return;
+        }
         for side in SIDES {
             for &way in Way::to_vertices_of(edges[1 - side]) {
                 self.on_face(side, [edges[side], edges[1 - side]], way).map(&mut visit);
@@ -58,6 +63,12 @@ impl Path<'_> {
                 }
             }
         }
+    }
+
+    /// What the shapes slide along keeps all that is behind it from coming any nearer.
+    #[inline(always)]
+    fn stay_parted(&self, edges: [&Edge; 2]) -> bool {
+        self.start.iter().any(|patch| patch.parts(edges, self.outlines.slack))
     }
 
     /// How a vertex of the other shape moves past shape `side`.
@@ -99,7 +110,7 @@ impl Path<'_> {
         let outside = if starts_on { beside } else { [-(across[0] + shift) / course.speed, (across[1] + shift) / course.speed] };
         for (end, outside) in Way::BOTH.into_iter().zip(outside).filter(|it| it.1 >= -slack) {
             let is_point = radius == 0.0 && incident.start == incident.end;
-            if !self.strikes_at_end(side, face, end, outside, &wedge, radius) || (starts_on && is_point && !self.is_nearest_in_angle(side, face, end)) {
+            if !self.strikes_at_end(side, [face, incident], end, outside, &wedge, starts_on) || (starts_on && is_point && !self.is_nearest_in_angle(side, face, end)) {
                 return None;
             }
         }
@@ -115,18 +126,21 @@ impl Path<'_> {
     }
 
     /// Whether a wedge that comes to a face's end, and is `outside` it, goes into the solid.
-    fn strikes_at_end(&self, side: usize, face: &Edge, end: Way, outside: f64, wedge: &Wedge, radius: f64) -> bool {
+    fn strikes_at_end(&self, side: usize, [face, incident]: [&Edge; 2], end: Way, outside: f64, wedge: &Wedge, starts_on: bool) -> bool {
         let outlines = self.outlines;
         let (neighbor, beyond) = outlines.along_outside(side, face, end);
+        let is_at_end = outside <= outlines.slack;
+        // A shape that is sunk in a floor meets the next wall below where that leaves the floor.
+        let is_sunk = self.depth > 0.0 && outside <= self.depth + outlines.slack;
         if beyond.turn == Turn::Reflex {
-            // A shape that is sunk in the floor meets the wall below its foot.
-            let is_sunk = self.depth > 0.0 && outside <= self.depth + outlines.slack;
-            if is_sunk || (outside <= outlines.slack && wedge.admits(outlines.against(&neighbor))) {
+            let comes_from_behind = neighbor.normal().is_some_and(|it| self.course_past(side, Vec2::ZERO).opposes(-it));
+            if is_sunk || (is_at_end && wedge.admits(outlines.against(&neighbor)) && (starts_on || !comes_from_behind)) {
                 return true;
             }
         }
-        let own = outlines.along_solid(side, face, end).1;
-        outside <= outlines.slack && (radius > 0.0 || self.tangents([&own, wedge]) == [false; 2])
+        let (neighbor, own) = outlines.along_solid(side, face, end);
+        let beside = if side == 0 { [&neighbor, incident] } else { [incident, &neighbor] };
+        (is_at_end || (is_sunk && self.stay_parted(beside))) && (face.radius + incident.radius > 0.0 || self.tangents([&own, wedge]) == [false; 2])
     }
 
     /// Whether two wedges at one point can pass each other, with the second to the path's left or right.
@@ -158,7 +172,7 @@ impl Path<'_> {
         let (outlines, slack, radius) = (self.outlines, self.outlines.slack, edges[0].radius + edges[1].radius);
         let [center, origin] = SIDES.map(|side| ways[side].end(edges[side]));
         let (course, grazes) = (self.course_past(0, origin), across.abs() >= (radius - slack) * self.course.speed);
-        if grazes && !self.counts_grazes {
+        if grazes && !(self.counts_grazes && edges.iter().all(|edge| !edge.is_one_sided())) {
             return None;
         }
         let wedges = SIDES.map(|side| outlines.along_solid(side, edges[side], ways[side]).1);

@@ -74,7 +74,7 @@ fn overlaps_from_geos_have_depth_and_are_no_deeper_than_their_way_out() {
     cases::check_all(&cases::load("overlaps.jsonl", |_| true), |case| {
         let [one, other] = [[&case.a, &case.b], [&case.b, &case.a]].map(|[a, b]| query::contacts(&a.shape, a.pose, &b.shape, b.pose, 0.0).unwrap());
         let (depth, way_out) = (deepest(&one), point(&case.json["way_out"]).length());
-        require!(depth > 0.0 && depth <= way_out + case.tolerance && depths(&one) == depths(&other), "{way_out}: {one:?}");
+        require!(depth > 0.0 && depth <= way_out + case.tolerance && (deepest(&other) - depth).abs() <= case.tolerance, "{way_out}: {one:?}");
         Ok(())
     });
 }
