@@ -107,7 +107,10 @@ impl Contact {
 impl fmt::Debug for Contact {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Contact");
-        fields.field("a", &self.a).field("b", &self.b).field("manifold", &self.manifold);
+        fields
+            .field("a", &self.a)
+            .field("b", &self.b)
+            .field("manifold", &self.manifold);
         if self.shift != Vec2::ZERO {
             fields.field("shift", &self.shift);
         }

@@ -37,8 +37,11 @@ fn sign(value: f64) -> Ordering {
 /// The sign of `(to - from) · direction`.
 pub(crate) fn advance(from: Vec2, to: Vec2, direction: Vec2) -> Ordering {
     let step = to - from;
-    clear_sign([step.x * direction.x, step.y * direction.y])
-        .unwrap_or_else(|| surely!(|N| Vector::<N>::between(from, to).dot(&Vector::new(direction)).sign()))
+    clear_sign([step.x * direction.x, step.y * direction.y]).unwrap_or_else(|| {
+        surely!(|N| Vector::<N>::between(from, to)
+            .dot(&Vector::new(direction))
+            .sign())
+    })
 }
 
 /// Whether two closed segments share a point. Either may have no length.

@@ -179,11 +179,17 @@ impl Manifold {
     pub(crate) fn apart_from(mut self, earlier: &[Self]) -> Self {
         for index in 0..self.points().len() {
             let is_taken = |all: &Self| {
-                let others = earlier.iter().flat_map(Self::points).chain(&all.points[..index]);
-                others.into_iter().any(|it| it.feature() == all.points[index].feature())
+                let others = earlier
+                    .iter()
+                    .flat_map(Self::points)
+                    .chain(&all.points[..index]);
+                others
+                    .into_iter()
+                    .any(|it| it.feature() == all.points[index].feature())
             };
             while is_taken(&self) {
-                self.points[index].feature = FeatureId(self.points[index].feature().0.wrapping_add(1 << 24 | 1));
+                self.points[index].feature =
+                    FeatureId(self.points[index].feature().0.wrapping_add(1 << 24 | 1));
             }
         }
         self
@@ -310,7 +316,9 @@ impl Nearest {
 
     /// For shapes that touch, if they do.
     pub(crate) fn of_deepest(found: &[Manifold]) -> Option<Self> {
-        let deepest = found.iter().min_by(|a, b| a.separation().total_cmp(&b.separation()))?;
+        let deepest = found
+            .iter()
+            .min_by(|a, b| a.separation().total_cmp(&b.separation()))?;
         Some(Self::of(deepest, true))
     }
 

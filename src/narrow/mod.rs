@@ -18,10 +18,10 @@ mod verdict;
 
 pub(crate) use batch::{Colliders, Group};
 pub(crate) use collider::{Collider, Fields, Meaning, disc_bounds};
+pub(crate) use course::{Course, Entry};
 pub(crate) use discs::DiscManifolds;
 pub(crate) use dispatch::{BATCH_TESTS, BATCHES, batch_of, collide, nearest, touches};
+pub use hit::Hit;
 pub use manifold::{ContactPoint, FeatureId, Manifold};
 pub(crate) use manifold::{Manifolds, Nearest};
-pub(crate) use course::{Course, Entry};
-pub use hit::Hit;
 pub(crate) use swept_box::SweptBox;

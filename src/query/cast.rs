@@ -49,16 +49,30 @@ pub(crate) fn sweep(a: Posed<'_>, translation: Vec2, b: Posed<'_>, limit: f64) -
     }
     let course = Course::new(Vec2::ZERO, translation);
     let hit = match [a, b].map(|it| it.shape.kind()) {
-        [Kind::Concave, Kind::Plane] => concave::cast_at_plane(a, course, b).map(|hit| Hit { part: Part::Whole, ..hit }),
-        [Kind::Plane, Kind::Concave] => concave::cast_at_plane(b, course.reversed(), a).map(|hit| Hit {
-            part: hit.part,
-            started_inside: hit.started_inside,
-            ..Hit::new(hit.distance, hit.point + course.unit() * hit.distance, -hit.normal)
+        [Kind::Concave, Kind::Plane] => concave::cast_at_plane(a, course, b).map(|hit| Hit {
+            part: Part::Whole,
+            ..hit
         }),
-        [Kind::Concave, _] | [_, Kind::Concave] => concave::cast(a, course, b, [length, min(limit, length)]),
+        [Kind::Plane, Kind::Concave] => {
+            concave::cast_at_plane(b, course.reversed(), a).map(|hit| Hit {
+                part: hit.part,
+                started_inside: hit.started_inside,
+                ..Hit::new(
+                    hit.distance,
+                    hit.point + course.unit() * hit.distance,
+                    -hit.normal,
+                )
+            })
+        }
+        [Kind::Concave, _] | [_, Kind::Concave] => {
+            concave::cast(a, course, b, [length, min(limit, length)])
+        }
         _ => buried_point(a, translation, b).or_else(|| sweep_convex(a, translation, b)),
     };
-    Some(hit.filter(|hit| hit.distance <= min(limit, length))?.along(length))
+    Some(
+        hit.filter(|hit| hit.distance <= min(limit, length))?
+            .along(length),
+    )
 }
 
 /// A moving point is a ray, so from inside it hits at once, whichever way it goes.
@@ -72,13 +86,22 @@ pub(super) fn buried_point(a: Posed<'_>, translation: Vec2, b: Posed<'_>) -> Opt
 
 fn sweep_convex(a: Posed<'_>, translation: Vec2, b: Posed<'_>) -> Option<Hit> {
     let roles = Roles::new(a, b)?;
-    let ([mover, target], [moving, still]) = (roles.posed.map(|it| it.pose), roles.convex_pieces()?);
-    let direction = if roles.is_swapped { -translation } else { translation };
+    let ([mover, target], [moving, still]) =
+        (roles.posed.map(|it| it.pose), roles.convex_pieces()?);
+    let direction = if roles.is_swapped {
+        -translation
+    } else {
+        translation
+    };
     let course = Course::new(mover.position() - target.position(), direction);
     let difference = Difference::new(&moving.turned(mover.rot()), &still.turned(target.rot()));
     let meeting = difference.meet(&course, roles.slack)?;
     // When swapped, it is the mover that stays still.
-    let moved = if roles.is_swapped { meeting.distance } else { 0.0 };
+    let moved = if roles.is_swapped {
+        meeting.distance
+    } else {
+        0.0
+    };
     let point = difference.touched(&course, &meeting) - course.unit() * moved;
     Some(roles.hit(&meeting, point + target.position()))
 }

@@ -2,11 +2,11 @@
 
 use smallvec::SmallVec;
 
-use crate::narrow::{Course, Entry};
 use super::piece::Piece;
 use super::ring::{Gap, Ring};
 use crate::math::lanes::MAX_LANES;
 use crate::math::{Vec2, max, min};
+use crate::narrow::{Course, Entry};
 use crate::shape::Corner;
 
 type List<T> = SmallVec<[T; 2 * MAX_LANES]>;
@@ -118,8 +118,16 @@ impl Difference {
             let is_flat = self.radius == 0.0 && self.corners.iter().all(is_level);
             // If neither has any thickness, there is no inside to press into.
             let presses = can_deepen && course.opposes(normal) && !(is_flat && flanks.is_some());
-            let depth = if separation < -slack { -separation } else { 0.0 };
-            return presses.then_some(Meeting { distance: 0.0, depth, normal });
+            let depth = if separation < -slack {
+                -separation
+            } else {
+                0.0
+            };
+            return presses.then_some(Meeting {
+                distance: 0.0,
+                depth,
+                normal,
+            });
         }
         let entry = self.entry(course)?;
         if entry.distance < 0.0 {
@@ -133,7 +141,11 @@ impl Difference {
             Some([near, _]) if near.separation >= -slack => (from_first_on(near), near.normal),
             _ => (entry.distance, entry.normal),
         };
-        Some(Meeting { distance, depth: 0.0, normal })
+        Some(Meeting {
+            distance,
+            depth: 0.0,
+            normal,
+        })
     }
 
     /// Where the course's line goes in, whether ahead or behind.

@@ -70,45 +70,67 @@ fn turning_impact(a: Moving<'_>, b: Moving<'_>) -> Option<Hit> {
     let mut roles = Roles::new(a.start, b.start)?;
     roles.slack += tolerance::FLUSH * (a.shift.magnitude() + b.shift.magnitude());
     let (slack, is_concave) = (roles.slack, roles.convex_pieces().is_none());
-    let at = |time, hit| Hit { fraction: Some(time), ..hit };
+    let at = |time, hit| Hit {
+        fraction: Some(time),
+        ..hit
+    };
     let mut sunk = None;
     if is_concave {
-        for contact in narrow::collide(a.start, b.start, slack).iter().filter(|it| !it.is_one_sided()) {
+        for contact in narrow::collide(a.start, b.start, slack)
+            .iter()
+            .filter(|it| !it.is_one_sided())
+        {
             sunk = Some(max(sunk.unwrap_or(0.0), contact.depth()));
             // The contact's normal may be one of many at a corner, so a cast decides.
             let pressing = pressing_velocity(contact, [a, b], 0.0);
-            if let Some(hit) = pressing.and_then(|velocity| sweep(a.start, velocity, b.start, 0.0)) {
+            if let Some(hit) = pressing.and_then(|velocity| sweep(a.start, velocity, b.start, 0.0))
+            {
                 return Some(at(0.0, hit));
             }
         }
     }
 
-    let approach = Approach { bodies: if roles.is_swapped { [b, a] } else { [a, b] }, slack };
+    let approach = Approach {
+        bodies: if roles.is_swapped { [b, a] } else { [a, b] },
+        slack,
+    };
     let (mut limit, mut best) = (1.0, None::<(_, Hit)>);
-    roles.search(limit, |side, bounds| approach.swept_box(side, bounds), |portions| {
-        let attempt = |allowed| {
-            let impact = approach.impact(portions.map(|it| it.0), allowed, limit)?;
-            let hit = roles.hit(&impact.meeting, impact.point + approach.bodies[1].position_at(impact.time));
-            let part = portions[usize::from(!roles.is_swapped)].1.map_or(Part::Whole, |edge| edge.part);
-            meets_fronts(&approach, portions, &impact).then_some((impact.time, Hit { part, ..hit }))
-        };
-        let on_surface = |(time, hit): (f64, Hit)| {
-            let normal = is_concave.then(|| pressed_normal([a, b], time, &hit, slack))??;
-            Some((time, Hit { normal, ..hit }))
-        };
-        let found = attempt(0.0).and_then(|first| match (on_surface(first), sunk) {
-            // Once the seam is passed, the piece may yet be pressed deeper than the shapes began.
-            (None, Some(depth)) if !(a.start.shape.is_point() || b.start.shape.is_point()) => {
-                attempt(depth + PAST_ROUNDING * slack).map(|it| on_surface(it).unwrap_or(it))
+    roles.search(
+        limit,
+        |side, bounds| approach.swept_box(side, bounds),
+        |portions| {
+            let attempt = |allowed| {
+                let impact = approach.impact(portions.map(|it| it.0), allowed, limit)?;
+                let hit = roles.hit(
+                    &impact.meeting,
+                    impact.point + approach.bodies[1].position_at(impact.time),
+                );
+                let part = portions[usize::from(!roles.is_swapped)]
+                    .1
+                    .map_or(Part::Whole, |edge| edge.part);
+                meets_fronts(&approach, portions, &impact)
+                    .then_some((impact.time, Hit { part, ..hit }))
+            };
+            let on_surface = |(time, hit): (f64, Hit)| {
+                let normal = is_concave.then(|| pressed_normal([a, b], time, &hit, slack))??;
+                Some((time, Hit { normal, ..hit }))
+            };
+            let found = attempt(0.0).and_then(|first| match (on_surface(first), sunk) {
+                // Once the seam is passed, the piece may yet be pressed deeper than the shapes began.
+                (None, Some(depth)) if !(a.start.shape.is_point() || b.start.shape.is_point()) => {
+                    attempt(depth + PAST_ROUNDING * slack).map(|it| on_surface(it).unwrap_or(it))
+                }
+                (real, _) => real.or(Some(first)),
+            });
+            let keys = portions.map(|it| it.1.map(|edge| edge.key()));
+            if let Some((time, hit)) =
+                found.filter(|it| it.0 < limit || best.is_none_or(|best| keys < best.0))
+            {
+                (limit, best) = (time, Some((keys, at(time, hit))));
             }
-            (real, _) => real.or(Some(first)),
-        });
-        let keys = portions.map(|it| it.1.map(|edge| edge.key()));
-        if let Some((time, hit)) = found.filter(|it| it.0 < limit || best.is_none_or(|best| keys < best.0)) {
-            (limit, best) = (time, Some((keys, at(time, hit))));
-        }
-        limit
-    });
+            limit
+        },
+    );
     best.map(|(_, hit)| hit)
 }
 
@@ -121,22 +143,39 @@ fn pressing_velocity(contact: &Manifold, [a, b]: [Moving<'_>; 2], time: f64) -> 
 
 /// The normal out of `b` that is being pressed nearest to a hit.
 fn pressed_normal(bodies: [Moving<'_>; 2], time: f64, hit: &Hit, slack: f64) -> Option<Vec2> {
-    let [a, b] = bodies.map(|it| Posed { pose: Pose::new(it.position_at(time), it.rot_at(time)), ..it.start });
-    let distance = |it: &Manifold| it.points().iter().map(|it| it.position().distance(hit.point).to_bits()).min();
+    let [a, b] = bodies.map(|it| Posed {
+        pose: Pose::new(it.position_at(time), it.rot_at(time)),
+        ..it.start
+    });
+    let distance = |it: &Manifold| {
+        it.points()
+            .iter()
+            .map(|it| it.position().distance(hit.point).to_bits())
+            .min()
+    };
     let contacts = narrow::collide(a, b, PAST_ROUNDING * slack).into_iter();
     let pressed = contacts.filter(|it| pressing_velocity(it, bodies, time).is_some());
-    pressed.min_by_key(distance).map(|it| Vec2::ZERO - it.normal())
+    pressed
+        .min_by_key(distance)
+        .map(|it| Vec2::ZERO - it.normal())
 }
 
 /// A one-sided edge is met only from its front, and not by a piece that started part way through.
 fn meets_fronts(approach: &Approach<'_>, portions: [Portion<'_>; 2], impact: &Impact) -> bool {
     [(0, -1.0), (1, 1.0)].into_iter().all(|(side, sign)| {
-        let front = portions[side].1.filter(|edge| edge.is_one_sided()).and_then(|edge| edge.normal());
+        let front = portions[side]
+            .1
+            .filter(|edge| edge.is_one_sided())
+            .and_then(|edge| edge.normal());
         front.is_none_or(|front| {
-            let size = portions[1 - side].0.bounds().map_or(0.0, |it| it.size().magnitude());
+            let size = portions[1 - side]
+                .0
+                .bounds()
+                .map_or(0.0, |it| it.size().magnitude());
             let front = approach.bodies[side].rot_at(impact.time).apply(front);
             sign * front.dot(impact.meeting.normal) > tolerance::ALONG
-                && impact.meeting.depth <= tolerance::RESTING * size + PAST_ROUNDING * approach.slack
+                && impact.meeting.depth
+                    <= tolerance::RESTING * size + PAST_ROUNDING * approach.slack
         })
     })
 }

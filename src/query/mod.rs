@@ -24,10 +24,10 @@ mod ray;
 mod ring;
 mod trace;
 
+pub use crate::narrow::Hit;
 pub use cast::cast_shape;
 pub use closest::{ClosestPoints, closest_points};
 pub use crossings::{CircularArc, Crossing, crossings};
-pub use crate::narrow::Hit;
 pub use impact::time_of_impact;
 pub use motion::Motion;
 pub use pair::{contacts, distance, intersects};

@@ -65,12 +65,19 @@ impl<'a> Roles<'a> {
 
     /// The hit on the caller's second shape. `point` is on the target.
     pub(super) fn hit(&self, meeting: &Meeting, point: Vec2) -> Hit {
-        let Meeting { distance, depth, normal } = *meeting;
+        let Meeting {
+            distance,
+            depth,
+            normal,
+        } = *meeting;
         let hit = match self.is_swapped {
             true => Hit::new(distance, point - normal * depth, -normal),
             false => Hit::new(distance, point, normal),
         };
-        Hit { started_inside: depth > 0.0, ..hit }
+        Hit {
+            started_inside: depth > 0.0,
+            ..hit
+        }
     }
 
     /// Visits the pairs of pieces that may meet by `limit`. A visit returns the new limit.

@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 
-use crate::narrow::{Course, Entry, concave};
 use super::difference::Difference;
 use super::piece::{Piece, rectangle_corners, segment_corners};
 use super::ring::{Gap, Ring};
@@ -10,6 +9,7 @@ use super::{Hit, Ray};
 use crate::error::Result;
 use crate::geometry::exact;
 use crate::math::{Pose, Vec2, max, min, tolerance};
+use crate::narrow::{Course, Entry, concave};
 use crate::shape::{Corner, Form, Posed, Shape};
 
 /// Where a ray first meets a shape.
@@ -75,10 +75,18 @@ impl<'a> Beam<'a> {
     }
 
     fn against_concave(&self, target: Posed<'_>) -> Option<Hit> {
-        let (ray, point) = (self.ray, Posed { shape: &Shape::point(), pose: Pose::at(self.ray.origin()) });
+        let (ray, point) = (
+            self.ray,
+            Posed {
+                shape: &Shape::point(),
+                pose: Pose::at(self.ray.origin()),
+            },
+        );
         match concave::cast(point, ray.course, target, [f64::INFINITY, self.limit])? {
             hit if !hit.started_inside => Some(hit.along(ray.max_distance())),
-            _ if ray.is_outlines_only() => Some(concave::cast_out(point, ray.course, target, self.limit)?.along(ray.max_distance())),
+            _ if ray.is_outlines_only() => Some(
+                concave::cast_out(point, ray.course, target, self.limit)?.along(ray.max_distance()),
+            ),
             _ => Some(self.hit_inside()),
         }
     }

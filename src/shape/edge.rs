@@ -102,7 +102,11 @@ impl Edge {
     /// The same edge with its start or end moved to a point of it.
     #[inline]
     pub(crate) fn cut_at(mut self, at_end: bool, point: Vec2) -> Self {
-        let end = if at_end { &mut self.end } else { &mut self.start };
+        let end = if at_end {
+            &mut self.end
+        } else {
+            &mut self.start
+        };
         self.is_cut = std::mem::replace(end, point) != point;
         self
     }

@@ -44,7 +44,8 @@ impl Shape {
     /// ```
     #[must_use]
     pub fn second_moment(&self) -> f64 {
-        let Some(Sums { area, scale, .. }) = self.boundary().map(|boundary| Sums::of(&boundary)) else {
+        let Some(Sums { area, scale, .. }) = self.boundary().map(|boundary| Sums::of(&boundary))
+        else {
             return self.area();
         };
         if area.weight <= 0.0 {

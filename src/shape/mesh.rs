@@ -36,7 +36,8 @@ impl Mesh {
         // One ring never touches itself.
         let is_plain = (edges.iter()).all(|edge| matches!(edge.part, Part::Edge { ring: 0, .. }));
         Self {
-            is_pinched: !is_plain && (edges.iter()).any(|edge| edge.backing == Backing::Solid && is_shared(edge)),
+            is_pinched: !is_plain
+                && (edges.iter()).any(|edge| edge.backing == Backing::Solid && is_shared(edge)),
             bounds: tree.bounds(),
             tree,
             greatest_radius: edges.iter().map(|edge| edge.radius).fold(0.0, max),

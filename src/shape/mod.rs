@@ -18,11 +18,11 @@ mod part;
 mod plane;
 mod rings;
 mod sector;
-mod union;
 mod stretch;
 mod sweep;
 mod tile_set;
 mod tiles;
+mod union;
 mod view;
 
 use std::fmt;
@@ -151,12 +151,13 @@ impl Shape {
 
     /// Whether it is a point or a segment, with no radius.
     pub(crate) fn is_bare_line(&self) -> bool {
-        self.radius() == 0.0 && match &self.form {
-            Form::Disc(_) | Form::Capsule(_) => true,
-            Form::Rectangle(core) => core.half.x == 0.0 || core.half.y == 0.0,
-            Form::Convex(convex) => convex.corners.len() <= 2,
-            Form::Concave(_) | Form::Plane(_) => false,
-        }
+        self.radius() == 0.0
+            && match &self.form {
+                Form::Disc(_) | Form::Capsule(_) => true,
+                Form::Rectangle(core) => core.half.x == 0.0 || core.half.y == 0.0,
+                Form::Convex(convex) => convex.corners.len() <= 2,
+                Form::Concave(_) | Form::Plane(_) => false,
+            }
     }
 
     /// Where the part that its clones share lies. The simplest shapes have none.

@@ -12,7 +12,10 @@ use crate::geometry::hull::by_x_then_y;
 use crate::math::tree::Tree;
 use crate::math::{Bounds, Vec2, tolerance};
 
-pub(super) fn mesh_and_boundary(outline: &[Vec2], holes: &[Vec<Vec2>]) -> Result<(Mesh, Option<Mesh>)> {
+pub(super) fn mesh_and_boundary(
+    outline: &[Vec2],
+    holes: &[Vec<Vec2>],
+) -> Result<(Mesh, Option<Mesh>)> {
     let rings = std::iter::once(outline).chain(holes.iter().map(Vec::as_slice));
     let mut edges = Vec::new();
     for (points, ring) in rings.zip(0..) {

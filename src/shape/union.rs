@@ -30,7 +30,10 @@ pub(super) struct Union {
 pub(super) fn of(whole: &Mesh, depth: usize) -> Union {
     let mut budget = (BASE_BUDGET + BUDGET_PER_EDGE * whole.edges.len() as u64) / depth as u64;
     let Some(mut edges) = join(whole, &mut budget) else {
-        return Union { boundary: None, layered: true };
+        return Union {
+            boundary: None,
+            layered: true,
+        };
     };
     for ring in rings(&whole.edges).filter(|ring| !merges(&ring[0])) {
         push_ring(&mut edges, ring.iter().copied());
@@ -73,9 +76,14 @@ fn join(whole: &Mesh, budget: &mut u64) -> Option<Vec<Edge>> {
     }
     attempt(whole, CROWDED * whole.edges.len() as u64, budget).or_else(|| {
         let groups = children.chunks(children.len().div_ceil(GROUPS));
-        let groups = groups.map(|group| join(&mesh_of(group.iter().flat_map(|it| rings(it))), budget));
+        let groups =
+            groups.map(|group| join(&mesh_of(group.iter().flat_map(|it| rings(it))), budget));
         let groups = groups.collect::<Option<Vec<_>>>()?;
-        attempt(&mesh_of(groups.iter().flat_map(|it| rings(it))), u64::MAX, budget)
+        attempt(
+            &mesh_of(groups.iter().flat_map(|it| rings(it))),
+            u64::MAX,
+            budget,
+        )
     })
 }
 

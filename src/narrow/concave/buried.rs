@@ -31,26 +31,47 @@ struct Nearest<'a> {
 
 impl<'a> Nearest<'a> {
     fn new(outlines: &'a Outlines<'a>, exposed_only: bool) -> Self {
-        Self { outlines, exposed_only, best: None, distance: f64::INFINITY, tries: 0 }
+        Self {
+            outlines,
+            exposed_only,
+            best: None,
+            distance: f64::INFINITY,
+            tries: 0,
+        }
     }
 
     fn limit(&self) -> f64 {
-        if self.tries > MOST_TRIES && (self.best.is_some() || self.exposed_only) { STOP } else { self.distance }
+        if self.tries > MOST_TRIES && (self.best.is_some() || self.exposed_only) {
+            STOP
+        } else {
+            self.distance
+        }
     }
 
     /// Tries an edge of one shape, in its own space, against all of the other.
     fn try_edge(&mut self, side: usize, local: &Edge) {
         let outlines = self.outlines;
-        let (own, reach) = (outlines.framed(side, local), local.posed(outlines.across(side)).bounds());
-        outlines.each[1 - side].search(self.limit(), |bounds| box_distance(bounds, reach), |other| {
-            let other = outlines.framed(1 - side, other);
-            // Of faces that tie, the first shape's is the steadier.
-            let edges = if side == 0 { [&own, &other] } else { [&other, &own] };
-            self.try_face(0, edges[0], edges[1]);
-            self.try_face(1, edges[1], edges[0]);
-            self.tries += 1;
-            self.limit()
-        });
+        let (own, reach) = (
+            outlines.framed(side, local),
+            local.posed(outlines.across(side)).bounds(),
+        );
+        outlines.each[1 - side].search(
+            self.limit(),
+            |bounds| box_distance(bounds, reach),
+            |other| {
+                let other = outlines.framed(1 - side, other);
+                // Of faces that tie, the first shape's is the steadier.
+                let edges = if side == 0 {
+                    [&own, &other]
+                } else {
+                    [&other, &own]
+                };
+                self.try_face(0, edges[0], edges[1]);
+                self.try_face(1, edges[1], edges[0]);
+                self.tries += 1;
+                self.limit()
+            },
+        );
     }
 
     #[inline(always)]
@@ -58,10 +79,14 @@ impl<'a> Nearest<'a> {
         let (outlines, along) = (self.outlines, face.vector());
         for &way in Way::to_vertices_of(incident) {
             let vertex = way.end(incident);
-            let distance = || closest_on(face.ends(), vertex).distance(vertex) + outlines.slack * side as f64;
+            let distance =
+                || closest_on(face.ends(), vertex).distance(vertex) + outlines.slack * side as f64;
             if along.cross(vertex - face.start) > outlines.slack * taxicab(along)
                 && distance() < self.distance
-                && outlines.along_solid(1 - side, incident, way).1.admits(outlines.against(face))
+                && outlines
+                    .along_solid(1 - side, incident, way)
+                    .1
+                    .admits(outlines.against(face))
                 && let Some(element) = Element::on_face(side, face, incident, way)
             {
                 if !self.exposed_only || outlines.is_exposed(&element) {
@@ -77,7 +102,8 @@ impl<'a> Nearest<'a> {
 
 impl Outlines<'_> {
     pub(super) fn nearest_element(&self) -> Option<Element> {
-        let to_first = |bounds: Bounds| box_distance(bounds.posed(self.relative), self.each[0].bounds());
+        let to_first =
+            |bounds: Bounds| box_distance(bounds.posed(self.relative), self.each[0].bounds());
         let attempt = |exposed_only| {
             let mut nearest = Nearest::new(self, exposed_only);
             self.each[1].search(f64::INFINITY, to_first, |edge| {
@@ -86,22 +112,31 @@ impl Outlines<'_> {
             });
             nearest.best
         };
-        self.has_layers().then(|| attempt(true)).flatten().or_else(|| attempt(false))
+        self.has_layers()
+            .then(|| attempt(true))
+            .flatten()
+            .or_else(|| attempt(false))
     }
 
     /// Visits the nearest element of each ring that lies in the other shape and meets none of its
     /// edges, with a point of that ring.
     pub(super) fn buried_rings(&self, meeting: &[&EdgePair], mut visit: impl FnMut(Element, Vec2)) {
-        for side in SIDES.into_iter().filter(|&side| self.each[side].sole_seed().is_none()) {
+        for side in SIDES
+            .into_iter()
+            .filter(|&side| self.each[side].sole_seed().is_none())
+        {
             let (outline, reach) = (&self.each[side], self.within_reach(side));
-            let mut met = SmallVec::<[_; 16]>::from_iter(meeting.iter().map(|pair| pair.edges[side].key()));
+            let mut met =
+                SmallVec::<[_; 16]>::from_iter(meeting.iter().map(|pair| pair.edges[side].key()));
             met.sort_unstable();
             let mut steps = 0..MOST_RING_EDGES;
             let mut ring_of = |seed: &Edge| {
                 let (mut ring, mut edge, mut area) = (SmallVec::<[Edge; 8]>::new(), *seed, 0.0);
                 while ring.is_empty() || edge.key() != seed.key() {
                     // A ring of tiles has many seeds, and is left to the leftmost.
-                    let is_free = reach.contains(edge.start) && !(edge.seed && edge.start.x < seed.start.x) && met.binary_search(&edge.key()).is_err();
+                    let is_free = reach.contains(edge.start)
+                        && !(edge.seed && edge.start.x < seed.start.x)
+                        && met.binary_search(&edge.key()).is_err();
                     steps.next().filter(|_| is_free)?;
                     area += (edge.start - seed.start).cross(edge.vector());
                     ring.push(edge);
@@ -131,22 +166,35 @@ impl Outlines<'_> {
     pub(super) fn overlaps_at(&self, pair: &EdgePair) -> bool {
         // Where edges cross by no more than rounding, a shallow one does so far from its end.
         let ends_on_other = |side: usize| {
-            let is_on = |end: &Vec2| closest_on(pair.edges[1 - side].ends(), *end).distance(*end) <= 2.0 * self.slack;
+            let is_on = |end: &Vec2| {
+                closest_on(pair.edges[1 - side].ends(), *end).distance(*end) <= 2.0 * self.slack
+            };
             pair.edges[side].ends().into_iter().find(is_on)
         };
-        let point = ends_on_other(0).or_else(|| ends_on_other(1)).unwrap_or(pair.closest.points[0]);
+        let point = ends_on_other(0)
+            .or_else(|| ends_on_other(1))
+            .unwrap_or(pair.closest.points[0]);
         // Each wedge, and the far ends of its two edges.
         let [one, other] = SIDES.map(|side| {
             let edge = &pair.edges[side];
-            match Way::BOTH.into_iter().find(|way| way.end(edge).distance(point) <= 2.0 * self.slack) {
+            match Way::BOTH
+                .into_iter()
+                .find(|way| way.end(edge).distance(point) <= 2.0 * self.slack)
+            {
                 Some(way) => {
                     let (neighbor, wedge) = self.along_solid(side, edge, way);
                     (wedge, [way.reversed().end(edge), way.end(&neighbor)])
                 }
-                None => (Wedge::new(edge, Way::Forward, edge, self.edge_slack), edge.ends()),
+                None => (
+                    Wedge::new(edge, Way::Forward, edge, self.edge_slack),
+                    edge.ends(),
+                ),
             }
         });
-        let enters = |wedge: &Wedge, ends: [Vec2; 2]| ends.iter().any(|&end| wedge.holds(end - point, 2.0 * self.slack));
+        let enters = |wedge: &Wedge, ends: [Vec2; 2]| {
+            ends.iter()
+                .any(|&end| wedge.holds(end - point, 2.0 * self.slack))
+        };
         let share_a_side = pair.edges.iter().all(|edge| edge.backing == Backing::Solid)
             && bend(one.0.outgoing, other.0.outgoing, self.edge_slack).is_eq()
             && one.0.outgoing.dot(other.0.outgoing) > 0.0;

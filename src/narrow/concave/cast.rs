@@ -21,7 +21,12 @@ const FEW_EDGES: usize = 8;
 
 /// The first hit within `limit` on a move of `length`, which has no fraction. A move that ends on a
 /// surface, to within rounding, hits it: the next would start on neither side.
-pub(crate) fn cast(mover: Posed<'_>, course: Course, target: Posed<'_>, [length, limit]: [f64; 2]) -> Option<Hit> {
+pub(crate) fn cast(
+    mover: Posed<'_>,
+    course: Course,
+    target: Posed<'_>,
+    [length, limit]: [f64; 2],
+) -> Option<Hit> {
     let outlines = Outlines::new([target, mover]);
     let (course, slack) = (course.seen_from(target.pose), outlines.slack);
     let mut pairs = EdgePairs::new();
@@ -35,69 +40,150 @@ pub(crate) fn cast(mover: Posed<'_>, course: Course, target: Posed<'_>, [length,
     let depth = |patch: &Patch| Some(-patch.deepest.separation).filter(|&depth| depth > slack);
     start.retain(|patch| !patch.deepest.one_sided);
     let is_point = mover.shape.is_point();
-    let presses = |patch: &&Patch| depth(patch).is_some() && (is_point || course.opposes(patch.normal));
+    let presses =
+        |patch: &&Patch| depth(patch).is_some() && (is_point || course.opposes(patch.normal));
     if let Some(patch) = start.iter().find(presses) {
         let (point, normal) = match is_point {
             true => (outlines.relative.position(), -course.unit()),
-            false => (patch.deepest.position - patch.normal * (patch.deepest.separation / 2.0), patch.normal),
+            false => (
+                patch.deepest.position - patch.normal * (patch.deepest.separation / 2.0),
+                patch.normal,
+            ),
         };
-        let hit = outlines.hit(0.0, point, normal, if is_point { Part::Whole } else { patch.deepest.parts[0] });
-        return Some(Hit { started_inside: true, ..hit });
+        let hit = outlines.hit(
+            0.0,
+            point,
+            normal,
+            if is_point {
+                Part::Whole
+            } else {
+                patch.deepest.parts[0]
+            },
+        );
+        return Some(Hit {
+            started_inside: true,
+            ..hit
+        });
     }
     // A point or a segment that lies on a bare line may be on either side of it.
     let has_side = !(mover.shape.is_bare_line() || target.shape.is_bare_line());
     start.retain(|patch| !course.opposes(patch.normal) && (has_side || depth(patch).is_some()));
 
-    let path = Path { outlines: &outlines, course, start: &start, depth: start.iter().filter_map(depth).fold(0.0, max), counts_grazes };
-    let is_reached = |it: &Meeting| it.distance <= length || (it.distance - length) * -it.normal.dot(course.unit()) <= slack;
+    let path = Path {
+        outlines: &outlines,
+        course,
+        start: &start,
+        depth: start.iter().filter_map(depth).fold(0.0, max),
+        counts_grazes,
+    };
+    let is_reached = |it: &Meeting| {
+        it.distance <= length || (it.distance - length) * -it.normal.dot(course.unit()) <= slack
+    };
     let (meeting, edge) = first(&path, 1.0, limit, |_| true, is_reached)?;
     let distance = min(meeting.distance, length);
-    let normal = if is_point && distance > 0.0 { outlines.rebound(&meeting, &edge, &course) } else { meeting.normal };
+    let normal = if is_point && distance > 0.0 {
+        outlines.rebound(&meeting, &edge, &course)
+    } else {
+        meeting.normal
+    };
     (distance <= limit).then(|| outlines.hit(distance, meeting.point, normal, edge.part))
 }
 
 /// Where a point that starts inside a target first comes out of it.
-pub(crate) fn cast_out(point: Posed<'_>, course: Course, target: Posed<'_>, limit: f64) -> Option<Hit> {
+pub(crate) fn cast_out(
+    point: Posed<'_>,
+    course: Course,
+    target: Posed<'_>,
+    limit: f64,
+) -> Option<Hit> {
     let outlines = Outlines::new([target, point]);
     // The ways out are where the reversed course goes in, behind its start.
     let course = course.seen_from(target.pose).reversed();
-    let path = Path { outlines: &outlines, course, start: &[], depth: 0.0, counts_grazes: false };
+    let path = Path {
+        outlines: &outlines,
+        course,
+        start: &[],
+        depth: 0.0,
+        counts_grazes: false,
+    };
     // Rounded edges and children can overlap, so the way out of one may be inside another.
-    let is_open = |it: &Meeting| !outlines.holds(0, it.point + it.normal * outlines.band, 0.0) && it.distance >= -limit;
+    let is_open = |it: &Meeting| {
+        !outlines.holds(0, it.point + it.normal * outlines.band, 0.0) && it.distance >= -limit
+    };
     let may_overlap = outlines.is_layered(0) || outlines.each[0].greatest_radius() > 0.0;
-    let is_exit = |it: &Meeting| if may_overlap { is_open(it) } else { it.distance >= -limit };
+    let is_exit = |it: &Meeting| {
+        if may_overlap {
+            is_open(it)
+        } else {
+            it.distance >= -limit
+        }
+    };
     let (meeting, edge) = first(&path, -1.0, limit, |edge| !edge.is_one_sided(), is_exit)?;
-    Some(Hit { started_inside: true, ..outlines.hit(-meeting.distance, meeting.point, meeting.normal, edge.part) })
+    Some(Hit {
+        started_inside: true,
+        ..outlines.hit(-meeting.distance, meeting.point, meeting.normal, edge.part)
+    })
 }
 
 /// The nearest meeting that `counts`, ahead or with `sign` at -1 behind, and the target's edge. Ties
 /// go to the lower edges, so that neither the limit nor the order of the search shows.
-fn first(path: &Path<'_>, sign: f64, limit: f64, may_meet: impl Fn(&Edge) -> bool, counts: impl Fn(&Meeting) -> bool) -> Option<(Meeting, Edge)> {
+fn first(
+    path: &Path<'_>,
+    sign: f64,
+    limit: f64,
+    may_meet: impl Fn(&Edge) -> bool,
+    counts: impl Fn(&Meeting) -> bool,
+) -> Option<(Meeting, Edge)> {
     let outlines = path.outlines;
     if outlines.is_empty() {
         return None;
     }
     let [target, mover] = &outlines.each;
-    let (velocity, reach) = (path.course.unit() * sign, target.greatest_radius() + mover.greatest_radius() + path.depth + outlines.band);
-    let swept = |bounds: Bounds, velocity| SweptBox::new(bounds.center(), bounds.size() / 2.0, velocity).grown(reach);
-    let lag = |it: &Meeting| f64::from(it.manner as u8) * (outlines.slack + tolerance::tie(it.distance.abs()));
-    let (mut best, mut rank) = (None::<(Meeting, Edge, _)>, limit * (1.0 + tolerance::ALONG) + outlines.band);
+    let (velocity, reach) = (
+        path.course.unit() * sign,
+        target.greatest_radius() + mover.greatest_radius() + path.depth + outlines.band,
+    );
+    let swept = |bounds: Bounds, velocity| {
+        SweptBox::new(bounds.center(), bounds.size() / 2.0, velocity).grown(reach)
+    };
+    let lag = |it: &Meeting| {
+        f64::from(it.manner as u8) * (outlines.slack + tolerance::tie(it.distance.abs()))
+    };
+    let (mut best, mut rank) = (
+        None::<(Meeting, Edge, _)>,
+        limit * (1.0 + tolerance::ALONG) + outlines.band,
+    );
 
     let mut sweep = |edges: &[Edge]| {
-        let swept = swept(edges.iter().map(Edge::bounds).fold(Bounds::EMPTY, Bounds::union), velocity);
-        target.search(rank, |bounds| swept.time_to(bounds), |edge| {
-            for other in edges.iter().filter(|_| may_meet(edge)) {
-                path.meet([edge, other], |meeting| {
-                    let (own, keys) = (sign * meeting.distance + lag(&meeting), (edge.key(), other.key()));
-                    let wins = own < rank || (own == rank && best.is_none_or(|best| keys < best.2));
-                    let is_ahead = sign * meeting.distance > 0.0 || (sign * meeting.distance == 0.0 && meeting.manner != Manner::Graze);
-                    if wins && is_ahead && counts(&meeting) {
-                        (best, rank) = (Some((meeting, *edge, keys)), own);
-                    }
-                });
-            }
-            rank
-        });
+        let swept = swept(
+            edges
+                .iter()
+                .map(Edge::bounds)
+                .fold(Bounds::EMPTY, Bounds::union),
+            velocity,
+        );
+        target.search(
+            rank,
+            |bounds| swept.time_to(bounds),
+            |edge| {
+                for other in edges.iter().filter(|_| may_meet(edge)) {
+                    path.meet([edge, other], |meeting| {
+                        let (own, keys) = (
+                            sign * meeting.distance + lag(&meeting),
+                            (edge.key(), other.key()),
+                        );
+                        let wins =
+                            own < rank || (own == rank && best.is_none_or(|best| keys < best.2));
+                        let is_ahead = sign * meeting.distance > 0.0
+                            || (sign * meeting.distance == 0.0 && meeting.manner != Manner::Graze);
+                        if wins && is_ahead && counts(&meeting) {
+                            (best, rank) = (Some((meeting, *edge, keys)), own);
+                        }
+                    });
+                }
+                rank
+            },
+        );
         rank
     };
     if mover.has_at_most(FEW_EDGES) {
@@ -108,15 +194,29 @@ fn first(path: &Path<'_>, sign: f64, limit: f64, may_meet: impl Fn(&Edge) -> boo
         });
         sweep(&edges);
     } else {
-        let swept = swept(outlines.bounds_across(0), -outlines.relative.rot().inverse().apply(velocity));
-        mover.search(f64::INFINITY, |bounds| swept.time_to(bounds), |edge| sweep(&[outlines.framed(1, edge)]));
+        let swept = swept(
+            outlines.bounds_across(0),
+            -outlines.relative.rot().inverse().apply(velocity),
+        );
+        mover.search(
+            f64::INFINITY,
+            |bounds| swept.time_to(bounds),
+            |edge| sweep(&[outlines.framed(1, edge)]),
+        );
     }
     best.map(|(meeting, edge, _)| (meeting, edge))
 }
 
 impl Outlines<'_> {
     fn hit(&self, distance: f64, point: Vec2, normal: Vec2, part: Part) -> Hit {
-        Hit { part, ..Hit::new(distance, self.frame().apply(point), self.frame().rot().apply(normal)) }
+        Hit {
+            part,
+            ..Hit::new(
+                distance,
+                self.frame().apply(point),
+                self.frame().rot().apply(normal),
+            )
+        }
     }
 
     /// The normal for a point. If it goes right into an inside corner, a ray reflected by one wall could
@@ -124,15 +224,28 @@ impl Outlines<'_> {
     fn rebound(&self, meeting: &Meeting, edge: &Edge, course: &Course) -> Vec2 {
         /// In slacks. It takes in a start on the other wall, with the rounding of the hit's point.
         const AT_CORNER: f64 = 4.0;
-        let reflected = Course { heading: course.heading - meeting.normal * (2.0 * meeting.normal.dot(course.heading)), ..*course };
+        let reflected = Course {
+            heading: course.heading - meeting.normal * (2.0 * meeting.normal.dot(course.heading)),
+            ..*course
+        };
         let other_wall = |way: Way| {
             // A wall that is within a slack of the point, and not along the edge, meets it this near.
-            (way.end(edge) - meeting.point).magnitude().le(&(self.slack / tolerance::ALONG)).then_some(())?;
+            (way.end(edge) - meeting.point)
+                .magnitude()
+                .le(&(self.slack / tolerance::ALONG))
+                .then_some(())?;
             let (wall, wedge) = self.along_outside(0, edge, way);
-            let is_there = closest_on(wall.ends(), meeting.point).distance(meeting.point) <= AT_CORNER * self.slack;
-            wall.normal().filter(|&normal| wedge.turn == Turn::Reflex && is_there && reflected.opposes(normal))
+            let is_there = closest_on(wall.ends(), meeting.point).distance(meeting.point)
+                <= AT_CORNER * self.slack;
+            wall.normal().filter(|&normal| {
+                wedge.turn == Turn::Reflex && is_there && reflected.opposes(normal)
+            })
         };
-        let both = Way::BOTH.into_iter().find_map(other_wall).zip(edge.normal());
-        both.and_then(|(one, other)| (one + other).normalized()).unwrap_or(meeting.normal)
+        let both = Way::BOTH
+            .into_iter()
+            .find_map(other_wall)
+            .zip(edge.normal());
+        both.and_then(|(one, other)| (one + other).normalized())
+            .unwrap_or(meeting.normal)
     }
 }

@@ -33,7 +33,10 @@ impl ConcaveTest for BothBounded {
     fn collide(a: Posed<'_>, b: Posed<'_>, margin: f64, found: &mut Manifolds) {
         let (posed, is_swapped) = in_order(a, b);
         collide(&Outlines::new(posed), margin, found);
-        found.iter_mut().filter(|_| is_swapped).for_each(|it| *it = it.flipped());
+        found
+            .iter_mut()
+            .filter(|_| is_swapped)
+            .for_each(|it| *it = it.flipped());
     }
 
     fn touches(a: Posed<'_>, b: Posed<'_>, margin: f64) -> bool {
@@ -42,21 +45,36 @@ impl ConcaveTest for BothBounded {
 
     fn nearest(a: Posed<'_>, b: Posed<'_>) -> Nearest {
         let ((posed, is_swapped), mut found) = (in_order(a, b), Manifolds::new());
-        collide(&Outlines { is_sided: false, ..Outlines::new(posed) }, 0.0, &mut found);
+        collide(
+            &Outlines {
+                is_sided: false,
+                ..Outlines::new(posed)
+            },
+            0.0,
+            &mut found,
+        );
         let apart = || {
             let pair = Outlines::exact(posed).closest_pair()?;
-            let ([one, other], [from, to], frame) = (pair.edges, pair.closest.points, posed[0].pose);
+            let ([one, other], [from, to], frame) =
+                (pair.edges, pair.closest.points, posed[0].pose);
             let normal = (to - from).normalized().or(one.normal()).unwrap_or(Vec2::Y);
             Some(Nearest {
                 // Shapes that are exactly apart get a distance above zero, whatever rounding said.
                 distance: max(pair.separation(), f64::MIN_POSITIVE),
                 normal: frame.rot().apply(normal) + Vec2::ZERO,
-                points: [from + normal * one.radius, to - normal * other.radius].map(|it| frame.apply(it)),
+                points: [from + normal * one.radius, to - normal * other.radius]
+                    .map(|it| frame.apply(it)),
                 parts: [one.part, other.part],
             })
         };
-        let nearest = Nearest::of_deepest(&found).or_else(apart).unwrap_or_else(|| Nearest::nowhere(posed));
-        if is_swapped { nearest.flipped() } else { nearest }
+        let nearest = Nearest::of_deepest(&found)
+            .or_else(apart)
+            .unwrap_or_else(|| Nearest::nowhere(posed));
+        if is_swapped {
+            nearest.flipped()
+        } else {
+            nearest
+        }
     }
 }
 
@@ -70,34 +88,67 @@ fn rank(posed: Posed<'_>) -> f64 {
 #[inline(always)]
 fn in_order<'a>(a: Posed<'a>, b: Posed<'a>) -> ([Posed<'a>; 2], bool) {
     let order = rank(a).total_cmp(&rank(b)).then_with(|| break_tie(a, b));
-    if order.is_lt() { ([b, a], true) } else { ([a, b], false) }
+    if order.is_lt() {
+        ([b, a], true)
+    } else {
+        ([a, b], false)
+    }
 }
 
 #[cold]
 fn break_tie(a: Posed<'_>, b: Posed<'_>) -> Ordering {
-    let place = |Posed { pose, .. }| [pose.position().x, pose.position().y, pose.rot().cos(), pose.rot().sin()];
+    let place = |Posed { pose, .. }| {
+        [
+            pose.position().x,
+            pose.position().y,
+            pose.rot().cos(),
+            pose.rot().sin(),
+        ]
+    };
     let edges = |posed: Posed<'_>| {
         let mut edges: Vec<([f64; 5], Part)> = Vec::new();
         if let Some(outline) = posed.shape.outline() {
-            outline.for_each(|it| edges.push(([it.start.x, it.start.y, it.end.x, it.end.y, it.radius], it.part)));
+            outline.for_each(|it| {
+                edges.push((
+                    [it.start.x, it.start.y, it.end.x, it.end.y, it.radius],
+                    it.part,
+                ))
+            });
         }
         edges
     };
     let by_edges = || edges(a).partial_cmp(&edges(b)).unwrap_or(Ordering::Equal);
-    place(a).partial_cmp(&place(b)).unwrap_or(Ordering::Equal).then_with(by_edges)
+    place(a)
+        .partial_cmp(&place(b))
+        .unwrap_or(Ordering::Equal)
+        .then_with(by_edges)
 }
 
 fn collide(outlines: &Outlines<'_>, margin: f64, found: &mut Manifolds) {
     // A boundary with its seams removed is rounded, so only the edges as given can say yes or no.
-    let touches = || Outlines { is_sided: outlines.is_sided, ..Outlines::exact(outlines.posed) }.touch(margin);
-    let is_exact = !(outlines.posed.iter()).any(|it| it.shape.as_concave().is_some_and(|it| it.has_seams()));
+    let touches = || {
+        Outlines {
+            is_sided: outlines.is_sided,
+            ..Outlines::exact(outlines.posed)
+        }
+        .touch(margin)
+    };
+    let is_exact =
+        !(outlines.posed.iter()).any(|it| it.shape.as_concave().is_some_and(|it| it.has_seams()));
     let mut pairs = EdgePairs::new();
     if !is_exact && !touches() {
         return;
     }
     outlines.gather_pairs(margin, &mut pairs);
     let is_sure = pairs.iter().any(|pair| outlines.is_sure(pair, margin));
-    if is_exact && !is_sure && !if pairs.is_empty() { outlines.buried_vertex().is_some() } else { touches() } {
+    if is_exact
+        && !is_sure
+        && !if pairs.is_empty() {
+            outlines.buried_vertex().is_some()
+        } else {
+            touches()
+        }
+    {
         return;
     }
 
@@ -105,20 +156,43 @@ fn collide(outlines: &Outlines<'_>, margin: f64, found: &mut Manifolds) {
     contacts.find(&pairs);
     if contacts.patches.is_empty() {
         // The shapes touch by no more than rounding, or only where a one-sided edge cannot push.
-        let closest = pairs.iter().copied().min_by(|a, b| a.separation().total_cmp(&b.separation()));
+        let closest = pairs
+            .iter()
+            .copied()
+            .min_by(|a, b| a.separation().total_cmp(&b.separation()));
         if let Some(pair) = closest.or_else(|| outlines.closest_pair()) {
             let (element, [from, to]) = (Element::between(&pair), pair.closest.points);
             let share = (pair.edges[0].radius + pair.separation() / 2.0) / pair.closest.distance;
-            let position = if share.is_finite() { from.lerp(to, share) } else { element.middle() };
-            contacts.patches.push(Patch::new(element.normal(), 0.0, element.surfaces(), Spot { position, ..Spot::of(&element) }));
+            let position = if share.is_finite() {
+                from.lerp(to, share)
+            } else {
+                element.middle()
+            };
+            contacts.patches.push(Patch::new(
+                element.normal(),
+                0.0,
+                element.surfaces(),
+                Spot {
+                    position,
+                    ..Spot::of(&element)
+                },
+            ));
         }
     }
     let mut patches = contacts.patches;
     if patches.len() > MOST_CONTACTS {
-        patches.sort_by(|a, b| (sector(a.normal).cmp(&sector(b.normal))).then(a.deepest.separation.total_cmp(&b.deepest.separation)));
+        patches.sort_by(|a, b| {
+            (sector(a.normal).cmp(&sector(b.normal)))
+                .then(a.deepest.separation.total_cmp(&b.deepest.separation))
+        });
         patches.dedup_by_key(|patch| sector(patch.normal));
     }
-    patches.sort_by(|a, b| a.deepest.separation.abs().total_cmp(&b.deepest.separation.abs()));
+    patches.sort_by(|a, b| {
+        a.deepest
+            .separation
+            .abs()
+            .total_cmp(&b.deepest.separation.abs())
+    });
     for (index, patch) in patches.iter().enumerate() {
         let most = MOST_CONTACTS - (patches.len() - 1 - index);
         patch.manifolds(outlines.frame(), outlines.slack, |manifold| {
@@ -133,7 +207,11 @@ impl Outlines<'_> {
     pub(super) fn gather_pairs(&self, margin: f64, pairs: &mut EdgePairs) {
         let flow = self.near_pairs(margin, |pair| {
             pairs.push(pair);
-            if pairs.len() < MOST_PAIRS { Continue(()) } else { Break(()) }
+            if pairs.len() < MOST_PAIRS {
+                Continue(())
+            } else {
+                Break(())
+            }
         });
         if flow.is_break() {
             pairs.extend(self.closest_pair());
@@ -152,14 +230,23 @@ pub(super) struct Contacts<'a> {
 
 impl<'a> Contacts<'a> {
     pub(super) fn new(outlines: &'a Outlines<'a>, margin: f64) -> Self {
-        Self { outlines, margin, budget: MOST_STEPS, patches: Patches::new(), followed: SmallVec::new() }
+        Self {
+            outlines,
+            margin,
+            budget: MOST_STEPS,
+            patches: Patches::new(),
+            followed: SmallVec::new(),
+        }
     }
 
     pub(super) fn find(&mut self, pairs: &[EdgePair]) {
         let (outlines, margin, slack) = (self.outlines, self.margin, self.outlines.slack);
         let mut elements = SmallVec::<[(Element, &EdgePair); 16]>::new();
         // The pairs whose cores meet, and those of them that led to no element.
-        let (mut meeting, mut stuck) = (SmallVec::<[&EdgePair; 16]>::new(), SmallVec::<[&EdgePair; 16]>::new());
+        let (mut meeting, mut stuck) = (
+            SmallVec::<[&EdgePair; 16]>::new(),
+            SmallVec::<[&EdgePair; 16]>::new(),
+        );
         let mut search = Search::default();
         for pair in pairs {
             let before = elements.len();
@@ -167,7 +254,9 @@ impl<'a> Contacts<'a> {
                 outlines.across_gap(pair, margin, |element| elements.push((element, pair)));
                 continue;
             }
-            search.run(outlines, pair, margin, &mut self.budget, |element| elements.push((element, pair)));
+            search.run(outlines, pair, margin, &mut self.budget, |element| {
+                elements.push((element, pair))
+            });
             meeting.push(pair);
             if elements.len() == before {
                 stuck.push(pair);
@@ -183,7 +272,10 @@ impl<'a> Contacts<'a> {
             order.retain(|it| outlines.is_exposed(&it.0));
         }
         if !order.iter().any(|it| it.0.height < -slack) {
-            let overlap = meeting.iter().find(|pair| outlines.overlaps_at(pair)).map(|pair| pair.closest.points[0]);
+            let overlap = meeting
+                .iter()
+                .find(|pair| outlines.overlaps_at(pair))
+                .map(|pair| pair.closest.points[0]);
             let buried = || (meeting.is_empty() || is_layered).then(|| outlines.buried_vertex())?;
             if let Some(inside) = overlap.or_else(buried)
                 && let Some(element) = outlines.nearest_element()
@@ -224,7 +316,10 @@ impl<'a> Contacts<'a> {
                     foot = it.element;
                 }
             });
-            if foot.height < -2.0 * slack && (is_in_contact || outlines.holds(side, foot.vertex(), f64::INFINITY)) && outlines.is_exposed(&foot) {
+            if foot.height < -2.0 * slack
+                && (is_in_contact || outlines.holds(side, foot.vertex(), f64::INFINITY))
+                && outlines.is_exposed(&foot)
+            {
                 self.add(&foot, None, pair.closest.points[0]);
             }
         }
@@ -232,21 +327,29 @@ impl<'a> Contacts<'a> {
 
     /// The patch that has an element's normal and plane.
     fn level_with(&self, element: &Element) -> Option<usize> {
-        let (normal, wobble, surfaces) = (element.normal(), self.wobble(element), element.surfaces());
-        self.patches.iter().position(|it| it.is_level_with(normal, wobble, surfaces, self.outlines.slack))
+        let (normal, wobble, surfaces) =
+            (element.normal(), self.wobble(element), element.surfaces());
+        self.patches
+            .iter()
+            .position(|it| it.is_level_with(normal, wobble, surfaces, self.outlines.slack))
     }
 
     /// The angle by which rounding may have turned an element's normal.
     fn wobble(&self, element: &Element) -> f64 {
         match element.corner {
             Some(_) => 0.0,
-            None => min(self.outlines.edge_slack / element.reference.vector().magnitude(), 1.0),
+            None => min(
+                self.outlines.edge_slack / element.reference.vector().magnitude(),
+                1.0,
+            ),
         }
     }
 
     /// Whether some contact's push parts a pair.
     fn parts(&self, pair: &EdgePair) -> bool {
-        self.patches.iter().any(|patch| patch.parts(pair.edges.each_ref(), self.outlines.slack))
+        self.patches
+            .iter()
+            .any(|patch| patch.parts(pair.edges.each_ref(), self.outlines.slack))
     }
 
     /// `source` is the pair that led to the element, and `inside` a point of both shapes.
@@ -256,20 +359,32 @@ impl<'a> Contacts<'a> {
         let (level, wobble) = (self.level_with(element), self.wobble(element));
         // A deeper contact that parts the same edges from another side makes this one needless. That
         // keeps a box from catching on a hairline crack.
-        let is_needless = |it: &Patch| it.normal.dot(normal) < FRAC_1_SQRT_2 && source.is_some_and(|pair| it.parts(pair.edges.each_ref(), slack))
- && it.parts(element.edges(), slack);
+        let is_needless = |it: &Patch| {
+            it.normal.dot(normal) < FRAC_1_SQRT_2
+                && source.is_some_and(|pair| it.parts(pair.edges.each_ref(), slack))
+                && it.parts(element.edges(), slack)
+        };
         let is_full = self.patches.len() >= MOST_CONTACTS;
-        if level.is_none() && self.patches.iter().any(|it| is_needless(it) || (is_full && sector(it.normal) == sector(normal))) {
+        if level.is_none()
+            && self
+                .patches
+                .iter()
+                .any(|it| is_needless(it) || (is_full && sector(it.normal) == sector(normal)))
+        {
             return;
         }
 
         let mut spot = Spot::of(element);
         // A vertex that overhangs its face may be far from the other shape.
-        if element.corner.is_none() && element.distance() > 1.25 * element.height.abs() + 2.0 * slack && !outlines.holds(element.side, element.vertex(), 0.0) {
+        if element.corner.is_none()
+            && element.distance() > 1.25 * element.height.abs() + 2.0 * slack
+            && !outlines.holds(element.side, element.vertex(), 0.0)
+        {
             spot.position = inside + element.outward * (spot.separation / 2.0);
         }
         let index = level.unwrap_or_else(|| {
-            self.patches.push(Patch::new(normal, wobble, surfaces, spot));
+            self.patches
+                .push(Patch::new(normal, wobble, surfaces, spot));
             self.followed.push([f64::INFINITY, f64::NEG_INFINITY]);
             self.patches.len() - 1
         });
@@ -277,10 +392,20 @@ impl<'a> Contacts<'a> {
         patch.add(spot, surfaces, true, slack);
         let place = normal.cross(element.vertex());
         if element.corner.is_none() && !(followed[0]..=followed[1]).contains(&place) {
-            let passed = outlines.follow(element, &Way::BOTH, self.margin, &mut self.budget, |Support { element, is_foot }| {
-                patch.add(Spot::of(&element), element.surfaces(), is_foot, slack);
-            });
-            *followed = if element.side == 0 { passed } else { [-passed[1], -passed[0]] };
+            let passed = outlines.follow(
+                element,
+                &Way::BOTH,
+                self.margin,
+                &mut self.budget,
+                |Support { element, is_foot }| {
+                    patch.add(Spot::of(&element), element.surfaces(), is_foot, slack);
+                },
+            );
+            *followed = if element.side == 0 {
+                passed
+            } else {
+                [-passed[1], -passed[0]]
+            };
         }
     }
 }

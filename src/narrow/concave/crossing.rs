@@ -49,18 +49,36 @@ pub(super) struct Search {
 impl Search {
     /// Visits the nearest element within a margin, and any that tie with it. It finds none if a fold
     /// is nearer. Each parallelogram after the first is taken from `budget`.
-    pub(super) fn run(&mut self, outlines: &Outlines<'_>, pair: &EdgePair, margin: f64, budget: &mut usize, mut visit: impl FnMut(Element)) {
-        let turn = |[one, other]: &[Edge; 2]| bend(one.vector(), other.vector(), outlines.edge_slack);
+    pub(super) fn run(
+        &mut self,
+        outlines: &Outlines<'_>,
+        pair: &EdgePair,
+        margin: f64,
+        budget: &mut usize,
+        mut visit: impl FnMut(Element),
+    ) {
+        let turn =
+            |[one, other]: &[Edge; 2]| bend(one.vector(), other.vector(), outlines.edge_slack);
         let with_ties = |distance: f64| (distance + outlines.slack) * (distance + outlines.slack);
         let orientation = turn(&pair.edges);
         // Parallel edges cover no moves at all.
-        let mut limit = if orientation.is_eq() { with_ties(pair.closest.distance) } else { f64::INFINITY };
+        let mut limit = if orientation.is_eq() {
+            with_ties(pair.closest.distance)
+        } else {
+            f64::INFINITY
+        };
         self.cells.clear();
         self.frontier.clear();
         self.enter(pair.edges, None);
 
         let mut ties = 0..MOST_TIES;
-        while let Some(Border { distance_squared, cell, side, way }) = self.nearest(limit) {
+        while let Some(Border {
+            distance_squared,
+            cell,
+            side,
+            way,
+        }) = self.nearest(limit)
+        {
             if limit < f64::INFINITY && ties.next().is_none() {
                 return;
             }
@@ -75,7 +93,11 @@ impl Search {
             if let Some(element) = element {
                 visit(element);
             } else if orientation.is_ne() && turn(&edges) != orientation.reverse() {
-                let is_same = |it: &[Edge; 2]| SIDES.iter().all(|&side| it[side].key() == edges[side].key());
+                let is_same = |it: &[Edge; 2]| {
+                    SIDES
+                        .iter()
+                        .all(|&side| it[side].key() == edges[side].key())
+                };
                 if self.cells.iter().any(is_same) {
                     continue;
                 }
@@ -98,8 +120,14 @@ impl Search {
             for way in Way::BOTH {
                 if entrance != Some((side, way)) {
                     let vertex = way.end(&edges[1 - side]);
-                    let distance_squared = (closest_on(edges[side].ends(), vertex) - vertex).length_squared();
-                    self.frontier.push(Border { distance_squared, cell, side: side as u8, way });
+                    let distance_squared =
+                        (closest_on(edges[side].ends(), vertex) - vertex).length_squared();
+                    self.frontier.push(Border {
+                        distance_squared,
+                        cell,
+                        side: side as u8,
+                        way,
+                    });
                 }
             }
         }

@@ -28,23 +28,44 @@ pub(super) struct Element {
 impl Element {
     /// A lone point has no face.
     #[inline(always)]
-    pub(super) fn on_face(side: usize, reference: &Edge, incident: &Edge, way: Way) -> Option<Self> {
+    pub(super) fn on_face(
+        side: usize,
+        reference: &Edge,
+        incident: &Edge,
+        way: Way,
+    ) -> Option<Self> {
         let outward = reference.normal()?;
         let height = (way.end(incident) - reference.start).dot(outward);
-        Some(Self { side, reference: *reference, corner: None, incident: *incident, way, outward, height })
+        Some(Self {
+            side,
+            reference: *reference,
+            corner: None,
+            incident: *incident,
+            way,
+            outward,
+            height,
+        })
     }
 
     /// Along the line between the closest points, whatever the outlines do there.
     pub(super) fn between(pair: &EdgePair) -> Self {
         let [from, to] = pair.closest.points;
-        let nearer = |edge: &Edge, point: Vec2| Way::BOTH[usize::from(point.distance(edge.end) < point.distance(edge.start))];
+        let nearer = |edge: &Edge, point: Vec2| {
+            Way::BOTH[usize::from(point.distance(edge.end) < point.distance(edge.start))]
+        };
         let is_at_end = |side: usize| pair.edges[side].ends().contains(&pair.closest.points[side]);
-        let one_sided = SIDES.into_iter().find(|&side| pair.edges[side].is_one_sided());
-let side = one_sided.unwrap_or(usize::from(is_at_end(0) && !is_at_end(1)));
+        let one_sided = SIDES
+            .into_iter()
+            .find(|&side| pair.edges[side].is_one_sided());
+        let side = one_sided.unwrap_or(usize::from(is_at_end(0) && !is_at_end(1)));
         let [reference, incident] = [pair.edges[side], pair.edges[1 - side]];
         let direct = (if side == 0 { to - from } else { from - to }).normalized();
-        let forward = direct.filter(|it| !reference.is_one_sided() || it.cross(reference.vector()) >= 0.0);
-        let (way, outward) = (nearer(&incident, pair.closest.points[1 - side]), forward.or(reference.normal()));
+        let forward =
+            direct.filter(|it| !reference.is_one_sided() || it.cross(reference.vector()) >= 0.0);
+        let (way, outward) = (
+            nearer(&incident, pair.closest.points[1 - side]),
+            forward.or(reference.normal()),
+        );
         Self {
             side,
             reference,
@@ -69,13 +90,21 @@ let side = one_sided.unwrap_or(usize::from(is_at_end(0) && !is_at_end(1)));
     /// The first shape's edge, and the second's.
     #[inline(always)]
     pub(super) fn edges(&self) -> [&Edge; 2] {
-        if self.side == 0 { [&self.reference, &self.incident] } else { [&self.incident, &self.reference] }
+        if self.side == 0 {
+            [&self.reference, &self.incident]
+        } else {
+            [&self.incident, &self.reference]
+        }
     }
 
     /// From the first shape toward the second.
     #[inline(always)]
     pub(super) fn normal(&self) -> Vec2 {
-        if self.side == 0 { self.outward } else { -self.outward }
+        if self.side == 0 {
+            self.outward
+        } else {
+            -self.outward
+        }
     }
 
     /// Midway between the two surfaces.
@@ -107,12 +136,16 @@ impl Outlines<'_> {
             let (along, tolerance) = (face.vector(), self.slack * taxicab(face.vector()));
             for &way in &Way::BOTH[..1 + usize::from(incident.start != incident.end)] {
                 let vertex = way.end(incident);
-                let is_over = along.dot(vertex - face.start) >= -tolerance && along.dot(vertex - face.end) <= tolerance;
+                let is_over = along.dot(vertex - face.start) >= -tolerance
+                    && along.dot(vertex - face.end) <= tolerance;
                 if is_over
                     && let Some(element) = Element::on_face(side, face, incident, way)
                     && element.height > 0.0
                     && element.height <= reach
-                    && self.along_solid(1 - side, incident, way).1.admits(self.against(face))
+                    && self
+                        .along_solid(1 - side, incident, way)
+                        .1
+                        .admits(self.against(face))
                 {
                     has_face = true;
                     visit(element);
@@ -120,13 +153,20 @@ impl Outlines<'_> {
             }
         }
         let [from, to] = pair.closest.points;
-        let apart = Direction { vector: to - from, error: self.slack };
+        let apart = Direction {
+            vector: to - from,
+            error: self.slack,
+        };
         let admits = |side: usize, direction| {
             let (edge, point) = (&pair.edges[side], pair.closest.points[side]);
             let way = Way::BOTH.into_iter().find(|way| way.end(edge) == point);
             way.is_some_and(|way| self.along_solid(side, edge, way).1.admits(direction))
         };
-        if !has_face && pair.closest.distance <= reach && admits(0, apart) && admits(1, apart.reversed()) {
+        if !has_face
+            && pair.closest.distance <= reach
+            && admits(0, apart)
+            && admits(1, apart.reversed())
+        {
             visit(Element::between(pair));
         }
     }
@@ -136,7 +176,10 @@ impl Outlines<'_> {
         let (surfaces, outside) = (element.surfaces(), element.normal() * self.band);
         // Where a sibling's edge ends at the point, it is open to one side.
         let is_covered = |side: usize, point: Vec2| {
-            self.is_layered(side) && [point + outside.perp(), point - outside.perp()].into_iter().all(|it| self.holds(side, it, 0.0))
+            self.is_layered(side)
+                && [point + outside.perp(), point - outside.perp()]
+                    .into_iter()
+                    .all(|it| self.holds(side, it, 0.0))
         };
         !is_covered(0, surfaces[0] + outside) && !is_covered(1, surfaces[1] - outside)
     }

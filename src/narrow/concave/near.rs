@@ -38,10 +38,18 @@ impl Outlines<'_> {
     pub(super) fn touch(&self, margin: f64) -> bool {
         let found = self.near_pairs(margin, |pair| {
             let exactly = || {
-                let [one, other] = SIDES.map(|side| self.each[side].find(pair.edges[side].key()).posed(self.posed[side].pose));
+                let [one, other] = SIDES.map(|side| {
+                    self.each[side]
+                        .find(pair.edges[side].key())
+                        .posed(self.posed[side].pose)
+                });
                 exact::segments_within(one.ends(), other.ends(), pair.radii() + margin)
             };
-            if self.is_sure(&pair, margin) || exactly() { Break(()) } else { Continue(()) }
+            if self.is_sure(&pair, margin) || exactly() {
+                Break(())
+            } else {
+                Continue(())
+            }
         });
         found.is_break() || self.buried_vertex().is_some()
     }
@@ -53,48 +61,71 @@ impl Outlines<'_> {
 
     /// Visits the pairs of live edges whose surfaces are within a margin, or may be but for rounding.
     #[inline]
-    pub(super) fn near_pairs(&self, margin: f64, mut visit: impl FnMut(EdgePair) -> ControlFlow<()>) -> ControlFlow<()> {
+    pub(super) fn near_pairs(
+        &self,
+        margin: f64,
+        mut visit: impl FnMut(EdgePair) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         if self.is_empty() {
             return Continue(());
         }
         let [first, second] = &self.each;
         let padding = first.greatest_radius() + margin + DOUBT * self.band;
-        let region = self.bounds_across(0).grown(padding + second.greatest_radius());
+        let region = self
+            .bounds_across(0)
+            .grown(padding + second.greatest_radius());
         first.prefetch();
         // Each edge is in the frame, with a box about all that it can reach.
         let mut batch = SmallVec::<[(Bounds, Edge); BATCH]>::new();
-        second.overlapping(region, #[inline(always)] |local| {
-            let edge = local.posed(self.relative);
-            let reach = edge.bounds().grown(padding + edge.radius);
-            if reach.intersects(first.bounds()) && self.is_live(1, local) {
-                if batch.len() == BATCH {
-                    self.pairs_with(&batch, margin, &mut visit)?;
-                    batch.clear();
+        second.overlapping(
+            region,
+            #[inline(always)]
+            |local| {
+                let edge = local.posed(self.relative);
+                let reach = edge.bounds().grown(padding + edge.radius);
+                if reach.intersects(first.bounds()) && self.is_live(1, local) {
+                    if batch.len() == BATCH {
+                        self.pairs_with(&batch, margin, &mut visit)?;
+                        batch.clear();
+                    }
+                    batch.push((reach, edge));
                 }
-                batch.push((reach, edge));
-            }
-            Continue(())
-        })?;
+                Continue(())
+            },
+        )?;
         self.pairs_with(&batch, margin, &mut visit)
     }
 
-    fn pairs_with(&self, batch: &[(Bounds, Edge)], margin: f64, visit: &mut impl FnMut(EdgePair) -> ControlFlow<()>) -> ControlFlow<()> {
+    fn pairs_with(
+        &self,
+        batch: &[(Bounds, Edge)],
+        margin: f64,
+        visit: &mut impl FnMut(EdgePair) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let Some(region) = batch.iter().map(|it| it.0).reduce(Bounds::union) else {
             return Continue(());
         };
-        self.each[0].overlapping(region, #[inline(always)] |edge| {
-            let bounds = edge.bounds();
-            for (_, other) in sifted(batch, |it| it.0.intersects(bounds)) {
-                let reach = edge.radius + other.radius + margin;
-                if let Some(closest) = Closest::within(edge.ends(), other.ends(), reach, self.band)
-                    && closest.distance - reach <= DOUBT * self.band
-                    && self.is_live(0, edge)
-                {
-                    visit(EdgePair { edges: [*edge, *other], closest })?;
+        self.each[0].overlapping(
+            region,
+            #[inline(always)]
+            |edge| {
+                let bounds = edge.bounds();
+                for (_, other) in sifted(batch, |it| it.0.intersects(bounds)) {
+                    let reach = edge.radius + other.radius + margin;
+                    if let Some(closest) =
+                        Closest::within(edge.ends(), other.ends(), reach, self.band)
+                        && closest.distance - reach <= DOUBT * self.band
+                        && self.is_live(0, edge)
+                    {
+                        visit(EdgePair {
+                            edges: [*edge, *other],
+                            closest,
+                        })?;
+                    }
                 }
-            }
-            Continue(())
-        })
+                Continue(())
+            },
+        )
     }
 
     /// Whether an edge, in its own shape's space, can collide: a one-sided one only with a shape
@@ -124,13 +155,21 @@ impl Outlines<'_> {
 
     /// Visits at least one edge of each ring that may lie in the other shape, in its own space.
     #[inline]
-    pub(super) fn ring_seeds<T>(&self, side: usize, mut visit: impl FnMut(&Edge) -> ControlFlow<T>) -> ControlFlow<T> {
+    pub(super) fn ring_seeds<T>(
+        &self,
+        side: usize,
+        mut visit: impl FnMut(&Edge) -> ControlFlow<T>,
+    ) -> ControlFlow<T> {
         if self.is_empty() {
             return Continue(());
         }
         let (outline, region) = (&self.each[side], self.within_reach(side));
         match outline.sole_seed() {
-            Some(seed) if region.contains(outline.bounds().center()) && region.contains(seed.start) => visit(&seed),
+            Some(seed)
+                if region.contains(outline.bounds().center()) && region.contains(seed.start) =>
+            {
+                visit(&seed)
+            }
             Some(_) => Continue(()),
             None => outline.overlapping(region, |edge| {
                 // One-sided edges are live or not one by one.
@@ -150,7 +189,10 @@ impl Outlines<'_> {
 
     /// Whether the start of an edge, in its own shape's space, is in the other's solid core.
     pub(super) fn is_inside_other(&self, side: usize, edge: &Edge) -> bool {
-        self.each[1 - side].encloses(self.posed[1 - side].pose, self.posed[side].pose.apply(edge.start))
+        self.each[1 - side].encloses(
+            self.posed[1 - side].pose,
+            self.posed[side].pose.apply(edge.start),
+        )
     }
 
     /// The two edges with the least separation.
@@ -170,15 +212,24 @@ impl Outlines<'_> {
         let to_first = |bounds: Bounds| box_distance(bounds.posed(self.relative), first.bounds());
         second.search(f64::INFINITY, to_first, |local| {
             let other = local.posed(self.relative);
-            first.search(limit(&best), |bounds| box_distance(bounds, other.bounds()), |edge| {
-                if let Some(closest) = Closest::within(edge.ends(), other.ends(), limit(&best), self.band) {
-                    let pair = EdgePair { edges: [*edge, other], closest };
-                    if best.is_none_or(|best| pair.separation() < best.separation()) {
-                        best = Some(pair);
+            first.search(
+                limit(&best),
+                |bounds| box_distance(bounds, other.bounds()),
+                |edge| {
+                    if let Some(closest) =
+                        Closest::within(edge.ends(), other.ends(), limit(&best), self.band)
+                    {
+                        let pair = EdgePair {
+                            edges: [*edge, other],
+                            closest,
+                        };
+                        if best.is_none_or(|best| pair.separation() < best.separation()) {
+                            best = Some(pair);
+                        }
                     }
-                }
-                limit(&best)
-            });
+                    limit(&best)
+                },
+            );
             limit(&best)
         });
         best

@@ -39,9 +39,18 @@ impl<'a> Outlines<'a> {
     }
 
     #[inline(always)]
-    fn of(posed @ [first, second]: [Posed<'a>; 2], outline: impl Fn(&'a Shape) -> Option<Outline<'a>>) -> Self {
+    fn of(
+        posed @ [first, second]: [Posed<'a>; 2],
+        outline: impl Fn(&'a Shape) -> Option<Outline<'a>>,
+    ) -> Self {
         let outline = |posed: Posed<'a>| outline(posed.shape).expect("both shapes are bounded");
-        let extent = |Posed { shape, .. }| Posed { shape, pose: Pose::IDENTITY }.magnitude();
+        let extent = |Posed { shape, .. }| {
+            Posed {
+                shape,
+                pose: Pose::IDENTITY,
+            }
+            .magnitude()
+        };
         let magnitude = first.magnitude() + second.magnitude();
         Self {
             posed,
@@ -69,7 +78,11 @@ impl<'a> Outlines<'a> {
     /// From one shape's space into the other's.
     #[inline(always)]
     pub(super) fn across(&self, side: usize) -> Pose {
-        if side == 0 { self.relative.inverse() } else { self.relative }
+        if side == 0 {
+            self.relative.inverse()
+        } else {
+            self.relative
+        }
     }
 
     /// The box about a shape's core, in the other shape's space.
@@ -80,18 +93,29 @@ impl<'a> Outlines<'a> {
 
     #[inline(always)]
     pub(super) fn framed(&self, side: usize, edge: &Edge) -> Edge {
-        if side == 0 { *edge } else { edge.posed(self.relative) }
+        if side == 0 {
+            *edge
+        } else {
+            edge.posed(self.relative)
+        }
     }
 
     /// A point of the frame, in a shape's own space.
     pub(super) fn local(&self, side: usize, point: Vec2) -> Vec2 {
-        if side == 0 { point } else { self.relative.apply_inverse(point) }
+        if side == 0 {
+            point
+        } else {
+            self.relative.apply_inverse(point)
+        }
     }
 
     /// The normal that a wedge must admit, to rest on a face.
     #[inline(always)]
     pub(super) fn against(&self, face: &Edge) -> Direction {
-        Direction { vector: face.vector().perp(), error: self.edge_slack }
+        Direction {
+            vector: face.vector().perp(),
+            error: self.edge_slack,
+        }
     }
 
     /// An edge's neighbour along the open space beside it, and the wedge between them, all in the
@@ -110,20 +134,33 @@ impl<'a> Outlines<'a> {
     #[inline(always)]
     pub(super) fn along_solid(&self, side: usize, edge: &Edge, way: Way) -> (Edge, Wedge) {
         let linked = self.along_outside(side, edge, way);
-        match edge.backing == Backing::Solid && self.each[side].may_pinch(linked.1.turn == Turn::Reflex) {
+        match edge.backing == Backing::Solid
+            && self.each[side].may_pinch(linked.1.turn == Turn::Reflex)
+        {
             true => self.sharpest(side, edge, way, linked),
             false => linked,
         }
     }
 
     #[inline(never)]
-    fn sharpest(&self, side: usize, edge: &Edge, way: Way, mut best: (Edge, Wedge)) -> (Edge, Wedge) {
-        let angle = |it: &Wedge| libm::atan2(it.incoming.cross(it.outgoing), it.incoming.dot(it.outgoing));
+    fn sharpest(
+        &self,
+        side: usize,
+        edge: &Edge,
+        way: Way,
+        mut best: (Edge, Wedge),
+    ) -> (Edge, Wedge) {
+        let angle =
+            |it: &Wedge| libm::atan2(it.incoming.cross(it.outgoing), it.incoming.dot(it.outgoing));
         let (vertex, linked) = (way.end(&self.each[side].find(edge.key())), best.0.key());
         let near = Bounds::around(vertex, Vec2::splat(self.each[side].joint_reach()));
         let _ = self.each[side].overlapping::<()>(near, |other| {
             let is_alike = other.backing == Backing::Solid && other.radius == edge.radius;
-            if is_alike && near.contains(way.reversed().end(other)) && other.key() != linked && other.key() != edge.key() {
+            if is_alike
+                && near.contains(way.reversed().end(other))
+                && other.key() != linked
+                && other.key() != edge.key()
+            {
                 let other = self.framed(side, other);
                 let wedge = Wedge::new(edge, way, &other, self.edge_slack);
                 if angle(&wedge) > angle(&best.1) {
@@ -140,7 +177,9 @@ impl<'a> Outlines<'a> {
         let (outline, local) = (&self.each[side], self.local(side, point));
         let region = Bounds::around(local, Vec2::splat(outline.greatest_radius()));
         let found = outline.overlapping(region, |edge| {
-            match !edge.is_one_sided() && closest_on(edge.ends(), local).distance(local) < edge.radius - depth {
+            match !edge.is_one_sided()
+                && closest_on(edge.ends(), local).distance(local) < edge.radius - depth
+            {
                 true => ControlFlow::Break(()),
                 false => ControlFlow::Continue(()),
             }
@@ -154,6 +193,9 @@ impl<'a> Outlines<'a> {
 
     /// Whether some of a compound's boundary may lie inside it, because its children's radii differ.
     pub(super) fn is_layered(&self, side: usize) -> bool {
-        self.posed[side].shape.as_concave().is_some_and(|shape| shape.is_layered())
+        self.posed[side]
+            .shape
+            .as_concave()
+            .is_some_and(|shape| shape.is_layered())
     }
 }

@@ -32,12 +32,19 @@ pub(super) fn feature(edge: &Edge, end: Option<Way>) -> u32 {
 impl Spot {
     #[inline]
     pub(super) fn of(element: &Element) -> Self {
-        let Element { reference, incident, .. } = element;
+        let Element {
+            reference,
+            incident,
+            ..
+        } = element;
         let vertex = Some(element.way).filter(|_| !incident.is_cut);
         let mut spot = Self {
             position: element.middle(),
             separation: element.separation(),
-            features: [feature(reference, element.corner), feature(incident, vertex)],
+            features: [
+                feature(reference, element.corner),
+                feature(incident, vertex),
+            ],
             parts: [reference.part, incident.part],
             one_sided: reference.is_one_sided() || incident.is_one_sided(),
         };
@@ -68,7 +75,14 @@ impl Patch {
     #[inline]
     pub(super) fn new(normal: Vec2, wobble: f64, surfaces: [Vec2; 2], spot: Spot) -> Self {
         let feet = [normal.cross(spot.position); 2];
-        Self { normal, wobble, surfaces, deepest: spot, ends: [spot; 2], feet }
+        Self {
+            normal,
+            wobble,
+            surfaces,
+            deepest: spot,
+            ends: [spot; 2],
+            feet,
+        }
     }
 
     #[inline]
@@ -90,13 +104,21 @@ impl Patch {
 
     /// Whether another has the same normal, and lies on one plane with it on either shape.
     #[inline]
-    pub(super) fn is_level_with(&self, normal: Vec2, wobble: f64, surfaces: [Vec2; 2], slack: f64) -> bool {
+    pub(super) fn is_level_with(
+        &self,
+        normal: Vec2,
+        wobble: f64,
+        surfaces: [Vec2; 2],
+        slack: f64,
+    ) -> bool {
         let wobble = self.wobble + wobble + tolerance::SAME_FACE;
         let is_level = |side: usize| {
             let offset = surfaces[side] - self.surfaces[side];
             offset.dot(self.normal).abs() <= slack + wobble * offset.magnitude()
         };
-        self.normal.cross(normal).abs() <= wobble && self.normal.dot(normal) > 0.0 && (is_level(0) || is_level(1))
+        self.normal.cross(normal).abs() <= wobble
+            && self.normal.dot(normal) > 0.0
+            && (is_level(0) || is_level(1))
     }
 
     /// Whether its push also parts a pair of edges, since each is behind its shape's surface here.
@@ -116,8 +138,13 @@ impl Patch {
     pub(super) fn manifolds(&self, frame: Pose, slack: f64, mut visit: impl FnMut(Manifold)) {
         let place = |spot: &Spot| self.normal.cross(spot.position);
         let (separation, [right, left]) = (self.deepest.separation, &self.ends);
-        let lower = if left.separation < right.separation - slack { left } else { right };
-        let is_at_end = lower.separation - separation <= slack + tolerance::SAME_FACE * (place(left) - place(right));
+        let lower = if left.separation < right.separation - slack {
+            left
+        } else {
+            right
+        };
+        let is_at_end = lower.separation - separation
+            <= slack + tolerance::SAME_FACE * (place(left) - place(right));
         let first = if is_at_end { lower } else { &self.deepest };
         let far = usize::from(place(left) - place(first) > place(first) - place(right));
         let is_apart = |place_of_other: f64| (place_of_other - place(first)).abs() > 2.0 * slack;
@@ -129,10 +156,22 @@ impl Patch {
         let mut manifold = |first: &Spot, separation, second: Option<&Spot>| {
             // Adding zero turns -0 into 0.
             let normal = frame.rot().apply(self.normal) + Vec2::ZERO;
-            let manifold = Manifold::new(normal, point(first, separation), second.map(|it| point(it, it.separation)));
-            visit(manifold.with_parts(first.parts).with_one_sided(first.one_sided));
+            let manifold = Manifold::new(
+                normal,
+                point(first, separation),
+                second.map(|it| point(it, it.separation)),
+            );
+            visit(
+                manifold
+                    .with_parts(first.parts)
+                    .with_one_sided(first.one_sided),
+            );
         };
-        manifold(first, separation, Some(&self.ends[far]).filter(|it| is_apart(place(it))));
+        manifold(
+            first,
+            separation,
+            Some(&self.ends[far]).filter(|it| is_apart(place(it))),
+        );
         if !is_at_end && is_apart(self.feet[1 - far]) {
             manifold(&self.ends[1 - far], self.ends[1 - far].separation, None);
         }
@@ -142,6 +181,13 @@ impl Patch {
 /// Which of [`MOST_CONTACTS`] equal sectors a direction is in.
 pub(super) fn sector(Vec2 { x, y }: Vec2) -> usize {
     let (low, high) = (min(x.abs(), y.abs()), max(x.abs(), y.abs()));
-    let halves = [x < 0.0, y < 0.0, x.abs() < y.abs(), low < (SQRT_2 - 1.0) * high];
-    halves.into_iter().fold(0, |index, half| 2 * index + usize::from(half))
+    let halves = [
+        x < 0.0,
+        y < 0.0,
+        x.abs() < y.abs(),
+        low < (SQRT_2 - 1.0) * high,
+    ];
+    halves
+        .into_iter()
+        .fold(0, |index, half| 2 * index + usize::from(half))
 }

@@ -37,7 +37,9 @@ impl ConcaveTest for OutlineAndPlane {
             against.add_manifolds(sign, spot, Some(sign), spot.separation, &mut found);
             Some(Nearest::of(found.first()?, false))
         };
-        Nearest::of_deepest(&found).or_else(apart).unwrap_or_else(|| Nearest::nowhere([a, b]))
+        Nearest::of_deepest(&found)
+            .or_else(apart)
+            .unwrap_or_else(|| Nearest::nowhere([a, b]))
     }
 }
 
@@ -52,18 +54,38 @@ pub(crate) fn cast_at_plane(mover: Posed<'_>, course: Course, plane: Posed<'_>) 
     }
     let (normal, mut start) = (against.plane.normal * sign, Manifolds::new());
     against.collide(slack, &mut start);
-    let hit = |distance, point, part| Hit { part, ..Hit::new(distance, point, normal) };
+    let hit = |distance, point, part| Hit {
+        part,
+        ..Hit::new(distance, point, normal)
+    };
     // A bare shape that lies along a line is on neither side of it.
-    let has_side = || against.plane.solid || against.lowest_spot(-sign, None).is_some_and(|it| it.separation < -slack);
-    if let Some(contact) = start.iter().find(|it| course.opposes(-it.normal()) && has_side()) {
+    let has_side = || {
+        against.plane.solid
+            || against
+                .lowest_spot(-sign, None)
+                .is_some_and(|it| it.separation < -slack)
+    };
+    if let Some(contact) = start
+        .iter()
+        .find(|it| course.opposes(-it.normal()) && has_side())
+    {
         let point = contact.points()[0].position() - normal * (contact.separation() / 2.0);
-        return Some(Hit { started_inside: contact.depth() > slack, ..hit(0.0, point, contact.part_a()) });
+        return Some(Hit {
+            started_inside: contact.depth() > slack,
+            ..hit(0.0, point, contact.part_a())
+        });
     }
-    let is_sunk = start.iter().any(|it| it.depth() > slack || it.normal().dot(normal) < 0.0);
-    let spot = against.lowest_spot_above(sign, Some(sign), slack).filter(|_| !is_sunk)?;
+    let is_sunk = start
+        .iter()
+        .any(|it| it.depth() > slack || it.normal().dot(normal) < 0.0);
+    let spot = against
+        .lowest_spot_above(sign, Some(sign), slack)
+        .filter(|_| !is_sunk)?;
     let distance = spot.separation / rate.abs();
     let on_mover = mover.pose.apply(spot.position) + normal * (spot.separation / 2.0);
-    distance.is_finite().then(|| hit(distance, on_mover + course.unit() * distance, spot.parts[0]))
+    distance
+        .is_finite()
+        .then(|| hit(distance, on_mover + course.unit() * distance, spot.parts[0]))
 }
 
 /// The signs of the heights in front of a plane and behind it.
@@ -168,17 +190,24 @@ impl<'a> Against<'a> {
             false => self.lowest(bounds, sign) - radii,
         };
         self.outline.search(limit, lower_bound, |edge| {
-            for way in Way::BOTH.into_iter().filter(|way| self.is_on(only, way.end(edge))) {
- let vertex = way.end(edge);
+            for way in Way::BOTH
+                .into_iter()
+                .filter(|way| self.is_on(only, way.end(edge)))
+            {
+                let vertex = way.end(edge);
                 let height = sign * (self.base + vertex.dot(self.up));
                 let separation = height - (edge.radius + self.plane.radius);
-                limit = visit(Spot {
-                    position: vertex - self.up * (sign * (edge.radius + separation / 2.0)),
-                    separation,
-                    features: [feature(edge, Some(way)), 0],
-                    parts: [edge.part, Part::Whole],
-                    one_sided: edge.is_one_sided(),
-                }, edge, way);
+                limit = visit(
+                    Spot {
+                        position: vertex - self.up * (sign * (edge.radius + separation / 2.0)),
+                        separation,
+                        features: [feature(edge, Some(way)), 0],
+                        parts: [edge.part, Part::Whole],
+                        one_sided: edge.is_one_sided(),
+                    },
+                    edge,
+                    way,
+                );
             }
             limit
         });
@@ -191,7 +220,8 @@ impl<'a> Against<'a> {
     fn lowest_spot_above(&self, sign: f64, only: Option<f64>, floor: f64) -> Option<Spot> {
         let mut best: Option<Spot> = None;
         self.spots(sign, only, f64::INFINITY, |spot, _, _| {
-            if spot.separation > floor && best.is_none_or(|best| spot.separation < best.separation) {
+            if spot.separation > floor && best.is_none_or(|best| spot.separation < best.separation)
+            {
                 best = Some(spot);
             }
             best.map_or(f64::INFINITY, |best| best.separation)
@@ -199,12 +229,23 @@ impl<'a> Against<'a> {
         best
     }
 
-    fn add_manifolds(&self, sign: f64, deepest: Spot, only: Option<f64>, margin: f64, found: &mut Manifolds) {
+    fn add_manifolds(
+        &self,
+        sign: f64,
+        deepest: Spot,
+        only: Option<f64>,
+        margin: f64,
+        found: &mut Manifolds,
+    ) {
         let (tie, down) = (tolerance::tie(self.posed.magnitude()), self.up * -sign);
         let mut patch = Patch::new(down, 0.0, [deepest.position; 2], deepest);
         self.spots(sign, only, margin + tie, |spot, edge, way| {
             let is_foot = || {
-                let neighbor = if way == Way::Forward { self.outline.next(edge) } else { self.outline.prev(edge) };
+                let neighbor = if way == Way::Forward {
+                    self.outline.next(edge)
+                } else {
+                    self.outline.prev(edge)
+                };
                 Wedge::new(edge, way, &neighbor, tie).is_clear_of(Direction::of_move(down))
             };
             if spot.separation <= margin + tie {
@@ -213,6 +254,8 @@ impl<'a> Against<'a> {
             margin + tie
         });
         let normal = Vec2::ZERO - self.plane.normal * sign;
-        patch.manifolds(self.posed.pose, tie, |it| found.push(it.with_normal(normal).clamped_to(margin)));
+        patch.manifolds(self.posed.pose, tie, |it| {
+            found.push(it.with_normal(normal).clamped_to(margin))
+        });
     }
 }

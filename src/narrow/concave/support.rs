@@ -42,13 +42,20 @@ impl Run<'_> {
     #[inline(always)]
     fn seek(&mut self, place: f64, budget: &mut usize) -> Result<(), Way> {
         loop {
-            let way = match [self.place(self.edge.start) - place, place - self.place(self.edge.end)] {
+            let way = match [
+                self.place(self.edge.start) - place,
+                place - self.place(self.edge.end),
+            ] {
                 [before, _] if before > self.outlines.slack => Way::Backward,
                 [_, after] if after > self.outlines.slack => Way::Forward,
                 _ => return Ok(()),
             };
             let (neighbor, wedge) = self.outlines.along_outside(self.side, &self.edge, way);
-            if wedge.turn != Turn::Flat || *budget == 0 {
+            // Every corner of a ring that is smaller than the slack looks flat.
+            if wedge.turn != Turn::Flat
+                || self.outward.cross(neighbor.vector()) <= 0.0
+                || *budget == 0
+            {
                 return Err(way);
             }
             (self.edge, *budget) = (neighbor, *budget - 1);
@@ -62,21 +69,44 @@ impl Outlines<'_> {
     ///
     /// A foot that is deeper than `start` counts only if the face reaches as far as that depth on
     /// both sides. Otherwise the way out may well be sideways.
-    pub(super) fn follow(&self, start: &Element, ways: &[Way], margin: f64, budget: &mut usize, mut visit: impl FnMut(Support)) -> [f64; 2] {
-        let Element { side, reference, outward, .. } = *start;
-        let (inward, radii) = (self.against(&reference), reference.radius + start.incident.radius);
+    pub(super) fn follow(
+        &self,
+        start: &Element,
+        ways: &[Way],
+        margin: f64,
+        budget: &mut usize,
+        mut visit: impl FnMut(Support),
+    ) -> [f64; 2] {
+        let Element {
+            side,
+            reference,
+            outward,
+            ..
+        } = *start;
+        let (inward, radii) = (
+            self.against(&reference),
+            reference.radius + start.incident.radius,
+        );
         let height = |point: Vec2| (point - reference.start).dot(outward);
         let (mut lowest, highest) = (min(start.height, 0.0), radii + margin + self.slack);
         let mut passed = [outward.cross(start.vertex()); 2];
         for &way in ways {
-            let mut run = Run { outlines: self, side, edge: reference, outward };
+            let mut run = Run {
+                outlines: self,
+                side,
+                edge: reference,
+                outward,
+            };
             let mut edge = match way == start.way {
                 true => self.along_solid(1 - side, &start.incident, way).0,
                 false => start.incident,
             };
             let (first, mut stretch) = (edge.key(), [outward.cross(start.vertex()); 2]);
             while *budget > 0 && edge.start != edge.end {
-                let (vertex, faces) = (way.end(&edge), outward.cross(edge.vector()) < 0.0 && edge.is_exposed());
+                let (vertex, faces) = (
+                    way.end(&edge),
+                    outward.cross(edge.vector()) < 0.0 && edge.is_exposed(),
+                );
                 let (place, from) = (run.place(vertex), way.reversed().end(&edge));
                 if !faces && height(vertex) > highest {
                     break;
@@ -86,10 +116,23 @@ impl Outlines<'_> {
                     let corner = end.end(&run.edge);
                     let share = (run.place(corner) - run.place(from)) / (place - run.place(from));
                     let cut = from.lerp(vertex, share);
-                    if faces && (0.0..=1.0).contains(&share) && (lowest - self.slack..=highest).contains(&height(cut)) {
+                    if faces
+                        && (0.0..=1.0).contains(&share)
+                        && (lowest - self.slack..=highest).contains(&height(cut))
+                    {
                         let incident = edge.cut_at(way == Way::Forward, cut);
-                        let element = Element { reference: run.edge, corner: Some(end), incident, way, height: height(cut), ..*start };
-                        visit(Support { element, is_foot: false });
+                        let element = Element {
+                            reference: run.edge,
+                            corner: Some(end),
+                            incident,
+                            way,
+                            height: height(cut),
+                            ..*start
+                        };
+                        visit(Support {
+                            element,
+                            is_foot: false,
+                        });
                     }
                     break;
                 }
@@ -101,13 +144,22 @@ impl Outlines<'_> {
                 let (is_foot, depth) = (wedge.admits(inward), -height(vertex));
                 if is_foot && -depth < lowest - self.slack {
                     let reaches = |place| { run }.seek(place, budget).is_ok();
-                    if ![stretch[0] - depth, stretch[1] + depth].into_iter().all(reaches) {
+                    if ![stretch[0] - depth, stretch[1] + depth]
+                        .into_iter()
+                        .all(reaches)
+                    {
                         break;
                     }
                     lowest = -depth;
                 }
                 if is_foot || (faces && -depth >= lowest) {
-                    let element = Element { reference: run.edge, incident: edge, way, height: -depth, ..*start };
+                    let element = Element {
+                        reference: run.edge,
+                        incident: edge,
+                        way,
+                        height: -depth,
+                        ..*start
+                    };
                     visit(Support { element, is_foot });
                 }
                 (edge, *budget) = (next, budget.saturating_sub(1));

@@ -49,7 +49,10 @@ impl Direction {
     }
 
     pub(super) fn reversed(self) -> Self {
-        Self { vector: -self.vector, ..self }
+        Self {
+            vector: -self.vector,
+            ..self
+        }
     }
 }
 
@@ -76,14 +79,24 @@ impl Wedge {
     /// Where `edge` meets its neighbour one way.
     #[inline(always)]
     pub(super) fn new(edge: &Edge, way: Way, neighbor: &Edge, slack: f64) -> Self {
-        let [before, after] = if way == Way::Forward { [edge, neighbor] } else { [neighbor, edge] };
+        let [before, after] = if way == Way::Forward {
+            [edge, neighbor]
+        } else {
+            [neighbor, edge]
+        };
         let (incoming, outgoing) = (before.vector(), after.vector());
         let turn = match bend(incoming, outgoing, slack) {
             Ordering::Less => Turn::Reflex,
             Ordering::Equal if incoming.dot(outgoing) > 0.0 => Turn::Flat,
             _ => Turn::Convex,
         };
-        Self { incoming, outgoing, turn, backings: [before.backing, after.backing], slack }
+        Self {
+            incoming,
+            outgoing,
+            turn,
+            backings: [before.backing, after.backing],
+            slack,
+        }
     }
 
     /// The normal-cone test: whether the outline has this outward normal here. A one-sided edge has
@@ -91,18 +104,24 @@ impl Wedge {
     #[inline(always)]
     pub(super) fn admits(&self, normal: Direction) -> bool {
         let is_forward = |edge: Vec2| normal.vector.cross(edge) >= -self.tolerance(normal, edge);
-        self.is_clear_of(normal) && match self.backings {
-            [Backing::Hidden, Backing::Hidden] => false,
-            [Backing::Hidden, _] => is_forward(self.outgoing),
-            [_, Backing::Hidden] => is_forward(self.incoming),
-            _ => true,
-        }
+        self.is_clear_of(normal)
+            && match self.backings {
+                [Backing::Hidden, Backing::Hidden] => false,
+                [Backing::Hidden, _] => is_forward(self.outgoing),
+                [_, Backing::Hidden] => is_forward(self.incoming),
+                _ => true,
+            }
     }
 
     /// Whether nothing of it lies beyond the vertex in a direction.
     #[inline(always)]
     pub(super) fn is_clear_of(&self, direction: Direction) -> bool {
-        let (Self { incoming, outgoing, .. }, vector) = (*self, direction.vector);
+        let (
+            Self {
+                incoming, outgoing, ..
+            },
+            vector,
+        ) = (*self, direction.vector);
         (vector.dot(incoming) >= -self.tolerance(direction, incoming))
             & (vector.dot(outgoing) <= self.tolerance(direction, outgoing))
             & (self.turn != Turn::Reflex)
@@ -117,7 +136,8 @@ impl Wedge {
 
     /// Whether the point at this offset from the vertex is more than `depth` inside the solid.
     pub(super) fn holds(&self, offset: Vec2, depth: f64) -> bool {
-        let is_left = |edge: Vec2| edge.cross(offset) > depth * taxicab(edge) + self.slack * taxicab(offset);
+        let is_left =
+            |edge: Vec2| edge.cross(offset) > depth * taxicab(edge) + self.slack * taxicab(offset);
         self.backings[0] == Backing::Solid
             && match self.turn {
                 Turn::Reflex => is_left(self.incoming) || is_left(self.outgoing),

@@ -56,7 +56,7 @@ fn from_outside_inside_and_on_the_surface() -> Outcome {
             (0.0, true),
             "{shape:?}"
         );
-        let hit = cast(inside.outlines_only(), shape).unwrap_or_else(|| panic!("{shape:?}"));
+        let hit = cast(inside.outlines_only(), shape).unwrap();
         let seen = (hit.distance(), hit.normal(), hit.started_inside());
         assert_eq!(seen, (1.0, Vec2::X, true), "{shape:?}");
 

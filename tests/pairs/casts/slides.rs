@@ -7,15 +7,24 @@ use crate::common::cases::{self, point};
 use crate::reference::{Figure, Obstacle, check_seeds, pair, require};
 
 fn share(mover: &Figure, by: Vec2, target: &Figure) -> Option<f64> {
-    query::cast_shape(&mover.shape, mover.pose, by, &target.shape, target.pose).unwrap()?.fraction()
+    query::cast_shape(&mover.shape, mover.pose, by, &target.shape, target.pose)
+        .unwrap()?
+        .fraction()
 }
 
 #[test]
 fn a_slide_ends_where_the_insides_first_overlap() {
     cases::check_all(&cases::load("slides.jsonl", |_| true), |case| {
         let (a, b, by) = (&case.a, &case.b, point(&case.json["move"]));
-        for hit in [query::cast_shape(&a.shape, a.pose, by, &b.shape, b.pose), query::cast_shape(&b.shape, b.pose, -by, &a.shape, a.pose)] {
-            let [found, expected] = [hit.clone().unwrap().and_then(|it| it.fraction()), case.json["fraction"].as_f64()].map(|it| it.unwrap_or(9.0));
+        for hit in [
+            query::cast_shape(&a.shape, a.pose, by, &b.shape, b.pose),
+            query::cast_shape(&b.shape, b.pose, -by, &a.shape, a.pose),
+        ] {
+            let [found, expected] = [
+                hit.clone().unwrap().and_then(|it| it.fraction()),
+                case.json["fraction"].as_f64(),
+            ]
+            .map(|it| it.unwrap_or(9.0));
             require!((found - expected).abs() <= case.tolerance, "{hit:?}");
         }
         Ok(())
@@ -35,15 +44,37 @@ fn a_chain_of_casts_never_goes_in_and_never_stops_short() {
             if by == Vec2::ZERO || (leg == 0 && obstacle.holds(Vec2::ZERO, -1e-6)) {
                 break;
             }
-            let (found, context) = (share(&b, by, &a), format!("leg {leg}, {b:?} by {by:?} at {a:?}"));
-            let entry = obstacle.spans(by, rounding + 1e-7).into_iter().find(|span| span[1] > 0.0).map_or(f64::INFINITY, |span| span[0]);
-            require!(found.unwrap_or(1.0) <= entry, "late at {found:?}, not {entry}: {context}");
-            require!(found.is_some() == share(&a, -by, &b).is_some(), "not both ways: {context}");
+            let (found, context) = (
+                share(&b, by, &a),
+                format!("leg {leg}, {b:?} by {by:?} at {a:?}"),
+            );
+            let entry = obstacle
+                .spans(by, rounding + 1e-7)
+                .into_iter()
+                .find(|span| span[1] > 0.0)
+                .map_or(f64::INFINITY, |span| span[0]);
+            require!(
+                found.unwrap_or(1.0) <= entry,
+                "late at {found:?}, not {entry}: {context}"
+            );
+            require!(
+                found.is_some() == share(&a, -by, &b).is_some(),
+                "not both ways: {context}"
+            );
             let Some(found) = found else { break };
-            let hit = query::cast_shape(&b.shape, b.pose, by, &a.shape, a.pose).unwrap().unwrap();
+            let hit = query::cast_shape(&b.shape, b.pose, by, &a.shape, a.pose)
+                .unwrap()
+                .unwrap();
             b = b.moved(by * found);
-            require!(query::distance(&a.shape, a.pose, &b.shape, b.pose).unwrap() < 1e-9, "early at {found}: {context}");
-            by = if dice.one_in(2) { hit.normal().perp() * dice.pick(&[-4.0, 4.0]) } else { dice.point(4.0) };
+            require!(
+                query::distance(&a.shape, a.pose, &b.shape, b.pose).unwrap() < 1e-9,
+                "early at {found}: {context}"
+            );
+            by = if dice.one_in(2) {
+                hit.normal().perp() * dice.pick(&[-4.0, 4.0])
+            } else {
+                dice.point(4.0)
+            };
             hits += 1;
         }
         Ok(hits > 1)
@@ -54,19 +85,47 @@ fn a_chain_of_casts_never_goes_in_and_never_stops_short() {
 fn a_turn_from_a_touch_hits_only_what_it_presses_into() {
     check_seeds(1_500, |seed| {
         let ([a, b], mut dice) = pair(2 * seed + 1);
-        let b = b.moved(Vec2::new(dice.length(-3.0, 3.0).round(), dice.length(-3.0, 3.0).round()));
+        let b = b.moved(Vec2::new(
+            dice.length(-3.0, 3.0).round(),
+            dice.length(-3.0, 3.0).round(),
+        ));
         let by = dice.point(1.0) * 16.0;
-        let Some(b) = share(&b.moved(-by), by, &a).map(|share| b.moved(by * (share - 1.0))) else { return Ok(false) };
-        let end = Pose::new(b.pose.position() + dice.point(0.25), Rot::from_degrees(dice.pick(&[-20.0, 20.0])) * b.pose.rot());
+        let Some(b) = share(&b.moved(-by), by, &a).map(|share| b.moved(by * (share - 1.0))) else {
+            return Ok(false);
+        };
+        let end = Pose::new(
+            b.pose.position() + dice.point(0.25),
+            Rot::from_degrees(dice.pick(&[-20.0, 20.0])) * b.pose.rot(),
+        );
         let (motion, still) = (Motion::new(b.pose, end), Motion::still(a.pose));
-        let distance = |time| query::distance(&a.shape, a.pose, &b.shape, motion.pose_at(time)).unwrap();
-        let time = query::time_of_impact(&b.shape, motion, &a.shape, still).unwrap().and_then(|it| it.fraction());
-        let parts = [1e-7, 1e-5, 1e-3].iter().all(|&time| distance(time) > 1e-3 * time);
-        require!(!(parts && time.is_some_and(|it| it < 1e-3)), "hit at {time:?}: {b:?} to {end:?} at {a:?}");
+        let distance =
+            |time| query::distance(&a.shape, a.pose, &b.shape, motion.pose_at(time)).unwrap();
+        let time = query::time_of_impact(&b.shape, motion, &a.shape, still)
+            .unwrap()
+            .and_then(|it| it.fraction());
+        let parts = [1e-7, 1e-5, 1e-3]
+            .iter()
+            .all(|&time| distance(time) > 1e-3 * time);
+        require!(
+            !(parts && time.is_some_and(|it| it < 1e-3)),
+            "hit at {time:?}: {b:?} to {end:?} at {a:?}"
+        );
         for before in [0.25, 0.5, 0.99].map(|share| share * time.unwrap_or(1.0)) {
             let depth = 1e-6 + 0.005 * (a.shape.radius() + b.shape.radius());
-            let sunk = |time| Obstacle::new(&a, &Figure { pose: motion.pose_at(time), ..b.clone() }).holds(Vec2::ZERO, depth);
-            require!(sunk(0.0) || !sunk(before), "sunk before {time:?}: {b:?} to {end:?} at {a:?}");
+            let sunk = |time| {
+                Obstacle::new(
+                    &a,
+                    &Figure {
+                        pose: motion.pose_at(time),
+                        ..b.clone()
+                    },
+                )
+                .holds(Vec2::ZERO, depth)
+            };
+            require!(
+                sunk(0.0) || !sunk(before),
+                "sunk before {time:?}: {b:?} to {end:?} at {a:?}"
+            );
         }
         Ok(true)
     });
@@ -75,10 +134,19 @@ fn a_turn_from_a_touch_hits_only_what_it_presses_into() {
 #[test]
 fn a_box_that_turns_away_from_a_corner_does_not_hit_it() {
     let block = Shape::rectangle(2.0, 2.0).unwrap();
-    for target in [block.clone(), Shape::tiles([1.0, 1.0], [[-1, -1], [0, -1], [0, 0]]).unwrap()] {
+    for target in [
+        block.clone(),
+        Shape::tiles([1.0, 1.0], [[-1, -1], [0, -1], [0, 0]]).unwrap(),
+    ] {
         for degrees in [-30.0, 30.0] {
-            let motion = Motion::new(Pose::at([2.0, 2.0]), Pose::new([2.0, 2.0], Rot::from_degrees(degrees)));
-            assert_eq!(query::time_of_impact(&block, motion, &target, Motion::still(Pose::IDENTITY)), Ok(None));
+            let motion = Motion::new(
+                Pose::at([2.0, 2.0]),
+                Pose::new([2.0, 2.0], Rot::from_degrees(degrees)),
+            );
+            assert_eq!(
+                query::time_of_impact(&block, motion, &target, Motion::still(Pose::IDENTITY)),
+                Ok(None)
+            );
         }
     }
 }

@@ -10,19 +10,29 @@ fn depth(a: &Shape, b: &Shape, at: [f64; 2]) -> f64 {
 }
 
 fn heap(count: usize) -> Shape {
-    let (mut dice, block) = (Dice::new(1, Style::Smooth), Shape::rectangle(1.0, 1.0).unwrap());
+    let (mut dice, block) = (
+        Dice::new(1, Style::Smooth),
+        Shape::rectangle(1.0, 1.0).unwrap(),
+    );
     Shape::compound((0..count).map(|_| (dice.pose(0.3), block.clone()))).unwrap()
 }
 
 #[test]
 fn maps_of_separate_tiles_with_a_huge_radius() {
-    let map = Shape::tiles([1.0, 1.0], (0..2_500).map(|it| [it % 50 * 2, it / 50 * 2])).unwrap().rounded(1_000.0).unwrap();
+    let map = Shape::tiles([1.0, 1.0], (0..2_500).map(|it| [it % 50 * 2, it / 50 * 2]))
+        .unwrap()
+        .rounded(1_000.0)
+        .unwrap();
     assert!(depth(&map, &map, [0.3, 0.4]) > 1_999.0);
 }
 
 #[test]
 fn compounds_of_thousands_of_boxes_on_one_spot() {
-    let same = Shape::compound(vec![(Pose::IDENTITY, Shape::rectangle(1.0, 1.0).unwrap()); 3_000]).unwrap();
+    let same = Shape::compound(vec![
+        (Pose::IDENTITY, Shape::rectangle(1.0, 1.0).unwrap());
+        3_000
+    ])
+    .unwrap();
     assert_eq!((depth(&same, &same, [0.0, 0.25]), same.area()), (0.75, 1.0));
     let heap = heap(3_000);
     assert!(depth(&heap, &heap, [0.0, 0.0]) > 0.0);
@@ -38,13 +48,21 @@ fn hundreds_of_overlapping_boxes_have_no_seams() {
 fn a_tangled_polyline_in_nested_compounds() {
     let mut dice = Dice::new(1, Style::Smooth);
     let tangle = Shape::polyline((0..3_000).map(|_| dice.point(1.0))).unwrap();
-    let nested = (0..32).fold(tangle, |inner, _| Shape::compound([(Pose::IDENTITY, inner)]).unwrap());
+    let nested = (0..32).fold(tangle, |inner, _| {
+        Shape::compound([(Pose::IDENTITY, inner)]).unwrap()
+    });
     assert!(depth(&nested, &Shape::circle(0.1).unwrap(), [0.0, 0.0]) > 0.09);
 }
 
 #[test]
 fn rounded_outlines_of_ten_thousand_vertices_that_lie_on_each_other() {
-    let vertex = |index: i32| Rot::from_degrees(0.036 * f64::from(index)).apply(Vec2::X * (1.0 + 0.01 * f64::from(index % 2)));
-    let outline = Shape::polygon((0..10_000).map(vertex)).unwrap().rounded(0.5).unwrap();
+    let vertex = |index: i32| {
+        Rot::from_degrees(0.036 * f64::from(index))
+            .apply(Vec2::X * (1.0 + 0.01 * f64::from(index % 2)))
+    };
+    let outline = Shape::polygon((0..10_000).map(vertex))
+        .unwrap()
+        .rounded(0.5)
+        .unwrap();
     assert!(depth(&outline, &outline, [0.0, 0.0]) >= 1.0);
 }

@@ -17,7 +17,11 @@ fn sunk(seed: u64, depth: f64) -> Option<([Figure; 2], Dice)> {
     let by = dice.point(1.0).normalized()? * 9.0;
     let b = b.moved(-by);
     let hit = query::cast_shape(&b.shape, b.pose, by, &a.shape, a.pose).unwrap()?;
-    let inward = if dice.style == Style::Smooth { by / 9.0 } else { dice.point(1.0).normalized()? };
+    let inward = if dice.style == Style::Smooth {
+        by / 9.0
+    } else {
+        dice.point(1.0).normalized()?
+    };
     Some(([a, b.moved(by * hit.fraction()? + inward * depth)], dice))
 }
 
@@ -34,11 +38,22 @@ fn any_overlap_has_depth_and_distinct_features_in_either_order() {
         let b = b.moved(dice.point(2.5));
         let contacts = a.contacts(&b);
         require!(depths(&contacts) == depths(&b.contacts(&a)), "{contacts:?}");
-        let features: Vec<_> = contacts.iter().flat_map(Manifold::points).map(|it| it.feature()).collect();
-        require!(HashSet::<_>::from_iter(&features).len() == features.len(), "{contacts:?}");
+        let features: Vec<_> = contacts
+            .iter()
+            .flat_map(Manifold::points)
+            .map(|it| it.feature())
+            .collect();
+        require!(
+            HashSet::<_>::from_iter(&features).len() == features.len(),
+            "{contacts:?}"
+        );
         let is_rounded = a.shape.radius() + b.shape.radius() > 0.0;
-        let overlaps = Obstacle::new(&a, &b).holds(Vec2::ZERO, if is_rounded { 0.005 } else { 1e-9 });
-        require!(!overlaps || deepest(&contacts) > 1e-10, "{a:?} {b:?} {contacts:?}");
+        let overlaps =
+            Obstacle::new(&a, &b).holds(Vec2::ZERO, if is_rounded { 0.005 } else { 1e-9 });
+        require!(
+            !overlaps || deepest(&contacts) > 1e-10,
+            "{a:?} {b:?} {contacts:?}"
+        );
         Ok(overlaps)
     });
 }
@@ -46,10 +61,22 @@ fn any_overlap_has_depth_and_distinct_features_in_either_order() {
 #[test]
 fn a_shallow_overlap_is_no_deeper_than_the_way_out() {
     check_seeds(2_000, |seed| {
-        let Some(([a, b], _)) = sunk(seed, [1e-4, 0.003, SHALLOW][seed as usize % 7 % 3]) else { return Ok(false) };
+        let Some(([a, b], _)) = sunk(seed, [1e-4, 0.003, SHALLOW][seed as usize % 7 % 3]) else {
+            return Ok(false);
+        };
         let obstacle = Obstacle::new(&a, &b);
-        let (contacts, way_out) = (a.contacts(&b), if obstacle.holds(Vec2::ZERO, -1e-9) { obstacle.way_out() } else { 0.0 });
-        require!(deepest(&contacts) <= way_out + 1e-9, "{way_out}: {a:?} {b:?} {contacts:?}");
+        let (contacts, way_out) = (
+            a.contacts(&b),
+            if obstacle.holds(Vec2::ZERO, -1e-9) {
+                obstacle.way_out()
+            } else {
+                0.0
+            },
+        );
+        require!(
+            deepest(&contacts) <= way_out + 1e-9,
+            "{way_out}: {a:?} {b:?} {contacts:?}"
+        );
         Ok(way_out > 0.0)
     });
 }
@@ -66,15 +93,24 @@ fn a_deep_overlap_is_seldom_deeper_than_the_way_out() {
             too_deep += usize::from(deepest(&a.contacts(&b)) > obstacle.way_out() + 1e-9);
         }
     }
-    assert!(overlaps > 200 && 100 * too_deep <= overlaps, "{too_deep} of {overlaps}");
+    assert!(
+        overlaps > 200 && 100 * too_deep <= overlaps,
+        "{too_deep} of {overlaps}"
+    );
 }
 
 #[test]
 fn overlaps_from_geos_have_depth_and_are_no_deeper_than_their_way_out() {
     cases::check_all(&cases::load("overlaps.jsonl", |_| true), |case| {
-        let [one, other] = [[&case.a, &case.b], [&case.b, &case.a]].map(|[a, b]| query::contacts(&a.shape, a.pose, &b.shape, b.pose, 0.0).unwrap());
+        let [one, other] = [[&case.a, &case.b], [&case.b, &case.a]]
+            .map(|[a, b]| query::contacts(&a.shape, a.pose, &b.shape, b.pose, 0.0).unwrap());
         let (depth, way_out) = (deepest(&one), point(&case.json["way_out"]).length());
-        require!(depth > 0.0 && depth <= way_out + case.tolerance && (deepest(&other) - depth).abs() <= case.tolerance, "{way_out}: {one:?}");
+        require!(
+            depth > 0.0
+                && depth <= way_out + case.tolerance
+                && (deepest(&other) - depth).abs() <= case.tolerance,
+            "{way_out}: {one:?}"
+        );
         Ok(())
     });
 }
@@ -83,13 +119,21 @@ fn overlaps_from_geos_have_depth_and_are_no_deeper_than_their_way_out() {
 fn a_shallow_depth_changes_no_faster_than_the_pose() {
     const STEP: f64 = 2e-5;
     check_seeds(1_000, |seed| {
-        let Some(([a, mut b], mut dice)) = sunk(2 * seed, 0.002) else { return Ok(false) };
-        let (by, turn) = (dice.point(STEP), Rot::from_radians(dice.range(-STEP, STEP) / 4.0));
+        let Some(([a, mut b], mut dice)) = sunk(2 * seed, 0.002) else {
+            return Ok(false);
+        };
+        let (by, turn) = (
+            dice.point(STEP),
+            Rot::from_radians(dice.range(-STEP, STEP) / 4.0),
+        );
         let mut depth = deepest(&a.contacts(&b));
         for step in 0..60 {
             b.pose = Pose::new(b.pose.position() + by, turn * b.pose.rot());
             let before = std::mem::replace(&mut depth, deepest(&a.contacts(&b)));
-            require!((depth - before).abs() <= 3.0 * STEP, "from {before} to {depth} at step {step}: {a:?} {b:?}");
+            require!(
+                (depth - before).abs() <= 3.0 * STEP,
+                "from {before} to {depth} at step {step}: {a:?} {b:?}"
+            );
         }
         Ok(depth > 0.0)
     });
@@ -98,7 +142,9 @@ fn a_shallow_depth_changes_no_faster_than_the_pose() {
 #[test]
 fn pushing_along_the_contacts_clears_a_shallow_overlap_in_a_few_rounds() {
     check_seeds(3_000, |seed| {
-        let Some(([a, mut b], _)) = sunk(2 * seed, 0.01) else { return Ok(false) };
+        let Some(([a, mut b], _)) = sunk(2 * seed, 0.01) else {
+            return Ok(false);
+        };
         for round in 0..4 {
             let contacts = a.contacts(&b);
             if deepest(&contacts) < 1e-6 {
@@ -118,25 +164,47 @@ fn pushing_along_the_contacts_clears_a_shallow_overlap_in_a_few_rounds() {
 fn a_one_sided_edge_never_pushes_backward_and_from_the_front_is_as_a_two_sided_one() {
     check_seeds(4_000, |seed| {
         let mut dice = Dice::new(seed, [Style::Smooth, Style::Lattice][seed as usize % 2]);
-        let points: Vec<Vec2> = (-4..=4).map(|x| Vec2::new(f64::from(x) * 1.5, dice.length(-0.5, 0.5))).collect();
+        let points: Vec<Vec2> = (-4..=4)
+            .map(|x| Vec2::new(f64::from(x) * 1.5, dice.length(-0.5, 0.5)))
+            .collect();
         let two_sided = Shape::polyline(&points).unwrap();
-        let (one_sided, (kind, radius)) = (two_sided.one_sided().unwrap(), (dice.below(7), dice.pick(&[0.0, 0.25])));
+        let (one_sided, (kind, radius)) = (
+            two_sided.one_sided().unwrap(),
+            (dice.below(7), dice.pick(&[0.0, 0.25])),
+        );
         let Figure { shape, pose, .. } = Figure::new(&mut dice, kind, radius);
-        let contacts = |ground, pose| query::contacts(ground, Pose::IDENTITY, &shape, pose, 0.0).unwrap();
-        for contact in contacts(&one_sided, pose.translated([dice.length(-7.0, 7.0), dice.length(-1.0, 2.0)])) {
-            let hitgrid::Part::Edge { index, .. } = contact.part_a() else { return Err(format!("{contact:?}")) };
+        let contacts =
+            |ground, pose| query::contacts(ground, Pose::IDENTITY, &shape, pose, 0.0).unwrap();
+        for contact in contacts(
+            &one_sided,
+            pose.translated([dice.length(-7.0, 7.0), dice.length(-1.0, 2.0)]),
+        ) {
+            let hitgrid::Part::Edge { index, .. } = contact.part_a() else {
+                return Err(format!("{contact:?}"));
+            };
             let front = (points[index as usize + 1] - points[index as usize]).perp();
-            require!(front.dot(contact.normal()) >= -1e-9, "{points:?} {shape:?} {contact:?}");
+            require!(
+                front.dot(contact.normal()) >= -1e-9,
+                "{points:?} {shape:?} {contact:?}"
+            );
         }
 
         let pose = pose.translated([dice.length(-3.0, 3.0), 9.0]);
-        let hit = query::cast_shape(&shape, pose, [0.0, -20.0], &two_sided, Pose::IDENTITY).unwrap().unwrap();
+        let hit = query::cast_shape(&shape, pose, [0.0, -20.0], &two_sided, Pose::IDENTITY)
+            .unwrap()
+            .unwrap();
         let pose = pose.translated([0.0, -hit.distance() - 0.01]);
         let [found, expected] = [&one_sided, &two_sided].map(|ground| contacts(ground, pose));
         // An edge that has the shape's centre behind it does not collide at all.
         let bounds = shape.bounds(pose).unwrap().unwrap();
-        let is_in_front = points.windows(2).filter(|it| it[1].x >= bounds.min().x && it[0].x <= bounds.max().x).all(|it| (it[1] - it[0]).cross(bounds.center() - it[0]) > 1.0);
-        require!(!is_in_front || (deepest(&found) - deepest(&expected)).abs() < 1e-12, "{found:?}, not {expected:?}");
+        let is_in_front = points
+            .windows(2)
+            .filter(|it| it[1].x >= bounds.min().x && it[0].x <= bounds.max().x)
+            .all(|it| (it[1] - it[0]).cross(bounds.center() - it[0]) > 1.0);
+        require!(
+            !is_in_front || (deepest(&found) - deepest(&expected)).abs() < 1e-12,
+            "{found:?}, not {expected:?}"
+        );
         Ok(is_in_front)
     });
 }
@@ -145,26 +213,68 @@ fn a_one_sided_edge_never_pushes_backward_and_from_the_front_is_as_a_two_sided_o
 fn a_box_sunk_in_a_one_sided_hump_is_pushed_up_by_as_much() {
     let path = [[0, 0], [1, 1], [2, 1], [3, 0], [4, 1], [5, 2], [6, 3]].map(|it| it.map(f64::from));
     for (count, width) in [(6, 2.0), (7, 1.5)] {
-        let (ground, block) = (Shape::polyline(&path[..count]).unwrap().one_sided().unwrap(), Shape::rectangle(width, 1.0).unwrap());
-        let found = query::contacts(&ground, Pose::IDENTITY, &block, Pose::at([1.5, 1.49]), 0.0).unwrap();
-        assert!(found.len() == 1 && found[0].normal() == Vec2::Y && (found[0].depth() - 0.01).abs() < 1e-12, "{found:?}");
+        let (ground, block) = (
+            Shape::polyline(&path[..count])
+                .unwrap()
+                .one_sided()
+                .unwrap(),
+            Shape::rectangle(width, 1.0).unwrap(),
+        );
+        let found =
+            query::contacts(&ground, Pose::IDENTITY, &block, Pose::at([1.5, 1.49]), 0.0).unwrap();
+        assert!(
+            found.len() == 1
+                && found[0].normal() == Vec2::Y
+                && (found[0].depth() - 0.01).abs() < 1e-12,
+            "{found:?}"
+        );
     }
 }
 
 #[test]
 fn a_compound_of_two_radii_is_as_deep_as_it_is_sunk() {
-    let polygon = Shape::polygon([[-1.0, -1.0], [0.0, -0.5], [1.0, 0.5], [1.0, 1.0], [-1.0, 1.0]]).unwrap();
+    let polygon = Shape::polygon([
+        [-1.0, -1.0],
+        [0.0, -0.5],
+        [1.0, 0.5],
+        [1.0, 1.0],
+        [-1.0, 1.0],
+    ])
+    .unwrap();
     let capsule = Shape::capsule([0.5, -1.0], [0.0, -0.5], 0.5).unwrap();
-    let compound = Shape::compound([(Pose::at([0.0, -0.5]), polygon), (Pose::at([0.0, 1.0]), capsule)]).unwrap();
-    let tiles = Shape::tiles([1.0, 1.0], [[-2, -1], [-2, 0], [-2, 1], [0, 1], [1, -1], [1, 0]]).unwrap();
-    let found = query::contacts(&compound, Pose::IDENTITY, &tiles, Pose::at([-2.49, 1.5]), 0.0).unwrap();
+    let compound = Shape::compound([
+        (Pose::at([0.0, -0.5]), polygon),
+        (Pose::at([0.0, 1.0]), capsule),
+    ])
+    .unwrap();
+    let tiles = Shape::tiles(
+        [1.0, 1.0],
+        [[-2, -1], [-2, 0], [-2, 1], [0, 1], [1, -1], [1, 0]],
+    )
+    .unwrap();
+    let found = query::contacts(
+        &compound,
+        Pose::IDENTITY,
+        &tiles,
+        Pose::at([-2.49, 1.5]),
+        0.0,
+    )
+    .unwrap();
     assert!((deepest(&found) - 0.01).abs() < 1e-12, "{found:?}");
 }
 
 #[test]
 fn a_half_plane_is_exact_for_a_normal_of_very_uneven_parts() {
     let plane = Shape::half_plane([1.0, 0.0], [1.0, 1e-170]).unwrap();
-    for (y, touches) in [(1e-170, false), (0.0, true), (-1e-170, true), (5e-324, false)] {
-        assert_eq!(query::intersects(&plane, Pose::IDENTITY, &Shape::point(), Pose::at([1.0, y])), Ok(touches));
+    for (y, touches) in [
+        (1e-170, false),
+        (0.0, true),
+        (-1e-170, true),
+        (5e-324, false),
+    ] {
+        assert_eq!(
+            query::intersects(&plane, Pose::IDENTITY, &Shape::point(), Pose::at([1.0, y])),
+            Ok(touches)
+        );
     }
 }

@@ -35,9 +35,19 @@ impl Meeting {
             _ => return false,
         };
         let middle = path.iter().skip(1).copied().sum::<Vec2>() / 3.0;
-        let points = path.windows(2).flat_map(|ends| (0..16).map(|it| ends[0].lerp(ends[1], f64::from(it) / 16.0)));
+        let points = path
+            .windows(2)
+            .flat_map(|ends| (0..16).map(|it| ends[0].lerp(ends[1], f64::from(it) / 16.0)));
         points.chain(is_solid.then_some(middle)).any(|point| {
-            let is_in = |nudge: Vec2| query::intersects(&Shape::point(), Pose::at(self.at + point + nudge), &self.solid, Pose::IDENTITY).unwrap();
+            let is_in = |nudge: Vec2| {
+                query::intersects(
+                    &Shape::point(),
+                    Pose::at(self.at + point + nudge),
+                    &self.solid,
+                    Pose::IDENTITY,
+                )
+                .unwrap()
+            };
             (0..8).all(|way| is_in(Rot::from_degrees(f64::from(45 * way + 10)).apply([0.01, 0.0])))
         })
     }
