@@ -3,12 +3,13 @@
 use super::advance::{Approach, Impact};
 use super::cast::buried_point;
 use super::motion::Moving;
+use super::piece::Piece;
 use super::pieces::{Portion, Roles};
 use super::{Hit, Motion, sweep};
 use crate::error::Result;
 use crate::math::{Pose, Vec2, max, tolerance};
 use crate::narrow::{self, Manifold};
-use crate::shape::{Part, Posed, Shape};
+use crate::shape::{Backing, Part, Posed, Shape};
 
 /// In slacks. Advancement stops within one of a touch, and lets a piece sink by as much again.
 const PAST_ROUNDING: f64 = 4.0;
@@ -74,6 +75,7 @@ fn turning_impact(a: Moving<'_>, b: Moving<'_>) -> Option<Hit> {
         fraction: Some(time),
         ..hit
     };
+    let has_size = |it: Moving<'_>| it.start.shape.bounding_circle().radius > 0.0;
     let mut sunk = None;
     if is_concave {
         for contact in narrow::collide(a.start, b.start, slack)
@@ -99,8 +101,14 @@ fn turning_impact(a: Moving<'_>, b: Moving<'_>) -> Option<Hit> {
         limit,
         |side, bounds| approach.swept_box(side, bounds),
         |portions| {
+            let backed = [0, 1].map(|side| {
+                let is_under_point = sunk.is_some() && !has_size(approach.bodies[1 - side]);
+                let edge = portions[side].1.filter(|edge| is_under_point && edge.backing == Backing::Solid);
+                edge.map(Piece::backed_edge)
+            });
+            let pieces = [0, 1].map(|side| backed[side].as_ref().unwrap_or(portions[side].0));
             let attempt = |allowed| {
-                let impact = approach.impact(portions.map(|it| it.0), allowed, limit)?;
+                let impact = approach.impact(pieces, allowed, limit)?;
                 let hit = roles.hit(
                     &impact.meeting,
                     impact.point + approach.bodies[1].position_at(impact.time),
@@ -117,7 +125,7 @@ fn turning_impact(a: Moving<'_>, b: Moving<'_>) -> Option<Hit> {
             };
             let found = attempt(0.0).and_then(|first| match (on_surface(first), sunk) {
                 // Once the seam is passed, the piece may yet be pressed deeper than the shapes began.
-                (None, Some(depth)) if !(a.start.shape.is_point() || b.start.shape.is_point()) => {
+                (None, Some(depth)) if has_size(a) && has_size(b) => {
                     attempt(depth + PAST_ROUNDING * slack).map(|it| on_surface(it).unwrap_or(it))
                 }
                 (real, _) => real.or(Some(first)),

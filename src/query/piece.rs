@@ -58,6 +58,15 @@ impl Piece {
         Self::bounded(&segment_corners(edge.ends()), edge.radius)
     }
 
+    /// An edge with a sliver of the solid behind it, for a point to sink into.
+    pub(super) fn backed_edge(edge: &Edge) -> Self {
+        /// Its thickness, as a share of its length: far above rounding, and too thin to stick out.
+        const THICKNESS: f64 = 1.0 / 1024.0;
+        let apex = edge.start.lerp(edge.end, 0.5) + edge.vector().perp() * THICKNESS;
+        let sides = [[edge.start, edge.end], [edge.end, apex], [apex, edge.start]];
+        Self::bounded(&sides.map(|side| segment_corners(side)[0]), edge.radius)
+    }
+
     pub(super) fn point(at: Vec2, radius: f64) -> Self {
         let corner = |normal| Corner { vertex: at, normal };
         Self::bounded(&[Vec2::Y, -Vec2::Y].map(corner), radius)

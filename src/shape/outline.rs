@@ -229,16 +229,6 @@ impl<'a> Outline<'a> {
         self.search(0.0, |_| 0.0, all);
     }
 
-    /// Exactly whether a world point is in or on the posed core. Radii do not count.
-    pub(crate) fn contains(&self, pose: Pose, point: Vec2) -> bool {
-        self.locate(pose, point, |_| true)
-    }
-
-    /// As [`Self::contains`], but parts that have no area hold nothing.
-    pub(crate) fn encloses(&self, pose: Pose, point: Vec2) -> bool {
-        self.locate(pose, point, |edge| edge.backing == Backing::Solid)
-    }
-
     /// An edge of a shape that is surely in one piece, and collides on all sides.
     #[inline]
     pub(crate) fn sole_seed(&self) -> Option<Edge> {
@@ -251,7 +241,9 @@ impl<'a> Outline<'a> {
         whole.then(|| self.edge(0))
     }
 
-    fn locate(&self, pose: Pose, point: Vec2, counts: impl Fn(&Edge) -> bool) -> bool {
+    /// Exactly whether a world point is in or on the posed core. Radii do not count, and parts that
+    /// have no area hold nothing.
+    pub(crate) fn encloses(&self, pose: Pose, point: Vec2) -> bool {
         let local = pose.apply_inverse(point);
         let band = tolerance::band(pose.position().magnitude() + local.magnitude());
         let near = Bounds::around(local, Vec2::splat(band));
@@ -269,7 +261,7 @@ impl<'a> Outline<'a> {
         let mut turns = 0;
         let on_edge = self.overlapping(Bounds::new(local, exit).grown(band), |edge| {
             let ends @ [a, b] = edge.posed(pose).ends();
-            if Bounds::new(a, b).contains(point) && counts(edge) && exact::side(a, b, point).is_eq()
+            if Bounds::new(a, b).contains(point) && edge.backing == Backing::Solid && exact::side(a, b, point).is_eq()
             {
                 return ControlFlow::Break(());
             }

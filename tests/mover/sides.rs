@@ -97,3 +97,36 @@ fn a_shape_slides_as_a_body_does_and_a_straight_move_stops() {
         slide
     );
 }
+
+#[test]
+fn a_point_stays_in_the_corner_that_it_slides_onto() {
+    let corner = Shape::polyline([[-8.0, 4.0], [4.0, 4.0], [4.0, -8.0]]).unwrap();
+    let (mut world, _, body) = scene([(corner, [0.0, 0.0])], [0.5, 1.5]);
+    world.set_shape(body, Shape::point()).unwrap();
+    for _ in 0..3 {
+        let slide = mover().move_and_slide(&world, body, [3.5, 2.5]).unwrap();
+        world.translate(body, slide.translation()).unwrap();
+        let at = world.body(body).unwrap().pose().position();
+        assert!(at.distance(Vec2::new(3.99, 3.99)) < 1e-9, "{at:?}");
+    }
+}
+
+#[test]
+fn a_body_part_way_through_one_platform_does_not_catch_on_the_next() {
+    let platform = |x: f64| {
+        let line = Shape::polyline([[x, 0.0], [x + 5.0, 0.0]]).unwrap();
+        (line.one_sided().unwrap(), [0.0, 0.0])
+    };
+    for shape in [Shape::circle(1.0), Shape::rectangle(2.0, 2.0)].map(Result::unwrap) {
+        for (height, steps) in [0.05, 0.5, 0.9].into_iter().flat_map(|it| [(it, 1), (it, 60)]) {
+            let (mut world, _, body) = scene([platform(-5.0), platform(0.0)], [-2.0, height]);
+            world.set_shape(body, shape.clone()).unwrap();
+            let by = Vec2::new(3.0 / f64::from(steps), 0.0);
+            for _ in 0..steps {
+                let slide = mover().move_and_slide(&world, body, by).unwrap();
+                assert_eq!(slide.translation(), by, "{shape:?} at {height}");
+                world.translate(body, by).unwrap();
+            }
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! The slow and plain judge: shapes as convex pieces, and their Minkowski differences.
 
-use hitgrid::{Manifold, Pose, Rot, Shape, Vec2, query};
+use hitgrid::{Manifold, Pose, Rot, Shape, ShapeView, Vec2, query};
 
 use crate::common::dice::{Dice, Style};
 
@@ -106,6 +106,13 @@ impl Figure {
             shape,
             pose: dice.pose(0.5),
             pieces: pieces.into_iter().map(|it| (it, radius)).collect(),
+        }
+    }
+
+    pub fn is_convex(&self) -> bool {
+        match self.shape.view() {
+            ShapeView::Polygon { points, holes, .. } => holes.is_empty() && hull(points.to_vec()).len() == points.len(),
+            _ => self.pieces.len() == 1,
         }
     }
 

@@ -220,7 +220,8 @@ impl Outlines<'_> {
     }
 
     /// The normal for a point. If it goes right into an inside corner, a ray reflected by one wall could
-    /// start on the other and leave the room, so it is then midway between the two walls'.
+    /// start on the other and leave the room, so it is then midway between the two walls'. One that
+    /// came along a bare line is on neither side of it, and is sent straight back.
     fn rebound(&self, meeting: &Meeting, edge: &Edge, course: &Course) -> Vec2 {
         /// In slacks. It takes in a start on the other wall, with the rounding of the hit's point.
         const AT_CORNER: f64 = 4.0;
@@ -237,15 +238,12 @@ impl Outlines<'_> {
             let (wall, wedge) = self.along_outside(0, edge, way);
             let is_there = closest_on(wall.ends(), meeting.point).distance(meeting.point)
                 <= AT_CORNER * self.slack;
-            wall.normal().filter(|&normal| {
-                wedge.turn == Turn::Reflex && is_there && reflected.opposes(normal)
-            })
+            let normal = wall.normal().filter(|_| wedge.turn == Turn::Reflex && is_there)?;
+            if wall.backing.is_two_sided() && !course.opposes(normal) && !course.opposes(-normal) {
+                return Some(-course.unit());
+            }
+            (normal + edge.normal()?).normalized().filter(|_| reflected.opposes(normal))
         };
-        let both = Way::BOTH
-            .into_iter()
-            .find_map(other_wall)
-            .zip(edge.normal());
-        both.and_then(|(one, other)| (one + other).normalized())
-            .unwrap_or(meeting.normal)
+        Way::BOTH.into_iter().find_map(other_wall).unwrap_or(meeting.normal)
     }
 }

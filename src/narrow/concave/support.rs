@@ -15,6 +15,9 @@ use super::wedge::{Turn, Way};
 use crate::math::{Vec2, max, min};
 use crate::shape::Edge;
 
+/// A ring of fewer edges is walked only once.
+const MARK_AFTER: usize = 64;
+
 /// A point at which the shapes press on each other along one face.
 pub(super) struct Support {
     pub element: Element,
@@ -101,7 +104,9 @@ impl Outlines<'_> {
                 true => self.along_solid(1 - side, &start.incident, way).0,
                 false => start.incident,
             };
-            let (first, mut stretch) = (edge.key(), [outward.cross(start.vertex()); 2]);
+            let mut stretch = [outward.cross(start.vertex()); 2];
+            // Brent's cycle detection: past a pinch, the walk may circle without coming back here.
+            let (mut mark, mut steps) = (edge.key(), 0_usize);
             while *budget > 0 && edge.start != edge.end {
                 let (vertex, faces) = (
                     way.end(&edge),
@@ -163,8 +168,12 @@ impl Outlines<'_> {
                     visit(Support { element, is_foot });
                 }
                 (edge, *budget) = (next, budget.saturating_sub(1));
-                if edge.key() == first {
+                if edge.key() == mark {
                     break;
+                }
+                steps += 1;
+                if steps >= MARK_AFTER && steps.is_power_of_two() {
+                    mark = edge.key();
                 }
             }
             passed = [min(passed[0], stretch[0]), max(passed[1], stretch[1])];
