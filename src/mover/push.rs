@@ -150,7 +150,7 @@ impl<'a> Search<'a> {
     }
 
     fn try_rings(&mut self, max_distance: f64) -> Result<()> {
-        let planes = (self.around).planes(Vec2::ZERO, self.thinnest_skin(Vec2::ZERO), |_| true)?;
+        let planes = (self.around).planes(Vec2::ZERO, self.thinnest_skin(Vec2::ZERO), false)?;
         let depth = planes.first().map_or(0.0, |deepest| -deepest.gap);
         let turn = |spoke| Rot::from_degrees(360.0 * f64::from(spoke) / f64::from(SPOKES));
         let fan = (0..SPOKES).map(|spoke| turn(spoke).apply(Vec2::X));
@@ -182,7 +182,7 @@ impl<'a> Search<'a> {
     fn follow(&self, mut offset: Vec2) -> Option<Vec2> {
         for _ in 0..FOLLOWING_ROUNDS {
             let skin = self.thinnest_skin(offset);
-            let planes = self.around.planes(offset, skin, |_| true).ok()?;
+            let planes = self.around.planes(offset, skin, false).ok()?;
             let step = skin.solve(&planes, Vec2::ZERO, |_| self.around.size()).by;
             offset += step;
             if self.has_room(offset) {

@@ -277,8 +277,7 @@ impl Slider<'_> {
     }
 
     fn go_to(&mut self, offset: Vec2) -> Result<()> {
-        let Self { around, skin, .. } = *self;
-        self.near = around.planes(offset, skin, |it| around.is_solid(it, offset, skin))?;
+        self.near = self.around.planes(offset, self.skin, true)?;
         self.offset = offset;
         Ok(())
     }

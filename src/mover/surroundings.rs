@@ -95,22 +95,16 @@ impl<'a> Surroundings<'a> {
         (self.world).cast_shape(self.shape, self.pose(offset), by, self.filter)
     }
 
-    /// The surfaces within two skins, nearest first, leaving out those that `counts` rejects and
-    /// those that nearer ones hide.
-    pub(super) fn planes(
-        &self,
-        offset: Vec2,
-        skin: Skin,
-        counts: impl Fn(&Found<Manifold>) -> bool,
-    ) -> Result<Planes> {
+    /// The surfaces within two skins, nearest first, leaving out those that nearer ones hide.
+    /// With `solid_only`, it also leaves out one-sided edges that would not stop the body.
+    pub(super) fn planes(&self, offset: Vec2, skin: Skin, solid_only: bool) -> Result<Planes> {
         let mut contacts = self.contacts(offset, skin)?;
         contacts.sort_by(|a, b| a.separation().total_cmp(&b.separation()));
+        if solid_only {
+            self.keep_solid(&mut contacts, offset, skin);
+        }
         let mut planes = Planes::new();
-        for plane in contacts
-            .iter()
-            .filter(|it| counts(it))
-            .map(Plane::of_contact)
-        {
+        for plane in contacts.iter().map(Plane::of_contact) {
             let hides = |one: &Plane, other: &Plane| one.hides(other, skin.slack);
             if let Some(kept) = planes.iter_mut().find(|kept| hides(kept, &plane)) {
                 // Right above a seam, corners are as near as the floor is, but their normals lean.
@@ -149,8 +143,29 @@ impl<'a> Surroundings<'a> {
         (self.world).contacts_with(self.shape, self.pose(offset), reach, self.filter)
     }
 
+    /// Where one one-sided edge goes on from another that the body is passing through, it is passed too.
+    fn keep_solid(&self, contacts: &mut Vec<Found<Manifold>>, offset: Vec2, skin: Skin) {
+        let passed = Vec::from_iter(contacts.extract_if(.., |it| !self.is_solid(it, offset, skin)));
+        contacts.retain(|contact| {
+            let joins = |other: &Found<Manifold>| {
+                let (Some(body), point) = (
+                    self.world.body(other.body()),
+                    Plane::of_contact(contact).surface.point,
+                ) else {
+                    return false;
+                };
+                let pose = body.pose().translated(other.shift());
+                let gap = query::distance(&Shape::point(), Pose::at(point), body.shape(), pose);
+                other.body() != contact.body()
+                    && other.depth() > skin.slack
+                    && gap.is_ok_and(|gap| gap <= skin.width)
+            };
+            !(contact.is_one_sided() && contact.points().len() == 1 && passed.iter().any(joins))
+        });
+    }
+
     /// Whether a contact would stop the body. A cast knows if it is passing through a one-sided edge.
-    pub(super) fn is_solid(&self, contact: &Found<Manifold>, offset: Vec2, skin: Skin) -> bool {
+    fn is_solid(&self, contact: &Found<Manifold>, offset: Vec2, skin: Skin) -> bool {
         let stops = |other: BodyRef<'_>| {
             let by = contact.normal() * (max(contact.separation(), 0.0) + skin.width / 2.0);
             let pose = self.pose(offset);

@@ -103,7 +103,9 @@ fn turning_impact(a: Moving<'_>, b: Moving<'_>) -> Option<Hit> {
         |portions| {
             let backed = [0, 1].map(|side| {
                 let is_under_point = sunk.is_some() && !has_size(approach.bodies[1 - side]);
-                let edge = portions[side].1.filter(|edge| is_under_point && edge.backing == Backing::Solid);
+                let edge = portions[side]
+                    .1
+                    .filter(|edge| is_under_point && edge.backing == Backing::Solid);
                 edge.map(Piece::backed_edge)
             });
             let pieces = [0, 1].map(|side| backed[side].as_ref().unwrap_or(portions[side].0));

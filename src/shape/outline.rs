@@ -261,7 +261,9 @@ impl<'a> Outline<'a> {
         let mut turns = 0;
         let on_edge = self.overlapping(Bounds::new(local, exit).grown(band), |edge| {
             let ends @ [a, b] = edge.posed(pose).ends();
-            if Bounds::new(a, b).contains(point) && edge.backing == Backing::Solid && exact::side(a, b, point).is_eq()
+            if Bounds::new(a, b).contains(point)
+                && edge.backing == Backing::Solid
+                && exact::side(a, b, point).is_eq()
             {
                 return ControlFlow::Break(());
             }

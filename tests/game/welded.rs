@@ -1,7 +1,7 @@
 //! Welded bodies, against one shape that is their union.
 
 use hitgrid::query::{self, Ray};
-use hitgrid::{Body, BodyId, Pose, QueryFilter, Shape, Vec2, World};
+use hitgrid::{Body, BodyId, Pose, QueryFilter, Rot, Shape, Vec2, World};
 
 use crate::common::dice::{Dice, Style};
 
@@ -94,7 +94,16 @@ fn welded_blocks_act_as_a_tile_map() {
             let found = world.contacts_with(&shape, pose, 0.0, any).unwrap();
             let context = format!("seed {seed}, round {round}: {found:?}, not {expected:?}");
             assert_eq!(found.is_empty(), expected.is_empty(), "{context}");
-            if expected.iter().all(|it| (1e-9..0.2).contains(&it.depth())) {
+            // Deep in a solid, the local union and the whole map may choose different ways.
+            let is_clear = |way: u8| {
+                let moved =
+                    pose.translated(Rot::from_degrees(45.0 * f64::from(way)).apply([0.2, 0.0]));
+                !query::intersects(&shape, moved, &map, Pose::IDENTITY).unwrap()
+            };
+            // On a lattice, two ways out can be equally short.
+            let is_tie = matches!((&found[..], &expected[..]), ([ours], [real]) if ours.depth() == real.depth()
+                && !query::intersects(&shape, pose.translated(ours.normal() * -(ours.depth() + 1e-9)), &map, Pose::IDENTITY).unwrap());
+            if !is_tie && (0..8).any(is_clear) && expected.iter().all(|it| it.depth() > 1e-9) {
                 let alike = |a: Vec2, b: Vec2| a.distance(b) < 1e-6;
                 assert!(
                     found.iter().all(|it| expected

@@ -17,7 +17,10 @@ pub enum Kinds {
 }
 
 /// A hash changes only when a result does. Take the new value from the test's message.
-pub const GOLDEN: [(Kinds, u64); 2] = [(Kinds::Convex, 0x0), (Kinds::All, 0x0dc3_99e3_15a2_d42f)];
+pub const GOLDEN: [(Kinds, u64); 2] = [
+    (Kinds::Convex, 0x6ef8_30e5_00bf_9d1d),
+    (Kinds::All, 0xcdcc_b3fb_da30_ba77),
+];
 
 const STEPS: u32 = 300;
 const BODIES: usize = 240;

@@ -29,7 +29,7 @@ fn brute_force(world: &World, id: BodyId, limit: f64) -> Option<f64> {
 #[test]
 fn concave_overlaps_are_left_by_nearly_the_shortest_way() {
     let (mover, mut dice) = (Mover::new(0.0).unwrap(), Dice::new(5, Style::Smooth));
-    let (mut cases, mut longer, mut worst) = (0, 0, 1f64);
+    let mut cases = 0;
     while cases < 200 {
         let mut world = World::new();
         let shape = if cases % 2 == 0 {
@@ -52,13 +52,9 @@ fn concave_overlaps_are_left_by_nearly_the_shortest_way() {
         cases += 1;
         let push = mover.push_out(&world, id, 10.0).unwrap().unwrap();
         assert!(is_clear(&world, id, push));
-        if let Some(shorter) = brute_force(&world, id, push.length() / 1.05) {
-            longer += 1;
-            worst = worst.max(push.length() / shorter);
-        }
+        let shorter = brute_force(&world, id, push.length() / 1.05);
+        assert_eq!(shorter, None, "case {cases}: {push:?}");
     }
-    println!("{longer} of {cases} are over 5% longer than brute force, at worst {worst} times");
-    assert!(longer * 20 <= cases);
 }
 
 #[test]

@@ -118,7 +118,10 @@ fn a_body_part_way_through_one_platform_does_not_catch_on_the_next() {
         (line.one_sided().unwrap(), [0.0, 0.0])
     };
     for shape in [Shape::circle(1.0), Shape::rectangle(2.0, 2.0)].map(Result::unwrap) {
-        for (height, steps) in [0.05, 0.5, 0.9].into_iter().flat_map(|it| [(it, 1), (it, 60)]) {
+        for (height, steps) in [0.05, 0.5, 0.9]
+            .into_iter()
+            .flat_map(|it| [(it, 1), (it, 60)])
+        {
             let (mut world, _, body) = scene([platform(-5.0), platform(0.0)], [-2.0, height]);
             world.set_shape(body, shape.clone()).unwrap();
             let by = Vec2::new(3.0 / f64::from(steps), 0.0);

@@ -111,7 +111,9 @@ impl Figure {
 
     pub fn is_convex(&self) -> bool {
         match self.shape.view() {
-            ShapeView::Polygon { points, holes, .. } => holes.is_empty() && hull(points.to_vec()).len() == points.len(),
+            ShapeView::Polygon { points, holes, .. } => {
+                holes.is_empty() && hull(points.to_vec()).len() == points.len()
+            }
             _ => self.pieces.len() == 1,
         }
     }

@@ -238,12 +238,19 @@ impl Outlines<'_> {
             let (wall, wedge) = self.along_outside(0, edge, way);
             let is_there = closest_on(wall.ends(), meeting.point).distance(meeting.point)
                 <= AT_CORNER * self.slack;
-            let normal = wall.normal().filter(|_| wedge.turn == Turn::Reflex && is_there)?;
+            let normal = wall
+                .normal()
+                .filter(|_| wedge.turn == Turn::Reflex && is_there)?;
             if wall.backing.is_two_sided() && !course.opposes(normal) && !course.opposes(-normal) {
                 return Some(-course.unit());
             }
-            (normal + edge.normal()?).normalized().filter(|_| reflected.opposes(normal))
+            (normal + edge.normal()?)
+                .normalized()
+                .filter(|_| reflected.opposes(normal))
         };
-        Way::BOTH.into_iter().find_map(other_wall).unwrap_or(meeting.normal)
+        Way::BOTH
+            .into_iter()
+            .find_map(other_wall)
+            .unwrap_or(meeting.normal)
     }
 }

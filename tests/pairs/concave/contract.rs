@@ -39,8 +39,19 @@ fn any_overlap_has_depth_and_distinct_features_in_either_order() {
         let contacts = a.contacts(&b);
         let [ours, theirs] = [depths(&contacts), depths(&b.contacts(&a))];
         // Two convex shapes keep the order given, and so round differently.
-        let rounding = if a.is_convex() && b.is_convex() { 1e-14 } else { 0.0 };
-        require!(ours.len() == theirs.len() && ours.iter().zip(&theirs).all(|(p, q)| (p - q).abs() <= rounding), "{ours:?} {theirs:?} {a:?} {b:?}");
+        let rounding = if a.is_convex() && b.is_convex() {
+            1e-14
+        } else {
+            0.0
+        };
+        require!(
+            ours.len() == theirs.len()
+                && ours
+                    .iter()
+                    .zip(&theirs)
+                    .all(|(p, q)| (p - q).abs() <= rounding),
+            "{ours:?} {theirs:?} {a:?} {b:?}"
+        );
         let features: Vec<_> = contacts
             .iter()
             .flat_map(Manifold::points)
