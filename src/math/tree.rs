@@ -6,8 +6,9 @@ use super::Bounds;
 pub(crate) const STOP: f64 = f64::NEG_INFINITY;
 
 const LEAF_SIZE: usize = 4;
+const MAX_DEPTH: usize = 32;
 
-/// Halves its items at the median, so it is built in O(n log n) and is at most 32 deep.
+/// Halves its items at the median, so it is built in O(n log n).
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tree {
     /// A branch is followed by its first child.
@@ -53,24 +54,28 @@ impl Tree {
             return;
         }
         let rated = |index: u32| (index, lower_bound(self.nodes[index as usize].bounds));
-        let mut stack = smallvec::SmallVec::<[(u32, f64); 32]>::new();
-        stack.push(rated(0));
-        while let Some((index, bound)) = stack.pop() {
-            if !worth_visiting(bound, limit) {
-                continue;
+        let (mut stack, mut depth) = ([(0, 0.0); MAX_DEPTH], 0);
+        let (mut index, mut bound) = rated(0);
+        loop {
+            while !worth_visiting(bound, limit) {
+                if depth == 0 {
+                    return;
+                }
+                depth -= 1;
+                (index, bound) = stack[depth];
             }
             let node = &self.nodes[index as usize];
             if node.count == 0 {
                 let (one, other) = (rated(index + 1), rated(node.index));
-                let (near, far) = if other.1 < one.1 {
+                ((index, bound), stack[depth]) = if other.1 < one.1 {
                     (other, one)
                 } else {
                     (one, other)
                 };
-                stack.push(far);
-                stack.push(near);
+                depth += usize::from(stack[depth].1 != f64::INFINITY);
                 continue;
             }
+            bound = f64::INFINITY;
             for &item in &self.items[node.index as usize..][..node.count as usize] {
                 limit = visit(item, limit);
                 if limit == STOP {

@@ -2,11 +2,7 @@
 
 use std::sync::Arc;
 
-use super::chunks::{Cell, Chunk, Node, bit_of, cells_of, key_of};
-use crate::math::tree::worth_visiting;
-
-/// The cells of a chunk's lower left quarter.
-const QUARTER: u64 = 0x0f0f_0f0f;
+use super::chunks::{Cell, Chunk, Node, bit_of, cells_of, key_of, search_cells};
 
 #[derive(Clone)]
 pub(super) struct CellMap<T> {
@@ -82,24 +78,17 @@ impl<T: Clone> CellMap<T> {
             .flat_map(|(within, chunk)| cells_of(within, chunk.bits).zip(&chunk.values))
     }
 
-    /// Visits the values in each block of cells that `lower_bound` rates within the limit.
+    /// Visits the values in the cells that `lower_bound` rates within the limit.
     pub(super) fn search(
         &self,
         limit: f64,
         lower_bound: &impl Fn(Cell, Cell) -> f64,
         visit: &mut impl FnMut(Cell, &T, f64) -> f64,
     ) {
-        let mut visit_chunk = |within: Cell, chunk: &Values<T>, mut limit| {
-            for [x, y] in [[0, 0], [4, 0], [0, 4], [4, 4]] {
-                let bits = chunk.bits & QUARTER << (8 * y + x);
-                let low = [within[0] & !7 | x, within[1] & !7 | y];
-                if bits != 0 && worth_visiting(lower_bound(low, low.map(|at| at + 3)), limit) {
-                    for cell in cells_of(within, bits) {
-                        limit = visit(cell, &chunk.values[chunk.rank(cell)], limit);
-                    }
-                }
-            }
-            limit
+        let mut visit_chunk = |within: Cell, chunk: &Values<T>, limit| {
+            search_cells((within, chunk.bits), limit, lower_bound, |cell, limit| {
+                visit(cell, &chunk.values[chunk.rank(cell)], limit)
+            })
         };
         Node::search(self.root.as_deref(), limit, lower_bound, &mut visit_chunk);
     }

@@ -63,6 +63,50 @@ pub(super) fn cells_of(within: Cell, mut bits: u64) -> impl Iterator<Item = Cell
     })
 }
 
+/// As [`Node::search`], over the cells of `bits` in the chunk that holds `within`.
+#[inline]
+pub(super) fn search_cells(
+    (within, bits): (Cell, u64),
+    mut limit: f64,
+    lower_bound: &impl Fn(Cell, Cell) -> f64,
+    mut visit: impl FnMut(Cell, f64) -> f64,
+) -> f64 {
+    /// Blocks of 4 by 4 cells and of 2 by 2, at the chunk's corner.
+    const BLOCKS: [u64; 2] = [0x0f0f_0f0f, 0x0303];
+    let rate = |first: u32, size: i32| {
+        let min = [
+            within[0] & !7 | (first & 7).cast_signed(),
+            within[1] & !7 | (first >> 3).cast_signed(),
+        ];
+        lower_bound(min, min.map(|it| it + (size - 1)))
+    };
+    let mut quarters = [0, 4, 32, 36].map(|first| match bits & BLOCKS[0] << first {
+        0 => (f64::INFINITY, first),
+        _ => (rate(first, 4), first),
+    });
+    for [one, other] in [[0, 1], [2, 3], [0, 2], [1, 3], [1, 2]] {
+        if quarters[other].0 < quarters[one].0 {
+            quarters.swap(one, other);
+        }
+    }
+    for (bound, quarter) in quarters {
+        if !worth_visiting(bound, limit) {
+            break;
+        }
+        for first in [0, 2, 16, 18].map(|it| it + quarter) {
+            let block = bits & BLOCKS[1] << first;
+            if block != 0 && worth_visiting(rate(first, 2), limit) {
+                for cell in cells_of(within, block) {
+                    if worth_visiting(lower_bound(cell, cell), limit) {
+                        limit = visit(cell, limit);
+                    }
+                }
+            }
+        }
+    }
+    limit
+}
+
 /// The box about a block of cells of this size.
 #[inline]
 pub(super) fn span(size: Vec2, min: Cell, max: Cell) -> Bounds {

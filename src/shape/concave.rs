@@ -7,7 +7,7 @@ use super::grid::Grid;
 use super::mesh::Mesh;
 use super::tile_set::ShapedMap;
 use super::tiles::TileMap;
-use super::{BoundingCircle, Form, OrientedBox, Outline, Shape};
+use super::{BoundingCircle, Form, OrientedBox, Outline, Packets, Shape};
 use crate::math::{Bounds, Vec2, prefetch};
 
 #[derive(Clone)]
@@ -154,8 +154,12 @@ impl Shape {
             Ok(mesh) if hops == 2 => {
                 prefetch(&mesh.edges);
                 prefetch(&mesh.bounds);
+                prefetch(&mesh.packets);
             }
-            Ok(mesh) if mesh.edges.len() <= FEW_EDGES => mesh.edges.iter().for_each(prefetch),
+            Ok(mesh) if mesh.edges.len() <= FEW_EDGES => {
+                mesh.packets.iter().for_each(Packets::prefetch);
+                mesh.edges.iter().for_each(prefetch);
+            }
             _ => {}
         }
     }

@@ -127,6 +127,12 @@ impl Edge {
         (self.part, self.id)
     }
 
+    /// Whether the two have one [`key`](Self::key).
+    #[inline(always)]
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        self.id == other.id && self.part == other.part
+    }
+
     /// Names the edge in a feature id. Numbers may repeat, but not among near neighbours.
     pub(crate) fn number(&self) -> u32 {
         match self.part {

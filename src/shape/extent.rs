@@ -169,7 +169,7 @@ impl Posed<'_> {
     }
 
     /// An upper bound on a bounded shape's coordinates, in its own space or the world's.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn magnitude(self) -> f64 {
         let circle = self.shape.bounding_circle();
         2.0 * (self.pose.position().magnitude() + circle.center.magnitude()) + circle.radius

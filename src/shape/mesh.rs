@@ -1,8 +1,8 @@
 //! Linked edges with an index over them.
 
-use super::{Backing, Edge, Part};
+use super::{Backing, Edge, Packets, Part};
 use crate::math::tree::{STOP, Tree, meeting};
-use crate::math::{Bounds, Vec2, max, tolerance};
+use crate::math::{Bounds, Vec2, max, min, tolerance};
 
 /// The most edges in one shape. A polyline's count twice, once for each side.
 pub(super) const MAX_EDGES: usize = 1 << 24;
@@ -15,6 +15,9 @@ pub(super) struct Mesh {
     pub greatest_radius: f64,
     /// Whether two of its solids meet at a vertex.
     pub is_pinched: bool,
+    /// No two edges come into line unless their ends move this far.
+    pub least_bend: f64,
+    pub packets: Option<Packets>,
 }
 
 impl Mesh {
@@ -33,11 +36,22 @@ impl Mesh {
             });
             limit == STOP
         };
+        let bend = |edge: &Edge| {
+            let (from, to) = (edge.vector(), edges[edge.next as usize].vector());
+            let bend = from.cross(to).abs() / (2.0 * (from.magnitude() + to.magnitude()));
+            if from.dot(to) < 0.0 {
+                f64::INFINITY
+            } else {
+                max(bend, 0.0)
+            }
+        };
         // One ring never touches itself.
         let is_plain = (edges.iter()).all(|edge| matches!(edge.part, Part::Edge { ring: 0, .. }));
         Self {
             is_pinched: !is_plain
                 && (edges.iter()).any(|edge| edge.backing == Backing::Solid && is_shared(edge)),
+            least_bend: edges.iter().map(bend).fold(f64::INFINITY, min),
+            packets: Packets::new(&edges, tree.bounds()),
             bounds: tree.bounds(),
             tree,
             greatest_radius: edges.iter().map(|edge| edge.radius).fold(0.0, max),

@@ -4,15 +4,17 @@ use std::ops::ControlFlow;
 
 use super::grid::Grid;
 use super::mesh::{Mesh, joint_reach};
-use super::{Backing, Edge, Form, Part, Shape, Vertices};
+use super::ring::Ring;
+use super::{Backing, Edge, Form, Packets, Part, Shape};
 use crate::geometry::exact;
 use crate::math::tree::{STOP, meeting, worth_visiting};
-use crate::math::{Bounds, Pose, Vec2, prefetch, tolerance};
+use crate::math::{Bounds, Pose, Vec2, tolerance};
 
 /// Up to this many edges, looking at each is quicker than walking a tree.
 const FEW_EDGES: usize = 16;
 
 /// The edges of a shape's core, in the shape's own space.
+#[derive(Clone, Copy)]
 pub(crate) struct Outline<'a> {
     source: Source<'a>,
     /// Added to each edge's own.
@@ -20,12 +22,9 @@ pub(crate) struct Outline<'a> {
     bounds: Bounds,
 }
 
-#[allow(
-    clippy::large_enum_variant,
-    reason = "a box would allocate in every test of a pair"
-)]
+#[derive(Clone, Copy)]
 enum Source<'a> {
-    Convex(Vertices),
+    Convex(Ring<'a>),
     Mesh(&'a Mesh),
     Tiles(Grid<'a>),
 }
@@ -33,17 +32,18 @@ enum Source<'a> {
 impl Shape {
     /// The edges for which touching is exact. A compound has all of its children's, even those
     /// that lie inside one another. Lines and half-planes have no outline.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn outline(&self) -> Option<Outline<'_>> {
         match &self.form {
             Form::Plane(_) => None,
             Form::Concave(concave) => Some(concave.outline()),
-            _ => Some(Outline::of_convex(self.convex_vertices(), self.radius())),
+            _ => Some(Outline::of_convex(Ring::of(&self.form), self.radius())),
         }
     }
 
     /// The outline without the seams between a compound's children of equal radius. Where they
     /// cross, its vertices are rounded. Wherever its rings meet, each has a vertex.
+    #[inline(always)]
     pub(crate) fn boundary(&self) -> Option<Outline<'_>> {
         match &self.form {
             Form::Concave(concave) => Some(concave.boundary()),
@@ -53,19 +53,15 @@ impl Shape {
 }
 
 impl<'a> Outline<'a> {
-    fn of_convex(mut ring: Vertices, radius: f64) -> Self {
-        // A rectangle or segment may have sides of no length.
-        ring.dedup();
-        if ring.len() > 1 && ring.first() == ring.last() {
-            ring.pop();
-        }
+    fn of_convex(ring: Ring<'a>, radius: f64) -> Self {
         Self {
-            bounds: Bounds::of_points(ring.iter().copied()),
+            bounds: Bounds::of_points((0..ring.len()).map(|id| ring.vertex(id))),
             source: Source::Convex(ring),
             radius,
         }
     }
 
+    #[inline]
     pub(super) fn of_mesh(mesh: &'a Mesh, radius: f64) -> Self {
         Self {
             source: Source::Mesh(mesh),
@@ -97,12 +93,33 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// Asks for a small shape's edges ahead of a search.
-    #[inline]
-    pub(crate) fn prefetch(&self) {
-        if let Source::Mesh(mesh) = self.source {
-            mesh.edges.iter().take(FEW_EDGES).for_each(prefetch);
+    #[inline(always)]
+    pub(crate) fn packets(&self) -> Option<&'a Packets> {
+        match self.source {
+            Source::Mesh(mesh) => mesh.packets.as_ref(),
+            _ => None,
         }
+    }
+
+    /// The id of the edge before one. A tile map's edges are not numbered.
+    #[inline(always)]
+    pub(crate) fn prev_id(&self, id: usize) -> usize {
+        self.edge(id as u32).prev as usize
+    }
+
+    /// Whether one of its rings could fit in a box of this size.
+    #[inline]
+    pub(crate) fn may_fit(&self, size: Vec2) -> bool {
+        match self.source {
+            Source::Tiles(Grid::Blocks(map)) => map.size.x <= size.x && map.size.y <= size.y,
+            _ => true,
+        }
+    }
+
+    /// A point or a segment has none.
+    #[inline]
+    pub(crate) fn may_have_area(&self) -> bool {
+        !matches!(&self.source, Source::Convex(ring) if ring.len() < 3)
     }
 
     /// The edge that starts where `edge` ends.
@@ -144,6 +161,12 @@ impl<'a> Outline<'a> {
         }
     }
 
+    /// Whether an edge may go straight on from the last, once their ends may move by `slack`.
+    #[inline(always)]
+    pub(crate) fn may_go_straight(&self, slack: f64) -> bool {
+        !matches!(self.source, Source::Mesh(mesh) if mesh.least_bend > 2.0 * slack)
+    }
+
     /// Ends this near each other are one vertex.
     pub(crate) fn joint_reach(&self) -> f64 {
         joint_reach(self.bounds)
@@ -152,7 +175,7 @@ impl<'a> Outline<'a> {
     /// A tile map is taken to have more.
     pub(crate) fn has_at_most(&self, edges: usize) -> bool {
         match &self.source {
-            Source::Convex(ring) => ring.len() <= edges,
+            Source::Convex(ring) => ring.len() as usize <= edges,
             Source::Mesh(mesh) => mesh.edges.len() <= edges,
             _ => false,
         }
@@ -179,8 +202,8 @@ impl<'a> Outline<'a> {
         };
         match &self.source {
             Source::Convex(ring) => {
-                for id in 0..ring.len() as u32 {
-                    limit = offer(&ring_edge(ring, id), limit);
+                for id in 0..ring.len() {
+                    limit = offer(&ring.edge(id), limit);
                 }
             }
             Source::Mesh(mesh) if mesh.edges.len() <= FEW_EDGES => {
@@ -277,9 +300,9 @@ impl<'a> Outline<'a> {
 
     /// An edge by its `id`. A tile map's edges are not numbered.
     #[inline(always)]
-    fn edge(&self, id: u32) -> Edge {
+    pub(crate) fn edge(&self, id: u32) -> Edge {
         match &self.source {
-            Source::Convex(ring) => self.rounded(&ring_edge(ring, id)),
+            Source::Convex(ring) => self.rounded(&ring.edge(id)),
             Source::Mesh(mesh) => self.rounded(&mesh.edges[id as usize]),
             Source::Tiles(_) => unreachable!("a tile's edge is found from its cell"),
         }
@@ -303,25 +326,6 @@ pub(crate) fn sifted<T>(items: &[T], keep: impl Fn(&T) -> bool) -> impl Iterator
         bits &= bits - 1;
         Some(item)
     })
-}
-
-#[inline]
-fn ring_edge(ring: &[Vec2], id: u32) -> Edge {
-    let last = ring.len() as u32 - 1;
-    let next = if id == last { 0 } else { id + 1 };
-    let backing = match (last, id) {
-        (2.., _) => Backing::Solid,
-        (_, 0) => Backing::Front,
-        _ => Backing::Back,
-    };
-    let ends = [id, next].map(|index| ring[index as usize]);
-    Edge {
-        id,
-        next,
-        prev: if id == 0 { last } else { id - 1 },
-        seed: id == 0,
-        ..Edge::new(ends, Part::Whole, backing)
-    }
 }
 
 /// The nearest point of a box's border. A ray that way crosses little of a long terrain.

@@ -3,10 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::chunks::{Cell, Node, bit_of, cells_of, span};
+use super::chunks::{Cell, Node, bit_of, cells_of, search_cells, span};
 use super::{Backing, Edge, Part};
 use crate::error::Result;
-use crate::math::tree::worth_visiting;
 use crate::math::{Bounds, Vec2, check};
 
 /// Side `i` of a tile runs from corner `i` in direction `i`: bottom, right, top, left.
@@ -15,6 +14,8 @@ const DIRECTIONS: [Cell; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 
 const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
 const LAST_COLUMN: u64 = FIRST_COLUMN << 7;
+/// For each side, the cells whose neighbour there is in another chunk.
+const RIMS: [u64; 4] = [0xff, LAST_COLUMN, 0xff << 56, FIRST_COLUMN];
 
 #[derive(Clone)]
 pub(super) struct TileMap {
@@ -29,7 +30,7 @@ impl TileMap {
     }
 
     pub(super) fn toggled(&self, cell: Cell) -> Result<Self> {
-        let bits = self.bits_about(Some(cell)) ^ bit_of(cell);
+        let bits = self.bits_about(cell) ^ bit_of(cell);
         let root = Node::with_chunk(self.root.as_ref(), cell, bits);
         Self { root, ..*self }.checked()
     }
@@ -51,7 +52,7 @@ impl TileMap {
     }
 
     pub(super) fn is_solid(&self, cell: Cell) -> bool {
-        self.bits_about(Some(cell)) & bit_of(cell) != 0
+        self.bits_about(cell) & bit_of(cell) != 0
     }
 
     /// Whether a small region is solid, if the answer is the same all over it.
@@ -68,8 +69,8 @@ impl TileMap {
         (small && others.into_iter().all(same)).then_some(solid)
     }
 
-    fn bits_about(&self, cell: Option<Cell>) -> u64 {
-        let chunk = (self.root.as_ref().zip(cell)).and_then(|(root, cell)| root.chunk_about(cell));
+    fn bits_about(&self, cell: Cell) -> u64 {
+        let chunk = self.root.as_ref().and_then(|root| root.chunk_about(cell));
         chunk.copied().unwrap_or(0)
     }
 
@@ -105,8 +106,8 @@ impl TileMap {
         let (Part::Tile(cell), side) = (edge.part, edge.id as usize) else {
             return *edge;
         };
-        let ahead = beside(cell, side + turn, 1);
-        let diagonal = ahead.and_then(|ahead| beside(ahead, side, 1));
+        let ahead = beside(cell, side + turn);
+        let diagonal = ahead.and_then(|ahead| beside(ahead, side));
         let solid = |cell: Option<Cell>| cell.filter(|&cell| self.is_solid(cell));
         (solid(diagonal).map(|cell| self.edge(cell, side + 4 - turn)))
             .or_else(|| solid(ahead).map(|cell| self.edge(cell, side)))
@@ -121,39 +122,34 @@ impl TileMap {
         visit: &mut impl FnMut(&Edge, f64) -> f64,
     ) {
         let rate = |min, max| lower_bound(self.span(min, max));
-        let mut visit_chunk = |within: Cell, bits: &u64, mut limit| {
-            let exposed = self.exposed(within, *bits);
-            let border = exposed.iter().fold(0, |all, side| all | side);
-            for cell in cells_of(within, border) {
-                if worth_visiting(rate(cell, cell), limit) {
-                    for side in (0..4).filter(|&side| exposed[side] & bit_of(cell) != 0) {
+        let mut visit_chunk = |within: Cell, &bits: &u64, limit| {
+            let covered = [
+                bits << 8,
+                bits >> 1 & !LAST_COLUMN,
+                bits >> 8,
+                bits << 1 & !FIRST_COLUMN,
+            ];
+            let border = bits & !covered.iter().fold(bits, |all, side| all & side);
+            search_cells((within, border), limit, &rate, |cell, mut limit| {
+                let bit = bit_of(cell);
+                for side in (0..4).filter(|&side| covered[side] & bit == 0) {
+                    let is_covered = RIMS[side] & bit != 0
+                        && beside(cell, side).is_some_and(|it| self.is_solid(it));
+                    if !is_covered {
                         limit = visit(&self.edge(cell, side), limit);
                     }
                 }
-            }
-            limit
+                limit
+            })
         };
         Node::search(self.root.as_deref(), limit, &rate, &mut visit_chunk);
     }
-
-    /// For each side, the tiles of a chunk that have no neighbour there.
-    fn exposed(&self, within: Cell, bits: u64) -> [u64; 4] {
-        let [below, right, above, left] =
-            [0, 1, 2, 3].map(|side| self.bits_about(beside(within, side, 8)));
-        let covered = [
-            bits << 8 | below >> 56,
-            bits >> 1 & !LAST_COLUMN | right << 7 & LAST_COLUMN,
-            bits >> 8 | above << 56,
-            bits << 1 & !FIRST_COLUMN | left >> 7 & FIRST_COLUMN,
-        ];
-        covered.map(|covered| bits & !covered)
-    }
 }
 
-/// The cell that lies `steps` out from a side, unless that is off the grid.
-fn beside([x, y]: Cell, side: usize, steps: i32) -> Option<Cell> {
+/// The cell beyond a side, unless that is off the grid.
+fn beside([x, y]: Cell, side: usize) -> Option<Cell> {
     let [dx, dy] = DIRECTIONS[(side + 3) % 4];
-    Some([x.checked_add(dx * steps)?, y.checked_add(dy * steps)?])
+    Some([x.checked_add(dx)?, y.checked_add(dy)?])
 }
 
 /// The solid cells of a tile map, from [`ShapeView::Tiles`](super::ShapeView::Tiles).

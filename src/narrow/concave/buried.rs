@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::element::Element;
 use super::near::EdgePair;
 use super::outlines::{Outlines, SIDES};
+use super::prefilter::IdPairs;
 use super::segments::{box_distance, closest_on};
 use super::wedge::{Way, Wedge, bend, taxicab};
 use crate::math::tree::STOP;
@@ -46,6 +47,27 @@ impl<'a> Nearest<'a> {
         } else {
             self.distance
         }
+    }
+
+    /// Tries all that the vector tests leave. They know nothing of corners at a pinch.
+    fn try_prefiltered(&mut self) -> Option<()> {
+        let outlines = self.outlines;
+        let prefilter = |side: usize| {
+            outlines
+                .prefilter(side)
+                .filter(|_| !outlines.each[side].may_pinch(true))
+        };
+        for (side, prefilter) in SIDES.into_iter().zip([prefilter(1)?, prefilter(0)?]) {
+            let mut ids = IdPairs::new();
+            prefilter.nearest(&outlines.each[1 - side], &mut ids);
+            for [face, vertex] in ids {
+                let edge = |side: usize, id: u8| {
+                    outlines.framed(side, &outlines.each[side].edge(id.into()))
+                };
+                self.try_face(side, &edge(side, face), &edge(1 - side, vertex));
+            }
+        }
+        Some(())
     }
 
     /// Tries an edge of one shape, in its own space, against all of the other.
@@ -106,6 +128,9 @@ impl Outlines<'_> {
             |bounds: Bounds| box_distance(bounds.posed(self.relative), self.each[0].bounds());
         let attempt = |exposed_only| {
             let mut nearest = Nearest::new(self, exposed_only);
+            if !exposed_only && nearest.try_prefiltered().is_some() {
+                return nearest.best;
+            }
             self.each[1].search(f64::INFINITY, to_first, |edge| {
                 nearest.try_edge(1, edge);
                 nearest.limit()

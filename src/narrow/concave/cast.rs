@@ -4,9 +4,9 @@ use std::ops::ControlFlow::Continue;
 
 use smallvec::SmallVec;
 
-use super::contacts::{Contacts, EdgePairs, Patches};
+use super::contacts::{Contacts, EdgePairs};
 use super::outlines::Outlines;
-use super::patch::Patch;
+use super::patch::{Patch, Spot};
 use super::segments::closest_on;
 use super::strike::{Manner, Meeting, Path};
 use super::wedge::{Turn, Way};
@@ -31,38 +31,45 @@ pub(crate) fn cast(
     let (course, slack) = (course.seen_from(target.pose), outlines.slack);
     let mut pairs = EdgePairs::new();
     outlines.gather_pairs(slack, &mut pairs);
+    let (is_point, is_buried) = (
+        mover.shape.is_point(),
+        pairs.is_empty() && outlines.buried_vertex().is_some(),
+    );
+    let inside = |point, normal, part| Hit {
+        started_inside: true,
+        ..outlines.hit(0.0, point, normal, part)
+    };
+    // A point is a ray, so from inside it hits at once, whichever way it goes.
+    let point_inside = || inside(outlines.relative.position(), -course.unit(), Part::Whole);
+    if is_point && is_buried {
+        return Some(point_inside());
+    }
     let mut contacts = Contacts::new(&outlines, slack);
-    contacts.find(&pairs);
-    let mut start: Patches = contacts.patches;
+    if is_buried || !pairs.is_empty() {
+        contacts.find(&pairs);
+    }
+    let start = &mut contacts.patches;
     let counts_grazes = start.is_empty() && pairs.iter().all(|pair| pair.separation() > slack);
 
     // A flush contact at a corner shows only one of its normals, so the elements decide there.
     let depth = |patch: &Patch| Some(-patch.deepest.separation).filter(|&depth| depth > slack);
     start.retain(|patch| !patch.deepest.one_sided);
-    let is_point = mover.shape.is_point();
     let presses =
         |patch: &&Patch| depth(patch).is_some() && (is_point || course.opposes(patch.normal));
     if let Some(patch) = start.iter().find(presses) {
-        let (point, normal) = match is_point {
-            true => (outlines.relative.position(), -course.unit()),
-            false => (
-                patch.deepest.position - patch.normal * (patch.deepest.separation / 2.0),
+        let Spot {
+            position,
+            separation,
+            parts,
+            ..
+        } = patch.deepest;
+        return Some(match is_point {
+            true => point_inside(),
+            false => inside(
+                position - patch.normal * (separation / 2.0),
                 patch.normal,
+                parts[0],
             ),
-        };
-        let hit = outlines.hit(
-            0.0,
-            point,
-            normal,
-            if is_point {
-                Part::Whole
-            } else {
-                patch.deepest.parts[0]
-            },
-        );
-        return Some(Hit {
-            started_inside: true,
-            ..hit
         });
     }
     // A point or a segment that lies on a bare line may be on either side of it.
@@ -72,7 +79,7 @@ pub(crate) fn cast(
     let path = Path {
         outlines: &outlines,
         course,
-        start: &start,
+        start,
         depth: start.iter().filter_map(depth).fold(0.0, max),
         counts_grazes,
     };

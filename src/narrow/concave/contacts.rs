@@ -12,7 +12,7 @@ use super::near::EdgePair;
 use super::outlines::{Outlines, SIDES};
 use super::patch::{MOST_CONTACTS, Patch, Spot, sector};
 use super::support::Support;
-use super::wedge::Way;
+use super::wedge::{Way, taxicab};
 use crate::math::{Vec2, max, min};
 use crate::narrow::manifold::{Manifolds, Nearest};
 use crate::narrow::verdict::ConcaveTest;
@@ -179,7 +179,7 @@ fn collide(outlines: &Outlines<'_>, margin: f64, found: &mut Manifolds) {
             ));
         }
     }
-    let mut patches = contacts.patches;
+    let patches = &mut contacts.patches;
     if patches.len() > MOST_CONTACTS {
         patches.sort_by(|a, b| {
             (sector(a.normal).cmp(&sector(b.normal)))
@@ -205,7 +205,7 @@ fn collide(outlines: &Outlines<'_>, margin: f64, found: &mut Manifolds) {
 
 impl Outlines<'_> {
     pub(super) fn gather_pairs(&self, margin: f64, pairs: &mut EdgePairs) {
-        let flow = self.near_pairs(margin, |pair| {
+        let flow = self.near_pairs(margin, false, |pair| {
             pairs.push(pair);
             if pairs.len() < MOST_PAIRS {
                 Continue(())
@@ -301,6 +301,13 @@ impl<'a> Contacts<'a> {
             let [face, incident] = [&pair.edges[side], &pair.edges[1 - side]];
             // It starts at the crossing, and only the way down is under the face.
             let up = Way::BOTH[usize::from(face.vector().cross(incident.vector()) < 0.0)];
+            let (down, along) = (up.reversed().end(incident), face.vector());
+            let blur = slack * taxicab(along);
+            let overhangs =
+                (along.dot(face.start - down) > blur) | (along.dot(down - face.end) > blur);
+            if overhangs && !outlines.each[side].may_go_straight(outlines.edge_slack) {
+                continue;
+            }
             let cut = incident.cut_at(up == Way::Forward, pair.closest.points[1 - side]);
             let Some(start) = Element::on_face(side, face, &cut, up) else {
                 continue;

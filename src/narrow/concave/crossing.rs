@@ -14,14 +14,15 @@
 //! fold, the parallelograms cover a whole disc of moves. So the element that it ends at is no deeper
 //! than the shortest way out.
 
+use std::hint::select_unpredictable;
+
 use smallvec::SmallVec;
 
 use super::element::Element;
 use super::near::EdgePair;
 use super::outlines::{Outlines, SIDES};
-use super::segments::closest_on;
 use super::wedge::{Way, bend};
-use crate::math::min;
+use crate::math::{Vec2, max, min};
 use crate::shape::Edge;
 
 /// The most parallelograms in one search. Past that, trying every element is quicker.
@@ -30,20 +31,21 @@ const MOST_CELLS: usize = 256;
 /// The most sides that are tried once the nearest is known. Where two vertices meet, eight tie.
 const MOST_TIES: usize = 12;
 
-/// A side of a parallelogram: the edge of shape `side`, against one end of the other edge.
+/// A parallelogram.
 #[derive(Clone, Copy)]
-struct Border {
-    distance_squared: f64,
-    cell: u16,
-    side: u8,
-    way: Way,
+struct Cell {
+    /// The squared distance to each side, or infinity once that is passed. Side `2 * shape + end` is
+    /// the edge of that shape, against that end of the other edge.
+    sides: [f64; 4],
+    /// Their positions in [`Search::edges`].
+    edges: [usize; 2],
 }
 
 /// Its lists are kept from one search to the next.
 #[derive(Default)]
 pub(super) struct Search {
-    cells: SmallVec<[[Edge; 2]; 8]>,
-    frontier: SmallVec<[Border; 24]>,
+    cells: SmallVec<[Cell; 16]>,
+    edges: SmallVec<[Edge; 16]>,
 }
 
 impl Search {
@@ -58,45 +60,51 @@ impl Search {
         mut visit: impl FnMut(Element),
     ) {
         let turn =
-            |[one, other]: &[Edge; 2]| bend(one.vector(), other.vector(), outlines.edge_slack);
+            |[one, other]: [&Edge; 2]| bend(one.vector(), other.vector(), outlines.edge_slack);
         let with_ties = |distance: f64| (distance + outlines.slack) * (distance + outlines.slack);
-        let orientation = turn(&pair.edges);
+        let orientation = turn(pair.edges.each_ref());
         // Parallel edges cover no moves at all.
         let mut limit = if orientation.is_eq() {
             with_ties(pair.closest.distance)
         } else {
-            f64::INFINITY
+            f64::MAX
         };
         self.cells.clear();
-        self.frontier.clear();
-        self.enter(pair.edges, None);
+        self.edges.clear();
+        pair.edges.iter().for_each(|&edge| self.edges.push(edge));
+        self.cells.push(Cell {
+            sides: distances(pair.edges.each_ref()),
+            edges: [0, 1],
+        });
 
         let mut ties = 0..MOST_TIES;
-        while let Some(Border {
-            distance_squared,
-            cell,
-            side,
-            way,
-        }) = self.nearest(limit)
-        {
-            if limit < f64::INFINITY && ties.next().is_none() {
+        loop {
+            let (distance_squared, index) = self.take_nearest();
+            if distance_squared > limit || (limit < f64::MAX && ties.next().is_none()) {
                 return;
             }
-            let (side, mut edges) = (usize::from(side), self.cells[usize::from(cell)]);
-            let [face, incident] = [&edges[side], &edges[1 - side]];
+            let (mut own, side, way) = (
+                self.cells[index / 4].edges,
+                index / 2 % 2,
+                Way::BOTH[index % 2],
+            );
+            let [face, incident] = [&self.edges[own[side]], &self.edges[own[1 - side]]];
             let (neighbor, wedge) = outlines.along_solid(1 - side, incident, way);
-            let element = (face.is_exposed() && wedge.admits(outlines.against(face)))
-                .then(|| Element::on_face(side, face, incident, way))
-                .flatten()
-                .filter(|element| element.separation() <= margin + outlines.slack);
-            edges[1 - side] = neighbor;
-            if let Some(element) = element {
+            let next = if side == 0 {
+                [face, &neighbor]
+            } else {
+                [&neighbor, face]
+            };
+            if face.is_exposed() & wedge.admits(outlines.against(face))
+                && let Some(element) = Element::on_face(side, face, incident, way)
+                && element.separation() <= margin + outlines.slack
+            {
                 visit(element);
-            } else if orientation.is_ne() && turn(&edges) != orientation.reverse() {
-                let is_same = |it: &[Edge; 2]| {
+            } else if orientation.is_ne() && turn(next) != orientation.reverse() {
+                let is_same = |it: &Cell| {
                     SIDES
                         .iter()
-                        .all(|&side| it[side].key() == edges[side].key())
+                        .all(|&side| self.edges[it.edges[side]].is(next[side]))
                 };
                 if self.cells.iter().any(is_same) {
                     continue;
@@ -104,44 +112,45 @@ impl Search {
                 if *budget == 0 || self.cells.len() == MOST_CELLS {
                     return;
                 }
+                let mut sides = distances(next);
+                (sides[index % 4 ^ 1], own[1 - side]) = (f64::INFINITY, self.edges.len());
+                self.edges.push(neighbor);
+                self.cells.push(Cell { sides, edges: own });
                 *budget -= 1;
-                self.enter(edges, Some((side, way.reversed())));
                 continue;
             }
             limit = min(limit, with_ties(distance_squared.sqrt()));
         }
     }
 
-    /// Adds a parallelogram's sides to the frontier, but for the one that it was entered by.
+    /// The squared distance and the number of the nearest side that is not yet passed.
     #[inline(always)]
-    fn enter(&mut self, edges: [Edge; 2], entrance: Option<(usize, Way)>) {
-        let cell = self.cells.len() as u16;
-        for side in SIDES {
-            for way in Way::BOTH {
-                if entrance != Some((side, way)) {
-                    let vertex = way.end(&edges[1 - side]);
-                    let distance_squared =
-                        (closest_on(edges[side].ends(), vertex) - vertex).length_squared();
-                    self.frontier.push(Border {
-                        distance_squared,
-                        cell,
-                        side: side as u8,
-                        way,
-                    });
-                }
-            }
-        }
-        self.cells.push(edges);
+    fn take_nearest(&mut self) -> (f64, usize) {
+        // The bits of a square are in its order, and the choice then needs no branch.
+        let sides = self
+            .cells
+            .iter()
+            .flat_map(|cell| cell.sides.map(f64::to_bits));
+        let nearer =
+            |best: (usize, u64), it: (usize, u64)| select_unpredictable(it.1 < best.1, it, best);
+        let (index, bits) = sides.enumerate().fold((0, f64::INFINITY.to_bits()), nearer);
+        self.cells[index / 4].sides[index % 4] = f64::INFINITY;
+        (f64::from_bits(bits), index)
     }
+}
 
-    #[inline(always)]
-    fn nearest(&mut self, limit: f64) -> Option<Border> {
-        let (mut index, mut least) = (0, f64::INFINITY);
-        for (other, border) in self.frontier.iter().enumerate() {
-            if border.distance_squared < least {
-                (index, least) = (other, border.distance_squared);
-            }
-        }
-        (least <= limit && !self.frontier.is_empty()).then(|| self.frontier.swap_remove(index))
-    }
+/// The [`Cell::sides`] of two edges.
+#[inline(always)]
+fn distances([one, other]: [&Edge; 2]) -> [f64; 4] {
+    let to = |face: &Edge, vertex: Vec2| {
+        let (along, offset) = (face.vector(), vertex - face.start);
+        let share = offset.dot(along) / max(along.length_squared(), f64::MIN_POSITIVE);
+        (offset - along * min(max(share, 0.0), 1.0)).length_squared()
+    };
+    [
+        to(one, other.start),
+        to(one, other.end),
+        to(other, one.start),
+        to(other, one.end),
+    ]
 }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use smallvec::SmallVec;
 
 use super::outlines::{Outlines, SIDES};
+use super::prefilter::IdPairs;
 use super::segments::{Closest, box_distance};
 use crate::geometry::exact;
 use crate::math::{Bounds, Vec2};
@@ -36,7 +37,7 @@ impl EdgePair {
 impl Outlines<'_> {
     /// Exactly whether the shapes are within a margin.
     pub(super) fn touch(&self, margin: f64) -> bool {
-        let found = self.near_pairs(margin, |pair| {
+        let found = self.near_pairs(margin, true, |pair| {
             let exactly = || {
                 let [one, other] = SIDES.map(|side| {
                     self.each[side]
@@ -60,21 +61,36 @@ impl Outlines<'_> {
     }
 
     /// Visits the pairs of live edges whose surfaces are within a margin, or may be but for rounding.
+    /// With `stops`, it may break unasked where two surely cross.
     #[inline]
     pub(super) fn near_pairs(
         &self,
         margin: f64,
+        stops: bool,
         mut visit: impl FnMut(EdgePair) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         if self.is_empty() {
             return Continue(());
         }
         let [first, second] = &self.each;
+        if let Some(prefilter) = self.prefilter(0) {
+            let (mut ids, radii) = (
+                IdPairs::new(),
+                first.greatest_radius() + second.greatest_radius(),
+            );
+            if prefilter.near(radii + margin, stops, &mut ids) {
+                return Break(());
+            }
+            return ids.iter().try_for_each(|&[one, other]| {
+                let other = second.edge(other.into()).posed(self.relative);
+                self.pair(&first.edge(one.into()), &other, margin)
+                    .map_or(Continue(()), &mut visit)
+            });
+        }
         let padding = first.greatest_radius() + margin + DOUBT * self.band;
         let region = self
             .bounds_across(0)
             .grown(padding + second.greatest_radius());
-        first.prefetch();
         // Each edge is in the frame, with a box about all that it can reach.
         let mut batch = SmallVec::<[(Bounds, Edge); BATCH]>::new();
         second.overlapping(
@@ -111,21 +127,25 @@ impl Outlines<'_> {
             |edge| {
                 let bounds = edge.bounds();
                 for (_, other) in sifted(batch, |it| it.0.intersects(bounds)) {
-                    let reach = edge.radius + other.radius + margin;
-                    if let Some(closest) =
-                        Closest::within(edge.ends(), other.ends(), reach, self.band)
-                        && closest.distance - reach <= DOUBT * self.band
+                    if let Some(pair) = self.pair(edge, other, margin)
                         && self.is_live(0, edge)
                     {
-                        visit(EdgePair {
-                            edges: [*edge, *other],
-                            closest,
-                        })?;
+                        visit(pair)?;
                     }
                 }
                 Continue(())
             },
         )
+    }
+
+    #[inline(always)]
+    fn pair(&self, one: &Edge, other: &Edge, margin: f64) -> Option<EdgePair> {
+        let reach = one.radius + other.radius + margin;
+        let closest = Closest::within(one.ends(), other.ends(), reach, self.band)?;
+        (closest.distance - reach <= DOUBT * self.band).then_some(EdgePair {
+            edges: [*one, *other],
+            closest,
+        })
     }
 
     /// Whether an edge, in its own shape's space, can collide: a one-sided one only with a shape
@@ -160,11 +180,12 @@ impl Outlines<'_> {
         side: usize,
         mut visit: impl FnMut(&Edge) -> ControlFlow<T>,
     ) -> ControlFlow<T> {
-        if self.is_empty() {
+        if self.is_empty() || !self.each[1 - side].may_have_area() {
             return Continue(());
         }
         let (outline, region) = (&self.each[side], self.within_reach(side));
         match outline.sole_seed() {
+            _ if !outline.may_fit(region.size()) => Continue(()),
             Some(seed)
                 if region.contains(outline.bounds().center()) && region.contains(seed.start) =>
             {

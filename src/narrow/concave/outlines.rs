@@ -43,7 +43,9 @@ impl<'a> Outlines<'a> {
         posed @ [first, second]: [Posed<'a>; 2],
         outline: impl Fn(&'a Shape) -> Option<Outline<'a>>,
     ) -> Self {
-        let outline = |posed: Posed<'a>| outline(posed.shape).expect("both shapes are bounded");
+        let (Some(one), Some(other)) = (outline(first.shape), outline(second.shape)) else {
+            unreachable!("both shapes are bounded");
+        };
         let extent = |Posed { shape, .. }| {
             Posed {
                 shape,
@@ -54,7 +56,7 @@ impl<'a> Outlines<'a> {
         let magnitude = first.magnitude() + second.magnitude();
         Self {
             posed,
-            each: [outline(first), outline(second)],
+            each: [one, other],
             relative: Pose::new(
                 first.pose.apply_inverse(second.pose.position()),
                 first.pose.rot().inverse() * second.pose.rot(),

@@ -53,6 +53,9 @@ impl Run<'_> {
                 [_, after] if after > self.outlines.slack => Way::Forward,
                 _ => return Ok(()),
             };
+            if !self.outlines.each[self.side].may_go_straight(self.outlines.edge_slack) {
+                return Err(way);
+            }
             let (neighbor, wedge) = self.outlines.along_outside(self.side, &self.edge, way);
             // Every corner of a ring that is smaller than the slack looks flat.
             if wedge.turn != Turn::Flat

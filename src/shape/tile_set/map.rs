@@ -8,7 +8,6 @@ use super::links::Junction;
 use super::pattern::Side;
 use super::{Tile, TileSet};
 use crate::error::Result;
-use crate::math::tree::worth_visiting;
 use crate::math::{Bounds, Vec2, check};
 use crate::shape::cell_map::CellMap;
 use crate::shape::chunks::{Cell, span};
@@ -159,10 +158,7 @@ impl ShapedMap {
         visit: &mut impl FnMut(&Edge, f64) -> f64,
     ) {
         let rate = |min, max| lower_bound(self.span(min, max));
-        self.outline.search(limit, &rate, &mut |cell, it, limit| {
-            if !worth_visiting(rate(cell, cell), limit) {
-                return limit;
-            }
+        self.outline.search(limit, &rate, &mut |_, it, limit| {
             (it.edges.iter()).fold(limit, |limit, edge| visit(edge, limit))
         });
     }

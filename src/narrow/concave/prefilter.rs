@@ -1,0 +1,192 @@
+//! For two small meshes, vector tests of every pair of edges beat walking two trees. They are in
+//! single precision, and rule out only what is plain, so the tests that follow decide as before.
+
+use fearless_simd::{Level, Select, Simd, SimdBase, SimdFloat, SimdMask, f32x16};
+use smallvec::SmallVec;
+
+use super::near::DOUBT;
+use super::outlines::Outlines;
+use super::sixteen::{Edges, Points};
+use crate::math::{Pose, with_simd};
+use crate::shape::{Outline, PACKET, Packet, Packets, Row};
+
+/// The most that rounding changes a height, as a share of the coordinates: 32 units in the last place.
+const ROUNDING: f32 = 1.0 / (1 << 19) as f32;
+
+/// In a mesh's scaled units. Past this, single precision would rule out little.
+const FARTHEST: f64 = 64.0;
+
+/// Pairs of edge ids.
+pub(super) type IdPairs = SmallVec<[[u8; 2]; 32]>;
+
+/// One mesh, laid on the scaled coordinates of another.
+pub(super) struct Prefilter<'a> {
+    still: &'a Packets,
+    moved: &'a Packets,
+    rot: [f32; 2],
+    stretch: f32,
+    shift: [f32; 2],
+    /// Heights within this of zero have no sure sign.
+    blur: f32,
+}
+
+impl<'a> Outlines<'a> {
+    /// With the other shape laid on shape `side`.
+    #[inline(always)]
+    pub(super) fn prefilter(&self, side: usize) -> Option<Prefilter<'a>> {
+        let (still, moved) = (self.each[side].packets()?, self.each[1 - side].packets()?);
+        Prefilter::new([still, moved], self.across(1 - side), self.band)
+    }
+}
+
+impl<'a> Prefilter<'a> {
+    #[inline(always)]
+    pub(super) fn new([still, moved]: [&'a Packets; 2], pose: Pose, band: f64) -> Option<Self> {
+        let shift = (pose.apply(moved.origin) - still.origin) * still.scale;
+        let stretch = still.scale / moved.scale;
+        let (magnitude, doubt) = (
+            2.0 + 2.0 * stretch + shift.magnitude(),
+            DOUBT * band * still.scale,
+        );
+        (magnitude + doubt <= FARTHEST).then(|| Self {
+            still,
+            moved,
+            rot: [pose.rot().cos() as f32, pose.rot().sin() as f32],
+            stretch: stretch as f32,
+            shift: [shift.x as f32, shift.y as f32],
+            blur: ROUNDING * magnitude as f32 + doubt as f32,
+        })
+    }
+
+    #[inline(always)]
+    fn turned<S: Simd>(&self, simd: S, [x, y]: &[Row; 2]) -> Points<S> {
+        let (Points([x, y]), [cos, sin]) = (Points::load(simd, x, y), self.rot);
+        Points([x * cos - y * sin, x * sin + y * cos])
+    }
+
+    #[inline(always)]
+    fn posed<S: Simd>(&self, simd: S, rows: &[Row; 2]) -> Points<S> {
+        self.turned(simd, rows) * self.stretch + Points::splat(simd, self.shift)
+    }
+
+    #[inline(always)]
+    fn edges<S: Simd>(&self, simd: S, packet: &Packet) -> Edges<S> {
+        Edges {
+            start: self.posed(simd, &packet.start),
+            end: self.posed(simd, &packet.end),
+            normal: self.turned(simd, &packet.normal),
+        }
+    }
+
+    /// Lists the edges, the still mesh's first, that may be within `reach`. With `stops`, it gives up
+    /// at two that surely cross, and says so.
+    pub(super) fn near(&self, reach: f64, stops: bool, found: &mut IdPairs) -> bool {
+        let reach = (reach * self.still.scale) as f32 * (1.0 + ROUNDING) + self.blur;
+        with_simd!(Level::new(), simd => self.near_with(simd, reach, stops, found))
+    }
+
+    #[inline(always)]
+    fn near_with<S: Simd>(&self, simd: S, reach: f32, stops: bool, found: &mut IdPairs) -> bool {
+        let ([x, y, radii], own) = (&self.still.circles, &self.moved.circles);
+        let (centers, radii) = (Points::load(simd, x, y), f32x16::from_slice(simd, radii));
+        for (index, packet) in self.moved.each.iter().enumerate() {
+            let center = self.posed(simd, &[[own[0][index]; PACKET], [own[1][index]; PACKET]]);
+            let (radius, apart) = (own[2][index] * self.stretch + reach, centers - center);
+            let partners = apart
+                .dot(apart)
+                .simd_le((radii + radius) * (radii + radius))
+                .to_bitmask();
+            for partner in bits(partners & first_bits(self.still.each.len())) {
+                let other = &self.still.each[partner];
+                let lanes = Edges::load(simd, other)
+                    .distance_squared(center)
+                    .simd_le(radius * radius)
+                    .to_bitmask();
+                let (edges, own_lanes) = (
+                    self.edges(simd, packet),
+                    first_bits(self.moved.len_of(index)),
+                );
+                for lane in bits(lanes & first_bits(self.still.len_of(partner))) {
+                    let one = Edges::splat(simd, other, lane);
+                    let least = one.straddled_by(&edges).min(edges.straddled_by(&one));
+                    if stops && least.simd_gt(self.blur).to_bitmask() != 0 {
+                        return true;
+                    }
+                    for own in bits(least.simd_ge(-reach).to_bitmask() & own_lanes) {
+                        found.push(
+                            [partner * PACKET + lane, index * PACKET + own].map(|id| id as u8),
+                        );
+                    }
+                }
+            }
+        }
+        false
+    }
+
+    /// Lists the moved faces and still vertices that may make the nearest element that the shapes are
+    /// behind. `outline` is the still mesh's.
+    pub(super) fn nearest(&self, outline: &Outline<'_>, found: &mut IdPairs) {
+        with_simd!(Level::new(), simd => {
+            let mut least = f32x16::splat(simd, f32::INFINITY);
+            self.elements(simd, outline, self.blur, #[inline(always)] |_, squares| least = least.min(squares));
+            let least = least.as_slice().iter().fold(f32::INFINITY, |a, &b| if b < a { b } else { a });
+            let limit = (least.sqrt() + 2.0 * self.blur).min(4.0 * FARTHEST as f32);
+            self.elements(simd, outline, -self.blur, #[inline(always)] |[first, vertex], squares| {
+                for lane in bits(squares.simd_le(limit * limit).to_bitmask()) {
+                    found.push([first + lane, vertex].map(|id| id as u8));
+                }
+            });
+        });
+    }
+
+    /// Visits each packet's first id and each vertex, with the squares of their distances. Those are
+    /// infinite unless the vertex is behind the face and can rest on it, both by `margin`.
+    #[inline(always)]
+    fn elements<S: Simd>(
+        &self,
+        simd: S,
+        outline: &Outline<'_>,
+        margin: f32,
+        mut visit: impl FnMut([usize; 2], f32x16<S>),
+    ) {
+        let far = f32x16::splat(simd, f32::INFINITY);
+        let direction = |id: usize| {
+            let [x, y] = &self.still.each[id / PACKET].normal;
+            [-y[id % PACKET], x[id % PACKET]]
+        };
+        for (index, packet) in self.moved.each.iter().enumerate() {
+            let edges @ Edges { start, normal, .. } = self.edges(simd, packet);
+            let is_edge = normal.dot(normal).simd_gt(0.5);
+            for id in 0..self.still.len {
+                let (incoming, outgoing) = (direction(outline.prev_id(id)), direction(id));
+                if incoming[0] * outgoing[1] - incoming[1] * outgoing[0] <= margin {
+                    continue;
+                }
+                let [x, y] = &self.still.each[id / PACKET].start;
+                let vertex = Points::splat(simd, [x[id % PACKET], y[id % PACKET]]);
+                let depth = normal.dot(start - vertex);
+                let rests = (-normal.dot(Points::splat(simd, incoming)))
+                    .min(normal.dot(Points::splat(simd, outgoing)));
+                let counts = depth.min(rests).simd_gt(margin) & is_edge;
+                visit(
+                    [index * PACKET, id],
+                    counts.select(edges.distance_squared(vertex), far),
+                );
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn first_bits(count: usize) -> u64 {
+    (1 << count) - 1
+}
+
+#[inline(always)]
+fn bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(index)
+    })
+}

@@ -1,0 +1,80 @@
+//! A small mesh's edges in single precision, sixteen to a packet, for vector tests that rule pairs out.
+
+use super::{BoundingCircle, Edge};
+use crate::math::{Bounds, Vec2, prefetch, unit_scale};
+
+/// The edges in a packet, and the most packets in a mesh.
+pub(crate) const PACKET: usize = 16;
+
+/// One number for each edge or packet. Those past the last are zero.
+pub(crate) type Row = [f32; PACKET];
+
+/// Edges with consecutive ids, which so lie together.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(crate) struct Packet {
+    pub start: [Row; 2],
+    pub end: [Row; 2],
+    pub normal: [Row; 2],
+}
+
+/// Coordinates are from `origin` and times `scale`, which brings them within 2.
+pub(crate) struct Packets {
+    pub origin: Vec2,
+    pub scale: f64,
+    pub len: usize,
+    pub each: Box<[Packet]>,
+    /// The x, y and radius of a circle about each packet.
+    pub circles: [Row; 3],
+}
+
+impl Packets {
+    /// `None` for too many edges, or any that is one-sided or has no length.
+    pub(super) fn new(edges: &[Edge], bounds: Bounds) -> Option<Self> {
+        if !(1..=PACKET * PACKET).contains(&edges.len()) || edges.iter().any(Edge::is_one_sided) {
+            return None;
+        }
+        let (origin, scale) = (bounds.center(), unit_scale(bounds.size().magnitude()));
+        let scaled = |point: Vec2| (point - origin) * scale;
+        let mut each = vec![Packet::default(); edges.len().div_ceil(PACKET)];
+        let mut circles = [Row::default(); 3];
+        for (index, (packet, edges)) in each.iter_mut().zip(edges.chunks(PACKET)).enumerate() {
+            for (lane, edge) in edges.iter().enumerate() {
+                let put = |[x, y]: &mut [Row; 2], it: Vec2| {
+                    (x[lane], y[lane]) = (it.x as f32, it.y as f32)
+                };
+                put(&mut packet.start, scaled(edge.start));
+                put(&mut packet.end, scaled(edge.end));
+                put(&mut packet.normal, edge.normal()?);
+            }
+            let ends = Vec::from_iter(edges.iter().flat_map(Edge::ends).map(scaled));
+            let BoundingCircle { center, radius } = BoundingCircle::of_points(&ends);
+            for (row, value) in circles.iter_mut().zip([center.x, center.y, radius]) {
+                row[index] = value as f32;
+            }
+        }
+        Some(Self {
+            origin,
+            scale,
+            len: edges.len(),
+            circles,
+            each: each.into(),
+        })
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self) {
+        let rows = self
+            .each
+            .iter()
+            .flat_map(|it| [&it.start, &it.end, &it.normal])
+            .flatten();
+        rows.chain(&self.circles).for_each(prefetch);
+    }
+
+    /// How many edges a packet has.
+    #[inline(always)]
+    pub(crate) fn len_of(&self, packet: usize) -> usize {
+        (self.len - packet * PACKET).min(PACKET)
+    }
+}
