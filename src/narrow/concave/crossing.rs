@@ -77,12 +77,14 @@ impl Search {
             edges: [0, 1],
         });
 
-        let mut ties = 0..MOST_TIES;
+        // A side may be nearer than the seam that led to it, and is then reached only at the seam.
+        let (mut reached, mut ties) = (0.0, 0..MOST_TIES);
         loop {
             let (distance_squared, index) = self.take_nearest();
             if distance_squared > limit || (limit < f64::MAX && ties.next().is_none()) {
                 return;
             }
+            reached = max(reached, distance_squared);
             let (mut own, side, way) = (
                 self.cells[index / 4].edges,
                 index / 2 % 2,
@@ -113,13 +115,13 @@ impl Search {
                     return;
                 }
                 let mut sides = distances(next);
-                (sides[index % 4 ^ 1], own[1 - side]) = (f64::INFINITY, self.edges.len());
+                (sides[(index % 4) ^ 1], own[1 - side]) = (f64::INFINITY, self.edges.len());
                 self.edges.push(neighbor);
                 self.cells.push(Cell { sides, edges: own });
                 *budget -= 1;
                 continue;
             }
-            limit = min(limit, with_ties(distance_squared.sqrt()));
+            limit = min(limit, with_ties(reached.sqrt()));
         }
     }
 

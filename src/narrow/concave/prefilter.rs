@@ -1,7 +1,7 @@
 //! For two small meshes, vector tests of every pair of edges beat walking two trees. They are in
 //! single precision, and rule out only what is plain, so the tests that follow decide as before.
 
-use fearless_simd::{Level, Select, Simd, SimdBase, SimdFloat, SimdMask, f32x16};
+use fearless_simd::{Level, Select, Simd, SimdBase, SimdMask, f32x16};
 use smallvec::SmallVec;
 
 use super::near::DOUBT;
