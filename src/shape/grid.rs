@@ -30,18 +30,10 @@ impl Grid<'_> {
     }
 
     #[inline]
-    pub(super) fn next(self, edge: &Edge) -> Edge {
+    pub(super) fn neighbor(self, edge: &Edge, is_next: bool) -> Edge {
         match self {
-            Self::Blocks(map) => map.next(edge),
-            Self::Shaped(map) => map.neighbor(edge, true),
-        }
-    }
-
-    #[inline]
-    pub(super) fn prev(self, edge: &Edge) -> Edge {
-        match self {
-            Self::Blocks(map) => map.prev(edge),
-            Self::Shaped(map) => map.neighbor(edge, false),
+            Self::Blocks(map) => map.neighbor(edge, is_next),
+            Self::Shaped(map) => map.neighbor(edge, is_next),
         }
     }
 

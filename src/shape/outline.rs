@@ -122,22 +122,23 @@ impl<'a> Outline<'a> {
         !matches!(&self.source, Source::Convex(ring) if ring.len() < 3)
     }
 
-    /// The edge that starts where `edge` ends.
+    /// The edge that starts where `edge` ends, or else the one that ends where it starts.
     #[inline(always)]
-    pub(crate) fn next(&self, edge: &Edge) -> Edge {
+    pub(crate) fn neighbor(&self, edge: &Edge, is_next: bool) -> Edge {
         match self.source {
-            Source::Tiles(tiles) => self.rounded(&tiles.next(edge)),
-            _ => self.edge(edge.next),
+            Source::Tiles(tiles) => self.rounded(&tiles.neighbor(edge, is_next)),
+            _ => self.edge(if is_next { edge.next } else { edge.prev }),
         }
     }
 
-    /// The edge that ends where `edge` starts.
+    #[inline(always)]
+    pub(crate) fn next(&self, edge: &Edge) -> Edge {
+        self.neighbor(edge, true)
+    }
+
     #[inline(always)]
     pub(crate) fn prev(&self, edge: &Edge) -> Edge {
-        match self.source {
-            Source::Tiles(tiles) => self.rounded(&tiles.prev(edge)),
-            _ => self.edge(edge.prev),
-        }
+        self.neighbor(edge, false)
     }
 
     /// The edge with this [`Edge::key`].

@@ -92,17 +92,10 @@ impl TileMap {
         }
     }
 
-    pub(super) fn next(&self, edge: &Edge) -> Edge {
-        self.neighbor(edge, 1)
-    }
-
-    pub(super) fn prev(&self, edge: &Edge) -> Edge {
-        self.neighbor(edge, 3)
-    }
-
-    /// `turn` leads to the tile's own next or previous side. Tiles that meet only at a corner make
-    /// an inside corner, since nothing can pass between them.
-    fn neighbor(&self, edge: &Edge, turn: usize) -> Edge {
+    /// Tiles that meet only at a corner make an inside corner, since nothing can pass between them.
+    pub(super) fn neighbor(&self, edge: &Edge, is_next: bool) -> Edge {
+        // It leads to the tile's own next or previous side.
+        let turn = if is_next { 1 } else { 3 };
         let (Part::Tile(cell), side) = (edge.part, edge.id as usize) else {
             return *edge;
         };

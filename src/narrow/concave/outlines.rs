@@ -124,11 +124,7 @@ impl<'a> Outlines<'a> {
     /// frame. Solids that meet at a point make an inside corner, since nothing passes between them.
     #[inline(always)]
     pub(super) fn along_outside(&self, side: usize, edge: &Edge, way: Way) -> (Edge, Wedge) {
-        let neighbor = match way {
-            Way::Forward => self.each[side].next(edge),
-            Way::Backward => self.each[side].prev(edge),
-        };
-        let neighbor = self.framed(side, &neighbor);
+        let neighbor = self.framed(side, &self.each[side].neighbor(edge, way == Way::Forward));
         (neighbor, Wedge::new(edge, way, &neighbor, self.edge_slack))
     }
 

@@ -241,11 +241,7 @@ impl<'a> Against<'a> {
         let mut patch = Patch::new(down, 0.0, [deepest.position; 2], deepest);
         self.spots(sign, only, margin + tie, |spot, edge, way| {
             let is_foot = || {
-                let neighbor = if way == Way::Forward {
-                    self.outline.next(edge)
-                } else {
-                    self.outline.prev(edge)
-                };
+                let neighbor = self.outline.neighbor(edge, way == Way::Forward);
                 Wedge::new(edge, way, &neighbor, tie).is_clear_of(Direction::of_move(down))
             };
             if spot.separation <= margin + tie {
