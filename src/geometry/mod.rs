@@ -20,6 +20,7 @@
 mod angle;
 mod answers;
 mod circle;
+mod dyadic;
 pub(crate) mod exact;
 pub(crate) mod hull;
 mod line;
@@ -28,7 +29,6 @@ pub(crate) mod polygon;
 mod quick;
 mod rectangle;
 mod segment;
-mod wide;
 
 pub use angle::{projections, to_degrees, to_radians};
 pub use answers::{CircleIntersection, LineIntersection, Location, SegmentIntersection, Winding};

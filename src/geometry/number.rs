@@ -49,7 +49,7 @@ macro_rules! surely {
             $formula
         };
         let wide = || {
-            type $N = $crate::geometry::wide::Wide;
+            type $N = $crate::geometry::dyadic::Dyadic;
             $formula
         };
         quick().unwrap_or_else(|| $crate::geometry::number::fall_back(wide))

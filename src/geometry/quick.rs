@@ -159,8 +159,8 @@ mod tests {
     use proptest::sample::select;
     use proptest::test_runner::RngSeed;
 
+    use super::super::dyadic::Dyadic;
     use super::super::number::Vector;
-    use super::super::wide::Wide;
     use super::*;
     use crate::math::Vec2;
 
@@ -207,14 +207,14 @@ mod tests {
 
         #[test]
         fn ordinary_input_is_sure_and_right(points in points(|| -9.0..9.0)) {
-            prop_assert_eq!(answers::<Quick>(points), answers::<Wide>(points));
+            prop_assert_eq!(answers::<Quick>(points), answers::<Dyadic>(points));
         }
 
         #[test]
         fn a_sure_answer_is_right(wild in points(wild), [a, b, c, _] in points(|| -9.0..9.0), bits in 0..60_i32) {
             let nearly_parallel = [a, b, c, c + (b - a) + c * libm::scalbn(1.0, -bits)];
             for points in [wild, nearly_parallel] {
-                for (quick, wide) in answers::<Quick>(points).into_iter().zip(answers::<Wide>(points)) {
+                for (quick, wide) in answers::<Quick>(points).into_iter().zip(answers::<Dyadic>(points)) {
                     prop_assert!(quick.is_none() || quick == wide, "{quick:?}, {wide:?}");
                 }
             }

@@ -60,19 +60,19 @@ impl Blank for Pair {
 #[derive(Default)]
 pub(crate) struct PairCollector {
     pub bins: Bins<Pair>,
-    found: Box<Found>,
+    found: Box<PairBatch>,
     batch: Vec<Pair>,
     /// How many pairs were left when repeats were last dropped.
     distinct: usize,
 }
 
 /// The slots of a batch of pairs.
-struct Found {
+struct PairBatch {
     queriers: [u32; ROOM],
     others: [u32; ROOM],
 }
 
-impl Default for Found {
+impl Default for PairBatch {
     fn default() -> Self {
         Self {
             queriers: [0; ROOM],
@@ -228,7 +228,7 @@ impl<'a> PairWriter<'a> {
 
 /// A batch while it is filled. Its length can stay in a register, since nothing here makes a call.
 pub(super) struct Batch<'a> {
-    found: &'a mut Found,
+    found: &'a mut PairBatch,
     len: usize,
 }
 

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::generation::Generation;
 use super::linked_cells::LinkedCells;
-use super::search::Entries;
+use super::search::{Entries, GenerationId};
 use super::subgrid::{Builder, LevelRef};
 use super::{QueryVolume, Search, Source};
 use crate::math::tree::STOP;
@@ -26,8 +26,6 @@ const LONGEST_RUN: usize = 4096;
 /// Spare generations beyond this many are freed.
 const MOST_SPARES: usize = 6;
 
-/// Names a generation. Sizes grow geometrically, so few are in use.
-pub(super) type GenerationId = u8;
 const NO_GENERATION: GenerationId = 0;
 const GENERATION_IDS: usize = 32;
 

@@ -6,7 +6,6 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::generations::GenerationId;
 use super::lattice::{Ticks, WIDEST_PROBE};
 use super::lazy_tree::SlotTree;
 use super::subgrid::{LevelRef, Subgrid};
@@ -15,6 +14,9 @@ use super::window::overlaps;
 use super::{Interest, QueryVolume, Source};
 use crate::math::min;
 use crate::math::tree::{STOP, worth_visiting};
+
+/// Names a generation. Sizes grow geometrically, so few are in use.
+pub(super) type GenerationId = u8;
 
 /// The rows and entries that a walk may read before a tree would have been faster.
 const SHORT_WALK: usize = 384;

@@ -26,7 +26,7 @@ const SHALLOW: f64 = 1.0 / 32.0;
 const FOLLOWING_ROUNDS: usize = 6;
 const TIGHTENING_ROUNDS: usize = 4;
 
-struct Search<'a> {
+struct PushSearch<'a> {
     around: &'a Surroundings<'a>,
     /// The one-sided edges that the body is in. It may leave each only by the front.
     fronts: Vec<Bound>,
@@ -44,7 +44,7 @@ pub(super) fn push_out(
     if around.is_clear(Vec2::ZERO) {
         return Ok(Some(Vec2::ZERO));
     }
-    let mut search = Search::new(around, false)?;
+    let mut search = PushSearch::new(around, false)?;
     search.run(max_distance)?;
     Ok(search.finish(max_distance, skin))
 }
@@ -58,14 +58,14 @@ pub(super) fn push_out_from(
 ) -> Result<Option<Vec2>> {
     let (earlier, mut start) = (around.moved(from), from);
     if !earlier.is_clear(Vec2::ZERO) {
-        let mut search = Search::new(&earlier, true)?;
+        let mut search = PushSearch::new(&earlier, true)?;
         search.run(max_distance + from.length())?;
         let Some(way_out) = search.best else {
             return Ok(None);
         };
         start += way_out;
     }
-    let mut search = Search {
+    let mut search = PushSearch {
         around,
         fronts: Vec::new(),
         walls: None,
@@ -78,7 +78,7 @@ pub(super) fn push_out_from(
     Ok(search.finish(max_distance, skin))
 }
 
-impl<'a> Search<'a> {
+impl<'a> PushSearch<'a> {
     /// With `keeps_side`, the body passes through nothing but what it is already in.
     fn new(around: &'a Surroundings<'a>, keeps_side: bool) -> Result<Self> {
         let skin = around.skin(0.0, 0.0);

@@ -22,7 +22,7 @@ pub(super) struct Approach<'a> {
 }
 
 /// Two pieces at the time that they meet.
-pub(super) struct Impact {
+pub(super) struct Arrival {
     pub time: f64,
     pub meeting: Meeting,
     /// On the target's surface, about its origin.
@@ -77,7 +77,7 @@ impl Approach<'_> {
 
     /// The first time, up to `limit`, at which two pieces overlap by `allowed`, or by more than
     /// they did. The pieces are in their shapes' own spaces.
-    pub(super) fn impact(&self, pieces: [&Piece; 2], allowed: f64, limit: f64) -> Option<Impact> {
+    pub(super) fn impact(&self, pieces: [&Piece; 2], allowed: f64, limit: f64) -> Option<Arrival> {
         let (mut time, mut level, mut first) = (0.0, f64::NEG_INFINITY, None);
         for round in 0..=MAX_ROUNDS {
             let [a, b] = [0, 1].map(|side| Turning {
@@ -104,7 +104,7 @@ impl Approach<'_> {
                 let time = if presses { 0.0 } else { time };
                 let depth = if first < -self.slack { depth } else { 0.0 };
                 let meeting = Meeting { depth, ..meeting };
-                return (time <= limit).then_some(Impact {
+                return (time <= limit).then_some(Arrival {
                     time,
                     meeting,
                     point,

@@ -1,6 +1,6 @@
 //! When two moving, turning shapes first touch.
 
-use super::advance::{Approach, Impact};
+use super::advance::{Approach, Arrival};
 use super::cast::buried_point;
 use super::motion::Moving;
 use super::piece::Piece;
@@ -171,7 +171,7 @@ fn pressed_normal(bodies: [Moving<'_>; 2], time: f64, hit: &Hit, slack: f64) -> 
 }
 
 /// A one-sided edge is met only from its front, and not by a piece that started part way through.
-fn meets_fronts(approach: &Approach<'_>, portions: [Portion<'_>; 2], impact: &Impact) -> bool {
+fn meets_fronts(approach: &Approach<'_>, portions: [Portion<'_>; 2], impact: &Arrival) -> bool {
     [(0, -1.0), (1, 1.0)].into_iter().all(|(side, sign)| {
         let front = portions[side]
             .1

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::concave::Recipe;
 use super::mesh::{MAX_EDGES, Mesh};
 use super::{Edge, Form, Outline, Part, Shape, union};
 use crate::error::{Error, Result};
@@ -37,12 +36,9 @@ impl Cost {
             }
             Form::Convex(convex) => convex.points.len() as u64,
             Form::Disc(_) | Form::Capsule(_) | Form::Rectangle(_) => 4,
-            Form::Concave(concave) => match &concave.recipe {
-                Recipe::Compound(compound) => return Ok(compound.cost),
-                Recipe::Tiles(tiles) => 4 * tiles.count().max(1),
-                Recipe::Shaped(tiles) => tiles.edge_count().max(1),
-                Recipe::Polygon(polygon) => polygon.mesh.edges.len() as u64,
-                Recipe::Polyline(polyline) => polyline.mesh.edges.len() as u64,
+            Form::Concave(concave) => match concave.as_compound() {
+                Some(compound) => return Ok(compound.cost),
+                None => concave.edge_count().max(1),
             },
         };
         Ok(Self { depth: 0, edges })

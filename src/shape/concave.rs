@@ -117,6 +117,22 @@ impl Concave {
         }
     }
 
+    pub(super) fn as_compound(&self) -> Option<&Compound> {
+        match &self.recipe {
+            Recipe::Compound(compound) => Some(compound),
+            _ => None,
+        }
+    }
+
+    /// A square tile counts as four, even where they are hidden.
+    pub(super) fn edge_count(&self) -> u64 {
+        match self.recipe.mesh() {
+            Ok(mesh) => mesh.edges.len() as u64,
+            Err(Grid::Blocks(tiles)) => 4 * tiles.count(),
+            Err(Grid::Shaped(tiles)) => tiles.edge_count(),
+        }
+    }
+
     /// Whether the boundary differs from the outline.
     pub(crate) fn has_seams(&self) -> bool {
         match &self.recipe {
@@ -128,7 +144,7 @@ impl Concave {
 
     /// Whether some of the boundary may lie inside the shape.
     pub(crate) fn is_layered(&self) -> bool {
-        matches!(&self.recipe, Recipe::Compound(compound) if compound.layered)
+        self.as_compound().is_some_and(|compound| compound.layered)
     }
 }
 

@@ -1,8 +1,10 @@
 //! One directed piece of an outline.
 
 use super::Part;
-use super::tiles::CORNERS;
 use crate::math::{Bounds, Pose, Vec2};
+
+/// A square tile's corners, in the order of the sides that start at them.
+pub(super) const CORNERS: [[i32; 2]; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
 
 /// The ids below this are the sides of a square tile. The edges of a tile from a set count on from
 /// it, and hold the numbers of their vertices in `prev` and `next`.

@@ -22,6 +22,11 @@ pub(super) struct Mesh {
 
 impl Mesh {
     pub(super) fn new(edges: Vec<Edge>) -> Self {
+        debug_assert!(
+            edges
+                .iter()
+                .all(|edge| edges[edge.next as usize].prev == edge.id)
+        );
         let boxes: Vec<Bounds> = edges.iter().map(Edge::bounds).collect();
         let tree = Tree::new(&boxes);
         let reach = Vec2::splat(joint_reach(tree.bounds()));

@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow;
 
+use super::convex_edges::ConvexEdges;
 use super::grid::Grid;
 use super::mesh::{Mesh, joint_reach};
-use super::ring::Ring;
 use super::{Backing, Edge, Form, Packets, Part, Shape};
 use crate::geometry::exact;
 use crate::math::tree::{STOP, meeting, worth_visiting};
@@ -24,7 +24,7 @@ pub(crate) struct Outline<'a> {
 
 #[derive(Clone, Copy)]
 enum Source<'a> {
-    Convex(Ring<'a>),
+    Convex(ConvexEdges<'a>),
     Mesh(&'a Mesh),
     Tiles(Grid<'a>),
 }
@@ -37,7 +37,10 @@ impl Shape {
         match &self.form {
             Form::Plane(_) => None,
             Form::Concave(concave) => Some(concave.outline()),
-            _ => Some(Outline::of_convex(Ring::of(&self.form), self.radius())),
+            _ => Some(Outline::of_convex(
+                ConvexEdges::of(&self.form),
+                self.radius(),
+            )),
         }
     }
 
@@ -53,7 +56,7 @@ impl Shape {
 }
 
 impl<'a> Outline<'a> {
-    fn of_convex(ring: Ring<'a>, radius: f64) -> Self {
+    fn of_convex(ring: ConvexEdges<'a>, radius: f64) -> Self {
         Self {
             bounds: Bounds::of_points((0..ring.len()).map(|id| ring.vertex(id))),
             source: Source::Convex(ring),

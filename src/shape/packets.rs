@@ -7,15 +7,15 @@ use crate::math::{Bounds, Vec2, prefetch, unit_scale};
 pub(crate) const PACKET: usize = 16;
 
 /// One number for each edge or packet. Those past the last are zero.
-pub(crate) type Row = [f32; PACKET];
+pub(crate) type PacketRow = [f32; PACKET];
 
 /// Edges with consecutive ids, which so lie together.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub(crate) struct Packet {
-    pub start: [Row; 2],
-    pub end: [Row; 2],
-    pub normal: [Row; 2],
+    pub start: [PacketRow; 2],
+    pub end: [PacketRow; 2],
+    pub normal: [PacketRow; 2],
 }
 
 /// Coordinates are from `origin` and times `scale`, which brings them within 2.
@@ -25,7 +25,7 @@ pub(crate) struct Packets {
     pub len: usize,
     pub each: Box<[Packet]>,
     /// The x, y and radius of a circle about each packet.
-    pub circles: [Row; 3],
+    pub circles: [PacketRow; 3],
 }
 
 impl Packets {
@@ -37,10 +37,10 @@ impl Packets {
         let (origin, scale) = (bounds.center(), unit_scale(bounds.size().magnitude()));
         let scaled = |point: Vec2| (point - origin) * scale;
         let mut each = vec![Packet::default(); edges.len().div_ceil(PACKET)];
-        let mut circles = [Row::default(); 3];
+        let mut circles = [PacketRow::default(); 3];
         for (index, (packet, edges)) in each.iter_mut().zip(edges.chunks(PACKET)).enumerate() {
             for (lane, edge) in edges.iter().enumerate() {
-                let put = |[x, y]: &mut [Row; 2], it: Vec2| {
+                let put = |[x, y]: &mut [PacketRow; 2], it: Vec2| {
                     (x[lane], y[lane]) = (it.x as f32, it.y as f32)
                 };
                 put(&mut packet.start, scaled(edge.start));

@@ -4,12 +4,12 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::chunks::{Cell, Node, bit_of, cells_of, search_cells, span};
+use super::edge::CORNERS;
 use super::{Backing, Edge, Part};
 use crate::error::Result;
 use crate::math::{Bounds, Vec2, check};
 
 /// Side `i` of a tile runs from corner `i` in direction `i`: bottom, right, top, left.
-pub(super) const CORNERS: [Cell; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
 const DIRECTIONS: [Cell; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 
 const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;

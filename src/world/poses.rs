@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::World;
 use super::changes::Stamped;
-use super::index::Turn;
+use super::index::EntryRot;
 use super::period::{check_body, check_position};
 use super::storage::{Header, Storage, Tag};
 use crate::body::BodyId;
@@ -256,7 +256,7 @@ struct PoseWriter<'a> {
     stamps: &'a mut [u8],
     now: u8,
     anchors: &'a [Vec2],
-    turns: &'a [Turn],
+    turns: &'a [EntryRot],
     skins: &'a [f32],
 }
 

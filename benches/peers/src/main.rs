@@ -42,6 +42,7 @@ fn run() -> Result<Vec<String>, String> {
                 suites::steps::run(suite, &options, postcodes.as_ref())
             }
             Suite::Queries => suites::queries::run(&options),
+            Suite::Characters => suites::characters::run(&options.levels)?,
             Suite::Scale => suites::scale::run(&options)?,
         });
     }

@@ -10,7 +10,7 @@ pub const USAGE: &str = "\
 Races hitgrid against its peers and prints Markdown tables.
 Exits with 1 if an exact peer's answers differ, and with 2 on bad input.
 
-  --suites LIST     main, by-hand, concave, cliffs, queries, scale or all [main]
+  --suites LIST     main, by-hand, concave, cliffs, queries, scale, characters or all [main]
   --scenes LIST     only these scenes, by their names in the tables
   --sizes LIST      body counts, in place of each scene's own
   --threads LIST    pool sizes [1,2]; queries are always asked from one thread
@@ -18,6 +18,7 @@ Exits with 1 if an exact peer's answers differ, and with 2 on bad input.
                     and in the by-hand suite hitgrid, list, hitgrid-pairs, list-pairs
   --alone           run hitgrid without the peers
   --postcodes FILE  a scene file of circles, to add to the cliffs
+  --levels LIST     Tiled or LDtk files, for the characters suite
   --chart FILE      write an SVG chart of the scale suite
   --help            print this
 
@@ -35,6 +36,7 @@ pub enum Suite {
     Cliffs,
     Queries,
     Scale,
+    Characters,
 }
 
 impl Suite {
@@ -46,6 +48,7 @@ impl Suite {
             "cliffs" => &[Self::Cliffs],
             "queries" => &[Self::Queries],
             "scale" => &[Self::Scale],
+            "characters" => &[Self::Characters],
             "all" => &[
                 Self::Main,
                 Self::ByHand,
@@ -54,6 +57,7 @@ impl Suite {
                 Self::Cliffs,
                 Self::Queries,
                 Self::Scale,
+                Self::Characters,
             ],
             _ => return Err(format!("no suite is called {name:?}")),
         })
@@ -66,6 +70,7 @@ impl Suite {
             Self::Concave => catalog::CONCAVE.to_vec(),
             Self::Cliffs => catalog::CLIFFS.to_vec(),
             Self::Queries => catalog::QUERIED.to_vec(),
+            Self::Characters => Vec::new(),
             Self::Scale => at_sizes(catalog::SCALED, catalog::SCALE_SIZES),
         }
     }
@@ -79,6 +84,7 @@ impl Suite {
             Self::ByHand => &[Hitgrid, List],
             Self::ByHandPairs => &[HitgridPairs, ListPairs],
             Self::Concave => &[Hitgrid, Rapier, Broccoli],
+            Self::Characters => &[Hitgrid, Rapier],
             Self::Queries => &[Hitgrid, Rapier, Box2d],
             Self::Scale => &[Hitgrid, Rapier, Box2d, Broccoli],
         }
@@ -91,6 +97,7 @@ pub struct Options {
     pub threads: Vec<usize>,
     pub postcodes: Option<PathBuf>,
     pub chart: Option<PathBuf>,
+    pub levels: Vec<PathBuf>,
     pub help: bool,
     scenes: Vec<String>,
     sizes: Vec<usize>,
@@ -113,6 +120,7 @@ impl Options {
                 "--sizes" => options.sizes = list(&value()?, positive)?,
                 "--threads" => options.threads = list(&value()?, positive)?,
                 "--postcodes" => options.postcodes = Some(value()?.into()),
+                "--levels" => options.levels = list(&value()?, |path| Ok(path.into()))?,
                 "--chart" => options.chart = Some(value()?.into()),
                 "--engines" => options.engines = list(&value()?, Entrant::named)?,
                 "--alone" => options.alone = true,
@@ -128,6 +136,9 @@ impl Options {
     fn check(&self) -> Result<(), String> {
         if self.chart.is_some() && !self.suites.contains(&Suite::Scale) {
             return Err("--chart needs the scale suite".into());
+        }
+        if !self.levels.is_empty() && !self.suites.contains(&Suite::Characters) {
+            return Err("--levels needs the characters suite".into());
         }
         if self.postcodes.is_some() && !self.suites.contains(&Suite::Cliffs) {
             return Err("--postcodes needs the cliffs suite".into());

@@ -22,7 +22,7 @@ const MOST_TRIES: usize = 1 << 20;
 const MOST_RING_EDGES: usize = 1 << 16;
 
 /// A search for the nearest element that the shapes are behind.
-struct Nearest<'a> {
+struct ElementSearch<'a> {
     outlines: &'a Outlines<'a>,
     exposed_only: bool,
     best: Option<Element>,
@@ -30,7 +30,7 @@ struct Nearest<'a> {
     tries: usize,
 }
 
-impl<'a> Nearest<'a> {
+impl<'a> ElementSearch<'a> {
     fn new(outlines: &'a Outlines<'a>, exposed_only: bool) -> Self {
         Self {
             outlines,
@@ -127,7 +127,7 @@ impl Outlines<'_> {
         let to_first =
             |bounds: Bounds| box_distance(bounds.posed(self.relative), self.each[0].bounds());
         let attempt = |exposed_only| {
-            let mut nearest = Nearest::new(self, exposed_only);
+            let mut nearest = ElementSearch::new(self, exposed_only);
             if !exposed_only && nearest.try_prefiltered().is_some() {
                 return nearest.best;
             }
@@ -176,7 +176,7 @@ impl Outlines<'_> {
                     && let Some(ring) = ring_of(seed)
                     && self.is_inside_other(side, seed)
                 {
-                    let mut nearest = Nearest::new(self, self.has_layers());
+                    let mut nearest = ElementSearch::new(self, self.has_layers());
                     ring.iter().for_each(|edge| nearest.try_edge(side, edge));
                     if let Some(element) = nearest.best {
                         visit(element, self.framed(side, seed).start);

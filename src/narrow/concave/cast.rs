@@ -4,11 +4,11 @@ use std::ops::ControlFlow::Continue;
 
 use smallvec::SmallVec;
 
-use super::contacts::{Contacts, EdgePairs};
+use super::contacts::{EdgePairs, PatchFinder};
 use super::outlines::Outlines;
 use super::patch::{Patch, Spot};
 use super::segments::closest_on;
-use super::strike::{Manner, Meeting, Path};
+use super::strike::{Encounter, Manner, Path};
 use super::wedge::{Turn, Way};
 use crate::math::{Bounds, Vec2, max, min, tolerance};
 use crate::narrow::course::Course;
@@ -44,7 +44,7 @@ pub(crate) fn cast(
     if is_point && is_buried {
         return Some(point_inside());
     }
-    let mut contacts = Contacts::new(&outlines, slack);
+    let mut contacts = PatchFinder::new(&outlines, slack);
     if is_buried || !pairs.is_empty() {
         contacts.find(&pairs);
     }
@@ -83,17 +83,18 @@ pub(crate) fn cast(
         depth: start.iter().filter_map(depth).fold(0.0, max),
         counts_grazes,
     };
-    let is_reached = |it: &Meeting| {
+    let is_reached = |it: &Encounter| {
         it.distance <= length || (it.distance - length) * -it.normal.dot(course.unit()) <= slack
     };
-    let (meeting, edge) = first(&path, 1.0, limit, |_| true, is_reached)?;
-    let distance = min(meeting.distance, length);
+    let (encounter, edge) = first(&path, 1.0, limit, |_| true, is_reached)?;
+    let distance = min(encounter.distance, length);
+    debug_assert!(distance >= 0.0, "a hit is never behind the start");
     let normal = if is_point && distance > 0.0 {
-        outlines.rebound(&meeting, &edge, &course)
+        outlines.rebound(&encounter, &edge, &course)
     } else {
-        meeting.normal
+        encounter.normal
     };
-    (distance <= limit).then(|| outlines.hit(distance, meeting.point, normal, edge.part))
+    (distance <= limit).then(|| outlines.hit(distance, encounter.point, normal, edge.part))
 }
 
 /// Where a point that starts inside a target first comes out of it.
@@ -114,33 +115,38 @@ pub(crate) fn cast_out(
         counts_grazes: false,
     };
     // Rounded edges and children can overlap, so the way out of one may be inside another.
-    let is_open = |it: &Meeting| {
+    let is_open = |it: &Encounter| {
         !outlines.holds(0, it.point + it.normal * outlines.band, 0.0) && it.distance >= -limit
     };
     let may_overlap = outlines.is_layered(0) || outlines.each[0].greatest_radius() > 0.0;
-    let is_exit = |it: &Meeting| {
+    let is_exit = |it: &Encounter| {
         if may_overlap {
             is_open(it)
         } else {
             it.distance >= -limit
         }
     };
-    let (meeting, edge) = first(&path, -1.0, limit, |edge| !edge.is_one_sided(), is_exit)?;
+    let (encounter, edge) = first(&path, -1.0, limit, |edge| !edge.is_one_sided(), is_exit)?;
     Some(Hit {
         started_inside: true,
-        ..outlines.hit(-meeting.distance, meeting.point, meeting.normal, edge.part)
+        ..outlines.hit(
+            -encounter.distance,
+            encounter.point,
+            encounter.normal,
+            edge.part,
+        )
     })
 }
 
-/// The nearest meeting that `counts`, ahead or with `sign` at -1 behind, and the target's edge. Ties
+/// The nearest encounter that `counts`, ahead or with `sign` at -1 behind, and the target's edge. Ties
 /// go to the lower edges, so that neither the limit nor the order of the search shows.
 fn first(
     path: &Path<'_>,
     sign: f64,
     limit: f64,
     may_meet: impl Fn(&Edge) -> bool,
-    counts: impl Fn(&Meeting) -> bool,
-) -> Option<(Meeting, Edge)> {
+    counts: impl Fn(&Encounter) -> bool,
+) -> Option<(Encounter, Edge)> {
     let outlines = path.outlines;
     if outlines.is_empty() {
         return None;
@@ -153,11 +159,11 @@ fn first(
     let swept = |bounds: Bounds, velocity| {
         SweptBox::new(bounds.center(), bounds.size() / 2.0, velocity).grown(reach)
     };
-    let lag = |it: &Meeting| {
+    let lag = |it: &Encounter| {
         f64::from(it.manner as u8) * (outlines.slack + tolerance::tie(it.distance.abs()))
     };
     let (mut best, mut rank) = (
-        None::<(Meeting, Edge, _)>,
+        None::<(Encounter, Edge, _)>,
         limit * (1.0 + tolerance::ALONG) + outlines.band,
     );
 
@@ -174,17 +180,18 @@ fn first(
             |bounds| swept.time_to(bounds),
             |edge| {
                 for other in edges.iter().filter(|_| may_meet(edge)) {
-                    path.meet([edge, other], |meeting| {
+                    path.meet([edge, other], |encounter| {
                         let (own, keys) = (
-                            sign * meeting.distance + lag(&meeting),
+                            sign * encounter.distance + lag(&encounter),
                             (edge.key(), other.key()),
                         );
                         let wins =
                             own < rank || (own == rank && best.is_none_or(|best| keys < best.2));
-                        let is_ahead = sign * meeting.distance > 0.0
-                            || (sign * meeting.distance == 0.0 && meeting.manner != Manner::Graze);
-                        if wins && is_ahead && counts(&meeting) {
-                            (best, rank) = (Some((meeting, *edge, keys)), own);
+                        let is_ahead = sign * encounter.distance > 0.0
+                            || (sign * encounter.distance == 0.0
+                                && encounter.manner != Manner::Graze);
+                        if wins && is_ahead && counts(&encounter) {
+                            (best, rank) = (Some((encounter, *edge, keys)), own);
                         }
                     });
                 }
@@ -211,7 +218,7 @@ fn first(
             |edge| sweep(&[outlines.framed(1, edge)]),
         );
     }
-    best.map(|(meeting, edge, _)| (meeting, edge))
+    best.map(|(encounter, edge, _)| (encounter, edge))
 }
 
 impl Outlines<'_> {
@@ -229,21 +236,22 @@ impl Outlines<'_> {
     /// The normal for a point. If it goes right into an inside corner, a ray reflected by one wall could
     /// start on the other and leave the room, so it is then midway between the two walls'. One that
     /// came along a bare line is on neither side of it, and is sent straight back.
-    fn rebound(&self, meeting: &Meeting, edge: &Edge, course: &Course) -> Vec2 {
+    fn rebound(&self, encounter: &Encounter, edge: &Edge, course: &Course) -> Vec2 {
         /// In slacks. It takes in a start on the other wall, with the rounding of the hit's point.
         const AT_CORNER: f64 = 4.0;
         let reflected = Course {
-            heading: course.heading - meeting.normal * (2.0 * meeting.normal.dot(course.heading)),
+            heading: course.heading
+                - encounter.normal * (2.0 * encounter.normal.dot(course.heading)),
             ..*course
         };
         let other_wall = |way: Way| {
             // A wall that is within a slack of the point, and not along the edge, meets it this near.
-            (way.end(edge) - meeting.point)
+            (way.end(edge) - encounter.point)
                 .magnitude()
                 .le(&(self.slack / tolerance::ALONG))
                 .then_some(())?;
             let (wall, wedge) = self.along_outside(0, edge, way);
-            let is_there = closest_on(wall.ends(), meeting.point).distance(meeting.point)
+            let is_there = closest_on(wall.ends(), encounter.point).distance(encounter.point)
                 <= AT_CORNER * self.slack;
             let normal = wall
                 .normal()
@@ -258,6 +266,6 @@ impl Outlines<'_> {
         Way::BOTH
             .into_iter()
             .find_map(other_wall)
-            .unwrap_or(meeting.normal)
+            .unwrap_or(encounter.normal)
     }
 }

@@ -6,14 +6,14 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use smallvec::SmallVec;
 
-use super::crossing::Search;
+use super::crossing::CrossingSearch;
 use super::element::Element;
 use super::near::EdgePair;
 use super::outlines::{Outlines, SIDES};
 use super::patch::{MOST_CONTACTS, Patch, Spot, sector};
-use super::support::Support;
+use super::support::SupportPoint;
 use super::wedge::{Way, taxicab};
-use crate::math::{Vec2, max, min};
+use crate::math::{Vec2, max, min, tolerance};
 use crate::narrow::manifold::{Manifolds, Nearest};
 use crate::narrow::verdict::ConcaveTest;
 use crate::shape::{Part, Posed};
@@ -21,6 +21,9 @@ use crate::shape::{Part, Posed};
 /// The most pairs of near edges that are looked at, and the most steps along the outlines from them.
 const MOST_PAIRS: usize = 1 << 16;
 const MOST_STEPS: usize = 1 << 20;
+
+/// A vertex that is this many times as far from its face as it is deep lies plainly beside it.
+const OVERHANG: f64 = 1.25;
 
 /// Those of shapes with a few dozen edges fit on the stack.
 pub(super) type EdgePairs = SmallVec<[EdgePair; 16]>;
@@ -152,7 +155,7 @@ fn collide(outlines: &Outlines<'_>, margin: f64, found: &mut Manifolds) {
         return;
     }
 
-    let mut contacts = Contacts::new(outlines, margin);
+    let mut contacts = PatchFinder::new(outlines, margin);
     contacts.find(&pairs);
     if contacts.patches.is_empty() {
         // The shapes touch by no more than rounding, or only where a one-sided edge cannot push.
@@ -180,6 +183,7 @@ fn collide(outlines: &Outlines<'_>, margin: f64, found: &mut Manifolds) {
         }
     }
     let patches = &mut contacts.patches;
+    debug_assert!(!patches.is_empty(), "shapes that touch have a contact");
     if patches.len() > MOST_CONTACTS {
         patches.sort_by(|a, b| {
             (sector(a.normal).cmp(&sector(b.normal)))
@@ -196,6 +200,7 @@ fn collide(outlines: &Outlines<'_>, margin: f64, found: &mut Manifolds) {
     for (index, patch) in patches.iter().enumerate() {
         let most = MOST_CONTACTS - (patches.len() - 1 - index);
         patch.manifolds(outlines.frame(), outlines.slack, |manifold| {
+            debug_assert!((manifold.normal().length() - 1.0).abs() < tolerance::ALONG);
             if found.len() < most {
                 found.push(manifold.clamped_to(margin).apart_from(found));
             }
@@ -219,7 +224,7 @@ impl Outlines<'_> {
     }
 }
 
-pub(super) struct Contacts<'a> {
+pub(super) struct PatchFinder<'a> {
     outlines: &'a Outlines<'a>,
     margin: f64,
     budget: usize,
@@ -228,7 +233,7 @@ pub(super) struct Contacts<'a> {
     followed: SmallVec<[[f64; 2]; 4]>,
 }
 
-impl<'a> Contacts<'a> {
+impl<'a> PatchFinder<'a> {
     pub(super) fn new(outlines: &'a Outlines<'a>, margin: f64) -> Self {
         Self {
             outlines,
@@ -247,7 +252,7 @@ impl<'a> Contacts<'a> {
             SmallVec::<[&EdgePair; 16]>::new(),
             SmallVec::<[&EdgePair; 16]>::new(),
         );
-        let mut search = Search::default();
+        let mut search = CrossingSearch::default();
         for pair in pairs {
             let before = elements.len();
             if pair.closest.distance > slack {
@@ -384,7 +389,7 @@ impl<'a> Contacts<'a> {
         let mut spot = Spot::of(element);
         // A vertex that overhangs its face may be far from the other shape.
         if element.corner.is_none()
-            && element.distance() > 1.25 * element.height.abs() + 2.0 * slack
+            && element.distance() > OVERHANG * element.height.abs() + 2.0 * slack
             && !outlines.holds(element.side, element.vertex(), 0.0)
         {
             spot.position = inside + element.outward * (spot.separation / 2.0);
@@ -397,6 +402,7 @@ impl<'a> Contacts<'a> {
         });
         let (patch, followed) = (&mut self.patches[index], &mut self.followed[index]);
         patch.add(spot, surfaces, true, slack);
+        debug_assert!(patch.deepest.separation <= spot.separation);
         let place = normal.cross(element.vertex());
         if element.corner.is_none() && !(followed[0]..=followed[1]).contains(&place) {
             let passed = outlines.follow(
@@ -404,7 +410,7 @@ impl<'a> Contacts<'a> {
                 &Way::BOTH,
                 self.margin,
                 &mut self.budget,
-                |Support { element, is_foot }| {
+                |SupportPoint { element, is_foot }| {
                     patch.add(Spot::of(&element), element.surfaces(), is_foot, slack);
                 },
             );

@@ -26,29 +26,29 @@ use crate::math::{Vec2, max, min};
 use crate::shape::Edge;
 
 /// The most parallelograms in one search. Past that, trying every element is quicker.
-const MOST_CELLS: usize = 256;
+const MOST_PARALLELOGRAMS: usize = 256;
 
 /// The most sides that are tried once the nearest is known. Where two vertices meet, eight tie.
 const MOST_TIES: usize = 12;
 
 /// A parallelogram.
 #[derive(Clone, Copy)]
-struct Cell {
+struct Parallelogram {
     /// The squared distance to each side, or infinity once that is passed. Side `2 * shape + end` is
     /// the edge of that shape, against that end of the other edge.
     sides: [f64; 4],
-    /// Their positions in [`Search::edges`].
+    /// Their positions in [`CrossingSearch::edges`].
     edges: [usize; 2],
 }
 
 /// Its lists are kept from one search to the next.
 #[derive(Default)]
-pub(super) struct Search {
-    cells: SmallVec<[Cell; 16]>,
+pub(super) struct CrossingSearch {
+    cells: SmallVec<[Parallelogram; 16]>,
     edges: SmallVec<[Edge; 16]>,
 }
 
-impl Search {
+impl CrossingSearch {
     /// Visits the nearest element within a margin, and any that tie with it. It finds none if a fold
     /// is nearer. Each parallelogram after the first is taken from `budget`.
     pub(super) fn run(
@@ -72,7 +72,7 @@ impl Search {
         self.cells.clear();
         self.edges.clear();
         pair.edges.iter().for_each(|&edge| self.edges.push(edge));
-        self.cells.push(Cell {
+        self.cells.push(Parallelogram {
             sides: distances(pair.edges.each_ref()),
             edges: [0, 1],
         });
@@ -84,6 +84,11 @@ impl Search {
             if distance_squared > limit || (limit < f64::MAX && ties.next().is_none()) {
                 return;
             }
+            debug_assert_eq!(
+                self.edges.len(),
+                self.cells.len() + 1,
+                "each seam brings one edge"
+            );
             reached = max(reached, distance_squared);
             let (mut own, side, way) = (
                 self.cells[index / 4].edges,
@@ -103,7 +108,7 @@ impl Search {
             {
                 visit(element);
             } else if orientation.is_ne() && turn(next) != orientation.reverse() {
-                let is_same = |it: &Cell| {
+                let is_same = |it: &Parallelogram| {
                     SIDES
                         .iter()
                         .all(|&side| self.edges[it.edges[side]].is(next[side]))
@@ -111,13 +116,13 @@ impl Search {
                 if self.cells.iter().any(is_same) {
                     continue;
                 }
-                if *budget == 0 || self.cells.len() == MOST_CELLS {
+                if *budget == 0 || self.cells.len() == MOST_PARALLELOGRAMS {
                     return;
                 }
                 let mut sides = distances(next);
                 (sides[(index % 4) ^ 1], own[1 - side]) = (f64::INFINITY, self.edges.len());
                 self.edges.push(neighbor);
-                self.cells.push(Cell { sides, edges: own });
+                self.cells.push(Parallelogram { sides, edges: own });
                 *budget -= 1;
                 continue;
             }
@@ -141,7 +146,7 @@ impl Search {
     }
 }
 
-/// The [`Cell::sides`] of two edges.
+/// The [`Parallelogram::sides`] of two edges.
 #[inline(always)]
 fn distances([one, other]: [&Edge; 2]) -> [f64; 4] {
     let to = |face: &Edge, vertex: Vec2| {

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use smallvec::SmallVec;
 
-use super::outlines::{Outlines, SIDES};
+use super::outlines::{DOUBT, Outlines, SIDES};
 use super::prefilter::IdPairs;
 use super::segments::{Closest, box_distance};
 use crate::geometry::exact;
@@ -13,9 +13,6 @@ use crate::shape::{Backing, Edge, sifted};
 
 /// How many of the second shape's edges share one search of the first.
 const BATCH: usize = 16;
-
-/// In bands. A crossing too slight to be plain leaves an end up to a band and a half from the other edge.
-pub(super) const DOUBT: f64 = 2.0;
 
 /// An edge of each shape, in the frame.
 #[derive(Clone, Copy)]

@@ -10,6 +10,9 @@ use crate::shape::{Backing, Edge, Outline, Posed, Shape};
 /// The two shapes, as indices. Where something belongs to `side`, the other is `1 - side`.
 pub(super) const SIDES: [usize; 2] = [0, 1];
 
+/// In bands. A crossing too slight to be plain leaves an end up to a band and a half from the other edge.
+pub(super) const DOUBT: f64 = 2.0;
+
 pub(super) struct Outlines<'a> {
     pub posed: [Posed<'a>; 2],
     pub each: [Outline<'a>; 2],

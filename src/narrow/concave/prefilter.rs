@@ -4,11 +4,10 @@
 use fearless_simd::{Level, Select, Simd, SimdBase, SimdMask, f32x16};
 use smallvec::SmallVec;
 
-use super::near::DOUBT;
-use super::outlines::Outlines;
+use super::outlines::{DOUBT, Outlines};
 use super::sixteen::{Edges, Points};
 use crate::math::{Pose, with_simd};
-use crate::shape::{Outline, PACKET, Packet, Packets, Row};
+use crate::shape::{Outline, PACKET, Packet, PacketRow, Packets};
 
 /// The most that rounding changes a height, as a share of the coordinates: 32 units in the last place.
 const ROUNDING: f32 = 1.0 / (1 << 19) as f32;
@@ -59,13 +58,13 @@ impl<'a> Prefilter<'a> {
     }
 
     #[inline(always)]
-    fn turned<S: Simd>(&self, simd: S, [x, y]: &[Row; 2]) -> Points<S> {
+    fn turned<S: Simd>(&self, simd: S, [x, y]: &[PacketRow; 2]) -> Points<S> {
         let (Points([x, y]), [cos, sin]) = (Points::load(simd, x, y), self.rot);
         Points([x * cos - y * sin, x * sin + y * cos])
     }
 
     #[inline(always)]
-    fn posed<S: Simd>(&self, simd: S, rows: &[Row; 2]) -> Points<S> {
+    fn posed<S: Simd>(&self, simd: S, rows: &[PacketRow; 2]) -> Points<S> {
         self.turned(simd, rows) * self.stretch + Points::splat(simd, self.shift)
     }
 

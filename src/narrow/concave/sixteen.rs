@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use fearless_simd::{Simd, SimdBase, f32x16};
 
-use crate::shape::{Packet, Row};
+use crate::shape::{Packet, PacketRow};
 
 #[derive(Clone, Copy)]
 pub(super) struct Edges<S: Simd> {
@@ -61,7 +61,7 @@ pub(super) struct Points<S: Simd>(pub [f32x16<S>; 2]);
 
 impl<S: Simd> Points<S> {
     #[inline(always)]
-    pub(super) fn load(simd: S, x: &Row, y: &Row) -> Self {
+    pub(super) fn load(simd: S, x: &PacketRow, y: &PacketRow) -> Self {
         Self([f32x16::from_slice(simd, x), f32x16::from_slice(simd, y)])
     }
 

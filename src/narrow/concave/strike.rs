@@ -13,7 +13,7 @@ use crate::math::{Bounds, Vec2, tolerance};
 use crate::narrow::course::Course;
 use crate::shape::{Corner, Edge};
 
-/// Of meetings that only rounding parts, the one that comes first here says the most.
+/// Of encounters that only rounding parts, the one that comes first here says the most.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Manner {
     OnFace,
@@ -23,7 +23,7 @@ pub(super) enum Manner {
 
 /// In the frame.
 #[derive(Clone, Copy)]
-pub(super) struct Meeting {
+pub(super) struct Encounter {
     pub manner: Manner,
     /// Negative if it is behind the start.
     pub distance: f64,
@@ -45,7 +45,7 @@ pub(super) struct Path<'a> {
 
 impl Path<'_> {
     #[inline]
-    pub(super) fn meet(&self, edges: [&Edge; 2], mut visit: impl FnMut(Meeting)) {
+    pub(super) fn meet(&self, edges: [&Edge; 2], mut visit: impl FnMut(Encounter)) {
         if self.stay_parted(edges) {
             return;
         }
@@ -89,7 +89,7 @@ impl Path<'_> {
 
     /// A face of shape `side` against one end of the other's edge.
     #[inline(always)]
-    fn on_face(&self, side: usize, [face, incident]: [&Edge; 2], way: Way) -> Option<Meeting> {
+    fn on_face(&self, side: usize, [face, incident]: [&Edge; 2], way: Way) -> Option<Encounter> {
         let (course, radius) = (
             self.course_past(side, way.end(incident)),
             face.radius + incident.radius,
@@ -109,7 +109,7 @@ impl Path<'_> {
         [face, incident]: [&Edge; 2],
         way: Way,
         across: [f64; 2],
-    ) -> Option<Meeting> {
+    ) -> Option<Encounter> {
         let (outlines, slack, vertex) = (self.outlines, self.outlines.slack, way.end(incident));
         let (course, radius, normal) = (
             self.course_past(side, vertex),
@@ -187,7 +187,7 @@ impl Path<'_> {
         } else {
             Manner::Graze
         };
-        Some(Meeting {
+        Some(Encounter {
             manner,
             distance: entry.distance,
             normal,
@@ -261,7 +261,7 @@ impl Path<'_> {
     }
 
     /// Two vertices, with an arc between them if there is a radius.
-    fn on_corner(&self, edges: [&Edge; 2], ways: [Way; 2], across: f64) -> Option<Meeting> {
+    fn on_corner(&self, edges: [&Edge; 2], ways: [Way; 2], across: f64) -> Option<Encounter> {
         let (outlines, slack, radius) = (
             self.outlines,
             self.outlines.slack,
@@ -315,7 +315,7 @@ impl Path<'_> {
                 edges[side].radius,
             )
         };
-        (stops(0) && stops(1)).then_some(Meeting {
+        (stops(0) && stops(1)).then_some(Encounter {
             manner,
             distance,
             normal,

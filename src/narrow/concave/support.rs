@@ -19,7 +19,7 @@ use crate::shape::Edge;
 const MARK_AFTER: usize = 64;
 
 /// A point at which the shapes press on each other along one face.
-pub(super) struct Support {
+pub(super) struct SupportPoint {
     pub element: Element,
     /// Whether the outline is lowest here, and does not merely pass by.
     pub is_foot: bool,
@@ -27,14 +27,14 @@ pub(super) struct Support {
 
 /// A face and the edges that go straight on from it.
 #[derive(Clone, Copy)]
-struct Run<'a> {
+struct FlatFace<'a> {
     outlines: &'a Outlines<'a>,
     side: usize,
     edge: Edge,
     outward: Vec2,
 }
 
-impl Run<'_> {
+impl FlatFace<'_> {
     /// Where a point is, along the face.
     #[inline(always)]
     fn place(&self, point: Vec2) -> f64 {
@@ -81,7 +81,7 @@ impl Outlines<'_> {
         ways: &[Way],
         margin: f64,
         budget: &mut usize,
-        mut visit: impl FnMut(Support),
+        mut visit: impl FnMut(SupportPoint),
     ) -> [f64; 2] {
         let Element {
             side,
@@ -97,7 +97,7 @@ impl Outlines<'_> {
         let (mut lowest, highest) = (min(start.height, 0.0), radii + margin + self.slack);
         let mut passed = [outward.cross(start.vertex()); 2];
         for &way in ways {
-            let mut run = Run {
+            let mut run = FlatFace {
                 outlines: self,
                 side,
                 edge: reference,
@@ -137,7 +137,7 @@ impl Outlines<'_> {
                             height: height(cut),
                             ..*start
                         };
-                        visit(Support {
+                        visit(SupportPoint {
                             element,
                             is_foot: false,
                         });
@@ -168,7 +168,7 @@ impl Outlines<'_> {
                         height: -depth,
                         ..*start
                     };
-                    visit(Support { element, is_foot });
+                    visit(SupportPoint { element, is_foot });
                 }
                 (edge, *budget) = (next, budget.saturating_sub(1));
                 if edge.key() == mark {

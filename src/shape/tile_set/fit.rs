@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::math::{Bounds, Pose, Vec2};
-use crate::shape::{Backing, Edge, Shape, ShapeView};
+use crate::shape::{Backing, Edge, Shape};
 
 /// A piece that is thinner than the weld distance would collapse, so it tries these shares of it.
 const WELD_SHARES: [f64; 5] = [1.0, 0.5, 0.25, 0.125, 0.0];
@@ -42,8 +42,13 @@ pub(super) fn edges(shape: &Shape, size: Vec2, weld: f64) -> Result<Vec<Edge>> {
 /// Lists a shape's pieces, each with its pose applied to its vertices.
 fn gather(shape: &Shape, pose: Pose, pieces: &mut Vec<Shape>) -> Result<()> {
     let is_sharp = shape.radius() == 0.0;
-    if let (ShapeView::Compound { children, .. }, true) = (shape.view(), is_sharp) {
-        return (children.iter()).try_for_each(|(own, child)| gather(child, pose * *own, pieces));
+    if let Some(compound) = shape
+        .as_concave()
+        .and_then(|it| it.as_compound())
+        .filter(|_| is_sharp)
+    {
+        return (compound.children.iter())
+            .try_for_each(|(own, child)| gather(child, pose * *own, pieces));
     }
     let needed =
         "made of rectangles, polygons, segments and polylines with no radius, to be a tile";

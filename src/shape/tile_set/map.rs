@@ -22,7 +22,10 @@ pub(in crate::shape) struct ShapedMap {
 }
 
 impl ShapedMap {
-    pub(super) fn new(set: TileSet, cells: impl IntoIterator<Item = (Cell, Tile)>) -> Result<Self> {
+    pub(in crate::shape) fn new(
+        set: TileSet,
+        cells: impl IntoIterator<Item = (Cell, Tile)>,
+    ) -> Result<Self> {
         let checked = |(cell, tile)| Ok((cell, set.check(tile)?));
         let cells = cells.into_iter().map(checked).collect::<Result<_>>()?;
         let (tiles, outline) = (CellMap::new(cells), CellMap::new(Vec::new()));
@@ -37,7 +40,7 @@ impl ShapedMap {
         Ok(map)
     }
 
-    pub(super) fn with(&self, cell: Cell, tile: Option<Tile>) -> Result<Self> {
+    pub(in crate::shape) fn with(&self, cell: Cell, tile: Option<Tile>) -> Result<Self> {
         let tile = tile.map(|tile| self.set.check(tile)).transpose()?;
         let tiles = self.tiles.with(cell, tile);
         let mut map = Self {
@@ -72,7 +75,7 @@ impl ShapedMap {
         around.edges().map(Arc::new)
     }
 
-    pub(super) fn span(&self, min: Cell, max: Cell) -> Bounds {
+    pub(in crate::shape) fn span(&self, min: Cell, max: Cell) -> Bounds {
         span(self.set.size, min, max)
     }
 

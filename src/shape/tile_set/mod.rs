@@ -17,10 +17,9 @@ pub use map::PlacedTiles;
 pub(super) use map::ShapedMap;
 pub use tile::Tile;
 
-use super::concave::Recipe;
-use super::{Shape, ShapeView};
+use super::Shape;
 use crate::error::{Error, Result};
-use crate::math::{Bounds, Vec2, check, max, min, tolerance};
+use crate::math::{Vec2, check, max, min, tolerance};
 use pattern::Pattern;
 
 /// The shapes that the cells of a [tile map](Shape::tile_map) can have. It is cheap to clone.
@@ -164,38 +163,6 @@ impl fmt::Debug for TileSet {
 impl PartialEq for TileSet {
     fn eq(&self, other: &Self) -> bool {
         (self.size, self.weld) == (other.size, other.weld) && self.shapes().eq(other.shapes())
-    }
-}
-
-impl Shape {
-    /// A tile map with no seams, whose cells hold the shapes of a set. The cells lie as in
-    /// [`Shape::tiles`]. Of a cell that repeats, the last tile counts.
-    ///
-    /// # Errors
-    /// If a tile is not in the set, or reaches past the limit.
-    pub fn tile_map(
-        set: &TileSet,
-        cells: impl IntoIterator<Item = ([i32; 2], Tile)>,
-    ) -> Result<Self> {
-        Ok(Recipe::Shaped(ShapedMap::new(set.clone(), cells)?).into_shape())
-    }
-
-    /// Returns the cell's bounds, if it changed. Clones of the shape keep the old map.
-    pub(crate) fn place_tile(
-        &mut self,
-        cell: [i32; 2],
-        tile: Option<Tile>,
-    ) -> Result<Option<Bounds>> {
-        let ShapeView::TileMap { cells, radius, .. } = self.view() else {
-            let needed = "a tile map made from a tile set";
-            return Err(Error::WrongShape { needed });
-        };
-        if cells.get(cell) == tile {
-            return Ok(None);
-        }
-        let (bounds, edited) = (cells.0.span(cell, cell), cells.0.with(cell, tile)?);
-        *self = Recipe::Shaped(edited).into_shape().rounded(radius)?;
-        Ok(Some(bounds))
     }
 }
 

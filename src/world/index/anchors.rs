@@ -17,7 +17,7 @@ const STEPS_PER_ANCHORING: u16 = 8;
 pub(crate) struct Anchors {
     pub positions: Vec<Vec2>,
     /// Empty for as long as the world has had only discs, which look the same at any angle.
-    pub turns: Vec<Turn>,
+    pub turns: Vec<EntryRot>,
     pub skins: Vec<f32>,
     /// The value of `clock` when each was set.
     times: Vec<u16>,
@@ -27,13 +27,13 @@ pub(crate) struct Anchors {
 
 /// The rotation that a body was entered with.
 #[derive(Clone, Copy)]
-pub(crate) struct Turn {
+pub(crate) struct EntryRot {
     pub rot: Rot,
     /// The body's core is within this of its origin along both axes.
     lever: f64,
 }
 
-impl Turn {
+impl EntryRot {
     const OF_DISC: Self = Self {
         rot: Rot::IDENTITY,
         lever: 0.0,
@@ -52,7 +52,7 @@ impl Anchors {
         refit(&mut self.skins, slots, EXPIRED);
         refit(&mut self.times, slots, 0);
         if !self.turns.is_empty() {
-            refit(&mut self.turns, slots, Turn::OF_DISC);
+            refit(&mut self.turns, slots, EntryRot::OF_DISC);
         }
     }
 
@@ -98,7 +98,7 @@ impl Anchors {
         let (index, kind) = (slot as usize, storage.tag(slot).kind());
         self.positions[index].x = f64::INFINITY;
         if kind != Kind::Disc && self.turns.is_empty() {
-            refit(&mut self.turns, self.positions.len(), Turn::OF_DISC);
+            refit(&mut self.turns, self.positions.len(), EntryRot::OF_DISC);
         }
         if let Some(turn) = self.turns.get_mut(index) {
             turn.lever = storage.colliders[index].lever(kind);
@@ -118,8 +118,8 @@ impl Anchors {
     }
 
     #[inline]
-    fn turn(&self, slot: u32) -> &Turn {
-        self.turns.get(slot as usize).unwrap_or(&Turn::OF_DISC)
+    fn turn(&self, slot: u32) -> &EntryRot {
+        self.turns.get(slot as usize).unwrap_or(&EntryRot::OF_DISC)
     }
 
     /// How far a point of the body has gone along an axis in each step since it was anchored.

@@ -8,7 +8,7 @@ mod source;
 
 use smallvec::SmallVec;
 
-pub(super) use anchors::{Anchors, Turn};
+pub(super) use anchors::{Anchors, EntryRot};
 
 use super::changes::Changes;
 use super::storage::{Storage, Tag};

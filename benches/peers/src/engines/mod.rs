@@ -8,6 +8,7 @@ mod rapier;
 mod verlet;
 
 pub use box2d::{Box2d, Recycling};
+pub use parry::vector;
 pub use rapier::Rapier;
 use verlet::Verlet;
 

@@ -33,6 +33,27 @@ impl Rapier {
         }
         rapier
     }
+
+    /// Fixed colliders, ready for queries.
+    pub fn of_colliders(colliders: Vec<ColliderBuilder>) -> Self {
+        let mut rapier = Self::default();
+        rapier.ids = colliders
+            .into_iter()
+            .map(|it| rapier.colliders.insert(it))
+            .collect();
+        rapier.step(&Frame::default());
+        rapier
+    }
+
+    pub fn queries(&self) -> QueryPipeline<'_> {
+        let dispatcher = self.narrow.query_dispatcher();
+        self.broad.as_query_pipeline(
+            dispatcher,
+            &self.bodies,
+            &self.colliders,
+            QueryFilter::default(),
+        )
+    }
 }
 
 /// To rapier a collider with no body is fixed, so it must ask to meet others of its type.
@@ -93,12 +114,7 @@ impl Engine for Rapier {
 
 impl Answers for Rapier {
     fn answer(&self, question: Question, probe: &Probe) -> f64 {
-        let queries = self.broad.as_query_pipeline(
-            self.narrow.query_dispatcher(),
-            &self.bodies,
-            &self.colliders,
-            QueryFilter::default(),
-        );
+        let queries = self.queries();
         let origin = vector(probe.origin);
         match question {
             Question::Ray { length } => {

@@ -1,5 +1,6 @@
 //! The suites. Each prints its table and returns the disputes that it met.
 
+pub mod characters;
 pub mod queries;
 pub mod scale;
 pub mod steps;

@@ -10,7 +10,7 @@ const DIGIT_BITS: i32 = 32;
 
 /// A binary fraction. Sums and products are exact, and never overflow or underflow.
 #[derive(Clone, Default)]
-pub(super) struct Wide {
+pub(super) struct Dyadic {
     /// Least first, with no zero at either end. Each has its own sign, so a subtraction needs no
     /// special case, and the last has the sign of the whole.
     digits: SmallVec<[i32; 12]>,
@@ -21,7 +21,7 @@ pub(super) struct Wide {
 /// Digits that have yet to be carried.
 type Columns = SmallVec<[i128; 16]>;
 
-impl Wide {
+impl Dyadic {
     /// `value`, moved up by `place` digits.
     fn scaled(value: f64, place: i32) -> Self {
         let (fraction, exponent) = libm::frexp(value);
@@ -91,7 +91,7 @@ impl Wide {
     }
 }
 
-impl Number for Wide {
+impl Number for Dyadic {
     fn new(value: f64) -> Self {
         Self::scaled(value, 0)
     }
@@ -147,7 +147,7 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
-    use super::{Number, Wide};
+    use super::{Dyadic, Number};
 
     proptest! {
         #![proptest_config(ProptestConfig {
@@ -160,7 +160,7 @@ mod tests {
         #[test]
         fn one_operation_rounds_as_the_hardware_does(a in -1e9..1e9, b in 1e-3..1e3, up in -70..70) {
             let b = libm::scalbn(b, up);
-            let (x, y) = (Wide::new(a), Wide::new(b));
+            let (x, y) = (Dyadic::new(a), Dyadic::new(b));
             prop_assert_eq!(x.plus(&y).rounded(), Some(a + b));
             prop_assert_eq!(x.minus(&y).rounded(), Some(a - b));
             prop_assert_eq!(x.times(&y).rounded(), Some(a * b));
@@ -171,7 +171,7 @@ mod tests {
 
     #[test]
     fn nothing_is_lost_at_the_ends_of_the_range() {
-        let (tiny, huge) = (Wide::new(5e-324), Wide::new(f64::MAX));
+        let (tiny, huge) = (Dyadic::new(5e-324), Dyadic::new(f64::MAX));
         let rest = huge.squared().plus(&tiny.squared()).minus(&huge.squared());
         assert_eq!(rest.sqrt().rounded(), Some(5e-324));
         assert_eq!(huge.squared().rounded(), Some(f64::MAX));

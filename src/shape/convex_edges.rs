@@ -5,13 +5,13 @@ use crate::math::Vec2;
 
 /// Counter-clockwise, with no vertex twice.
 #[derive(Clone, Copy)]
-pub(super) enum Ring<'a> {
+pub(super) enum ConvexEdges<'a> {
     /// The first so many of four vertices about the origin: a point, a segment or a rectangle.
     Centered(Vec2, u32),
     Listed(&'a [Corner]),
 }
 
-impl<'a> Ring<'a> {
+impl<'a> ConvexEdges<'a> {
     #[inline]
     pub(super) fn of(form: &'a Form) -> Self {
         match form {
