@@ -85,14 +85,19 @@ fn main() -> Result<(), Error> {
         }
     }
 
-    let Gas { world, ids, .. } = Gas::new(10_000, &circles, false)?;
-    criterion.bench_function("snapshot/clone", |it| it.iter(|| world.clone()));
-    criterion.bench_function("snapshot/round trip", |it| {
-        it.iter(|| World::from_bytes(&world.to_bytes()))
-    });
+    for count in [10_000, 100_000] {
+        let world = Gas::new(count, &circles, false)?.world;
+        let mut group = criterion.benchmark_group(format!("snapshot/{count}"));
+        group.bench_function("clone", |it| it.iter(|| world.clone()));
+        group.bench_function("round trip", |it| {
+            it.iter(|| World::from_bytes(&world.to_bytes()))
+        });
+    }
 
+    let Gas {
+        world: crowd, ids, ..
+    } = Gas::new(10_000, &mixed, false)?;
     let (mover, mut ids) = (Mover::new(0.01)?, ids.iter().cycle());
-    let crowd = Gas::new(10_000, &mixed, false)?.world;
     criterion.bench_function("move and slide in a crowd", |it| {
         it.iter(|| {
             ids.next()

@@ -1,6 +1,8 @@
 //! What a character keeps from one move to the next. A world has no velocities, so it learns how
 //! the bodies about it move by comparing their poses.
 
+use smallvec::SmallVec;
+
 use super::walker::Walker;
 use crate::math::{Pose, Vec2};
 use crate::{BodyId, BodyRef};
@@ -12,7 +14,7 @@ pub(super) struct Memory {
     position: Vec2,
     pub foothold: Option<Foothold>,
     /// In order of id.
-    neighbors: Vec<(BodyId, Pose)>,
+    neighbors: SmallVec<[(BodyId, Pose); 2]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,9 +51,10 @@ impl Memory {
             true => Some((body.id(), earlier?.pose_of(body.id())?)),
             false => Some((body.id(), body.pose())),
         };
-        let mut neighbors = Vec::from_iter(walker.obstacles.bodies.iter().filter_map(neighbor));
+        let mut neighbors =
+            SmallVec::from_iter(walker.obstacles.bodies.iter().filter_map(neighbor));
         // A periodic world may show several images of one.
-        neighbors.dedup_by_key(|it| it.0);
+        neighbors.dedup_by_key(|it: &mut (BodyId, Pose)| it.0);
         Self {
             body,
             position,

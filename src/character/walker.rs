@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Movement;
 use super::gait::Gait;
 use crate::error::Result;
-use crate::math::{Bounds, Vec2, max, min, tolerance};
+use crate::math::{Bounds, Vec2, min, tolerance};
 use crate::mover::{self, MOST_PLANES, Obstacles, Outlook, Plane, Skin, Touch, Touches};
 use crate::shape::Posed;
 use crate::{BodyId, BodyRef, QueryFilter, Surface, World};
@@ -47,12 +47,20 @@ impl<'a> Walker<'a> {
         let outlook = Outlook {
             up: gait.up,
             least_rise: gait.least_rise,
-            margin: max(gait.step_height, gait.snap_distance) + size / 8.0,
+            margin: size / 16.0,
             watch: WATCH * size,
         };
         let mut obstacles =
             Obstacles::new(world, filter, Posed { shape, pose }, bounds, skin, outlook);
-        obstacles.cover(Bounds::new(Vec2::ZERO, wanted));
+        // A walk looks down for the ground. Steps are rare, and gather what they need.
+        let [run, rise] = gait.split(wanted);
+        let snap = if rise > 0.0 || run == 0.0 {
+            0.0
+        } else {
+            gait.snap_distance + run.abs() * gait.gradient() + skin.width
+        };
+        let below = gait.right() * run - gait.up * min(snap, size);
+        obstacles.cover(Bounds::of_points([Vec2::ZERO, wanted, below]));
         Ok(Self {
             obstacles,
             gait,

@@ -12,6 +12,7 @@ use super::linked_cells::LinkedCells;
 use super::search::{Entries, GenerationId};
 use super::subgrid::{Builder, LevelRef};
 use super::{QueryVolume, Search, Source};
+use crate::body::Filter;
 use crate::math::tree::STOP;
 use crate::work::{compact, refit};
 
@@ -40,6 +41,8 @@ pub(crate) struct Grid {
     /// The slots that wait for the next generation. Their home is already `next`.
     waiting: Vec<u32>,
     next: GenerationId,
+    /// The union of their filters, once a filtered query has asked for it.
+    waiting_groups: OnceLock<Filter>,
     /// The waiting bodies, while small queries come between their changes.
     linked: LinkedCells,
     /// How many may wait before `linked` is filled anew or given up.
@@ -72,6 +75,7 @@ impl Default for Grid {
             generations: Vec::new(),
             waiting: Vec::new(),
             next: NO_GENERATION + 1,
+            waiting_groups: OnceLock::new(),
             linked: LinkedCells::default(),
             relink_at: FEW_WAITING,
             queried: Flag::default(),
@@ -103,7 +107,10 @@ impl Grid {
     /// Whether queries come between the changes, and so must see each at once.
     #[inline(always)]
     pub(crate) fn is_among_queries(&mut self) -> bool {
-        *self.queried.0.get_mut() || self.linked.is_in_use() || self.early.get().is_some()
+        *self.queried.0.get_mut()
+            || self.linked.is_in_use()
+            || self.early.get().is_some()
+            || self.waiting_groups.get().is_some()
     }
 
     /// [`Grid::expire`] for each, in a grid that is not among queries.
@@ -143,7 +150,11 @@ impl Grid {
             self.adopt(early, source);
         }
         self.enqueue(slot);
+        if let Some(groups) = self.waiting_groups.get_mut() {
+            *groups = groups.union(source.filter(slot));
+        }
         if self.waiting.len() > self.relink_at {
+            self.waiting_groups.take();
             self.relink_at = 2 * self.waiting.len();
             match std::mem::take(self.queried.0.get_mut()) {
                 true => self.linked.fill(&self.waiting, source),
@@ -162,7 +173,12 @@ impl Grid {
         source: &impl Source,
     ) {
         let mut early = None;
-        if !self.waiting.is_empty() && search.limit != STOP {
+        let groups =
+            || *(self.waiting_groups).get_or_init(|| source.union_of_filters(&self.waiting));
+        if !self.waiting.is_empty()
+            && search.limit != STOP
+            && search.interest.is_none_or(|it| it.accepts(groups()))
+        {
             if !self.queried.0.load(Ordering::Relaxed) {
                 self.queried.0.store(true, Ordering::Relaxed);
             }
@@ -205,6 +221,7 @@ impl Grid {
     }
 
     fn unlink(&mut self) {
+        self.waiting_groups.take();
         self.linked.clear();
         self.relink_at = FEW_WAITING;
     }

@@ -35,6 +35,7 @@ pub(super) struct Separation {
 
 impl Obstacle {
     /// `reflected` is the moving shape's piece, mirrored through its origin.
+    #[inline(always)]
     pub(super) fn new(
         body: BodyId,
         piece: &Piece,

@@ -21,6 +21,8 @@ fn the_limit_is_exact_and_a_refusal_changes_nothing() {
                 world.try_step(),
                 Err(Error::TooManyContacts { .. })
             ));
+            let mut pairs_alone = world.clone().with_contact_limit(0);
+            assert!(pairs_alone.try_step_pairs().is_err());
             assert_eq!(world.events(), events);
             refusals += 1;
         }

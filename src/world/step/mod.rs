@@ -75,6 +75,15 @@ impl World {
         Ok(self.history.contacts())
     }
 
+    /// [`World::step_pairs`], with the limit of [`World::try_step`].
+    ///
+    /// # Errors
+    /// If the pairs, overlaps and impacts together are more than the limit.
+    pub fn try_step_pairs(&mut self) -> Result<Pairs> {
+        self.advance(Detail::Pairs, self.contact_limit)?;
+        Ok(self.history.pairs())
+    }
+
     /// Counts from the last step.
     #[must_use]
     pub fn stats(&self) -> Stats {
