@@ -1,0 +1,105 @@
+//! A world as a scene file, a snapshot, a copy or a picture.
+
+use std::path::PathBuf;
+
+use hitgrid::Scene;
+use hitgrid::draw::{Drawing, Options};
+use pyo3::prelude::*;
+
+use super::World;
+use crate::errors::invalid;
+use crate::input::Arg;
+
+fn of_scene(py: Python<'_>, text: &[u8], source: &str) -> PyResult<World> {
+    py.detach(|| {
+        let scene =
+            Scene::from_json(text).map_err(|error| invalid(format!("{source}: {error}")))?;
+        Ok(World(scene.to_world().map_err(invalid)?.into()))
+    })
+}
+
+/// Python's own file calls raise its usual errors, with the path in them.
+fn path(py: Python<'_>, path: PathBuf) -> PyResult<Bound<'_, PyAny>> {
+    py.import("pathlib")?.call_method1("Path", (path,))
+}
+
+#[pymethods]
+impl World {
+    /// The world in a scene file. Its ids ascend in the order of the file's bodies.
+    #[staticmethod]
+    fn load(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
+        let source = path.display().to_string();
+        of_scene(
+            py,
+            self::path(py, path)?
+                .call_method0("read_bytes")?
+                .extract()?,
+            &source,
+        )
+    }
+
+    /// Writes the bodies, margin and period to a scene file.
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        self::path(py, path)?
+            .call_method1("write_bytes", (self.to_json(py)?.as_bytes(),))
+            .map(drop)
+    }
+
+    /// The world in the text of a scene file.
+    #[staticmethod]
+    fn from_json(py: Python<'_>, text: &str) -> PyResult<Self> {
+        of_scene(py, text.as_bytes(), "text")
+    }
+
+    /// The text of a scene file.
+    fn to_json(&self, py: Python<'_>) -> PyResult<String> {
+        self.run(py, |world| Ok(Scene::from_world(world).to_json()))
+    }
+
+    /// The world that `to_bytes` was called on, with the same ids and events.
+    #[staticmethod]
+    fn from_bytes(py: Python<'_>, data: &[u8]) -> PyResult<Self> {
+        Ok(Self(
+            py.detach(|| hitgrid::World::from_bytes(data))
+                .map_err(invalid)?
+                .into(),
+        ))
+    }
+
+    /// A snapshot, which later releases and the Rust library read too.
+    fn to_bytes(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        self.run(py, |world| Ok(world.to_bytes()))
+    }
+
+    /// A world that behaves as this one would.
+    fn copy(&self, py: Python<'_>) -> PyResult<Self> {
+        self.run(py, |world| Ok(Self(world.clone().into())))
+    }
+
+    /// An SVG image of the bodies, with y up.
+    fn to_svg(&self, py: Python<'_>) -> PyResult<String> {
+        self.run(py, |world| {
+            Ok(Drawing::new(world, &[], Options::new()).to_svg())
+        })
+    }
+
+    fn _repr_svg_(&self, py: Python<'_>) -> PyResult<String> {
+        self.to_svg(py)
+    }
+
+    fn __copy__(&self, py: Python<'_>) -> PyResult<Self> {
+        self.copy(py)
+    }
+
+    #[pyo3(signature = (memo, /))]
+    fn __deepcopy__(&self, memo: Arg<'_, '_>) -> PyResult<Self> {
+        self.copy(memo.py())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Vec<u8>,))> {
+        Ok((
+            py.get_type::<Self>().getattr("from_bytes")?,
+            (self.to_bytes(py)?,),
+        ))
+    }
+}

@@ -1,0 +1,150 @@
+import hitgrid
+import numpy as np
+import pytest
+import shapely
+from hitgrid import QueryFilter, Shape, World
+from scipy.spatial import KDTree
+from shapely import affinity
+
+RING = shapely.box(-1, -1, 1, 1).difference(shapely.box(-0.5, -0.5, 0.5, 0.5))
+PATH = shapely.LineString([(0, 0), (1, 1), (2, 0)])
+ISLANDS = shapely.MultiPolygon([shapely.box(0, 0, 1, 1), shapely.box(2, 0, 3, 1)])
+GEOMETRIES = [
+    RING,
+    PATH,
+    ISLANDS,
+    shapely.Polygon([(0, 0, 5), (2, 0, 5), (2, 2, 5), (1, 0.5, 5)]),
+    shapely.Point(0.5, 0.2),
+    shapely.MultiPoint([(0, 0), (1, 1)]),
+    RING.exterior,
+    shapely.GeometryCollection([PATH, ISLANDS]),
+]
+
+
+@pytest.fixture
+def scene():
+    """A world, and the same bodies as Shapely has them."""
+    rng = np.random.default_rng(3)
+    shapes = GEOMETRIES * 20
+    positions, angles = (
+        rng.uniform(0, 25, (len(shapes), 2)),
+        rng.uniform(-3, 3, len(shapes)),
+    )
+    world = World()
+    world.insert_many(shapes, positions, angles)
+    np.testing.assert_allclose(world.angles(), angles)
+    placed = [
+        affinity.translate(
+            affinity.rotate(shape, angle, (0, 0), use_radians=True), *position
+        )
+        for shape, position, angle in zip(shapes, positions, angles, strict=True)
+    ]
+    return world, np.array(placed), rng.uniform(0, 25, (200, 2))
+
+
+def rows_of(found):
+    return set(zip(found.row.tolist(), found.index.tolist(), strict=True))
+
+
+def where(matrix):
+    assert matrix.any()
+    return set(map(tuple, np.argwhere(matrix).tolist()))
+
+
+def test_contacts_and_distances_are_shapelys(scene):
+    world, placed, _ = scene
+    found, touching = world.step(), shapely.intersects(placed[:, None], placed)
+    assert set(zip(found.index_a, found.index_b, strict=True)) == where(
+        np.triu(touching, 1)
+    )
+    np.testing.assert_array_equal(hitgrid.intersects(placed, placed[0]), touching[0])
+    expected = shapely.distance(placed, affinity.translate(RING, 3, 4))
+    np.testing.assert_allclose(
+        hitgrid.distance(placed, RING, positions_b=[3, 4]), expected
+    )
+
+
+def test_regions_find_what_shapely_does(scene):
+    world, placed, points = scene
+    gaps = shapely.distance(shapely.points(points)[:, None], placed)
+    boxes = np.hstack([points, points + 2])
+    assert rows_of(world.bodies_at(points)) == where(gaps == 0)
+    assert rows_of(world.bodies_within(points, 1.5)) == where(gaps <= 1.5)
+    assert rows_of(world.bodies_touching(Shape.circle(0.7), points)) == where(
+        gaps <= 0.7
+    )
+    assert rows_of(world.contacts_with(0.5, points, margin=0.2)) == where(gaps <= 0.7)
+    in_boxes = shapely.intersects(shapely.box(*boxes.T)[:, None], placed)
+    assert rows_of(world.bodies_in(boxes)) == where(in_boxes)
+    np.testing.assert_array_equal(
+        world.touches_any(0.3, points), (gaps <= 0.3).any(axis=1)
+    )
+    np.testing.assert_allclose(
+        world.nearest(points).distance, gaps.min(axis=1), atol=1e-12
+    )
+
+
+def test_rays_and_casts_stop_where_shapely_says(scene):
+    world, placed, points = scene
+    by, solid = np.array([3.0, 4.0]), shapely.union_all(placed)
+    crossed = shapely.intersection(
+        shapely.linestrings(np.stack([points, points + by], 1)), solid
+    )
+    expected = np.nan_to_num(
+        shapely.distance(shapely.points(points), crossed), nan=np.inf
+    )
+    for hits in (
+        world.cast_rays(points, by, 5),
+        world.cast_shapes(Shape.point(), points, by),
+    ):
+        np.testing.assert_allclose(hits.distance, expected, atol=1e-9)
+        np.testing.assert_array_equal(hits.hit, hits.index >= 0)
+        assert hits.hit.any() and np.isnan(hits.point[~hits.hit]).all()
+
+
+def test_each_bodys_nearest_others_are_scipys():
+    points = np.random.default_rng(4).uniform(0, 30, (1000, 2))
+    world = World(period=30)
+    ids = world.insert_many(Shape.point(), points)
+    found = world.nearest(points, 3, filter=QueryFilter(skip=ids))
+    distances, indices = KDTree(points, boxsize=30).query(points, 4)
+    np.testing.assert_array_equal(found.index.reshape(-1, 3), indices[:, 1:])
+    np.testing.assert_allclose(found.distance.reshape(-1, 3), distances[:, 1:])
+
+
+def test_a_filter_has_a_mask_for_each_row_and_sees_sensors_on_request():
+    world = World()
+    world.insert_many(
+        0.5, [[1, 0], [3, 0], [5, 0]], membership=[1, 1, 2], sensor=[1, 0, 0]
+    )
+    first = [
+        world.cast_rays([[0, 0]] * 2, [1, 0], filter=it).index.tolist()
+        for it in (None, QueryFilter(sensors=True), QueryFilter(mask=[2, 4]))
+    ]
+    assert first == [[1, 1], [0, 0], [2, -1]]
+
+
+@pytest.mark.parametrize("geometry", [RING, ISLANDS, GEOMETRIES[3]])
+def test_measures_are_shapelys(geometry):
+    shape = Shape.from_geo({"type": "Feature", "geometry": geometry.__geo_interface__})
+    assert shape.area == pytest.approx(geometry.area)
+    assert shape.centroid == pytest.approx((geometry.centroid.x, geometry.centroid.y))
+    assert shape.bounds() == pytest.approx(geometry.bounds)
+
+
+def test_built_shapes_have_their_textbook_areas():
+    square = Shape.rectangle(1, 1)
+    areas = [
+        (Shape.capsule([0, 0], [2, 0], 1), 4 + np.pi),
+        (Shape.regular_polygon(1, 4), 2),
+        (Shape.ellipse(2, 1, 4), 4),
+        (Shape.sector(1, np.pi, 2), 1),
+        (Shape.convex_hull([[0, 0], [2, 0], [0, 2], [0.5, 0.5]]), 2),
+        (Shape.compound(square, [[0, 0], [0.5, 0]]), 1.5),
+        (Shape.polygon(RING.exterior.coords, [RING.interiors[0].coords]), 3),
+        (square.scaled(2, 3), 6),
+        (square.rounded(1), 5 + np.pi),
+    ]
+    assert [shape.area for shape, _ in areas] == pytest.approx(
+        [area for _, area in areas]
+    )
