@@ -49,10 +49,9 @@ def with_scipy(quick_build: bool) -> Frame:
     return frame
 
 
-def with_vesin(start: Floats, threads: int) -> Frame:
-    # A negative skin lets vesin choose how long it keeps its list.
+def with_vesin(start: Floats, skin: float, threads: int) -> Frame:
     pairs = vesin.NeighborList(
-        cutoff=2 * RADIUS, full_list=False, skin=-1.0, n_threads=threads
+        cutoff=2 * RADIUS, full_list=False, skin=skin, n_threads=threads
     )
     points = np.zeros((len(start), 3))
 
@@ -83,7 +82,7 @@ def with_pymunk(start: Floats) -> Frame:
         space.add(body, pymunk.Circle(body, RADIUS))
     fields, sent, received = batch.ArbiterFields, batch.Buffer(), batch.Buffer()
     wanted = fields.BODY_A_ID | fields.BODY_B_ID | fields.NORMAL | fields.DISTANCE_1
-    space.collision_persistence = 0
+    space.collision_persistence = 1
 
     def frame(positions: Floats) -> int:
         sent.set_float_buf(positions.tobytes())
@@ -133,7 +132,9 @@ def main() -> None:
         "hitgrid in Rust": lambda: play_in_rust(frames, threads),
         "SciPy KDTree": lambda: play(with_scipy(quick_build=False), frames),
         "SciPy KDTree, unbalanced": lambda: play(with_scipy(quick_build=True), frames),
-        "vesin": lambda: play(with_vesin(start, threads), frames),
+        "vesin": lambda: play(with_vesin(start, 0.0, threads), frames),
+        "vesin, skin 0.7": lambda: play(with_vesin(start, 0.7, threads), frames),
+        "vesin, skin 1.4": lambda: play(with_vesin(start, 1.4, threads), frames),
         "Shapely STRtree": lambda: play(with_shapely(), frames),
         "pymunk": lambda: play(with_pymunk(start), frames),
     }

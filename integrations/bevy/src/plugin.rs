@@ -1,0 +1,82 @@
+//! The plugin, and the order of its systems.
+
+use bevy_app::{App, FixedPostUpdate, Plugin};
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+use bevy_transform::TransformSystems;
+
+use crate::world::CollisionWorld;
+use crate::{CollisionEnd, CollisionStart, character, collisions, sync};
+
+/// Keeps a [`CollisionWorld`] in step with the entities that have a [`Collider`](crate::Collider).
+///
+/// By default it runs in [`FixedPostUpdate`].
+pub struct HitgridPlugin {
+    schedule: InternedScheduleLabel,
+    settings: hitgrid::World,
+}
+
+/// The plugin's system sets, in the order that they run.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum HitgridSystems {
+    /// Sends changed components and transforms to the collision world. Move things before this.
+    Sync,
+    /// Moves each [`CharacterController`](crate::CharacterController)'s entity.
+    MoveCharacters,
+    /// Finds the contacts, and writes the messages. Read them after this.
+    Step,
+}
+
+impl HitgridPlugin {
+    /// Runs in a schedule of your choice.
+    pub fn new(schedule: impl ScheduleLabel) -> Self {
+        Self {
+            schedule: schedule.intern(),
+            settings: hitgrid::World::new(),
+        }
+    }
+
+    /// Takes the contact margin, period and limits of this world, but none of its bodies.
+    #[must_use]
+    pub fn with_settings_of(mut self, world: &hitgrid::World) -> Self {
+        self.settings = world.clone();
+        self.settings.clear();
+        // This ends the touches of the bodies that it had.
+        self.settings.step();
+        self
+    }
+}
+
+impl Default for HitgridPlugin {
+    fn default() -> Self {
+        Self::new(FixedPostUpdate)
+    }
+}
+
+impl Plugin for HitgridPlugin {
+    fn build(&self, app: &mut App) {
+        use HitgridSystems::{MoveCharacters, Step, Sync};
+        let systems = (
+            (sync::note_changes, sync::send_poses, sync::refresh_bodies)
+                .chain()
+                .in_set(Sync),
+            (character::move_characters, sync::refresh_bodies)
+                .chain()
+                .in_set(MoveCharacters),
+            collisions::step.in_set(Step),
+        );
+        app.insert_resource(CollisionWorld::new(self.settings.clone()))
+            .init_resource::<sync::Stale>()
+            .add_message::<CollisionStart>()
+            .add_message::<CollisionEnd>()
+            .configure_sets(
+                self.schedule,
+                (Sync, MoveCharacters, Step)
+                    .chain()
+                    .before(TransformSystems::Propagate),
+            )
+            .add_systems(self.schedule, systems);
+        sync::observe(app);
+    }
+}

@@ -1,0 +1,238 @@
+//! Rays, casts and overlap tests.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use bevy_math::{Isometry2d, Vec2};
+use hitgrid::query::{self, Ray};
+use hitgrid::{BodyId, Error, Found, Part, Pose, QueryFilter, Rot};
+
+use crate::components::Collider;
+use crate::placement::narrowed;
+use crate::world::CollisionWorld;
+
+/// Which entities a query sees. By default, it sees all but sensors and disabled colliders.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct SpatialQueryFilter {
+    mask: Option<u64>,
+    sensors: bool,
+    excluded: Vec<Entity>,
+}
+
+impl SpatialQueryFilter {
+    /// Keeps the entities that are in one of these [layers](crate::CollisionLayers).
+    pub fn with_mask(self, mask: u64) -> Self {
+        Self {
+            mask: Some(mask),
+            ..self
+        }
+    }
+
+    /// Sees sensors too.
+    pub fn with_sensors(self) -> Self {
+        Self {
+            sensors: true,
+            ..self
+        }
+    }
+
+    /// Leaves out these entities.
+    pub fn with_excluded_entities(mut self, entities: impl IntoIterator<Item = Entity>) -> Self {
+        self.excluded.extend(entities);
+        self
+    }
+}
+
+/// Where a ray or a moving shape meets an entity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// What was hit.
+    pub entity: Entity,
+    /// How far the ray or shape went.
+    pub distance: f32,
+    /// On the entity.
+    pub point: Vec2,
+    /// Out of the entity.
+    pub normal: Vec2,
+    /// The entity's edge, tile or child.
+    pub part: Part,
+}
+
+/// An entity near a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Proximity {
+    /// What is near.
+    pub entity: Entity,
+    /// To its surface, and 0 from inside it.
+    pub distance: f32,
+    /// Its nearest point.
+    pub point: Vec2,
+}
+
+/// Asks about the colliders as they were at the last [`HitgridSystems::Sync`](crate::HitgridSystems::Sync).
+///
+/// Each method gives an error for a number that is NaN or past the library's limit, a direction of
+/// no length, or a bad collider.
+#[derive(SystemParam)]
+pub struct SpatialQuery<'w> {
+    world: Res<'w, CollisionWorld>,
+}
+
+impl SpatialQuery<'_> {
+    /// A ray's first hit. `max_distance` may be infinite or `f32::MAX`.
+    pub fn cast_ray(
+        &self,
+        origin: Vec2,
+        direction: impl Into<Vec2>,
+        max_distance: f32,
+        filter: &SpatialQueryFilter,
+    ) -> Result<Option<Hit>, Error> {
+        let ray = ray(origin, direction.into(), max_distance)?;
+        Ok(self
+            .ask(filter, |world, filter| world.cast_ray(ray, filter))
+            .and_then(|it| self.hit(it)))
+    }
+
+    /// A ray's first hit on each entity, nearest first.
+    pub fn ray_hits(
+        &self,
+        origin: Vec2,
+        direction: impl Into<Vec2>,
+        max_distance: f32,
+        filter: &SpatialQueryFilter,
+    ) -> Result<Vec<Hit>, Error> {
+        let ray = ray(origin, direction.into(), max_distance)?;
+        let hits = self.ask(filter, |world, filter| world.cast_ray_all(ray, filter));
+        Ok(hits.into_iter().filter_map(|it| self.hit(it)).collect())
+    }
+
+    /// The first hit of a shape that moves by `translation`.
+    pub fn cast_shape(
+        &self,
+        collider: &Collider,
+        from: impl Into<Isometry2d>,
+        translation: Vec2,
+        filter: &SpatialQueryFilter,
+    ) -> Result<Option<Hit>, Error> {
+        let hit = self.ask(filter, |world, filter| {
+            world.cast_shape(collider.shape()?, pose(from.into()), translation, filter)
+        })?;
+        Ok(hit.and_then(|it| self.hit(it)))
+    }
+
+    /// The entities that hold a point.
+    pub fn point_intersections(
+        &self,
+        point: Vec2,
+        filter: &SpatialQueryFilter,
+    ) -> Result<Vec<Entity>, Error> {
+        self.ask(filter, |world, filter| world.bodies_at(point, filter))
+            .map(|it| self.entities(it))
+    }
+
+    /// The entities that a shape touches.
+    pub fn shape_intersections(
+        &self,
+        collider: &Collider,
+        at: impl Into<Isometry2d>,
+        filter: &SpatialQueryFilter,
+    ) -> Result<Vec<Entity>, Error> {
+        let found = self.ask(filter, |world, filter| {
+            world.bodies_touching(collider.shape()?, pose(at.into()), filter)
+        });
+        found.map(|it| self.entities(it))
+    }
+
+    /// The entity nearest to a point.
+    pub fn nearest(
+        &self,
+        point: Vec2,
+        filter: &SpatialQueryFilter,
+    ) -> Result<Option<Proximity>, Error> {
+        Ok(self
+            .ask(filter, |world, filter| world.nearest(point, filter))?
+            .and_then(|it| self.proximity(it)))
+    }
+
+    /// The entities within a distance of a point, nearest first.
+    pub fn within(
+        &self,
+        point: Vec2,
+        distance: f32,
+        filter: &SpatialQueryFilter,
+    ) -> Result<Vec<Proximity>, Error> {
+        let found = self.ask(filter, |world, filter| {
+            world.bodies_within(point, distance.into(), filter)
+        })?;
+        Ok(found
+            .into_iter()
+            .filter_map(|it| self.proximity(it))
+            .collect())
+    }
+
+    fn ask<T>(
+        &self,
+        filter: &SpatialQueryFilter,
+        question: impl FnOnce(&hitgrid::World, QueryFilter<'_>) -> T,
+    ) -> T {
+        let skipped = Vec::from_iter(filter.excluded.iter().filter_map(|&it| self.world.body(it)));
+        let own = filter.mask.into_iter().fold(
+            QueryFilter::new().skipping(&skipped),
+            QueryFilter::with_mask,
+        );
+        question(
+            &self.world.world,
+            if filter.sensors {
+                own.with_sensors()
+            } else {
+                own
+            },
+        )
+    }
+
+    fn entities(&self, bodies: Vec<BodyId>) -> Vec<Entity> {
+        bodies
+            .into_iter()
+            .filter_map(|it| self.world.entity(it))
+            .collect()
+    }
+
+    fn hit(&self, hit: Found<query::Hit>) -> Option<Hit> {
+        Some(Hit {
+            entity: self.world.entity(hit.body())?,
+            distance: hit.distance() as f32,
+            point: narrowed(hit.point()),
+            normal: narrowed(hit.normal()),
+            part: hit.part(),
+        })
+    }
+
+    fn proximity(&self, near: Found<hitgrid::Proximity>) -> Option<Proximity> {
+        Some(Proximity {
+            entity: self.world.entity(near.body())?,
+            distance: near.distance() as f32,
+            point: narrowed(near.point()),
+        })
+    }
+}
+
+fn ray(origin: Vec2, direction: Vec2, max_distance: f32) -> Result<Ray, Error> {
+    match Ray::new(origin, direction)? {
+        ray if f64::from(max_distance) > hitgrid::MAX_COORDINATE => Ok(ray),
+        ray => ray.with_max_distance(max_distance.into()),
+    }
+}
+
+fn pose(
+    Isometry2d {
+        translation,
+        rotation,
+    }: Isometry2d,
+) -> Pose {
+    Pose::new(
+        translation,
+        Rot::from_cos_sin(rotation.cos.into(), rotation.sin.into()),
+    )
+}
