@@ -95,11 +95,13 @@ mod manual {
         readme: "../README.md",
         architecture: "../docs/architecture.md",
         contacts: "../docs/contacts.md",
+        games: "../docs/games.md",
         geometry: "../docs/geometry.md",
         guarantees: "../docs/guarantees.md",
         performance: "../docs/performance.md",
         queries: "../docs/queries.md",
         scene_format: "../docs/scene-format.md",
         shapes: "../docs/shapes.md",
+        simulations: "../docs/simulations.md",
     }
 }
