@@ -34,8 +34,36 @@ impl Touches {
         self.solid.len() + self.sensed.len() + self.impacts.len()
     }
 
+    /// Visits each touch that only one of two steps has, and says whether that is the later. Some
+    /// come more than once.
+    pub(crate) fn changes(&self, later: &Self, mut visit: impl FnMut(Touch, bool)) {
+        let steps = [self, later];
+        for sensor in [false, true] {
+            difference(steps.map(|it| it.list(sensor)), |pair, is_later| {
+                let (touch, other) = (Touch { pair, sensor }, steps[usize::from(!is_later)]);
+                if other.struck.binary_search(&touch).is_err() {
+                    visit(touch, is_later);
+                }
+            });
+        }
+        for (own, other, is_later) in [(self, later, false), (later, self, true)] {
+            let is_new = |it: &&Touch| {
+                other.struck.binary_search(it).is_err()
+                    && other.list(it.sensor).binary_search(&it.pair).is_err()
+            };
+            own.struck
+                .iter()
+                .filter(is_new)
+                .for_each(|&it| visit(it, is_later));
+        }
+    }
+
+    fn list(&self, sensor: bool) -> &[Overlap] {
+        if sensor { &self.sensed } else { &self.solid }
+    }
+
     /// Visits each touch of either step once and in order, with whether each of the two has it.
-    #[inline]
+    #[cfg(feature = "serde")]
     pub(crate) fn compare(&self, later: &Self, mut visit: impl FnMut(Touch, [bool; 2])) {
         let mut before = self.in_order().peekable();
         for touch in later.in_order() {
@@ -47,6 +75,7 @@ impl Touches {
         before.for_each(|old| visit(old, [true, false]));
     }
 
+    #[cfg(feature = "serde")]
     fn in_order(&self) -> impl Iterator<Item = Touch> {
         let as_touch = |sensor: bool| move |&pair: &Overlap| Touch { pair, sensor };
         let solid = self.solid.iter().map(as_touch(false));
@@ -55,7 +84,34 @@ impl Touches {
     }
 }
 
+/// Visits the pairs that are in only one of two sorted lists, and says whether that is the second.
+#[inline]
+fn difference([mut one, mut other]: [&[Overlap]; 2], mut visit: impl FnMut(Overlap, bool)) {
+    // A pair may repeat more often in one list than in the other.
+    let mut shared = None;
+    loop {
+        let (pair, is_other) = match (one, other) {
+            ([a, ..], [b, ..]) if a == b => {
+                (shared, one, other) = (Some(a), &one[1..], &other[1..]);
+                continue;
+            }
+            ([a, ..], [b, ..]) if b < a => (b, true),
+            ([a, ..], _) => (a, false),
+            ([], [b, ..]) => (b, true),
+            ([], []) => return,
+        };
+        (one, other) = (
+            &one[usize::from(!is_other)..],
+            &other[usize::from(is_other)..],
+        );
+        if shared != Some(pair) {
+            visit(*pair, is_other);
+        }
+    }
+}
+
 /// Merges two sorted lists, and drops repeats.
+#[cfg(feature = "serde")]
 fn union(
     one: impl Iterator<Item = Touch>,
     other: impl Iterator<Item = Touch>,

@@ -57,13 +57,17 @@ impl World {
         };
 
         // A pair that turns from a contact into an overlap ends as one and starts as the other.
-        history
-            .previous
-            .compare(&history.latest, |touch, when| match when {
-                [true, false] => note(EventKind::Ended, touch),
-                [false, true] => note(EventKind::Started, touch),
-                _ => {}
-            });
+        history.previous.changes(&history.latest, |touch, is_new| {
+            note(
+                if is_new {
+                    EventKind::Started
+                } else {
+                    EventKind::Ended
+                },
+                touch,
+            )
+        });
         events.sort_unstable_by_key(|it| (it.kind == EventKind::Started, it.ids, it.sensor));
+        events.dedup();
     }
 }

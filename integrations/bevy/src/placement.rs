@@ -58,11 +58,9 @@ pub(crate) fn of_root(transform: &Transform) -> (Pose, Stretch) {
     if x != 0.0 || y != 0.0 {
         return of_affine(transform.compute_affine());
     }
-    let rot = if z == 0.0 && w.abs() == 1.0 {
-        Rot::IDENTITY
-    } else {
-        Rot::from_cos_sin(w * w - z * z, 2.0 * w * z)
-    };
+    // This ratio is a unit vector in double precision, which the quaternion is not.
+    let scale = 1.0 / (w * w + z * z);
+    let rot = Rot::from_cos_sin((w * w - z * z) * scale, 2.0 * w * z * scale);
     let stretch = Stretch {
         turn: Rot::IDENTITY,
         scale: transform.scale.truncate().into(),
