@@ -56,25 +56,32 @@ impl Walker<'_> {
     /// How far the ground carries it, and the bodies that have moved.
     fn moved(&self, world: &World, memory: &Memory) -> (Vec2, Vec<Pusher>) {
         let origin = self.obstacles.origin;
+        // What has come from farther off was teleported, and neither carried nor swept anything.
+        let is_near = |drift: Vec2| drift.magnitude() <= 2.0 * WATCH * self.size;
         let ride = memory.foothold.and_then(|foothold| {
             let ground = world.body(foothold.body).filter(|it| it.is_enabled())?;
             let center = ground.pose().apply(ground.shape().bounding_circle().center);
             let to_image = world.wrapping().shift((origin - center).into()).vec2();
             let ride = memory.drift(ground, origin + foothold.anchor + to_image)?;
-            Some((ground.id(), ride))
+            // The character stays upright, so ground that turns rises about its feet.
+            let lift = self.gait.up * (self.size * memory.turn(ground).sin().abs());
+            is_near(ride).then_some((ground.id(), ride, lift))
         });
         let others = self.obstacles.bodies.iter().filter_map(|&(body, pose)| {
             let drift = memory.drift(body, origin - (pose.position() - body.pose().position()))?;
-            // What has come from farther off was teleported, and swept nothing on its way.
-            let has_swept = drift.magnitude() <= 2.0 * WATCH * self.size
-                && !self.obstacles.is_buried(body, pose, drift);
+            let has_swept = is_near(drift) && !self.obstacles.is_buried(body, pose, drift);
             (has_swept && ride.is_none_or(|it| it.0 != body.id())).then_some((body.id(), drift))
         });
         let pusher = |(body, start)| Pusher {
             bodies: Ids::from_elem(body, 1),
             start,
         };
-        let pushers = ride.into_iter().chain(others).map(pusher).collect();
+        let pushers = ride
+            .map(|(body, ride, lift)| (body, ride + lift))
+            .into_iter()
+            .chain(others)
+            .map(pusher)
+            .collect();
         (ride.map_or(Vec2::ZERO, |it| it.1), pushers)
     }
 
@@ -123,6 +130,7 @@ impl Walker<'_> {
             }
         }
         for touch in self.obstacles.touches(self.at, skin.width, counts) {
+            self.meet(touch.surface);
             let normal = touch.surface.normal();
             let least = normal.dot(self.at) + max(skin.width - touch.gap - skin.slack, 0.0);
             let is_known =

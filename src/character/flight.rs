@@ -3,7 +3,7 @@
 use super::gait::Gait;
 use super::walker::Walker;
 use crate::math::{Vec2, min};
-use crate::mover::Touch;
+use crate::mover::{Passages, Touch};
 
 /// Each new surface takes a round, and a corner takes a few.
 pub(super) const ROUNDS: usize = 64;
@@ -38,18 +38,16 @@ impl Walker<'_> {
         None
     }
 
-    /// Moves part way into the one-sided edges that it stands on, which then let it by.
-    pub(super) fn drop_through(&mut self) {
+    /// Opens the ground, if all of it is one-sided, and returns what it opened.
+    pub(super) fn drop_through(&mut self) -> Option<Passages> {
         let (up, touches) = (self.gait.up, self.touches());
-        let Some(ground) = self.ground else { return };
-        let bearing = || (touches.iter()).filter(|it| self.obstacles.opposes(it, self.at, -up));
-        if bearing().any(|it| it.front.is_none()) {
-            return;
-        }
-        let depth = 2.0 * self.obstacles.skin.width / ground.normal().dot(up);
-        let by = -up * min(depth, self.size / 2.0);
-        self.at += by * self.obstacles.cast_solid([self.at, by], self.clearance);
+        let bearing = (touches.iter()).filter(|it| self.obstacles.opposes(it, self.at, -up));
+        let passages: Passages = bearing
+            .map(|it| self.obstacles.passage(it))
+            .collect::<Option<_>>()?;
+        self.obstacles.open(&passages);
         self.find_ground(None);
+        Some(passages)
     }
 }
 

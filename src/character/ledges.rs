@@ -34,11 +34,27 @@ impl Walker<'_> {
 
     /// Tries to go `run` farther over what it has hit. If it is barred, it stays where it is.
     pub(super) fn step_up(&mut self, from: Surface, hit: Touch, run: f64) -> Landing {
+        let start = self.at;
+        if let (landing, false) = self.try_step(from, hit, run) {
+            return landing;
+        }
+        // On narrow treads, a fast character comes down on the step after, which is too high.
+        for share in [0.5, 0.25, 0.125] {
+            match self.try_step(from, hit, run * share).0 {
+                landing @ Landing::On(_) => return landing,
+                _ => self.at = start,
+            }
+        }
+        Landing::Barred
+    }
+
+    /// Also says whether it made headway and was still barred.
+    fn try_step(&mut self, from: Surface, hit: Touch, run: f64) -> (Landing, bool) {
         let (start, floor) = (self.at, self.feet());
         let limit = self.height(from) + self.gait.step_height;
         let is_too_high = |this: &Self, it| this.height(it) > limit + this.obstacles.tolerance();
         if self.gait.step_height == 0.0 {
-            return Landing::Barred;
+            return (Landing::Barred, false);
         }
         self.vault(hit, limit, run);
         let made = (self.at - start).dot(self.gait.right()).abs();
@@ -47,11 +63,11 @@ impl Walker<'_> {
             false => Landing::Barred,
         };
         match landing {
-            Landing::On(ledge) if !is_too_high(self, ledge) => landing,
-            Landing::Air => landing,
+            Landing::On(ledge) if !is_too_high(self, ledge) => (landing, false),
+            Landing::Air => (landing, false),
             _ => {
                 self.at = start;
-                Landing::Barred
+                (Landing::Barred, made > self.obstacles.tolerance())
             }
         }
     }

@@ -4,7 +4,7 @@
 use smallvec::SmallVec;
 
 use super::walker::Walker;
-use crate::math::{Pose, Vec2};
+use crate::math::{Pose, Rot, Vec2};
 use crate::{BodyId, BodyRef};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +77,12 @@ impl Memory {
         Some(self.neighbors[index.ok()?].1)
     }
 
+    /// How a body has turned.
+    pub(super) fn turn(&self, body: BodyRef<'_>) -> Rot {
+        let old = self.pose_of(body.id()).unwrap_or(body.pose());
+        body.pose().rot() * old.rot().inverse()
+    }
+
     /// How far a point would have gone, had it been fixed to a body that has moved.
     pub(super) fn drift(&self, body: BodyRef<'_>, point: Vec2) -> Option<Vec2> {
         let pose = body.pose();
@@ -84,7 +90,7 @@ impl Memory {
         let (arm, shift) = (point - old.position(), pose.position() - old.position());
         Some(match pose.rot() == old.rot() {
             true => shift,
-            false => shift + (pose.rot() * old.rot().inverse()).apply(arm) - arm,
+            false => shift + self.turn(body).apply(arm) - arm,
         })
     }
 }

@@ -13,7 +13,7 @@ pub use movement::Movement;
 
 use crate::error::{Error, Result};
 use crate::math::{Vec2, check};
-use crate::mover::with_obstacles_of;
+use crate::mover::{Passages, with_obstacles_of};
 use crate::{BodyId, QueryFilter, World};
 use gait::Gait;
 use memory::Memory;
@@ -47,6 +47,8 @@ pub struct Character {
     gait: Gait,
     memory: Option<Memory>,
     drops: bool,
+    /// What it is dropping through, until it lands or rises.
+    passages: Passages,
 }
 
 impl Character {
@@ -60,6 +62,7 @@ impl Character {
             gait: Gait::new(up.into(), skin)?,
             memory: None,
             drops: false,
+            passages: Passages::new(),
         })
     }
 
@@ -112,18 +115,19 @@ impl Character {
         wanted: impl Into<Vec2>,
     ) -> Result<Movement> {
         let wanted = check::point("a coordinate of the translation", wanted)?;
+        let mut passages = self.passages.clone();
         let (movement, memory) =
             with_obstacles_of(world, id, QueryFilter::new(), |body, filter| {
                 if body.shape().convex_vertices().is_empty() {
                     return Err(Error::WrongShape { needed: "convex" });
                 }
-                let mut walker = Walker::new(world, body, filter, &self.gait, wanted)?;
+                let mut walker = Walker::new(world, body, filter, &self.gait, wanted, &passages)?;
                 let memory = (self.memory.as_ref()).filter(|it| it.applies_to(body, walker.size));
                 let is_crushed = !(walker.give_way(world, id, memory)? && walker.restore_skin());
+                walker.find_ground(memory.and_then(Memory::perch));
                 if !is_crushed {
-                    walker.find_ground(memory.and_then(Memory::perch));
-                    if self.drops {
-                        walker.drop_through();
+                    if self.drops && walker.ground.is_some() {
+                        passages.extend(walker.drop_through().unwrap_or_default());
                     }
                     walker.travel(wanted);
                 }
@@ -134,7 +138,10 @@ impl Character {
         if movement.translation() != Vec2::ZERO {
             world.translate(id, movement.translation())?;
         }
-        (self.memory, self.drops) = (Some(memory), false);
+        if movement.ground().is_some() || self.gait.split(wanted)[1] > 0.0 {
+            passages.clear();
+        }
+        (self.memory, self.drops, self.passages) = (Some(memory), false, passages);
         Ok(movement)
     }
 }

@@ -22,7 +22,16 @@ impl Walker<'_> {
         // A stride of half its width cannot carry it over a gap, nor far above a crest.
         let right = self.gait.right();
         let width = self.obstacles.reach(right) + self.obstacles.reach(-right);
-        let stride = max(width / 2.0 + self.clearance, run.abs() / MOST_STRIDES);
+        // One no longer than the snap distance takes stairs one at a time.
+        let tread = if self.gait.snap_distance > 0.0 {
+            max(self.gait.snap_distance, width / 8.0)
+        } else {
+            width
+        };
+        let stride = max(
+            min(width / 2.0 + self.clearance, max(tread, self.clearance)),
+            run.abs() / MOST_STRIDES,
+        );
         // The share of the move that is still to make.
         let mut left = 1.0;
         while left > 0.0 {

@@ -6,7 +6,7 @@ use super::Movement;
 use super::gait::Gait;
 use crate::error::Result;
 use crate::math::{Bounds, Vec2, min, tolerance};
-use crate::mover::{self, MOST_PLANES, Obstacles, Outlook, Plane, Skin, Touch, Touches};
+use crate::mover::{self, MOST_PLANES, Obstacles, Outlook, Passage, Plane, Skin, Touch, Touches};
 use crate::shape::Posed;
 use crate::{BodyId, BodyRef, QueryFilter, Surface, World};
 
@@ -39,6 +39,7 @@ impl<'a> Walker<'a> {
         filter: QueryFilter<'a>,
         gait: &'a Gait,
         wanted: Vec2,
+        passages: &[Passage],
     ) -> Result<Self> {
         let (shape, pose) = (body.shape(), body.pose());
         let bounds = mover::bounds(shape, pose.rot())?;
@@ -52,6 +53,7 @@ impl<'a> Walker<'a> {
         };
         let mut obstacles =
             Obstacles::new(world, filter, Posed { shape, pose }, bounds, skin, outlook);
+        obstacles.open(passages);
         // A walk looks down for the ground. Steps are rare, and gather what they need.
         let [run, rise] = gait.split(wanted);
         let snap = if rise > 0.0 || run == 0.0 {
@@ -150,7 +152,7 @@ impl<'a> Walker<'a> {
         self.clearance = 0.0;
         self.advance(step);
         self.clearance = self.obstacles.clearance(self.at, |_| true);
-        true
+        self.overlapped(|_| true).is_empty()
     }
 
     /// The walkable surfaces that it stands on, in order.

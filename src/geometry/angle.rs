@@ -8,7 +8,7 @@ use crate::math::{Pose, Rot, Vec2, check};
 /// # Errors
 /// If the angle is not finite.
 pub fn to_radians(degrees: f64) -> Result<f64> {
-    Ok(check::finite("the angle", degrees)?.to_radians())
+    Ok(check::finite("the angle", degrees)? * (std::f64::consts::PI / 180.0))
 }
 
 /// An angle in radians, as degrees.

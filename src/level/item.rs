@@ -110,7 +110,7 @@ impl Item {
         self.value
     }
 
-    /// A property of its own, or else of its template, tile, layer, groups or level.
+    /// A property of its own, or else of its template, tile, tile set, layer, groups or level.
     ///
     /// From LDtk there are also `tags` for an entity, and `worldDepth` and `world` for its level.
     #[must_use]

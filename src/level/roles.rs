@@ -16,6 +16,10 @@ const WORDS: [(Role, &[&str]); 4] = [
         Role::Ignored,
         &[
             "none",
+            "nonsolid",
+            "notsolid",
+            "nocollision",
+            "nocollide",
             "ignore",
             "ignored",
             "background",

@@ -10,7 +10,7 @@ mod surroundings;
 
 use smallvec::SmallVec;
 
-pub(crate) use obstacles::{Obstacles, Outlook, Touch, Touches};
+pub(crate) use obstacles::{Obstacles, Outlook, Passage, Passages, Touch, Touches};
 pub(crate) use planes::{Bound, LEVERAGE, MOST_PLANES, Plane, Skin, nearest_step};
 pub(crate) use surroundings::bounds;
 

@@ -11,6 +11,9 @@ use crate::math::{Bounds, Pose, Vec2, max, min, tolerance};
 use crate::shape::Posed;
 use crate::{BodyId, BodyRef, QueryFilter, World};
 
+/// As a share of the shape's size. One-sided edges that are this near to one line are one platform.
+const SAME_LINE: f64 = 1.0 / 16.0;
+
 pub(crate) type Touches = SmallVec<[Touch; 4]>;
 
 pub(crate) struct Obstacles<'a> {
@@ -30,6 +33,19 @@ pub(crate) struct Obstacles<'a> {
     list: Vec<Obstacle>,
     /// The offsets for which `list` is complete.
     covered: Bounds,
+    passages: Passages,
+}
+
+pub(crate) type Passages = SmallVec<[Passage; 2]>;
+
+/// The line of a one-sided edge that is being dropped through, in its body's own space. No one-sided
+/// edge on that line is an obstacle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Passage {
+    body: BodyId,
+    point: Vec2,
+    front: Vec2,
 }
 
 /// What a character adds to a mover's view. The default adds nothing.
@@ -93,7 +109,46 @@ impl<'a> Obstacles<'a> {
             watched: Bounds::EMPTY,
             list: Vec::new(),
             covered: Bounds::EMPTY,
+            passages: Passages::new(),
         }
+    }
+
+    /// Lets the shape through these edges from now on.
+    pub(crate) fn open(&mut self, passages: &[Passage]) {
+        self.passages.extend_from_slice(passages);
+        self.covered = Bounds::EMPTY;
+    }
+
+    /// For a touch of a one-sided edge.
+    pub(crate) fn passage(&self, touch: &Touch) -> Option<Passage> {
+        let (body, corner) = (
+            touch.surface.body,
+            self.origin + self.list[touch.index].piece.corners[0],
+        );
+        let pose = self.bodies.iter().find(|it| it.0.id() == body)?.1;
+        Some(Passage {
+            body,
+            point: pose.apply_inverse(corner),
+            front: pose.rot().inverse().apply(touch.front?),
+        })
+    }
+
+    fn is_open(&self, piece: &Piece) -> bool {
+        let holds =
+            |passage: &Passage, pose: Pose| {
+                let height = |&it: &Vec2| {
+                    (pose.apply_inverse(self.origin + it) - passage.point).dot(passage.front)
+                };
+                piece.corners.iter().map(height).all(|it| {
+                    it.abs() <= SAME_LINE * self.bounds.size().magnitude() + self.skin.width
+                })
+            };
+        let is_on = |passage: &Passage| {
+            self.bodies
+                .iter()
+                .any(|&(body, pose)| body.id() == passage.body && holds(passage, pose))
+        };
+        piece.one_way.is_some() && self.passages.iter().any(is_on)
     }
 
     /// Gathers what the shape could come within a skin of, at these offsets.
@@ -116,7 +171,8 @@ impl<'a> Obstacles<'a> {
         }
         let (region, near) = (swept(offsets), offsets.grown(2.0 * self.skin.width));
         self.covered = offsets;
-        self.list.clear();
+        let mut list = std::mem::take(&mut self.list);
+        list.clear();
         for &(body, pose) in &self.bodies {
             let (shape, pose) = (body.shape(), pose.translated(-self.origin));
             let posed = Posed { shape, pose };
@@ -128,13 +184,14 @@ impl<'a> Obstacles<'a> {
                 for (own, reflected) in self.reflected.iter().enumerate() {
                     let bounds = reflected.bounds();
                     let bounds = Bounds::new(min + bounds.min, max + bounds.max);
-                    if bounds.intersects(near) {
+                    if bounds.intersects(near) && !self.is_open(&piece) {
                         let (id, slack) = (body.id(), self.skin.slack);
-                        (self.list).push(Obstacle::new(id, &piece, own, reflected, bounds, slack));
+                        list.push(Obstacle::new(id, &piece, own, reflected, bounds, slack));
                     }
                 }
             });
         }
+        self.list = list;
     }
 
     /// How far the shape reaches from its origin along a unit vector.
@@ -155,28 +212,13 @@ impl<'a> Obstacles<'a> {
         clearance: f64,
         counts: impl Fn(BodyId) -> bool,
     ) -> Option<(f64, Touch)> {
-        self.first_hit([at, by], clearance, |it| counts(it.body))
-    }
-
-    /// The share of a move that is free, but for one-sided edges.
-    pub(crate) fn cast_solid(&mut self, path: [Vec2; 2], clearance: f64) -> f64 {
-        let hit = self.first_hit(path, clearance, |it| it.piece.one_way.is_none());
-        hit.map_or(1.0, |(share, _)| share)
-    }
-
-    fn first_hit(
-        &mut self,
-        [at, by]: [Vec2; 2],
-        clearance: f64,
-        counts: impl Fn(&Obstacle) -> bool,
-    ) -> Option<(f64, Touch)> {
         let (way, path) = (by.normalized()?, Bounds::new(at, at + by));
         self.cover(path);
         let (path, up) = (path.grown(clearance), self.outlook.up);
         let mut first: Option<(f64, usize, Separation)> = None;
         for (index, obstacle) in self.list.iter().enumerate() {
             if !(obstacle.bounds.intersects(path)
-                && counts(obstacle)
+                && counts(obstacle.body)
                 && obstacle.crosses(&self.reflected[obstacle.own], at, way, clearance))
             {
                 continue;

@@ -243,16 +243,21 @@ impl Slider<'_> {
     }
 
     fn guard_path(&self, step: Vec2) -> Result<(f64, Option<Plane>)> {
-        let (length, mut share) = (step.length(), 0.0);
+        let (length, mut share, is_bare) = (step.length(), 0.0, self.around.is_bare());
+        // A bare body must never come to lie on a wall or a corner, so it looks a little past its goal.
+        let beyond = step
+            .normalized()
+            .filter(|_| is_bare)
+            .map_or(Vec2::ZERO, |way| way * (self.skin.width / 2.0));
         for _ in 0..MOST_GRAZES {
             let (from, rest) = (self.offset + step * share, step * (1.0 - share));
-            let hit = self.around.cast(from, rest)?;
+            let hit = self.around.cast(from, rest + beyond)?;
             let Some(hit) = hit.filter(|hit| !self.is_way_out_for_a_point(hit, length)) else {
                 return Ok((1.0, None));
             };
-            if -hit.normal().dot(step) / length > tolerance::ALONG {
+            if is_bare || -hit.normal().dot(step) / length > tolerance::ALONG {
                 let (more, plane) = self.short_of(&hit, step);
-                return Ok((share + more, Some(plane)));
+                return Ok((min(share + more, 1.0), Some(plane)));
             }
             // What is only brushed past stops being a hit once the body is in touch with it.
             share = min(share + hit.distance() / length, 1.0);

@@ -63,6 +63,11 @@ impl<'a> Surroundings<'a> {
         self.bounds.size().magnitude()
     }
 
+    /// Whether it is a point or a segment, which can lie on a bare wall with no side.
+    pub(super) fn is_bare(&self) -> bool {
+        self.shape.is_bare_line()
+    }
+
     /// How wide the body is across a unit vector.
     pub(super) fn width_across(&self, direction: Vec2) -> Result<f64> {
         let rot = Rot::from_cos_sin(direction.x, -direction.y) * self.start.rot();

@@ -155,13 +155,14 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// Whether two of its solids may meet at a vertex. Tiles that do so make an inside corner.
+    /// Whether two of its solids may meet at a vertex. Square tiles that do so make an inside corner.
     #[inline(always)]
     pub(crate) fn may_pinch(&self, is_inside_corner: bool) -> bool {
         match self.source {
             Source::Convex(_) => false,
             Source::Mesh(mesh) => mesh.is_pinched,
-            _ => is_inside_corner,
+            Source::Tiles(Grid::Shaped(_)) => true,
+            Source::Tiles(Grid::Blocks(_)) => is_inside_corner,
         }
     }
 
@@ -271,6 +272,16 @@ impl<'a> Outline<'a> {
     /// Exactly whether a world point is in or on the posed core. Radii do not count, and parts that
     /// have no area hold nothing.
     pub(crate) fn encloses(&self, pose: Pose, point: Vec2) -> bool {
+        self.rings_enclose(pose, point, |_| true)
+    }
+
+    /// The same for the rings whose edges `count`.
+    pub(crate) fn rings_enclose(
+        &self,
+        pose: Pose,
+        point: Vec2,
+        counts: impl Fn(&Edge) -> bool,
+    ) -> bool {
         let local = pose.apply_inverse(point);
         let band = tolerance::band(pose.position().magnitude() + local.magnitude());
         let near = Bounds::around(local, Vec2::splat(band));
@@ -288,13 +299,10 @@ impl<'a> Outline<'a> {
         let mut turns = 0;
         let on_edge = self.overlapping(Bounds::new(local, exit).grown(band), |edge| {
             let ends @ [a, b] = edge.posed(pose).ends();
-            if Bounds::new(a, b).contains(point)
-                && edge.backing == Backing::Solid
-                && exact::side(a, b, point).is_eq()
-            {
-                return ControlFlow::Break(());
-            }
-            if edge.backing == Backing::Solid {
+            if edge.backing == Backing::Solid && counts(edge) {
+                if Bounds::new(a, b).contains(point) && exact::side(a, b, point).is_eq() {
+                    return ControlFlow::Break(());
+                }
                 turns += winding([point, toward], ends);
             }
             ControlFlow::Continue(())

@@ -63,10 +63,12 @@ impl World {
         let Some(tile) = edit(&mut shape)? else {
             return Ok(());
         };
-        // A welded map also shapes the contacts of its neighbours.
+        // A welded map also shapes the contacts of its neighbours, and one that joins its own images
+        // is tested as their union.
         let is_local = shape.has_extent_of(present)
             && self.tile_edits.len() < MOST_EDITS
-            && !self.storage.is_welded(id.slot());
+            && !self.storage.is_welded(id.slot())
+            && !self.storage.spans_period(id.slot());
         if !is_local {
             return self.set_shape(id, shape);
         }

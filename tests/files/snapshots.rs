@@ -243,3 +243,27 @@ fn serde_refuses_what_a_constructor_would() {
     contact["manifold"]["points"] = serde_json::json!([]);
     assert!(refusal::<Contact>(&contact.to_string()).contains("one or two points"));
 }
+
+#[test]
+fn a_trail_that_no_longer_fits_the_period_is_kept() {
+    let (mut world, floor) = (
+        World::new(),
+        Shape::half_plane([0.0, 0.0], [0.0, 1.0]).unwrap(),
+    );
+    world
+        .insert(Body::new(Shape::point(), Pose::at([0.0, 3.0])).bullet())
+        .unwrap();
+    let floor = world
+        .insert(Body::fixed(
+            floor,
+            Pose::new([0.0, 0.0], hitgrid::Rot::from_degrees(10.0)),
+        ))
+        .unwrap();
+    world.step();
+    world.set_pose(floor, Pose::IDENTITY).unwrap();
+    world.set_period([Some(10.0), None]).unwrap();
+    assert_eq!(
+        World::from_bytes(&world.to_bytes()).unwrap().step(),
+        world.step()
+    );
+}

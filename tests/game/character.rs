@@ -475,3 +475,95 @@ fn bad_input_is_refused_and_moves_nothing() {
         ("the shape must be convex", Vec2::ZERO)
     );
 }
+
+#[test]
+fn it_rides_a_one_way_platform_that_turns_fast() {
+    for mut stage in stages() {
+        let platform = stage.one_way(0.0);
+        stage.land([0.0, 2.0]);
+        for frame in 1..=8 {
+            let rot = stage.turn * Rot::from_degrees(4.0 * f64::from(frame));
+            stage
+                .world
+                .set_pose(platform, Pose::new(Vec2::ZERO, rot))
+                .unwrap();
+            assert_eq!(stage.walk(0.0, 1), 0, "{}, frame {frame}", stage.name);
+        }
+    }
+}
+
+#[test]
+fn it_takes_narrow_stairs_at_any_speed() {
+    for (mut stage, frames) in
+        stages().flat_map(|it| [10, 12, 50].map(|frames| (it.clone(), frames)))
+    {
+        stage.floor();
+        for step in (0..6).map(f64::from) {
+            stage.block([1.0 + 0.3 * step, 50.0], [0.25 * step, 0.25 * (step + 1.0)]);
+        }
+        stage.land([0.0, 2.0]);
+        for (way, x, feet) in [(5.0, 5.0, 1.5), (-5.0, 0.0, 0.0)] {
+            assert_eq!(
+                stage.walk(way / frames as f64, frames),
+                0,
+                "{} in {frames} frames",
+                stage.name
+            );
+            stage.assert_at(x, feet);
+        }
+    }
+}
+
+#[test]
+fn a_drop_is_not_undone_by_a_sinking_lift_or_a_ramp() {
+    for (mut stage, is_ramp) in
+        stages().flat_map(|it| [false, true].map(|is_ramp| (it.clone(), is_ramp)))
+    {
+        let end = Vec2::new(20.0, if is_ramp { -10.0 } else { 0.0 });
+        let platform = stage.add(Shape::segment(-end, end).unwrap().one_sided().unwrap());
+        assert!(stage.land([0.0, 2.0]).ground().is_some());
+        stage.character.drop_through();
+        for frame in 1..40 {
+            stage.shift(platform, [0.0, if is_ramp { 0.0 } else { -0.05 }]);
+            assert!(
+                stage
+                    .go([0.1, -0.008 * f64::from(frame)])
+                    .ground()
+                    .is_none(),
+                "{}",
+                stage.name
+            );
+        }
+    }
+}
+
+#[test]
+fn it_is_crushed_for_as_long_as_it_is_in_the_crusher() {
+    for mut stage in stages() {
+        stage.floor();
+        stage.block([0.6, 2.0], [0.0, 9.0]);
+        let ball = stage.add(Shape::circle(0.4).unwrap());
+        stage.shift(ball, [-2.0, 0.7]);
+        stage.land([0.0, 2.0]);
+        for _ in 0..50 {
+            stage.shift(ball, [0.05, 0.0]);
+            let is_crushed = stage.go([0.0, FALL]).is_crushed();
+            assert!(
+                is_crushed || stage.world.step().iter().all(|it| it.depth() < 1e-6),
+                "{}",
+                stage.name
+            );
+        }
+    }
+}
+
+#[test]
+fn ground_that_is_teleported_leaves_it_behind() {
+    for mut stage in stages() {
+        let platform = stage.one_way(0.0);
+        stage.land([0.0, 2.0]);
+        stage.shift(platform, [100.0, 0.0]);
+        assert_eq!(stage.walk(0.0, 1), 1);
+        stage.assert_at(0.0, FALL);
+    }
+}

@@ -400,3 +400,21 @@ fn a_character_with_random_input_stays_out_of_the_walls() {
         assert!(crate::wander::wander(&world, &level, 10_000).unwrap() > 0.1);
     }
 }
+
+#[test]
+fn a_tiles_shapes_keep_their_roles_on_an_object_and_a_layer_can_say_no() {
+    let text = r#"<map orientation="orthogonal" tilewidth="16" tileheight="16">
+        <tileset firstgid="1" tilewidth="16" tileheight="16"><tile id="0"><objectgroup>
+            <object type="oneway" width="16" height="2"/><object type="spike" y="8" width="4" height="4"/>
+        </objectgroup></tile></tileset>
+        <objectgroup><object id="1" gid="1"/></objectgroup>
+        <objectgroup name="No Collision"><object id="2" width="4" height="4"/></objectgroup>
+        <objectgroup class="solid"><object id="3" type="grass" width="4" height="4"/></objectgroup>
+    </map>"#;
+    let level = load_text("roles.tmx", text).unwrap().1;
+    let roles = Vec::from_iter(level.items().iter().map(|it| it.role()));
+    assert_eq!(
+        roles,
+        [Role::OneWay, Role::Sensor, Role::Ignored, Role::Solid]
+    );
+}

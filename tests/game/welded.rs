@@ -134,3 +134,59 @@ fn welded_blocks_act_as_a_tile_map() {
         }
     }
 }
+
+#[test]
+fn the_cell_size_does_not_show_beside_a_long_slanted_piece() {
+    let mut dice = Dice::new(1, Style::Smooth);
+    for _ in 0..300 {
+        let pieces = [([20.0, 0.25], 45.0), ([2.0, 1.0], 0.0), ([2.0, 1.0], 0.0)].map(
+            |([width, height], degrees)| {
+                Body::fixed(
+                    Shape::rectangle(width, height).unwrap(),
+                    Pose::new(dice.point(2.0), Rot::from_degrees(degrees)),
+                )
+                .welded()
+            },
+        );
+        let probe = Body::new(unit_box(), dice.pose(2.0));
+        let [fine, coarse] = [1.0, 20.0].map(|size| {
+            let mut world = World::new().with_cell_size(size).unwrap();
+            for body in pieces.iter().chain([&probe]) {
+                world.insert(body.clone()).unwrap();
+            }
+            world.step()
+        });
+        assert_eq!(fine, coarse);
+    }
+}
+
+#[test]
+fn an_edited_map_gives_what_a_new_world_does() {
+    for seed in 0..200 {
+        let mut dice = Dice::new(seed, Style::Smooth);
+        let mut world = World::new()
+            .with_period([(seed % 2 == 0).then_some(8.0), None])
+            .unwrap();
+        let rock = Shape::tiles([1.0, 1.0], (0..64).map(|it| [it / 8 - 4, it % 8 - 4])).unwrap();
+        let map = world.insert(Body::fixed(rock, Pose::IDENTITY)).unwrap();
+        for _ in 0..6 {
+            world
+                .insert(Body::new(dice.convex(0.4), dice.pose(4.0)))
+                .unwrap();
+        }
+        for _ in 0..8 {
+            world
+                .set_tile(
+                    map,
+                    [(); 2].map(|()| dice.below(8) as i32 - 4),
+                    dice.one_in(3),
+                )
+                .unwrap();
+            assert_eq!(
+                World::from_bytes(&world.to_bytes()).unwrap().step(),
+                world.step(),
+                "seed {seed}"
+            );
+        }
+    }
+}

@@ -1,6 +1,8 @@
 //! Keeping to one side, supports, and moves with no body or no slide.
 
-use hitgrid::{Body, BodyId, Mover, Part, Pose, Shape, Vec2, World};
+use hitgrid::{Body, BodyId, Mover, Part, Pose, Shape, Vec2, World, query};
+
+use crate::common::dice::{Dice, Style};
 
 fn scene(
     walls: impl IntoIterator<Item = (Shape, [f64; 2])>,
@@ -130,6 +132,44 @@ fn a_body_part_way_through_one_platform_does_not_catch_on_the_next() {
                 assert_eq!(slide.translation(), by, "{shape:?} at {height}");
                 world.translate(body, by).unwrap();
             }
+        }
+    }
+}
+
+#[test]
+fn a_point_that_is_aimed_at_corners_stays_in_its_room() {
+    let ways = [
+        [1, 0],
+        [1, 1],
+        [0, 1],
+        [-1, 1],
+        [-1, 0],
+        [-1, -1],
+        [0, -1],
+        [1, -1],
+    ];
+    for seed in 0..1_500 {
+        let mut dice = Dice::new(seed, Style::Lattice);
+        let corners =
+            ways.map(|it| Vec2::from(it.map(f64::from)) * dice.pick(&[1.0, 2.0, 3.0, 4.0]));
+        let wall = |it: usize| Shape::segment(corners[it], corners[(it + 1) % 8]).unwrap();
+        let walls = match seed % 3 {
+            0 => vec![Shape::closed_polyline(corners).unwrap()],
+            1 => vec![Shape::compound((0..8).map(|it| (Pose::IDENTITY, wall(it)))).unwrap()],
+            _ => (0..8).map(wall).collect(),
+        };
+        let (mut world, _, body) = scene(walls.into_iter().map(|it| (it, [0.0; 2])), [0.0; 2]);
+        world.set_shape(body, Shape::point()).unwrap();
+        for _ in 0..4 {
+            let wanted = dice.pick(&corners) - world.pose(body).unwrap().position();
+            let slide = mover().move_and_slide(&world, body, wanted).unwrap();
+            world.translate(body, slide.translation()).unwrap();
+            let (room, at) = (Shape::polygon(corners).unwrap(), world.pose(body).unwrap());
+            assert_eq!(
+                query::intersects(&room, Pose::IDENTITY, &Shape::point(), at),
+                Ok(true),
+                "seed {seed}"
+            );
         }
     }
 }

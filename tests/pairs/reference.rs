@@ -75,6 +75,28 @@ impl Figure {
                     .collect();
                 (Shape::polygon_with_holes(outer, [inner]), sides)
             }
+            // Children of different radii.
+            5 if dice.one_in(2) => {
+                let pieces = vec![
+                    (square(dice.point(1.0)), radius),
+                    (vec![dice.point(1.0)], radius + 0.5),
+                    (vec![dice.point(1.5), dice.point(1.5)], radius + 0.25),
+                ];
+                let child = |(points, radius): &(Piece, f64)| {
+                    (
+                        Pose::IDENTITY,
+                        Shape::convex_hull(points)
+                            .unwrap()
+                            .rounded(*radius)
+                            .unwrap(),
+                    )
+                };
+                return Self {
+                    shape: Shape::compound(pieces.iter().map(child)).unwrap(),
+                    pose: dice.pose(0.5),
+                    pieces,
+                };
+            }
             5 => {
                 let pieces: Vec<Piece> = (0..3)
                     .map(|_| (dice.pose(1.0), square(Vec2::ZERO)))
@@ -116,6 +138,11 @@ impl Figure {
             }
             _ => self.pieces.len() == 1,
         }
+    }
+
+    /// The greatest of its pieces'.
+    pub fn radius(&self) -> f64 {
+        self.pieces.iter().map(|it| it.1).fold(0.0, f64::max)
     }
 
     pub fn moved(&self, by: Vec2) -> Self {

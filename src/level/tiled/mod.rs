@@ -116,22 +116,8 @@ impl Map<'_, '_> {
 
     /// `flips` has the cells of each way in which the tile is flipped.
     fn tile(&mut self, id: u32, flips: &[(u32, Vec<[i32; 2]>)], place: &Place) -> Result<()> {
-        let (tile, mut base) = (Tile::find(self.tilesets, id)?, place.item.clone());
-        tile.describe(&mut base)?;
-        // Shapes that are described differently are different items, such as a floor and its spikes.
-        let mut groups: Vec<(Item, Vec<Node<'_>>)> = Vec::new();
-        for shape in tile.shapes()? {
-            let mut item = base.clone();
-            describe(&mut item, shape, OBJECT_CLASS)?;
-            match groups.iter_mut().find(|group| group.0 == item) {
-                Some(group) => group.1.push(shape),
-                None => groups.push((item, vec![shape])),
-            }
-        }
-        if groups.is_empty() {
-            groups.push((base, Vec::new()));
-        }
-        for (mut item, shapes) in groups {
+        let tile = Tile::find(self.tilesets, id)?;
+        for (mut item, shapes) in tile.groups(place.item.clone())? {
             // Where some tiles were given shapes, the rest were meant to have none.
             let is_bare = shapes.is_empty() && tile.set.has_shapes;
             let usual = if shapes.is_empty() {
@@ -139,8 +125,11 @@ impl Map<'_, '_> {
             } else {
                 Role::Solid
             };
-            item.role = place.role(&item, is_bare, usual);
             let figures = tile.figures(&shapes)?;
+            item.role = match figures.iter().all(|it| it.is_point()) {
+                true => Role::Ignored,
+                false => place.role(&item, is_bare, usual),
+            };
             let stamp = |(gid, cells): &(u32, Vec<_>)| {
                 let in_cell = tile.in_cell(*gid, self.cell_size)?;
                 let figures = figures.iter().map(|it| it.mapped(&in_cell)).collect();
@@ -171,51 +160,58 @@ impl Map<'_, '_> {
         let object = Value::from_iter(fields.map(|(key, value)| (key.clone(), value.clone())));
         let object = Node(&object);
 
-        let mut item = Item {
+        let item = Item {
             name: object.text("name"),
             id: own.text("id"),
             ..place.item.clone()
         };
-        let (figures, has_shapes) = if object.has("gid") {
+        let pieces = if object.has("gid") {
             let tilesets = template
                 .as_ref()
                 .filter(|_| !own.has("gid"))
                 .map_or(self.tilesets, |it| &it.tilesets);
             let gid = object.whole("gid")?;
             let tile = Tile::find(tilesets, gid)?;
-            let (shapes, in_object) = (tile.shapes()?, tile.in_object(gid, object)?);
-            tile.describe(&mut item)?;
-            (
-                tile.figures(&shapes)?
+            let in_object = tile.in_object(gid, object)?;
+            let piece = |(item, shapes): (Item, Vec<Node<'_>>)| {
+                let figures = tile
+                    .figures(&shapes)?
                     .iter()
                     .map(|it| it.mapped(&in_object))
-                    .collect(),
-                !shapes.is_empty(),
-            )
+                    .collect();
+                Ok((item, figures, !shapes.is_empty()))
+            };
+            tile.groups(item)?
+                .into_iter()
+                .map(piece)
+                .collect::<Result<_>>()?
         } else {
-            (vec![objects::figure(object)?], false)
+            vec![(item, vec![objects::figure(object)?], false)]
         };
-        describe(&mut item, inherited, OBJECT_CLASS)?;
-        describe(&mut item, own, OBJECT_CLASS)?;
+        for (mut item, figures, has_shapes) in pieces {
+            describe(&mut item, inherited, OBJECT_CLASS)?;
+            describe(&mut item, own, OBJECT_CLASS)?;
 
-        let is_marker = object.has("text") || figures.iter().all(|it| it.is_point());
-        let usual = match (object.has("gid"), item.class.is_empty()) {
-            _ if has_shapes => Role::Solid,
-            (true, true) => Role::Ignored,
-            (false, true) if item.name.is_empty() => Role::Solid,
-            _ => Role::Sensor,
-        };
-        item.role = if is_marker {
-            Role::Ignored
-        } else {
-            place.role(&item, false, usual)
-        };
-        let figures = Vec::from_iter(
-            figures
-                .iter()
-                .map(|it| it.mapped(|point| point + place.offset)),
-        );
-        self.builder.add_object(item, &figures)
+            let is_marker = object.has("text") || figures.iter().all(|it| it.is_point());
+            let usual = match (object.has("gid"), item.class.is_empty()) {
+                _ if has_shapes => Role::Solid,
+                (true, true) => Role::Ignored,
+                (false, true) if item.name.is_empty() => Role::Solid,
+                _ => Role::Sensor,
+            };
+            item.role = if is_marker {
+                Role::Ignored
+            } else {
+                place.role(&item, false, usual)
+            };
+            let figures = Vec::from_iter(
+                figures
+                    .iter()
+                    .map(|it| it.mapped(|point| point + place.offset)),
+            );
+            self.builder.add_object(item, &figures)?;
+        }
+        Ok(())
     }
 }
 
@@ -225,7 +221,11 @@ impl Place {
         (roles::by_property(item))
             .or(self.has_parallax.then_some(Role::Ignored))
             .or_else(|| roles::by_name(item))
-            .or_else(|| roles::by_layer(item).filter(|&role| !(is_bare && role == Role::Solid)))
+            .or_else(|| {
+                roles::by_name(&self.item)
+                    .or_else(|| roles::by_layer(item))
+                    .filter(|&role| !(is_bare && role == Role::Solid))
+            })
             .unwrap_or(usual)
     }
 }

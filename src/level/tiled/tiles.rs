@@ -72,14 +72,25 @@ impl<'a> Tile<'a> {
         Ok(Self { set, own, id, size })
     }
 
-    pub(super) fn describe(&self, item: &mut Item) -> Result<()> {
-        item.value = Some(self.id);
-        describe(item, self.own, OBJECT_CLASS)
-    }
-
-    /// The shapes that were drawn on it in the collision editor.
-    pub(super) fn shapes(&self) -> Result<Vec<Node<'a>>> {
-        Ok(self.own.get("objectgroup").list("objects")?.collect())
+    /// The shapes that were drawn on it in the collision editor. Those that are described differently
+    /// are different items, such as a floor and its spikes. With none, it is still one item.
+    pub(super) fn groups(&self, mut base: Item) -> Result<Vec<(Item, Vec<Node<'a>>)>> {
+        base.value = Some(self.id);
+        describe(&mut base, Node(&self.set.fields), &[])?;
+        describe(&mut base, self.own, OBJECT_CLASS)?;
+        let mut groups: Vec<(Item, Vec<Node<'_>>)> = Vec::new();
+        for shape in self.own.get("objectgroup").list("objects")? {
+            let mut item = base.clone();
+            describe(&mut item, shape, OBJECT_CLASS)?;
+            match groups.iter_mut().find(|group| group.0 == item) {
+                Some(group) => group.1.push(shape),
+                None => groups.push((item, vec![shape])),
+            }
+        }
+        if groups.is_empty() {
+            groups.push((base, Vec::new()));
+        }
+        Ok(groups)
     }
 
     /// In the space of its image. With no shapes, it is the whole image.

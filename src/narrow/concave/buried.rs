@@ -137,10 +137,9 @@ impl Outlines<'_> {
             });
             nearest.best
         };
-        self.has_layers()
-            .then(|| attempt(true))
-            .flatten()
-            .or_else(|| attempt(false))
+        let best = self.has_layers().then(|| attempt(true)).flatten();
+        best.or_else(|| attempt(false))
+            .map(|it| it.direct(self.slack))
     }
 
     /// Visits the nearest element of each ring that lies in the other shape and meets none of its
@@ -179,7 +178,7 @@ impl Outlines<'_> {
                     let mut nearest = ElementSearch::new(self, self.has_layers());
                     ring.iter().for_each(|edge| nearest.try_edge(side, edge));
                     if let Some(element) = nearest.best {
-                        visit(element, self.framed(side, seed).start);
+                        visit(element.direct(self.slack), self.framed(side, seed).start);
                     }
                 }
                 Continue(())
@@ -223,6 +222,11 @@ impl Outlines<'_> {
         let share_a_side = pair.edges.iter().all(|edge| edge.backing == Backing::Solid)
             && bend(one.0.outgoing, other.0.outgoing, self.edge_slack).is_eq()
             && one.0.outgoing.dot(other.0.outgoing) > 0.0;
-        pair.closest.crossing || share_a_side || enters(&one.0, other.1) || enters(&other.0, one.1)
+        let is_covered = |side: usize| self.is_layered(side) && self.is_under_layer(side, point);
+        pair.closest.crossing
+            || share_a_side
+            || SIDES.into_iter().any(is_covered)
+            || enters(&one.0, other.1)
+            || enters(&other.0, one.1)
     }
 }

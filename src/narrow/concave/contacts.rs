@@ -262,6 +262,10 @@ impl<'a> PatchFinder<'a> {
             search.run(outlines, pair, margin, &mut self.budget, |element| {
                 elements.push((element, pair))
             });
+            // Two lone points on one spot have no face, and any way parts them.
+            if pair.edges.iter().all(|edge| edge.start == edge.end) {
+                elements.push((Element::between(pair), pair));
+            }
             meeting.push(pair);
             if elements.len() == before {
                 stuck.push(pair);
@@ -281,7 +285,7 @@ impl<'a> PatchFinder<'a> {
                 .iter()
                 .find(|pair| outlines.overlaps_at(pair))
                 .map(|pair| pair.closest.points[0]);
-            let buried = || (meeting.is_empty() || is_layered).then(|| outlines.buried_vertex())?;
+            let buried = || meeting.is_empty().then(|| outlines.buried_vertex())?;
             if let Some(inside) = overlap.or_else(buried)
                 && let Some(element) = outlines.nearest_element()
             {

@@ -120,6 +120,27 @@ impl Element {
         [middle - half, middle + half]
     }
 
+    /// For a vertex that is behind its face and overhangs it, the move to the face's end. A push
+    /// along the face's own normal would lead nowhere.
+    pub(super) fn direct(self, slack: f64) -> Self {
+        let nearest = closest_on(self.reference.ends(), self.vertex());
+        let (offset, corner) = (
+            nearest - self.vertex(),
+            Way::BOTH
+                .into_iter()
+                .find(|it| it.end(&self.reference) == nearest),
+        );
+        match offset.normalized() {
+            Some(outward) if corner.is_some() && offset.cross(self.outward).abs() > slack => Self {
+                corner,
+                outward,
+                height: -offset.length(),
+                ..self
+            },
+            _ => self,
+        }
+    }
+
     /// How far the cores must move to touch by it. That is more than the depth if the vertex
     /// overhangs the face.
     pub(super) fn distance(&self) -> f64 {

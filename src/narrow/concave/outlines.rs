@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use smallvec::SmallVec;
+
 use super::segments::closest_on;
 use super::wedge::{Direction, Turn, Way, Wedge};
 use crate::math::{Bounds, Pose, Vec2, tolerance};
@@ -186,6 +188,23 @@ impl<'a> Outlines<'a> {
             }
         });
         found.is_break() || outline.encloses(Pose::IDENTITY, local)
+    }
+
+    /// Whether a point of the frame is inside a layer of a shape's core, and not merely on its edge.
+    /// A layer is the solid children of one radius.
+    pub(super) fn is_under_layer(&self, side: usize, point: Vec2) -> bool {
+        let (outline, local) = (&self.each[side], self.local(side, point));
+        let mut at_edge = SmallVec::<[f64; 4]>::new();
+        let _ = outline.overlapping::<()>(Bounds::around(local, Vec2::splat(self.band)), |edge| {
+            let is_on = closest_on(edge.ends(), local).distance(local) <= self.band;
+            if is_on && edge.backing == Backing::Solid && !at_edge.contains(&edge.radius) {
+                at_edge.push(edge.radius);
+            }
+            ControlFlow::Continue(())
+        });
+        outline.rings_enclose(Pose::IDENTITY, local, |edge| {
+            !at_edge.contains(&edge.radius)
+        })
     }
 
     pub(super) fn has_layers(&self) -> bool {

@@ -228,6 +228,11 @@ impl Path<'_> {
         } else {
             [incident, &neighbor]
         };
+        // A point has no width to graze with, so the free end of a one-sided edge holds it.
+        let is_point = face.radius + incident.radius == 0.0 && incident.start == incident.end;
+        if is_point && is_at_end && !starts_on && own.one_sided_tip().is_some() {
+            return true;
+        }
         own.turn != Turn::Reflex
             && (is_at_end || (is_sunk && self.stay_parted(beside)))
             && (face.radius + incident.radius > 0.0 || self.tangents([&own, wedge]) == [false; 2])

@@ -14,13 +14,17 @@ mod contacts;
 mod hits;
 mod unions;
 
+use std::cell::LazyCell;
+
 pub(super) use unions::Unions;
 
 use super::index::Index;
 use super::storage::{Image, Storage};
 use crate::grid::QueryVolume;
 use crate::math::tree::worth_visiting;
-use crate::math::{Bounds, tolerance};
+use crate::math::{Bounds, Pose, Vec2, tolerance};
+use crate::narrow;
+use crate::shape::{Posed, Shape};
 
 /// The solids as one shape or body meets them.
 #[derive(Clone, Copy)]
@@ -39,24 +43,38 @@ impl Solids<'_> {
         let storage = self.storage;
         storage.may_have_seams()
             && storage.tag(slot).is_fixed()
-            && (storage.is_welded(slot) || self.spans_period(slot))
+            && (storage.is_welded(slot) || storage.spans_period(slot))
     }
 
-    fn spans_period(&self, slot: u32) -> bool {
-        let count = |bounds: Bounds| self.storage.period.count_in(bounds.size());
-        (self.storage.bounds(slot)).is_some_and(|bounds| count(bounds) >= 1.0 - tolerance::ALONG)
-    }
-
-    /// The pieces of the solid of `own` whose bounds are within `limit`, in order.
+    /// The pieces of the solid of `own` that the volume meets by `limit`, in order.
     fn pieces(&self, own: Image, volume: &impl QueryVolume, limit: f64) -> Vec<Image> {
         let (storage, mut pieces) = (self.storage, vec![own]);
         let is_welded = |slot: u32| storage.is_welded(slot) && storage.tag(slot).is_fixed();
+        // Which bodies the grid offers depends on its cells, so their real shapes decide.
+        let swept = LazyCell::new(|| swept_shape(volume, limit));
+        let is_met = |image| {
+            swept.as_ref().is_none_or(|shape| {
+                narrow::touches(
+                    Posed {
+                        shape,
+                        pose: Pose::IDENTITY,
+                    },
+                    storage.image(image),
+                    0.0,
+                )
+            })
+        };
         let mut visit = |image @ Image { slot, shift }: Image, limit: f64| {
             let is_near =
                 |bounds: Bounds| worth_visiting(volume.lower_bound(bounds.shifted(shift)), limit);
             let joins = slot == own.slot
                 || (is_welded(slot) && is_welded(own.slot) && !storage.tag(slot).is_sensor());
-            if joins && storage.bounds(slot).is_some_and(is_near) && (self.collides)(slot) {
+            if joins
+                && image != own
+                && storage.bounds(slot).is_some_and(is_near)
+                && (self.collides)(slot)
+                && is_met(image)
+            {
                 pieces.push(image);
             }
             limit
@@ -71,4 +89,14 @@ impl Solids<'_> {
         pieces.dedup();
         pieces
     }
+}
+
+/// All that a volume covers up to `limit`. It is `None` past the limit of coordinates.
+fn swept_shape(volume: &impl QueryVolume, limit: f64) -> Option<Shape> {
+    let corners = |time: f64| {
+        let bounds = volume.stage(time, time);
+        let Bounds { min, max } = bounds.grown(tolerance::FLUSH * bounds.magnitude());
+        [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
+    };
+    Shape::convex_hull([0.0, limit].into_iter().flat_map(corners)).ok()
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::touches::Past;
 use crate::body::{Body, BodyId, Filter};
-use crate::math::Pose;
+use crate::math::{Pose, check};
 use crate::serial::{Refusal, ShapeRecord, ShapeTable, build_shapes, require, shape_at};
 use crate::world::storage::{MOST_BODIES, Tag};
 use crate::world::{BodyRef, World};
@@ -123,8 +123,8 @@ impl State {
         }
         for (slot, pose) in self.trails {
             id_in(&world, slot)?;
-            world.check(&world.storage.shapes[slot as usize], pose, true)?;
-            world.storage.trails.insert(slot, pose);
+            // The shape or the period may have changed since, so only the numbers are checked.
+            world.storage.trails.insert(slot, check::pose(pose)?);
         }
         self.past.restore(&mut world)?;
         Ok(world)

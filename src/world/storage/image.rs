@@ -21,6 +21,13 @@ impl Image {
 }
 
 impl Storage {
+    /// Whether a body is as wide as the period, and so meets its own images.
+    pub(crate) fn spans_period(&self, slot: u32) -> bool {
+        let count = |bounds: Bounds| self.period.count_in(bounds.size());
+        (self.bounds(slot))
+            .is_some_and(|bounds| count(bounds) >= 1.0 - crate::math::tolerance::ALONG)
+    }
+
     #[inline(always)]
     pub(crate) fn image(&self, Image { slot, shift }: Image) -> Posed<'_> {
         let mut posed = self.posed(slot);

@@ -113,3 +113,23 @@ fn a_ray_comes_back_from_the_point_where_two_tiles_meet() {
         Ok(None)
     );
 }
+
+#[test]
+fn a_ray_hits_the_very_end_of_a_one_sided_wall() {
+    let wall = Shape::segment([2.0, -2.0], [2.0, 2.0])
+        .unwrap()
+        .one_sided()
+        .unwrap();
+    for y in [-2.0, 2.0] {
+        let hit = query::cast_ray(
+            Ray::new([0.0, 0.0], [2.0, y]).unwrap(),
+            &wall,
+            Pose::IDENTITY,
+        )
+        .unwrap();
+        assert_eq!(
+            hit.map(|it| (it.point(), it.normal())),
+            Some((Vec2::new(2.0, y), -Vec2::X))
+        );
+    }
+}

@@ -38,7 +38,7 @@ fn a_chain_of_casts_never_goes_in_and_never_stops_short() {
         let ([a, b], mut dice) = pair(seed);
         let mut by = dice.point(1.0) * 16.0;
         let mut b = b.moved(-by / 2.0);
-        let (rounding, mut hits) = (0.005 * (a.shape.radius() + b.shape.radius()), 0);
+        let (rounding, mut hits) = (0.005 * (a.radius() + b.radius()), 0);
         for leg in 0..4 {
             let obstacle = Obstacle::new(&a, &b);
             if by == Vec2::ZERO || (leg == 0 && obstacle.holds(Vec2::ZERO, -1e-6)) {
@@ -111,7 +111,7 @@ fn a_turn_from_a_touch_hits_only_what_it_presses_into() {
             "hit at {time:?}: {b:?} to {end:?} at {a:?}"
         );
         for before in [0.25, 0.5, 0.99].map(|share| share * time.unwrap_or(1.0)) {
-            let depth = 1e-6 + 0.005 * (a.shape.radius() + b.shape.radius());
+            let depth = 1e-6 + 0.005 * (a.radius() + b.radius());
             let sunk = |time| {
                 Obstacle::new(
                     &a,

@@ -61,7 +61,7 @@ fn any_overlap_has_depth_and_distinct_features_in_either_order() {
             HashSet::<_>::from_iter(&features).len() == features.len(),
             "{contacts:?}"
         );
-        let is_rounded = a.shape.radius() + b.shape.radius() > 0.0;
+        let is_rounded = a.radius() + b.radius() > 0.0;
         let overlaps =
             Obstacle::new(&a, &b).holds(Vec2::ZERO, if is_rounded { 0.005 } else { 1e-9 });
         require!(
@@ -102,7 +102,7 @@ fn a_deep_overlap_is_seldom_deeper_than_the_way_out() {
         let ([a, b], mut dice) = pair(seed);
         let b = b.moved(dice.point(2.0));
         let obstacle = Obstacle::new(&a, &b);
-        if a.shape.radius() + b.shape.radius() == 0.0 && obstacle.holds(Vec2::ZERO, 1e-9) {
+        if a.radius() + b.radius() == 0.0 && obstacle.holds(Vec2::ZERO, 1e-9) {
             overlaps += 1;
             too_deep += usize::from(deepest(&a.contacts(&b)) > obstacle.way_out() + 1e-9);
         }

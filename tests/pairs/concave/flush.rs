@@ -141,3 +141,57 @@ fn sliding_along_one_edge_does_not_hide_the_edge_that_crosses_it() {
         assert!(error.abs() < 1e-12, "{past}: {error}");
     }
 }
+
+fn depth_at(a: &Shape, b: &Shape, at: [f64; 2]) -> f64 {
+    crate::reference::deepest(&query::contacts(a, Pose::IDENTITY, b, Pose::at(at), 0.0).unwrap())
+}
+
+#[test]
+fn a_compound_of_mixed_radii_that_only_touches_has_no_depth() {
+    let floor = Shape::polygon([[-5.0, -1.0], [5.0, -1.0], [5.0, 0.0], [-5.0, 0.0]]).unwrap();
+    for top in [Shape::circle(0.5), Shape::segment([0.0, -0.5], [0.0, 1.0])] {
+        let car = Shape::compound([
+            (Pose::IDENTITY, Shape::rectangle(2.0, 1.0).unwrap()),
+            (Pose::at([0.0, 1.0]), top.unwrap()),
+        ])
+        .unwrap();
+        assert_eq!(depth_at(&floor, &car, [0.0, 0.5]), 0.0);
+    }
+}
+
+#[test]
+fn a_point_at_the_centre_of_a_round_child_is_its_radius_deep() {
+    let disc = |x: f64, radius| (Pose::at([x, 0.0]), Shape::circle(radius).unwrap());
+    let discs = Shape::compound([disc(-0.5, 0.25), disc(0.0, 0.5)]).unwrap();
+    assert_eq!(depth_at(&discs, &Shape::point(), [-0.5, 0.0]), 0.25);
+}
+
+#[test]
+fn a_segment_between_two_slopes_that_meet_at_a_point_has_no_depth() {
+    let mut set = hitgrid::TileSet::new([1.0, 1.0], 0.0).unwrap();
+    let slope = set
+        .add(Shape::polygon([[0.0, 0.0], [1.0, 0.0], [1.0, 1.0]]).unwrap())
+        .unwrap();
+    let map = Shape::tile_map(&set, [([-1, 0], slope), ([-1, 1], slope)]).unwrap();
+    assert_eq!(
+        depth_at(
+            &map,
+            &Shape::segment([-0.5, 1.0], [0.0, 1.0]).unwrap(),
+            [0.0, 0.0]
+        ),
+        0.0
+    );
+}
+
+#[test]
+fn a_buried_point_is_as_deep_as_the_nearest_hole_is_far() {
+    let cells = (0..121)
+        .map(|it| [it / 11, it % 11])
+        .filter(|&it| it != [6, 7]);
+    let depth = depth_at(
+        &Shape::tiles([1.0, 1.0], cells).unwrap(),
+        &Shape::point(),
+        [5.9, 5.0],
+    );
+    assert!((depth - 2f64.hypot(0.1)).abs() < 1e-12, "{depth}");
+}
