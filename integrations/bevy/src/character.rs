@@ -1,15 +1,17 @@
 //! The character controller.
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use bevy_transform::components::Transform;
 use hitgrid::{Character, Part};
 
-use crate::placement::{self, narrowed};
+use crate::components::Collider;
+use crate::placement::{self, Parents, narrowed};
 use crate::sync::Stale;
 use crate::world::CollisionWorld;
 
-/// Moves an entity with a convex [`Collider`](crate::Collider) as a platformer's hero moves, and
+/// Moves an entity with a convex [`Collider`] as a platformer's hero moves, and
 /// writes its [`Transform`] and its [`CharacterOutput`]. You keep the velocity, and apply gravity.
 #[derive(Component, Clone, Debug)]
 #[require(CharacterOutput)]
@@ -63,13 +65,23 @@ pub struct Surface {
 }
 
 pub(crate) fn move_characters(
-    mut characters: Query<(Entity, &mut CharacterController, &mut CharacterOutput)>,
-    (parents, mut transforms): (Query<&ChildOf>, Query<&mut Transform>),
+    mut characters: Query<(
+        Entity,
+        &mut CharacterController,
+        &mut CharacterOutput,
+        Has<Collider>,
+    )>,
+    (parents, mut transforms): (Parents, Query<&mut Transform, Allow<Disabled>>),
     (mut world, mut stale): (ResMut<CollisionWorld>, ResMut<Stale>),
 ) {
-    for (entity, mut controller, mut output) in &mut characters {
+    for (entity, mut controller, mut output, has_collider) in &mut characters {
         let wanted = std::mem::take(&mut controller.translation);
         let Some(body) = world.body(entity) else {
+            if !has_collider && !std::mem::replace(&mut controller.has_failed, true) {
+                log::error!(
+                    "entity {entity} cannot move as a character: it needs a `Collider` of its own"
+                );
+            }
             output.set_if_neq(CharacterOutput::default());
             continue;
         };

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use bevy_transform::components::Transform;
-use hitgrid::{BodyId, Error, Shape};
+use hitgrid::{BodyId, Error, Pose, Shape};
 
 use crate::placement::Stretch;
 
@@ -65,11 +65,11 @@ impl From<Result<Shape, Error>> for Collider {
 
 /// Scenery: it never collides with other fixed bodies. It may still be moved.
 #[derive(Component, Clone, Copy, Debug, Default)]
-pub struct Fixed;
+pub struct FixedBody;
 
 /// A fixed body that acts as one solid with the welded bodies that it touches, with no seams.
 #[derive(Component, Clone, Copy, Debug, Default)]
-#[require(Fixed)]
+#[require(FixedBody)]
 pub struct Welded;
 
 /// It has overlaps and messages, but no contacts, and stops no character.
@@ -119,6 +119,8 @@ pub(crate) struct BodyLink {
     pub id: Option<BodyId>,
     /// `None` once the collider has changed.
     pub stretch: Option<Stretch>,
+    /// Where it was spawned, until it has a body. A bullet's first sweep starts there.
+    pub start: Option<Pose>,
     /// Whether its present fault has been logged.
     pub has_failed: bool,
 }

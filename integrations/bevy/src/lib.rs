@@ -17,7 +17,7 @@ mod world;
 pub use character::{CharacterController, CharacterOutput, Surface};
 pub use collisions::{CollisionEnd, CollisionStart, Collisions, Contact, Impact};
 pub use components::{
-    Bullet, Collider, ColliderDisabled, CollisionLayers, CollisionOwner, Fixed, Sensor, Welded,
+    Bullet, Collider, ColliderDisabled, CollisionLayers, CollisionOwner, FixedBody, Sensor, Welded,
 };
 pub use debug::{DebugLine, DebugLines};
 pub use hitgrid;
@@ -31,7 +31,7 @@ pub mod prelude {
 
     pub use crate::{
         Bullet, CharacterController, CharacterOutput, Collider, ColliderDisabled, CollisionEnd,
-        CollisionLayers, CollisionOwner, CollisionStart, Collisions, DebugLines, Fixed,
+        CollisionLayers, CollisionOwner, CollisionStart, Collisions, DebugLines, FixedBody,
         HitgridPlugin, HitgridSystems, Sensor, SpatialQuery, SpatialQueryFilter, Welded,
     };
 }

@@ -1,9 +1,14 @@
 //! A transform as a rigid pose, and a stretch that is built into the shape.
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_math::{Affine3A, Vec3A};
 use bevy_transform::components::Transform;
 use hitgrid::{Error, Pose, Rot, Shape, Vec2};
+
+// A disabled entity still places its children.
+pub(crate) type Parents<'w, 's> = Query<'w, 's, &'static ChildOf, Allow<Disabled>>;
+pub(crate) type Transforms<'w, 's> = Query<'w, 's, &'static Transform, Allow<Disabled>>;
 
 /// Scales that differ by less than this share are equal. Turning in `f32` blurs them by about 1e-7.
 const SAME_SCALE: f64 = 1e-5;
@@ -48,7 +53,7 @@ impl Stretch {
 
 #[inline]
 fn is_near(a: f64, b: f64) -> bool {
-    (a - b).abs() <= SAME_SCALE * a.abs()
+    (a - b).abs() <= SAME_SCALE * a.abs().min(b.abs())
 }
 
 /// Of a transform with no parent.
@@ -104,7 +109,7 @@ pub(crate) fn of_affine(affine: Affine3A) -> (Pose, Stretch) {
 /// The product of an entity's ancestors' transforms. `GlobalTransform` would be a frame late.
 pub(crate) fn above<'a>(
     entity: Entity,
-    parents: &Query<&ChildOf>,
+    parents: &Parents,
     transform: impl Fn(Entity) -> Option<&'a Transform>,
 ) -> Affine3A {
     let ancestors = parents.iter_ancestors(entity).map_while(transform);
@@ -114,8 +119,8 @@ pub(crate) fn above<'a>(
 /// Of any entity that has a transform.
 pub(crate) fn of(
     entity: Entity,
-    parents: &Query<&ChildOf>,
-    transforms: &Query<&Transform>,
+    parents: &Parents,
+    transforms: &Transforms,
 ) -> Option<(Pose, Stretch)> {
     let own = transforms.get(entity).ok()?;
     Some(match parents.contains(entity) {

@@ -11,11 +11,13 @@ use bevy_transform::components::Transform;
 use hitgrid::{Body, BodyId, Error, Filter, Pose};
 
 use crate::components::{
-    BodyLink, Bullet, Collider, ColliderDisabled, CollisionLayers, CollisionOwner, Fixed, Sensor,
-    Welded,
+    BodyLink, Bullet, Collider, ColliderDisabled, CollisionLayers, CollisionOwner, FixedBody,
+    Sensor, Welded,
 };
-use crate::placement::{self, Stretch};
+use crate::placement::{self, Parents, Stretch, Transforms};
 use crate::world::CollisionWorld;
+
+type Families<'w, 's> = Query<'w, 's, &'static Children, Allow<Disabled>>;
 
 /// Their descendants are stale too.
 #[derive(Resource, Default)]
@@ -24,7 +26,7 @@ pub(crate) struct Stale(pub Vec<Entity>);
 /// Observers miss no removal, however seldom the schedule runs.
 pub(crate) fn observe(app: &mut App) {
     type Markers = (
-        Fixed,
+        FixedBody,
         Welded,
         Sensor,
         Bullet,
@@ -47,6 +49,18 @@ pub(crate) fn observe(app: &mut App) {
             stale
                 .0
                 .extend(concerned.contains(on.entity).then_some(on.entity));
+        },
+    );
+    app.add_observer(
+        |on: On<Insert<(Bullet, Transform)>>,
+         mut bullets: Query<&mut BodyLink, With<Bullet>>,
+         parents: Parents,
+         transforms: Transforms| {
+            if let Ok(mut link) = bullets.get_mut(on.entity)
+                && link.id.is_none()
+            {
+                link.start = placement::of(on.entity, &parents, &transforms).map(|it| it.0);
+            }
         },
     );
 }
@@ -78,9 +92,10 @@ pub(crate) fn send_poses(
         (
             Or<(Changed<Transform>, Changed<ChildOf>)>,
             Or<(With<Children>, (With<ChildOf>, With<BodyLink>))>,
+            Allow<Disabled>,
         ),
     >,
-    (children, parents, transforms): (Query<&Children>, Query<&ChildOf>, Query<&Transform>),
+    (children, parents, transforms): (Families, Parents, Transforms),
     child_links: Query<&BodyLink, With<ChildOf>>,
     (mut world, mut stale): (ResMut<CollisionWorld>, ResMut<Stale>),
     mut moves: Local<Moves>,
@@ -118,7 +133,7 @@ pub(crate) fn send_poses(
 }
 
 /// It leaves each entity in the list once, in an order that is the same in every run.
-fn add_descendants(entities: &mut Vec<Entity>, children: &Query<&Children>) {
+fn add_descendants(entities: &mut Vec<Entity>, children: &Families) {
     entities.sort_unstable();
     entities.dedup();
     for index in 0..entities.len() {
@@ -135,7 +150,7 @@ pub(crate) struct Description {
     layers: Option<&'static CollisionLayers>,
     owner: Option<&'static CollisionOwner>,
     flags: (
-        Has<Fixed>,
+        Has<FixedBody>,
         Has<Welded>,
         Has<Sensor>,
         Has<Bullet>,
@@ -146,7 +161,7 @@ pub(crate) struct Description {
 pub(crate) fn refresh_bodies(
     descriptions: Query<(Description, NameOrEntity)>,
     mut links: Query<&mut BodyLink, Allow<Disabled>>,
-    (children, parents, transforms): (Query<&Children>, Query<&ChildOf>, Query<&Transform>),
+    (children, parents, transforms): (Families, Parents, Transforms),
     (mut world, mut stale): (ResMut<CollisionWorld>, ResMut<Stale>),
 ) {
     add_descendants(&mut stale.0, &children);
@@ -162,7 +177,7 @@ pub(crate) fn refresh_bodies(
             if let (Err(error), false) = (&outcome, link.has_failed) {
                 let name = name.name.map(|it| format!(" ({it})")).unwrap_or_default();
                 log::error!(
-                    "entity {entity}{name} has no body until its collider or transform is mended: {}",
+                    "entity {entity}{name} has no body until its collider, its transform or an ancestor's is mended: {}",
                     explain(error)
                 );
             }
@@ -172,13 +187,26 @@ pub(crate) fn refresh_bodies(
             Some(id) => _ = bodies.insert(entity, id),
             None => _ = old.map(|id| world.remove(id)),
         }
-        link.iter_mut().for_each(|link| link.id = new);
+        if let Some(link) = &mut link {
+            (link.id, link.start) = (new, None);
+            link.has_failed &= descriptions.contains(entity);
+        }
+    }
+    let CollisionWorld {
+        world,
+        bodies,
+        teleported,
+        ..
+    } = &mut *world;
+    for &id in teleported.drain(..).filter_map(|it| bodies.get(&it)) {
+        // The world has already taken this pose.
+        let _ = world.pose(id).map(|pose| world.teleport(id, pose));
     }
 }
 
 fn explain(error: &Error) -> String {
     match error {
-        Error::UnboundedNotFixed => "a line or half-plane needs the component `Fixed`".into(),
+        Error::UnboundedNotFixed => "a line or half-plane needs the component `FixedBody`".into(),
         _ => error.to_string(),
     }
 }
@@ -194,8 +222,10 @@ impl DescriptionItem<'_, '_> {
     ) -> Result<BodyId, Error> {
         let (fixed, welded, sensor, bullet, disabled) = self.flags;
         // A fixed point can take any shape next, and a bullet's first sweep starts here.
-        let point =
-            || Body::fixed(hitgrid::Shape::point(), pose).with_user_data(self.entity.to_bits());
+        let point = || {
+            Body::fixed(hitgrid::Shape::point(), link.start.unwrap_or(pose))
+                .with_user_data(self.entity.to_bits())
+        };
         let (is_new, id) = (id.is_none(), id.map_or_else(|| world.insert(point()), Ok)?);
         let mut change = || {
             if is_new || !link.stretch.is_some_and(|it| it.is_near(stretch)) {
@@ -206,11 +236,11 @@ impl DescriptionItem<'_, '_> {
                 link.stretch = Some(stretch);
             }
             let layers = self.layers.copied().unwrap_or_default();
-            world.set_pose(id, pose)?;
             world.set_fixed(id, fixed)?;
             world.set_welded(id, welded)?;
             world.set_sensor(id, sensor)?;
             world.set_bullet(id, bullet)?;
+            world.set_pose(id, pose)?;
             world.set_enabled(id, !disabled)?;
             world.set_filter(id, Filter::new(layers.memberships, layers.filters))?;
             world.set_owner(id, self.owner.map_or(0, |it| it.0.to_bits()))

@@ -12,6 +12,7 @@ pub struct CollisionWorld {
     /// `None` before the first step, and after one that was refused.
     pub(crate) contacts: Option<Contacts>,
     pub(crate) bodies: EntityHashMap<BodyId>,
+    pub(crate) teleported: Vec<Entity>,
 }
 
 impl CollisionWorld {
@@ -20,12 +21,19 @@ impl CollisionWorld {
             world,
             contacts: None,
             bodies: EntityHashMap::default(),
+            teleported: Vec::new(),
         }
     }
 
     /// The world as of the last [`HitgridSystems::Sync`](crate::HitgridSystems::Sync).
     pub fn world(&self) -> &hitgrid::World {
         &self.world
+    }
+
+    /// Says that an entity jumps to where its transform will be at the next step. Bullets then do not
+    /// sweep the way between, as when a pooled one is put back at the muzzle.
+    pub fn teleport(&mut self, entity: Entity) {
+        self.teleported.push(entity);
     }
 
     /// An entity's body, if it has one yet.

@@ -12,6 +12,7 @@ use bevy_ecs::system::RunSystemOnce;
 use bevy_hitgrid::prelude::*;
 use bevy_hitgrid::{CollisionWorld, Contact, hitgrid};
 use bevy_math::{Dir2, Quat, Vec2, Vec3};
+use bevy_time::prelude::*;
 use bevy_transform::prelude::*;
 
 thread_local!(static LOGGED: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) });
@@ -97,7 +98,7 @@ impl Game {
 #[test]
 fn a_contact_is_seen_from_either_entity() {
     let mut game = Game::new();
-    let floor = game.spawn([0.0, 0.0], (Collider::rectangle(20.0, 1.0), Fixed));
+    let floor = game.spawn([0.0, 0.0], (Collider::rectangle(20.0, 1.0), FixedBody));
     let ball = game.spawn([0.0, 0.75], Collider::circle(0.5));
     assert_eq!(game.update(), 1);
     for (a, b, normal) in [(floor, ball, Vec2::Y), (ball, floor, -Vec2::Y)] {
@@ -117,7 +118,10 @@ fn every_change_ends_a_touch_and_its_undoing_starts_one() {
             |it| _ = it.remove::<Collider>(),
             |it| _ = it.insert(Collider::circle(1.0)),
         ),
-        (|it| _ = it.insert(Fixed), |it| _ = it.remove::<Fixed>()),
+        (
+            |it| _ = it.insert(FixedBody),
+            |it| _ = it.remove::<FixedBody>(),
+        ),
         (
             |it| _ = it.insert(ColliderDisabled),
             |it| _ = it.remove::<ColliderDisabled>(),
@@ -149,7 +153,7 @@ fn every_change_ends_a_touch_and_its_undoing_starts_one() {
     ];
     for (index, (change, undo)) in changes.into_iter().enumerate() {
         let mut game = Game::new();
-        game.spawn([1.5, 0.0], (Collider::circle(1.0), Fixed));
+        game.spawn([1.5, 0.0], (Collider::circle(1.0), FixedBody));
         let ball = game.spawn([0.0, 0.0], Collider::circle(1.0));
         for (edit, expected) in [(change, 0), (undo, 1), (change, 0), (undo, 1)] {
             game.update();
@@ -284,6 +288,8 @@ fn a_step_past_the_contact_limit_is_logged_once() {
 #[test]
 fn a_removal_outlasts_frames_with_no_fixed_step() {
     let mut game = Game::with(HitgridPlugin::default());
+    // This name would be ambiguous, were it in both preludes.
+    game.app.init_resource::<Time<Fixed>>();
     let balls = [0.0, 1.0].map(|x| game.spawn([x, 0.0], Collider::circle(1.0)));
     game.app.world_mut().run_schedule(FixedMain);
     assert_eq!(game.update(), 1);
@@ -296,7 +302,10 @@ fn a_removal_outlasts_frames_with_no_fixed_step() {
 #[test]
 fn a_bullet_passes_its_shooter_and_strikes_a_thin_wall() {
     let mut game = Game::new();
-    let wall = game.spawn([5.0, 0.0], (Collider::polyline([-Vec2::Y, Vec2::Y]), Fixed));
+    let wall = game.spawn(
+        [5.0, 0.0],
+        (Collider::polyline([-Vec2::Y, Vec2::Y]), FixedBody),
+    );
     let shooter = game.spawn([1.0, 0.0], Collider::circle(1.0));
     game.entity(shooter).insert(CollisionOwner(shooter));
     let bullet = game.spawn(
@@ -412,4 +421,36 @@ fn a_character_rides_a_platform_and_takes_its_children_along() {
         });
         assert!(there.contains(&feeler));
     }
+}
+
+#[test]
+fn a_bullet_is_swept_from_where_it_was_spawned_but_not_when_teleported() {
+    let mut game = Game::new();
+    game.spawn(
+        [5.0, 0.0],
+        (Collider::polyline([-Vec2::Y, Vec2::Y]), FixedBody),
+    );
+    let bullet = game.spawn([1.0, 0.0], (Collider::circle(0.1), Bullet));
+    game.transform(bullet).translation.x = 9.0;
+    assert_eq!(game.update(), 1);
+    game.transform(bullet).translation.x = 1.0;
+    game.app
+        .world_mut()
+        .resource_mut::<CollisionWorld>()
+        .teleport(bullet);
+    assert_eq!(game.update(), 0);
+}
+
+#[test]
+fn a_disabled_parent_still_places_its_child_and_an_infinite_scale_is_a_fault() {
+    let mut game = Game::new();
+    game.spawn([103.0, 0.0], Collider::circle(0.5));
+    let parent = game.spawn([100.0, 0.0], Disabled);
+    let child = game.spawn([1.0, 0.0], (Collider::circle(1.0), ChildOf(parent)));
+    for (scale, touching) in [(1.0, 0), (f32::INFINITY, 0), (2.0, 1)] {
+        game.transform(child).scale = Vec3::splat(scale);
+        assert_eq!(game.update(), touching);
+    }
+    game.transform(parent).translation.x = 0.0;
+    assert_eq!((game.update(), LOGGED.take().len()), (0, 1));
 }

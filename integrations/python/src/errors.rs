@@ -26,7 +26,7 @@ impl Place {
 
     pub fn stale(self, id: impl Display) -> PyErr {
         StaleIdError::new_err(self.message(format!(
-            "id {id} is stale: the body was removed, or is from another world"
+            "id {id} is stale: the body was removed or is from another world, or this is an index and no id"
         )))
     }
 

@@ -198,7 +198,35 @@ pub fn vectors<const N: usize>(name: &'static str, value: Arg<'_, '_>) -> PyResu
     floats(name, value, f64::is_finite)
 }
 
+pub fn count(name: &'static str, value: i64) -> PyResult<usize> {
+    value
+        .try_into()
+        .map_err(|_| Place(name, None).invalid(format!("{value} is negative")))
+}
+
+/// Vectors that the library will take, for a call that could not say which of its arguments was wrong.
+pub fn within_limit(rows: &Rows<Point>) -> PyResult<()> {
+    let limit = hitgrid::MAX_COORDINATE;
+    match rows
+        .values
+        .iter()
+        .position(|it| it[0].abs().max(it[1].abs()) > limit)
+    {
+        Some(row) => Err(rows
+            .place(row)
+            .invalid(format!("it is past the limit of ±{limit:e}"))),
+        None => Ok(()),
+    }
+}
+
 pub fn point(name: &'static str, value: Arg<'_, '_>) -> PyResult<Point> {
+    let array = as_array(name, value)?;
+    if array.shape() != [2] {
+        return Err(Place(name, None).invalid(format!(
+            "expected two numbers, got an array of shape {}",
+            array.getattr("shape")?
+        )));
+    }
     vectors(name, value)?.into_single()
 }
 

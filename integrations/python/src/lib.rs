@@ -18,7 +18,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         character::Character,
-        pairs::{distance, intersects},
+        pairs::{closest_points, distance, intersects, time_of_impact},
         shape::Shape,
         step::Details,
         world::{QueryFilter, World, index},
@@ -26,7 +26,7 @@ mod _native {
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
-        super::threads::note_process();
+        super::threads::watch_forks(module.py())?;
         module.add("__version__", env!("CARGO_PKG_VERSION"))
     }
 }

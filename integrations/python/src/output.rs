@@ -45,7 +45,7 @@ impl<'py> Record<'py> {
         bodies: impl Iterator<Item = impl Into<Option<BodyId>>> + Clone,
     ) -> PyResult<Self> {
         let bodies = bodies.map(Into::into);
-        self.column(ids, bodies.clone().map(|it| it.map_or(0, BodyId::to_bits)))?
+        self.column(ids, bodies.clone().map(|it| it.map_or(-1, id)))?
             .column(indices, bodies.map(|it| it.map_or(-1, index)))
     }
 
@@ -72,6 +72,11 @@ pub fn pairs<T: Element>(
     let values = Vec::from_iter(values);
     let rows = values.len();
     values.into_flattened().into_pyarray(py).reshape([rows, 2])
+}
+
+/// Ids fit 57 bits. NumPy would make floats of unsigned ones that meet a Python integer.
+pub fn id(id: BodyId) -> i64 {
+    id.to_bits().cast_signed()
 }
 
 pub fn index(id: BodyId) -> i64 {

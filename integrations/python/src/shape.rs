@@ -125,7 +125,11 @@ impl Shape {
             .into_iter()
             .flatten();
         let holes = holes
-            .map(|it| self::points("holes", &it?))
+            .enumerate()
+            .map(|(row, it)| {
+                self::points("points", &it?)
+                    .map_err(|error| Place("holes", Some(row)).invalid(error.value(points.py())))
+            })
             .collect::<PyResult<Vec<_>>>()?;
         built(hitgrid::Shape::polygon_with_holes(
             self::points("points", points)?,

@@ -4,11 +4,11 @@ use hitgrid::{Contact, Contacts, Event, EventKind, Impact, Overlap, Pairs};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::output::{Object, Record, index, part};
+use crate::output::{Object, Record, id, index, part};
 
 /// The columns that nearly every caller reads. They are filled in one pass, without the GIL.
 pub struct Columns {
-    ids: [Vec<u64>; 2],
+    ids: [Vec<i64>; 2],
     indices: [Vec<i64>; 2],
     normal: Vec<[f64; 2]>,
     depth: Vec<f64>,
@@ -28,8 +28,8 @@ impl Columns {
         );
         let (mut normal, mut depth) = (room(&contacts), room(&contacts));
         for block in contacts.chunks(BLOCK) {
-            ids[0].extend(block.iter().map(|it| it.a().to_bits()));
-            ids[1].extend(block.iter().map(|it| it.b().to_bits()));
+            ids[0].extend(block.iter().map(|it| id(it.a())));
+            ids[1].extend(block.iter().map(|it| id(it.b())));
             indices[0].extend(block.iter().map(|it| index(it.a())));
             indices[1].extend(block.iter().map(|it| index(it.b())));
             normal.extend(block.iter().map(|it| <[f64; 2]>::from(it.normal())));

@@ -20,7 +20,7 @@ def unaligned(array):
         np.ndarray.tolist,
         np.asfortranarray,
         unaligned,
-        lambda it: it.astype(np.float32 if it.ndim == 2 else np.int64),
+        lambda it: it.astype(np.float32 if it.ndim == 2 else np.uint64),
         lambda it: it.astype(it.dtype.newbyteorder()),
         lambda it: np.repeat(it, 2, axis=0)[::2],
         lambda it: it[::-1].copy()[::-1],
@@ -155,6 +155,12 @@ def but(row, value):
             ValueError,
             "skip: ",
         ),
+        (lambda w, ids: w.nearest([0, 0], -1), ValueError, "k: "),
+        (
+            lambda w, ids: w.cast_shapes(1, [0, 0], [[1e13, 0]]),
+            ValueError,
+            "translations, row 0",
+        ),
         (lambda w, ids: Character().move_body(w, STALE, [1, 0]), KeyError, "id: "),
         (lambda w, ids: setattr(w, "period", 0.1), ValueError, "period: "),
     ],
@@ -176,3 +182,17 @@ def test_a_heap_on_one_spot_raises_and_the_world_goes_on(step):
         step(world)
     world.remove(ids[2:])
     assert len(step(world)) == 1
+
+
+def test_a_query_that_finds_too_much_raises():
+    world, heap = World(), np.zeros((5_000, 2))
+    world.insert_many(0.5, heap)
+    with pytest.raises(RuntimeError, match="limit of 16777216"):
+        world.bodies_at(heap)
+
+
+def test_an_id_can_be_appended_to_an_array_of_them():
+    world = World()
+    ids = np.append(world.insert_many(0.5, POSITIONS[:2]), world.insert(Shape.point()))
+    world.set_positions(ids, POSITIONS)
+    np.testing.assert_array_equal(world.ids(), ids)

@@ -73,6 +73,30 @@ def test_a_world_steps_after_a_fork_and_its_contacts_come_back():
     assert all(same(it, expected) for it in results)
 
 
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_fork_waits_for_a_thread_that_is_stepping():
+    world, done = gas(), threading.Event()
+
+    def keep_stepping():
+        while not done.is_set():
+            world.contact_margin = 0.01 - world.contact_margin
+            world.step()
+
+    thread = threading.Thread(target=keep_stepping)
+    thread.start()
+    try:
+        for _ in range(4):
+            child = multiprocessing.get_context("fork").Process(
+                target=world.step, daemon=True
+            )
+            child.start()
+            child.join(60)
+            assert child.exitcode == 0
+    finally:
+        done.set()
+        thread.join()
+
+
 def test_other_threads_run_during_a_step():
     world, go, ran = gas(400_000), threading.Event(), []
     thread = threading.Thread(target=lambda: ran.append(go.wait()))

@@ -148,3 +148,23 @@ def test_built_shapes_have_their_textbook_areas():
     assert [shape.area for shape, _ in areas] == pytest.approx(
         [area for _, area in areas]
     )
+
+
+def test_closest_points_impacts_parts_and_all_of_a_rays_hits():
+    points = hitgrid.closest_points(RING, PATH, positions_b=[[3, 0], [0, 0]])
+    assert points[0].tolist() == [[1, 0], [3, 0]] and np.isnan(points[1]).all()
+    bat = Shape.segment([0, 0], [4, 0])
+    times = hitgrid.time_of_impact(
+        bat, 1.0, positions_b=[0, 2], turns_a=[2 * np.pi / 3, -1]
+    )
+    np.testing.assert_allclose(times, [0.5, np.inf])
+    world = World(period=(20, None))
+    wall = world.insert(Shape.tiles([1, 1], [[x, 0] for x in range(9)]), fixed=True)
+    world.insert(Shape.circle(1), [24.5, 5])
+    assert world.parts_touching(wall, Shape.circle(0.8), [4.5, 0.5])[:, 0].tolist() == [
+        3,
+        4,
+        5,
+    ]
+    hits = world.cast_rays_all([4.5, 9], [0, -1])
+    assert (hits.distance.tolist(), hits.shift[:, 0].tolist()) == ([3, 8], [-20, 0])

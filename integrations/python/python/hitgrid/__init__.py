@@ -10,9 +10,11 @@ from hitgrid._native import (
     Shape,
     World,
     __version__,
+    closest_points,
     distance,
     index,
     intersects,
+    time_of_impact,
 )
 from hitgrid._results import (
     BodyPairs,
@@ -24,6 +26,7 @@ from hitgrid._results import (
     Movement,
     Neighbors,
     Pairs,
+    RayHits,
     ShapeContacts,
     Surface,
 )
@@ -40,13 +43,16 @@ __all__ = [
     "Neighbors",
     "Pairs",
     "QueryFilter",
+    "RayHits",
     "Shape",
     "ShapeContacts",
     "StaleIdError",
     "Surface",
     "World",
     "__version__",
+    "closest_points",
     "distance",
     "index",
     "intersects",
+    "time_of_impact",
 ]

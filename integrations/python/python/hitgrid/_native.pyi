@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 from typing_extensions import Self, Unpack
 
 from hitgrid._results import (
+    Bits,
     Contacts,
     Events,
     Flags,
@@ -17,6 +18,7 @@ from hitgrid._results import (
     Movement,
     Neighbors,
     Pairs,
+    RayHits,
     ShapeContacts,
 )
 
@@ -27,9 +29,11 @@ __all__ = [
     "Shape",
     "World",
     "__version__",
+    "closest_points",
     "distance",
     "index",
     "intersects",
+    "time_of_impact",
 ]
 __version__: str
 
@@ -51,6 +55,18 @@ class _Settings(TypedDict, total=False):
     mask: ArrayLike
     owner: ArrayLike
     user_data: ArrayLike
+
+class _Poses(TypedDict, total=False):
+    positions_a: ArrayLike
+    angles_a: ArrayLike
+    positions_b: ArrayLike
+    angles_b: ArrayLike
+
+class _Motions(_Poses, total=False):
+    translations_a: ArrayLike
+    turns_a: ArrayLike
+    translations_b: ArrayLike
+    turns_b: ArrayLike
 
 @final
 class Shape:
@@ -173,7 +189,7 @@ class World:
         self, id: SupportsIndex, cells: ArrayLike, values: ArrayLike
     ) -> None: ...
     def ids(self) -> Ids: ...
-    def user_data(self, ids: ArrayLike | None = None) -> Ids: ...
+    def user_data(self, ids: ArrayLike | None = None) -> Bits: ...
     def shape(self, id: SupportsIndex) -> Shape: ...
 
     # Poses
@@ -207,6 +223,21 @@ class World:
         *,
         filter: QueryFilter | None = None,
     ) -> Hits: ...
+    def cast_rays_all(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        max_distance: ArrayLike | None = None,
+        *,
+        filter: QueryFilter | None = None,
+    ) -> RayHits: ...
+    def parts_touching(
+        self,
+        id: SupportsIndex,
+        shape: _ShapeLike,
+        position: ArrayLike | None = None,
+        angle: float | None = None,
+    ) -> Integers: ...
     def cast_shapes(
         self,
         shape: _Shapes,
@@ -294,21 +325,7 @@ class Details:
     def columns(self) -> dict[str, NDArray[Any]]: ...
 
 def index(ids: ArrayLike) -> Integers: ...
-def intersects(
-    a: _Shapes,
-    b: _Shapes,
-    *,
-    positions_a: ArrayLike | None = None,
-    positions_b: ArrayLike | None = None,
-    angles_a: ArrayLike | None = None,
-    angles_b: ArrayLike | None = None,
-) -> Flags: ...
-def distance(
-    a: _Shapes,
-    b: _Shapes,
-    *,
-    positions_a: ArrayLike | None = None,
-    positions_b: ArrayLike | None = None,
-    angles_a: ArrayLike | None = None,
-    angles_b: ArrayLike | None = None,
-) -> Floats: ...
+def intersects(a: _Shapes, b: _Shapes, **poses: Unpack[_Poses]) -> Flags: ...
+def distance(a: _Shapes, b: _Shapes, **poses: Unpack[_Poses]) -> Floats: ...
+def closest_points(a: _Shapes, b: _Shapes, **poses: Unpack[_Poses]) -> Floats: ...
+def time_of_impact(a: _Shapes, b: _Shapes, **motions: Unpack[_Motions]) -> Floats: ...

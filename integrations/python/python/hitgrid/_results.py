@@ -4,6 +4,7 @@ In each class, the arrays have one row for each thing found, and stay valid for 
 given both by its id and by its index, which suits your own arrays: see `hitgrid.index`.
 
 A part is a pair of integers: a tile's cell, an edge's ring and number, or a child's number and 0.
+A shift is what to add to a body's position for the image that was found, and is zero with no period.
 """
 
 from dataclasses import dataclass, field
@@ -13,7 +14,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-Ids = NDArray[np.uint64]
+Ids = NDArray[np.int64]
+Bits = NDArray[np.uint64]
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -124,13 +126,13 @@ class Events(BodyPairs):
 
     started: Flags
     sensor: Flags
-    user_data_a: Ids
-    user_data_b: Ids
+    user_data_a: Bits
+    user_data_b: Bits
 
 
 @dataclass(frozen=True, eq=False)
 class Hits:
-    """A row for each ray or cast. A miss has body 0, index -1, an infinite distance and NaNs."""
+    """A row for each ray or cast. A miss has body and index -1, an infinite distance and NaNs."""
 
     hit: Flags
     body: Ids
@@ -141,6 +143,7 @@ class Hits:
     """Out of the body."""
     part: Integers
     started_inside: Flags
+    shift: Floats
 
     def __len__(self) -> int:
         return len(self.hit)
@@ -167,6 +170,15 @@ class Neighbors(Matches):
     """To the body's surface, and 0 from inside it."""
     point: Floats
     """The body's nearest point."""
+    shift: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class RayHits(Neighbors):
+    """All that some rays hit. The distances and points are along the rays."""
+
+    normal: Floats
+    """Out of the body."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,6 +190,7 @@ class ShapeContacts(Matches):
     separation: Floats
     point: Floats
     part: Integers
+    shift: Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 //! Inserting, changing and removing bodies.
 
-use hitgrid::{Body, BodyId, BodyRef, Error, ShapeView};
+use hitgrid::{Body, BodyRef, Error, ShapeView};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -9,7 +9,7 @@ use super::settings::{Given, Settings};
 use super::{World, body};
 use crate::errors::{Named, Place, invalid};
 use crate::input::{Arg, Poses, Rows, count_of, ids, integers};
-use crate::output::column;
+use crate::output::{self, column};
 use crate::shape::{Shape, shapes, tile};
 
 /// The most bodies in a world, as the library's manual states.
@@ -47,7 +47,7 @@ impl World {
         shapes: Rows<hitgrid::Shape>,
         poses: Poses,
         keywords: Option<&Bound<'_, PyDict>>,
-    ) -> PyResult<Vec<u64>> {
+    ) -> PyResult<Vec<i64>> {
         let count = count_of([poses.count(), shapes.count()]);
         let (shapes, poses, given) = (
             shapes.fit(count)?,
@@ -70,12 +70,7 @@ impl World {
                 trial.check(body(row), [shapes.place(row), poses.positions.place(row)])
             })?;
             (0..count)
-                .map(|row| {
-                    world
-                        .insert(body(row))
-                        .map(BodyId::to_bits)
-                        .map_err(invalid)
-                })
+                .map(|row| world.insert(body(row)).map(output::id).map_err(invalid))
                 .collect()
         })
     }
@@ -108,7 +103,7 @@ impl World {
         position: Option<Arg<'_, '_>>,
         angle: Option<Arg<'_, '_>>,
         settings: Option<&Bound<'_, PyDict>>,
-    ) -> PyResult<u64> {
+    ) -> PyResult<i64> {
         let (py, shape) = (
             shape.py(),
             crate::shape::shape(shape, Place("shape", None))?,
@@ -137,7 +132,7 @@ impl World {
         positions: Option<Arg<'_, '_>>,
         angles: Option<Arg<'_, '_>>,
         settings: Option<&Bound<'_, PyDict>>,
-    ) -> PyResult<Bound<'py, PyArray1<u64>>> {
+    ) -> PyResult<Bound<'py, PyArray1<i64>>> {
         let (shapes, poses) = (
             shapes("shape", shape)?,
             Poses::read(["positions", "angles"], positions, angles)?,
@@ -247,8 +242,8 @@ impl World {
     }
 
     /// The id of every body, in order.
-    fn ids<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<u64>>> {
-        Ok(column(py, self.read(py, None, |it| it.id().to_bits())?))
+    fn ids<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        Ok(column(py, self.read(py, None, |it| output::id(it.id()))?))
     }
 
     /// The user data of these bodies, or of all.

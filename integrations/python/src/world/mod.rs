@@ -13,10 +13,9 @@ pub use filter::QueryFilter;
 use hitgrid::{BodyId, BodyRef};
 use numpy::PyArray1;
 use pyo3::prelude::*;
-use pyo3::sync::MutexExt;
 
 use crate::errors::{Named, Place, in_step};
-use crate::input::{Arg, Rows, ids};
+use crate::input::{Arg, Rows, count, ids};
 use crate::output::{self, Object, column};
 use crate::step::{self, Columns};
 use crate::threads::detached;
@@ -30,10 +29,10 @@ use crate::threads::detached;
 pub struct World(Mutex<hitgrid::World>);
 
 impl World {
-    pub fn lock(&self, py: Python<'_>) -> MutexGuard<'_, hitgrid::World> {
-        self.0
-            .lock_py_attached(py)
-            .unwrap_or_else(PoisonError::into_inner)
+    /// For short work, which keeps the GIL. The holder of the lock never waits for the GIL, so waiting
+    /// here cannot deadlock.
+    pub fn lock(&self, _: Python<'_>) -> MutexGuard<'_, hitgrid::World> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Runs work on the world while other Python threads go on.
@@ -77,10 +76,11 @@ impl World {
         contact_margin: f64,
         period: Option<Arg<'_, '_>>,
         cell_size: Option<f64>,
-        contact_limit: Option<usize>,
-        max_threads: Option<usize>,
+        contact_limit: Option<i64>,
+        max_threads: Option<i64>,
     ) -> PyResult<Self> {
-        let mut world = hitgrid::World::new().with_max_threads(max_threads.unwrap_or(usize::MAX));
+        let mut world = hitgrid::World::new()
+            .with_max_threads(max_threads.map_or(Ok(usize::MAX), |it| count("max_threads", it))?);
         world
             .set_contact_margin(contact_margin)
             .of("contact_margin")?;
@@ -89,7 +89,7 @@ impl World {
             world = world.with_cell_size(hint).of("cell_size")?;
         }
         if let Some(limit) = contact_limit {
-            world = world.with_contact_limit(limit);
+            world = world.with_contact_limit(count("contact_limit", limit)?);
         }
         Ok(Self(world.into()))
     }
@@ -156,11 +156,20 @@ impl World {
 
 /// Each id's dense index, for your own arrays.
 ///
-/// It is 0, 1, 2... in order of insertion until something is removed, and is fixed while the body lives.
+/// It is 0, 1, 2... in order of insertion, and is fixed while the body lives. A new body takes the index
+/// of a removed one. The -1 of a miss stays -1.
 #[pyfunction]
 pub fn index<'py>(ids: Arg<'_, 'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
     Ok(column(
         ids.py(),
-        self::ids("ids", ids)?.map(output::index).into_vec(),
+        self::ids("ids", ids)?
+            .map(|it| {
+                if output::id(it) < 0 {
+                    -1
+                } else {
+                    output::index(it)
+                }
+            })
+            .into_vec(),
     ))
 }

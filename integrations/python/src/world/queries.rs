@@ -2,14 +2,18 @@
 
 use hitgrid::query::{Hit, Ray};
 use hitgrid::{BodyId, Bounds, Error, Found, Proximity, Shape};
-use numpy::PyArray1;
+use numpy::{PyArray1, PyArray2};
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use super::{QueryFilter, World};
 use crate::errors::{Named, Place};
-use crate::input::{Arg, Poses, Rows, count_of, limits, numbers, vectors};
-use crate::output::{Object, Record, column, part};
+use crate::input::{Arg, Poses, Rows, count_of, ids, limits, numbers, vectors, within_limit};
+use crate::output::{Object, Record, column, pairs, part};
 use crate::shape::shapes;
+
+/// As for the contacts of a step. A heap on one spot would otherwise use up the memory.
+const MOST_FOUND: usize = 1 << 24;
 
 type Filter<'a> = Option<&'a QueryFilter>;
 type RowFilter = hitgrid::QueryFilter<'static>;
@@ -58,6 +62,10 @@ impl World {
             for row in 0..count {
                 let answers = question(world, row, filter.get(row)).at(name, row)?;
                 found.extend(answers.into_iter().map(|it| (row, it)));
+                if found.len() > MOST_FOUND.max(count) {
+                    let cause = format!("the query has found more than the limit of {MOST_FOUND} bodies: ask fewer rows at a time");
+                    return Err(PyRuntimeError::new_err(Place(name, Some(row)).message(cause)));
+                }
             }
             Ok(found)
         })
@@ -82,6 +90,7 @@ fn neighbors<'py>(py: Python<'py>, found: &[(usize, Found<Proximity>)]) -> Objec
     matches(py, found, Found::body)?
         .column("distance", found.iter().map(|it| it.1.distance()))?
         .pairs("point", found.iter().map(|it| it.1.point().into()))?
+        .pairs("shift", found.iter().map(|it| it.1.shift().into()))?
         .into_class("Neighbors")
 }
 
@@ -111,7 +120,41 @@ fn hits<'py>(py: Python<'py>, hits: &[Option<Found<Hit>>]) -> Object<'py> {
             "started_inside",
             hits().map(|it| it.is_some_and(|it| it.started_inside())),
         )?
+        .pairs(
+            "shift",
+            hits().map(|it| it.map_or([0.0; 2], |it| it.shift().into())),
+        )?
         .into_class("Hits")
+}
+
+fn rays(
+    origins: Arg<'_, '_>,
+    directions: Arg<'_, '_>,
+    max_distance: Option<Arg<'_, '_>>,
+) -> PyResult<Vec<Ray>> {
+    let (origins, directions) = (
+        vectors::<2>("origins", origins)?,
+        vectors::<2>("directions", directions)?,
+    );
+    let reach = max_distance.map_or(Ok(Rows::single("max_distance", f64::INFINITY)), |it| {
+        limits("max_distance", it)
+    })?;
+    let count = count_of([origins.count(), directions.count(), reach.count()]);
+    let (directions, reach) = (directions.fit(count)?, reach.fit(count)?);
+    let ray = |row| {
+        let ray =
+            Ray::new(*origins.get(row), *directions.get(row)).map_err(|error| match error {
+                Error::NoDirection { .. } => directions.place(row).refusal(error),
+                _ => origins.place(row).refusal(error),
+            })?;
+        match *reach.get(row) {
+            f64::INFINITY => Ok(ray),
+            distance => ray
+                .with_max_distance(distance)
+                .map_err(|it| reach.place(row).refusal(it)),
+        }
+    };
+    (0..count).map(ray).collect()
 }
 
 fn answers<T>(found: Vec<(usize, T)>) -> Vec<T> {
@@ -129,33 +172,8 @@ impl World {
         max_distance: Option<Arg<'_, '_>>,
         filter: Filter<'_>,
     ) -> Object<'py> {
-        let (py, origins, directions) = (
-            origins.py(),
-            vectors::<2>("origins", origins)?,
-            vectors::<2>("directions", directions)?,
-        );
-        let reach = max_distance.map_or(Ok(Rows::single("max_distance", f64::INFINITY)), |it| {
-            limits("max_distance", it)
-        })?;
-        let count = count_of([origins.count(), directions.count(), reach.count()]);
-        let (directions, reach) = (directions.fit(count)?, reach.fit(count)?);
-        let ray = |row| {
-            let ray =
-                Ray::new(*origins.get(row), *directions.get(row)).map_err(|error| match error {
-                    Error::NoDirection { .. } => directions.place(row).refusal(error),
-                    _ => origins.place(row).refusal(error),
-                })?;
-            match *reach.get(row) {
-                f64::INFINITY => Ok(ray),
-                distance => ray
-                    .with_max_distance(distance)
-                    .map_err(|it| reach.place(row).refusal(it)),
-            }
-        };
-        let (rays, filter) = (
-            (0..count).map(ray).collect::<PyResult<Vec<_>>>()?,
-            filter.unwrap_or(QueryFilter::NONE),
-        );
+        let (py, rays) = (origins.py(), rays(origins, directions, max_distance)?);
+        let (count, filter) = (rays.len(), filter.unwrap_or(QueryFilter::NONE));
         let found = self.run(py, |world| {
             filter.check(world, count)?;
             Ok(match filter.is_uniform() {
@@ -166,6 +184,49 @@ impl World {
             })
         })?;
         hits(py, &found)
+    }
+
+    /// Each ray's first hit on every body in its way, nearest first.
+    #[pyo3(signature = (origins, directions, max_distance = None, *, filter = None))]
+    fn cast_rays_all<'py>(
+        &self,
+        origins: Arg<'_, 'py>,
+        directions: Arg<'_, '_>,
+        max_distance: Option<Arg<'_, '_>>,
+        filter: Filter<'_>,
+    ) -> Object<'py> {
+        let (py, rays) = (origins.py(), rays(origins, directions, max_distance)?);
+        let found = self.ask(py, ("origins", rays.len()), filter, |world, row, filter| {
+            Ok(world.cast_ray_all(rays[row], filter))
+        })?;
+        matches(py, &found, Found::body)?
+            .column("distance", found.iter().map(|it| it.1.distance()))?
+            .pairs("point", found.iter().map(|it| it.1.point().into()))?
+            .pairs("shift", found.iter().map(|it| it.1.shift().into()))?
+            .pairs("normal", found.iter().map(|it| it.1.normal().into()))?
+            .into_class("RayHits")
+    }
+
+    /// The parts of one body that a shape touches, such as the tiles under an explosion.
+    #[pyo3(signature = (id, shape, position = None, angle = None))]
+    fn parts_touching<'py>(
+        &self,
+        id: Arg<'_, 'py>,
+        shape: Arg<'_, '_>,
+        position: Option<Arg<'_, '_>>,
+        angle: Option<Arg<'_, '_>>,
+    ) -> PyResult<Bound<'py, PyArray2<i64>>> {
+        let (py, id) = (id.py(), Rows::single("id", ids("id", id)?.into_single()?));
+        let shape = crate::shape::shape(shape, Place("shape", None))?;
+        let pose = Poses::read(["position", "angle"], position, angle)?
+            .fit(1)?
+            .get(0);
+        let paths = self.run(py, |world| {
+            world
+                .parts_touching(&shape, pose, super::body(world, &id, 0)?.id())
+                .of("position")
+        })?;
+        pairs(py, paths.iter().map(|it| part(it.part())))
     }
 
     /// The first hit of a shape that moves by a translation, from each position.
@@ -185,6 +246,7 @@ impl World {
             count,
         } = Probes::new(shape, Some(positions), angles, by.count())?;
         let by = by.fit(count)?;
+        within_limit(&by)?;
         let found = self.ask(
             shape.py(),
             ("positions", count),
@@ -198,8 +260,12 @@ impl World {
 
     /// The `k` bodies nearest to each point, nearest first. A row has fewer if the world has.
     #[pyo3(signature = (points, k = 1, *, filter = None))]
-    fn nearest<'py>(&self, points: Arg<'_, 'py>, k: usize, filter: Filter<'_>) -> Object<'py> {
-        let (py, points) = (points.py(), vectors::<2>("points", points)?);
+    fn nearest<'py>(&self, points: Arg<'_, 'py>, k: i64, filter: Filter<'_>) -> Object<'py> {
+        let (py, points, k) = (
+            points.py(),
+            vectors::<2>("points", points)?,
+            crate::input::count("k", k)?,
+        );
         let found = self.ask(
             py,
             ("points", count_of([points.count()])),
@@ -339,6 +405,7 @@ impl World {
                 found.iter().map(|it| it.1.points()[0].position().into()),
             )?
             .pairs("part", found.iter().map(|it| part(it.1.part_b())))?
+            .pairs("shift", found.iter().map(|it| it.1.shift().into()))?
             .into_class("ShapeContacts")
     }
 }
