@@ -77,7 +77,7 @@ impl Walker<'_> {
     fn vault(&mut self, mut hit: Touch, limit: f64, mut run: f64) {
         let (up, right) = (self.gait.up, self.gait.right());
         for _ in 0..MOST_LIFTS {
-            let lift = min(self.obstacles.top(&hit, up), limit) - self.feet();
+            let lift = min(hit.top, limit) - self.feet();
             if lift <= self.obstacles.skin.slack {
                 return;
             }
@@ -101,8 +101,17 @@ impl Walker<'_> {
             return Landing::Air;
         };
         self.find_ground(None);
+        // From a perch, its feet are already below the edge that it leans on.
+        let sag = if gait.is_walkable(from.normal()) {
+            0.0
+        } else {
+            max(self.height(from) - floor, 0.0)
+        };
+        let brink = from.point() - gait.up * sag;
         let landing = match self.ground {
-            Some(ground) if self.is_within_snap(from, ground) => return Landing::On(ground),
+            Some(ground) if self.is_within_snap(brink, ground) => {
+                return Landing::On(ground);
+            }
             Some(_) => Landing::Air,
             None if hit.surface.normal().dot(gait.right()) * run < 0.0 => {
                 match self.trying(|it| it.leads_up(from, hit, run)) {
@@ -110,7 +119,7 @@ impl Walker<'_> {
                     false => Landing::Barred,
                 }
             }
-            None => match self.trying(|it| it.leads_down(from)) {
+            None => match self.trying(|it| it.leads_down(brink)) {
                 true => return Landing::On(hit.surface),
                 false => Landing::Air,
             },
@@ -120,10 +129,10 @@ impl Walker<'_> {
     }
 
     /// A drop may also be measured to the plane of the new ground, so the start of a slope is no drop.
-    fn is_within_snap(&self, from: Surface, to: Surface) -> bool {
+    fn is_within_snap(&self, from: Vec2, to: Surface) -> bool {
         let is_within = |normal: Vec2| {
             let allowed = self.gait.snap_distance * normal.dot(self.gait.up);
-            (from.point() - to.point()).dot(normal) <= allowed + self.obstacles.tolerance()
+            (from - to.point()).dot(normal) <= allowed + self.obstacles.tolerance()
         };
         is_within(self.gait.up) || (self.gait.is_walkable(to.normal()) && is_within(to.normal()))
     }
@@ -155,8 +164,9 @@ impl Walker<'_> {
     }
 
     /// Whether sliding off the steep surface here ends within the snap distance of `from`.
-    fn leads_down(&mut self, from: Surface) -> bool {
-        let depth = self.feet() - self.height(from) + self.gait.snap_distance;
+    fn leads_down(&mut self, from: Vec2) -> bool {
+        let depth = self.feet() - (from - self.obstacles.origin).dot(self.gait.up)
+            + self.gait.snap_distance;
         depth > 0.0
             && self.falls_to_ground(depth + self.obstacles.skin.width)
             && self.ground.is_some_and(|it| self.is_within_snap(from, it))

@@ -69,6 +69,8 @@ pub(crate) struct Touch {
     pub curve: f64,
     /// The front of a one-sided edge.
     pub front: Option<Vec2>,
+    /// How far up the piece reaches, from where the shape starts.
+    pub top: f64,
     /// It holds until more obstacles are gathered.
     index: usize,
 }
@@ -298,16 +300,11 @@ impl<'a> Obstacles<'a> {
             && obstacle.crosses(&self.reflected[obstacle.own], at, way, touch.gap)
     }
 
-    /// How far a touched piece reaches along a unit vector, from where the shape starts.
-    pub(crate) fn top(&self, touch: &Touch, up: Vec2) -> f64 {
-        let piece = &self.list[touch.index].piece;
-        piece.reach(up) + piece.radius
-    }
-
     /// How far the shape must go from its start along a unit vector, to be clear of a touched piece.
     pub(super) fn way_out(&self, touch: &Touch, way: Vec2) -> f64 {
         let obstacle = &self.list[touch.index];
-        let far = 2.0 * (self.top(touch, way) + self.reach(-way) + self.skin.width);
+        let top = obstacle.piece.reach(way) + obstacle.piece.radius;
+        let far = 2.0 * (top + self.reach(-way) + self.skin.width);
         let (from, up) = (way * far, self.outlook.up);
         let hit = obstacle.cast([from, -from], obstacle.separation(from, up), 0.0, up);
         hit.map_or(0.0, |(share, _)| far * (1.0 - share))
@@ -370,6 +367,7 @@ impl<'a> Obstacles<'a> {
             gap,
             curve,
             front: obstacle.piece.one_way.map(|edge| edge.front),
+            top: obstacle.piece.reach(self.outlook.up) + obstacle.piece.radius,
             index,
         }
     }

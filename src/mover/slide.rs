@@ -171,8 +171,13 @@ impl Slider<'_> {
     /// Takes as much of a step as is free, and returns that share.
     fn stride(&mut self, step: Vec2, planned_for: &[Plane]) -> Result<f64> {
         let from = self.offset;
-        let (mut share, mut blocker) = self.guard(step)?;
+        let ((mut share, mut blocker), was_touching) = (self.guard(step)?, self.is_touching());
         self.go_to(from + step * share)?;
+        // A cast may miss a wall's tip by rounding, and a bare body that lies on it has no side.
+        if self.around.is_bare() && self.is_touching() && !was_touching {
+            share = max(share - self.skin.width / 2.0 / step.length(), 0.0);
+            self.go_to(from + step * share)?;
+        }
 
         let is_new = |plane: &&Plane| {
             let gap_before = plane.after(step * -share).gap + self.skin.slack;

@@ -506,7 +506,7 @@ fn it_takes_narrow_stairs_at_any_speed() {
             assert_eq!(
                 stage.walk(way / frames as f64, frames),
                 0,
-                "{} in {frames} frames",
+                "{} by {way} in {frames} frames",
                 stage.name
             );
             stage.assert_at(x, feet);

@@ -168,7 +168,7 @@ fn a_point_that_is_aimed_at_corners_stays_in_its_room() {
             assert_eq!(
                 query::intersects(&room, Pose::IDENTITY, &Shape::point(), at),
                 Ok(true),
-                "seed {seed}"
+                "seed {seed}: {corners:?}, by {wanted:?} to {at:?}"
             );
         }
     }

@@ -121,7 +121,7 @@ impl Element {
     }
 
     /// For a vertex that is behind its face and overhangs it, the move to the face's end. A push
-    /// along the face's own normal would lead nowhere.
+    /// along the face's own normal would lead nowhere. A one-sided edge keeps to its front.
     pub(super) fn direct(self, slack: f64) -> Self {
         let nearest = closest_on(self.reference.ends(), self.vertex());
         let (offset, corner) = (
@@ -130,13 +130,18 @@ impl Element {
                 .into_iter()
                 .find(|it| it.end(&self.reference) == nearest),
         );
+        let is_two_sided = !self.edges().iter().any(|edge| edge.is_one_sided());
         match offset.normalized() {
-            Some(outward) if corner.is_some() && offset.cross(self.outward).abs() > slack => Self {
-                corner,
-                outward,
-                height: -offset.length(),
-                ..self
-            },
+            Some(outward)
+                if corner.is_some() && is_two_sided && offset.cross(self.outward).abs() > slack =>
+            {
+                Self {
+                    corner,
+                    outward,
+                    height: -offset.length(),
+                    ..self
+                }
+            }
             _ => self,
         }
     }

@@ -7,6 +7,9 @@ use crate::narrow::{self, ContactPoint, Manifold, Manifolds};
 use crate::shape::Posed;
 use crate::world::storage::Image;
 
+/// A shape that is buried in many pieces looks through this many layers of them for a way out.
+const MOST_ROUNDS: usize = 4;
+
 impl Solids<'_> {
     /// The contacts of a shape with a body, with normals toward the body.
     #[inline]
@@ -38,10 +41,20 @@ impl Solids<'_> {
         margin: f64,
     ) -> Option<Manifolds> {
         let bounds = probe.loose_bounds()?;
-        let depth = alone.iter().map(Manifold::depth).fold(0.0, max);
-        let reach = Within(bounds.grown(depth + margin + tolerance::band(depth + margin)));
-        let union = (self.unions).of(&self.pieces(body, &reach, 0.0), body, self.storage)?;
-        let whole = narrow::collide(probe, union.posed(), margin);
+        let deepest = |list: &[Manifold]| list.iter().map(Manifold::depth).fold(0.0, max);
+        // The union holds every piece up to the way out, or its own far sides could be taken for one.
+        let (mut depth, mut rounds) = (deepest(alone), 1..MOST_ROUNDS);
+        let (union, whole) = loop {
+            let reach = Within(bounds.grown(depth + margin + tolerance::band(depth + margin)));
+            let union = (self.unions).of(&self.pieces(body, &reach, 0.0), body, self.storage)?;
+            let whole = narrow::collide(probe, union.posed(), margin);
+            if deepest(&whole) <= depth + tolerance::band(depth + bounds.magnitude())
+                || rounds.next().is_none()
+            {
+                break (union, whole);
+            }
+            depth = deepest(&whole);
+        };
 
         let slack = tolerance::SAME_FACE * bounds.size().magnitude()
             + tolerance::band(bounds.magnitude() + union.posed().magnitude());

@@ -100,7 +100,7 @@ fn any_shape_is_as_deep_as_it_is_sunk_and_is_held_at_both_ends() {
         );
         let lowest = figure
             .vertices()
-            .map(|(it, _)| it.y)
+            .map(|(it, radius)| it.y - radius)
             .fold(f64::INFINITY, f64::min);
         // A polyline that lies along a thin floor may leave by either side.
         if floor >= 4 && kind == 3 {
@@ -115,7 +115,9 @@ fn any_shape_is_as_deep_as_it_is_sunk_and_is_held_at_both_ends() {
         )
         .map_err(|it| format!("floor {floor}: {it}"))?;
         let [left, right] = span(&found);
-        let mut feet = figure.vertices().filter(|(it, _)| it.y < lowest + 1e-9);
+        let mut feet = figure
+            .vertices()
+            .filter(|(it, radius)| it.y - radius < lowest + 1e-9);
         require!(
             feet.all(|(it, _)| (left - 1e-9..=right + 1e-9).contains(&it.x)),
             "floor {floor}: {figure:?} {found:?}"
