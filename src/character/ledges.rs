@@ -108,6 +108,13 @@ impl Walker<'_> {
             max(self.height(from) - floor, 0.0)
         };
         let brink = from.point() - gait.up * sag;
+        let is_next_edge = (brink - hit.surface.point()).dot(gait.up) > 0.0
+            && self.is_within_snap(brink, hit.surface);
+        let edge = if is_next_edge {
+            hit.surface.point()
+        } else {
+            brink
+        };
         let landing = match self.ground {
             Some(ground) if self.is_within_snap(brink, ground) => {
                 return Landing::On(ground);
@@ -119,7 +126,8 @@ impl Walker<'_> {
                     false => Landing::Barred,
                 }
             }
-            None => match self.trying(|it| it.leads_down(brink)) {
+            // On stairs, the edge that it now leans on may be the next one down.
+            None => match self.trying(|it| it.leads_down(edge)) {
                 true => return Landing::On(hit.surface),
                 false => Landing::Air,
             },

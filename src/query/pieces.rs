@@ -22,6 +22,10 @@ pub(super) struct Roles<'a> {
     pieces: [Pieces<'a>; 2],
 }
 
+#[allow(
+    clippy::large_enum_variant,
+    reason = "a box would allocate in every cast"
+)]
 enum Pieces<'a> {
     Whole(Piece),
     Edges(Outline<'a>),

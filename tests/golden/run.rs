@@ -19,7 +19,7 @@ pub enum Kinds {
 /// A hash changes only when a result does. Take the new value from the test's message.
 pub const GOLDEN: [(Kinds, u64); 2] = [
     (Kinds::Convex, 0x6ef8_30e5_00bf_9d1d),
-    (Kinds::All, 0x03d0_1751_11d3_6b12),
+    (Kinds::All, 0x6181_5cc0_e895_a9ae),
 ];
 
 const STEPS: u32 = 300;

@@ -13,7 +13,7 @@ use super::prefilter::IdPairs;
 use super::segments::{box_distance, closest_on};
 use super::wedge::{Way, Wedge, bend, taxicab};
 use crate::math::tree::STOP;
-use crate::math::{Bounds, Vec2};
+use crate::math::{Bounds, Rot, Vec2};
 use crate::shape::{Backing, Edge};
 
 /// The most pairs of edges that are tried once some element has been found.
@@ -137,9 +137,31 @@ impl Outlines<'_> {
             });
             nearest.best
         };
-        let best = self.has_layers().then(|| attempt(true)).flatten();
-        best.or_else(|| attempt(false))
-            .map(|it| it.direct(self.slack))
+        let nearest = attempt(false)?;
+        // A covered element may be a seam deep inside, or else lie by a crease that is the way out.
+        let is_covered = self.has_layers() && !self.is_exposed(&nearest);
+        let exposed = is_covered.then(|| attempt(true)).flatten();
+        let best = exposed
+            .filter(|it| !self.is_clear_near(&nearest, it.full_depth()))
+            .unwrap_or(nearest);
+        Some(best.direct(self.slack))
+    }
+
+    /// Whether some move of a few times an element's depth, but under `limit`, parts the shapes.
+    fn is_clear_near(&self, element: &Element, limit: f64) -> bool {
+        const MULTIPLES: [f64; 3] = [2.0, 4.0, 16.0];
+        const TURNS: [f64; 5] = [0.0, 40.0, -40.0, 80.0, -80.0];
+        let lengths = MULTIPLES.map(|it| it * element.full_depth());
+        let parts = |by: Vec2| {
+            let mut posed = self.posed;
+            posed[1].pose = posed[1].pose.translated(self.frame().rot().apply(by));
+            !Outlines::exact(posed).touch(0.0)
+        };
+        let ways = TURNS.map(|it| Rot::from_degrees(it).apply(element.normal()));
+        lengths
+            .into_iter()
+            .filter(|&it| it < limit)
+            .any(|length| ways.into_iter().any(|way| parts(way * length)))
     }
 
     /// Visits the nearest element of each ring that lies in the other shape and meets none of its

@@ -146,6 +146,11 @@ impl Element {
         }
     }
 
+    /// For a vertex that is behind its face, how far the surfaces must move to touch by it.
+    pub(super) fn full_depth(&self) -> f64 {
+        self.distance() + self.reference.radius + self.incident.radius
+    }
+
     /// How far the cores must move to touch by it. That is more than the depth if the vertex
     /// overhangs the face.
     pub(super) fn distance(&self) -> f64 {

@@ -195,3 +195,11 @@ fn a_buried_point_is_as_deep_as_the_nearest_hole_is_far() {
     );
     assert!((depth - 2f64.hypot(0.1)).abs() < 1e-12, "{depth}");
 }
+
+#[test]
+fn a_point_by_the_crease_of_two_layers_is_not_deep() {
+    let square = Shape::rectangle(2.0, 2.0).unwrap().rounded(0.25).unwrap();
+    let wedge = Shape::polygon([[0.0, 0.5], [1.0, 0.0], [-0.5, -0.5]]).unwrap();
+    let both = Shape::compound([(Pose::IDENTITY, wedge), (Pose::at([0.0, 1.0]), square)]).unwrap();
+    assert!((0.001..0.015).contains(&depth_at(&both, &Shape::point(), [0.26, -0.24])));
+}
