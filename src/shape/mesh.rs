@@ -29,18 +29,6 @@ impl Mesh {
         );
         let boxes: Vec<Bounds> = edges.iter().map(Edge::bounds).collect();
         let tree = Tree::new(&boxes);
-        let reach = Vec2::splat(joint_reach(tree.bounds()));
-        let is_shared = |edge: &Edge| {
-            let (near, mut limit) = (Bounds::around(edge.start, reach), 0.0);
-            tree.search(limit, meeting(near), |id, _| {
-                let other = &edges[id as usize];
-                if id != edge.id && other.backing == Backing::Solid && near.contains(other.start) {
-                    limit = STOP;
-                }
-                limit
-            });
-            limit == STOP
-        };
         let bend = |edge: &Edge| {
             let (from, to) = (edge.vector(), edges[edge.next as usize].vector());
             let bend = from.cross(to).abs() / (2.0 * (from.magnitude() + to.magnitude()));
@@ -53,8 +41,7 @@ impl Mesh {
         // One ring never touches itself.
         let is_plain = (edges.iter()).all(|edge| matches!(edge.part, Part::Edge { ring: 0, .. }));
         Self {
-            is_pinched: !is_plain
-                && (edges.iter()).any(|edge| edge.backing == Backing::Solid && is_shared(edge)),
+            is_pinched: !is_plain && shares_a_vertex(&edges, joint_reach(tree.bounds())),
             least_bend: edges.iter().map(bend).fold(f64::INFINITY, min),
             packets: Packets::new(&edges, tree.bounds()),
             bounds: tree.bounds(),
@@ -63,6 +50,24 @@ impl Mesh {
             edges: edges.into(),
         }
     }
+}
+
+/// Whether two solid edges start within `reach` of each other. The vertices get a tree of their own,
+/// since in a heap of children most boxes of edges hold each of them.
+fn shares_a_vertex(edges: &[Edge], reach: f64) -> bool {
+    let solid = edges.iter().filter(|edge| edge.backing == Backing::Solid);
+    let starts = Vec::from_iter(solid.map(|edge| Bounds::new(edge.start, edge.start)));
+    let tree = Tree::new(&starts);
+    (0..).zip(&starts).any(|(own, start)| {
+        let (near, mut limit) = (start.grown(reach), 0.0);
+        tree.search(limit, meeting(near), |index, _| {
+            if index != own && near.intersects(starts[index as usize]) {
+                limit = STOP;
+            }
+            limit
+        });
+        limit == STOP
+    })
 }
 
 /// In rounding bands. Joining a compound's children moves a vertex by half as much.
