@@ -65,22 +65,29 @@ impl Touches {
     /// Visits each touch of either step once and in order, with whether each of the two has it.
     #[cfg(feature = "serde")]
     pub(crate) fn compare(&self, later: &Self, mut visit: impl FnMut(Touch, [bool; 2])) {
-        let mut before = self.in_order().peekable();
+        let (before, mut next) = (self.in_order(), 0);
         for touch in later.in_order() {
-            while let Some(old) = before.next_if(|old| *old < touch) {
+            while let Some(&old) = before.get(next).filter(|&&old| old < touch) {
                 visit(old, [true, false]);
+                next += 1;
             }
-            visit(touch, [before.next_if_eq(&touch).is_some(), true]);
+            let was = before.get(next) == Some(&touch);
+            next += usize::from(was);
+            visit(touch, [was, true]);
         }
-        before.for_each(|old| visit(old, [true, false]));
+        (before[next..].iter()).for_each(|&old| visit(old, [true, false]));
     }
 
     #[cfg(feature = "serde")]
-    fn in_order(&self) -> impl Iterator<Item = Touch> {
+    fn in_order(&self) -> Vec<Touch> {
         let as_touch = |sensor: bool| move |&pair: &Overlap| Touch { pair, sensor };
         let solid = self.solid.iter().map(as_touch(false));
         let sensed = self.sensed.iter().map(as_touch(true));
-        union(solid, union(sensed, self.struck.iter().copied()))
+        let mut all = Vec::from_iter(solid.chain(sensed).chain(self.struck.iter().copied()));
+        // The stable sort merges the three runs.
+        all.sort();
+        all.dedup();
+        all
     }
 }
 
@@ -108,18 +115,4 @@ fn difference([mut one, mut other]: [&[Overlap]; 2], mut visit: impl FnMut(Overl
             visit(*pair, is_other);
         }
     }
-}
-
-/// Merges two sorted lists, and drops repeats.
-#[cfg(feature = "serde")]
-fn union(
-    one: impl Iterator<Item = Touch>,
-    other: impl Iterator<Item = Touch>,
-) -> impl Iterator<Item = Touch> {
-    let (mut one, mut other) = (one.peekable(), other.peekable());
-    std::iter::from_fn(move || {
-        let next = *one.peek().into_iter().chain(other.peek()).min()?;
-        while one.next_if_eq(&next).is_some() || other.next_if_eq(&next).is_some() {}
-        Some(next)
-    })
 }

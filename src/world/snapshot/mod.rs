@@ -6,6 +6,7 @@
 //!
 //! The numbers about the state are little-endian.
 
+mod bodies;
 mod error;
 mod state;
 mod touches;
@@ -45,12 +46,12 @@ impl World {
         reason = "postcard can write every record into a list"
     )]
     pub fn to_bytes(&self) -> Vec<u8> {
-        let bytes = postcard::to_extend(&State::of(self), vec![0; HEADER]);
-        let mut bytes = bytes.expect("every list of a state has a known length");
-        let length = (bytes.len() - HEADER) as u64;
-        bytes[..HEADER]
-            .copy_from_slice(&[&MAGIC[..], &VERSION.to_le_bytes(), &length.to_le_bytes()].concat());
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        let state = postcard::to_stdvec(&State::of(self));
+        let state = state.expect("every list of a state has a known length");
+        let (version, length) = (VERSION.to_le_bytes(), (state.len() as u64).to_le_bytes());
+        let mut bytes = [&MAGIC[..], &version, &length, &state, &[0; CHECKSUM]].concat();
+        let (checked, checksum) = bytes.split_at_mut(HEADER + state.len());
+        checksum.copy_from_slice(&crc32fast::hash(checked).to_le_bytes());
         bytes
     }
 

@@ -69,6 +69,7 @@ impl Past {
         let removed = BTreeMap::from_iter(self.removed);
         // Events make no difference between a struck pair and any other.
         let (mut previous, mut latest, mut slot) = (Touches::default(), Touches::default(), 0u32);
+        latest.struck.reserve(self.touches.len());
         for TouchRecord {
             a,
             b,

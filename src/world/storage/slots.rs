@@ -58,7 +58,7 @@ impl Storage {
         for (id, user_data) in bodies.chain(next_ids.iter().map(|id| (before(id), 0))) {
             slots[id.slot() as usize] = (Some(user_data), id.version());
         }
-        let restored = postcard::from_bytes(&postcard::to_extend(&slots, Vec::new())?);
+        let restored = postcard::from_bytes(&postcard::to_stdvec(&slots)?);
         self.user_data = restored.map_err(|_| "an id has an even version")?;
         for id in next_ids.iter().rev() {
             self.user_data.remove(key_of(before(id)));
