@@ -65,7 +65,7 @@ pub(crate) fn sweep(a: Posed<'_>, translation: Vec2, b: Posed<'_>, limit: f64) -
             })
         }
         [Kind::Concave, _] | [_, Kind::Concave] => {
-            concave::cast(a, course, b, [length, min(limit, length)])
+            concave::cast(a, course, b, [length, min(limit, length)], None)
         }
         _ => buried_point(a, translation, b).or_else(|| sweep_convex(a, translation, b)),
     };

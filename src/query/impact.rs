@@ -8,7 +8,7 @@ use super::pieces::{Portion, Roles};
 use super::{Hit, Motion, sweep};
 use crate::error::Result;
 use crate::math::{Pose, Vec2, max, tolerance};
-use crate::narrow::{self, Manifold};
+use crate::narrow::{self, Course, Manifold, concave};
 use crate::shape::{Backing, Part, Posed, Shape};
 
 /// In slacks. Advancement stops within one of a touch, and lets a piece sink by as much again.
@@ -83,10 +83,7 @@ fn turning_impact(a: Moving<'_>, b: Moving<'_>) -> Option<Hit> {
             .filter(|it| !it.is_one_sided())
         {
             sunk = Some(max(sunk.unwrap_or(0.0), contact.depth()));
-            // The contact's normal may be one of many at a corner, so a cast decides.
-            let pressing = pressing_velocity(contact, [a, b], 0.0);
-            if let Some(hit) = pressing.and_then(|velocity| sweep(a.start, velocity, b.start, 0.0))
-            {
+            if let Some(hit) = pressed_at_start(contact, [a, b]) {
                 return Some(at(0.0, hit));
             }
         }
@@ -144,11 +141,30 @@ fn turning_impact(a: Moving<'_>, b: Moving<'_>) -> Option<Hit> {
     best.map(|(_, hit)| hit)
 }
 
-/// How `a` moves against `b` at a contact, if that is into it.
-fn pressing_velocity(contact: &Manifold, [a, b]: [Moving<'_>; 2], time: f64) -> Option<Vec2> {
-    let point = contact.points()[0].position();
-    let velocity = a.velocity_at(point, time) - b.velocity_at(point, time);
-    (contact.normal().dot(velocity.normalized()?) > tolerance::ALONG).then_some(velocity)
+/// The contact's normal may be one of many at a corner, so a cast decides. It moves all of `a` as one
+/// point does, so it holds only at that point.
+fn pressed_at_start(contact: &Manifold, [a, b]: [Moving<'_>; 2]) -> Option<Hit> {
+    let has_plane = a.start.plane().or(b.start.plane()).is_some();
+    pressing_points(contact, [a, b], 0.0).find_map(|(point, velocity)| {
+        let course = Course::new(Vec2::ZERO, velocity);
+        match has_plane {
+            true => sweep(a.start, velocity, b.start, 0.0),
+            false => concave::cast(a.start, course, b.start, [0.0; 2], Some(point)),
+        }
+    })
+}
+
+/// The points of a contact at which `a` moves into `b`, each with its velocity against `b`.
+fn pressing_points(
+    contact: &Manifold,
+    [a, b]: [Moving<'_>; 2],
+    time: f64,
+) -> impl Iterator<Item = (Vec2, Vec2)> {
+    let points = contact.points().iter().map(|it| it.position());
+    let presses = |it: Vec2| contact.normal().dot(it) > tolerance::ALONG;
+    points
+        .map(move |at| (at, a.velocity_at(at, time) - b.velocity_at(at, time)))
+        .filter(move |(_, velocity)| velocity.normalized().is_some_and(presses))
 }
 
 /// The normal out of `b` that is being pressed nearest to a hit.
@@ -164,7 +180,7 @@ fn pressed_normal(bodies: [Moving<'_>; 2], time: f64, hit: &Hit, slack: f64) -> 
             .min()
     };
     let contacts = narrow::collide(a, b, PAST_ROUNDING * slack).into_iter();
-    let pressed = contacts.filter(|it| pressing_velocity(it, bodies, time).is_some());
+    let pressed = contacts.filter(|it| pressing_points(it, bodies, time).next().is_some());
     pressed
         .min_by_key(distance)
         .map(|it| Vec2::ZERO - it.normal())

@@ -82,7 +82,7 @@ impl<'a> Beam<'a> {
                 pose: Pose::at(self.ray.origin()),
             },
         );
-        match concave::cast(point, ray.course, target, [f64::INFINITY, self.limit])? {
+        match concave::cast(point, ray.course, target, [f64::INFINITY, self.limit], None)? {
             hit if !hit.started_inside => Some(hit.along(ray.max_distance())),
             _ if ray.is_outlines_only() => Some(
                 concave::cast_out(point, ray.course, target, self.limit)?.along(ray.max_distance()),

@@ -20,12 +20,14 @@ use crate::shape::{Edge, Part, Posed};
 const FEW_EDGES: usize = 8;
 
 /// The first hit within `limit` on a move of `length`, which has no fraction. A move that ends on a
-/// surface, to within rounding, hits it: the next would start on neither side.
+/// surface, to within rounding, hits it: the next would start on neither side. With `only_at`, a
+/// touch anywhere else is no hit.
 pub(crate) fn cast(
     mover: Posed<'_>,
     course: Course,
     target: Posed<'_>,
     [length, limit]: [f64; 2],
+    only_at: Option<Vec2>,
 ) -> Option<Hit> {
     let outlines = Outlines::new([target, mover]);
     let (course, slack) = (course.seen_from(target.pose), outlines.slack);
@@ -86,7 +88,11 @@ pub(crate) fn cast(
     let is_reached = |it: &Encounter| {
         it.distance <= length || (it.distance - length) * -it.normal.dot(course.unit()) <= slack
     };
-    let (encounter, edge) = first(&path, 1.0, limit, |_| true, is_reached)?;
+    let only_at = only_at.map(|point| target.pose.apply_inverse(point));
+    let counts = |it: &Encounter| {
+        is_reached(it) && only_at.is_none_or(|point| it.point.distance(point) <= outlines.band)
+    };
+    let (encounter, edge) = first(&path, 1.0, limit, |_| true, counts)?;
     let distance = min(encounter.distance, length);
     debug_assert!(distance >= 0.0, "a hit is never behind the start");
     let normal = if is_point && distance > 0.0 {

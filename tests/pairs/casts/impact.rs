@@ -205,3 +205,22 @@ fn a_hit_is_where_the_target_has_got_to() -> Outcome {
     );
     Ok(())
 }
+
+#[test]
+fn each_touch_of_a_turning_body_is_judged_by_its_own_velocity() -> Outcome {
+    // The slab touches a corner with each end of its left face, and swings clear of both.
+    let posts = Shape::tiles([1.0, 1.0], [[-1, -1], [-1, 1]])?;
+    let slab = Shape::polygon([[1.5, -0.75], [0.0, 1.0], [-1.0, 1.0], [-1.0, 0.0]])?;
+    let swing = Motion::new(pose([1.0, 0.0], 0.0), pose([0.5, 0.5], -43.5));
+    assert!(time(&slab, swing, &posts).is_none_or(|it| it > 0.01));
+
+    // A block lies on another, and tips into it about either end.
+    let block = Shape::tiles([1.0, 1.0], [[0, 0], [0, 5]])?;
+    let base = Shape::tiles([1.0, 1.0], [[0, -1], [5, -1]])?;
+    for (x, degrees) in [(0.0, -2.0), (1.0, 2.0)] {
+        let block = Shape::compound([(Pose::at([-x, 0.0]), block.clone())])?;
+        let tip = Motion::new(pose([x, 0.0], 0.0), pose([x, 0.0], degrees));
+        assert_eq!(time(&block, tip, &base), Some(0.0));
+    }
+    Ok(())
+}

@@ -110,6 +110,11 @@ fn a_turn_from_a_touch_hits_only_what_it_presses_into() {
             !(parts && time.is_some_and(|it| it < 1e-3)),
             "hit at {time:?}: {b:?} to {end:?} at {a:?}"
         );
+        // A point that is buried may lie on a seam between pieces, and so in none of them.
+        let start = Obstacle::new(&a, &b);
+        let is_buried = [1.0, 3.0, 5.0]
+            .iter()
+            .all(|&it| start.holds(Rot::from_radians(it).apply([1e-6, 0.0]), 0.0));
         for before in [0.25, 0.5, 0.99].map(|share| share * time.unwrap_or(1.0)) {
             let depth = 1e-6 + 0.005 * (a.radius() + b.radius());
             let sunk = |time| {
@@ -123,7 +128,7 @@ fn a_turn_from_a_touch_hits_only_what_it_presses_into() {
                 .holds(Vec2::ZERO, depth)
             };
             require!(
-                sunk(0.0) || !sunk(before),
+                is_buried || sunk(0.0) || !sunk(before),
                 "sunk before {time:?}: {b:?} to {end:?} at {a:?}"
             );
         }
