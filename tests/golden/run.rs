@@ -19,7 +19,7 @@ pub enum Kinds {
 /// A hash changes only when a result does. Take the new value from the test's message.
 pub const GOLDEN: [(Kinds, u64); 2] = [
     (Kinds::Convex, 0x6ef8_30e5_00bf_9d1d),
-    (Kinds::All, 0x6181_5cc0_e895_a9ae),
+    (Kinds::All, 0x8e71_4f05_d5c4_6b6a),
 ];
 
 const STEPS: u32 = 300;

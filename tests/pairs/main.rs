@@ -25,5 +25,6 @@ mod concave {
     mod flush;
     mod properties;
     mod seams;
+    mod slopes;
     mod solver;
 }

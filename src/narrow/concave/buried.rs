@@ -24,17 +24,18 @@ const MOST_RING_EDGES: usize = 1 << 16;
 /// A search for the nearest element that the shapes are behind.
 struct ElementSearch<'a> {
     outlines: &'a Outlines<'a>,
-    exposed_only: bool,
+    /// The shapes on which an element must not be covered.
+    exposed_on: &'a [usize],
     best: Option<Element>,
     distance: f64,
     tries: usize,
 }
 
 impl<'a> ElementSearch<'a> {
-    fn new(outlines: &'a Outlines<'a>, exposed_only: bool) -> Self {
+    fn new(outlines: &'a Outlines<'a>, exposed_on: &'a [usize]) -> Self {
         Self {
             outlines,
-            exposed_only,
+            exposed_on,
             best: None,
             distance: f64::INFINITY,
             tries: 0,
@@ -42,7 +43,7 @@ impl<'a> ElementSearch<'a> {
     }
 
     fn limit(&self) -> f64 {
-        if self.tries > MOST_TRIES && (self.best.is_some() || self.exposed_only) {
+        if self.tries > MOST_TRIES && (self.best.is_some() || !self.exposed_on.is_empty()) {
             STOP
         } else {
             self.distance
@@ -111,7 +112,7 @@ impl<'a> ElementSearch<'a> {
                     .admits(outlines.against(face))
                 && let Some(element) = Element::on_face(side, face, incident, way)
             {
-                if !self.exposed_only || outlines.is_exposed(&element) {
+                if !(self.exposed_on.iter()).any(|&side| outlines.covers(side, &element)) {
                     (self.best, self.distance) = (Some(element), distance());
                 } else {
                     // Telling that costs as much as many tries.
@@ -126,9 +127,9 @@ impl Outlines<'_> {
     pub(super) fn nearest_element(&self) -> Option<Element> {
         let to_first =
             |bounds: Bounds| box_distance(bounds.posed(self.relative), self.each[0].bounds());
-        let attempt = |exposed_only| {
-            let mut nearest = ElementSearch::new(self, exposed_only);
-            if !exposed_only && nearest.try_prefiltered().is_some() {
+        let attempt = |exposed_on: &[usize]| {
+            let mut nearest = ElementSearch::new(self, exposed_on);
+            if exposed_on.is_empty() && nearest.try_prefiltered().is_some() {
                 return nearest.best;
             }
             self.each[1].search(f64::INFINITY, to_first, |edge| {
@@ -137,10 +138,10 @@ impl Outlines<'_> {
             });
             nearest.best
         };
-        let nearest = attempt(false)?;
+        let nearest = attempt(&[])?;
         // A covered element may be a seam deep inside, or else lie by a crease that is the way out.
         let is_covered = self.has_layers() && !self.is_exposed(&nearest);
-        let exposed = is_covered.then(|| attempt(true)).flatten();
+        let exposed = is_covered.then(|| attempt(&SIDES)).flatten();
         let best = exposed
             .filter(|it| !self.is_clear_near(&nearest, it.full_depth()))
             .unwrap_or(nearest);
@@ -197,7 +198,9 @@ impl Outlines<'_> {
                     && let Some(ring) = ring_of(seed)
                     && self.is_inside_other(side, seed)
                 {
-                    let mut nearest = ElementSearch::new(self, self.has_layers());
+                    let other = [1 - side];
+                    let exposed_on = &other[..usize::from(self.is_layered(1 - side))];
+                    let mut nearest = ElementSearch::new(self, exposed_on);
                     ring.iter().for_each(|edge| nearest.try_edge(side, edge));
                     if let Some(element) = nearest.best {
                         visit(element.direct(self.slack), self.framed(side, seed).start);

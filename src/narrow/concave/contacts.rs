@@ -292,18 +292,30 @@ impl<'a> PatchFinder<'a> {
                 self.add(&element, None, inside);
             }
         }
-        if order.is_empty() && self.patches.is_empty() {
-            // In the crease between two children, each contact is covered and yet they lead out together.
-            order = covered.unwrap_or_default();
+        if let Some(covered) = covered.filter(|_| self.patches.is_empty()) {
+            // In the crease between two children, a contact is covered and yet leads out with the rest.
+            let exposed = order.first().map_or(f64::INFINITY, |it| it.0.separation());
+            let deeper = covered.into_iter();
+            order.insert_many(
+                0,
+                deeper.take_while(|it| it.0.separation() < exposed - slack),
+            );
         }
         for (element, pair) in order {
             self.add(element, Some(pair), pair.closest.points[0]);
         }
         self.add_feet(&stuck);
-        outlines.buried_rings(&meeting, |element, inside| self.add(&element, None, inside));
+        outlines.buried_rings(&meeting, |element, inside| {
+            // As in a crease, a covered one counts only if it is deeper than all the rest.
+            let is_deeper = |it: &Patch| element.separation() < it.deepest.separation - slack;
+            if outlines.is_exposed(&element) || self.patches.iter().all(is_deeper) {
+                self.add(&element, None, inside);
+            }
+        });
     }
 
-    /// A crossing that folds away may still be the top of a leg that stands on a flat face.
+    /// A crossing that folds away may still be the top of a leg that stands on a flat face. Edges
+    /// that only touch are no crossing.
     fn add_feet(&mut self, stuck: &[&EdgePair]) {
         let (outlines, slack) = (self.outlines, self.outlines.slack);
         for (&pair, side) in stuck.iter().flat_map(|pair| SIDES.map(|side| (pair, side))) {
@@ -335,6 +347,7 @@ impl<'a> PatchFinder<'a> {
             if foot.height < -2.0 * slack
                 && (is_in_contact || outlines.holds(side, foot.vertex(), f64::INFINITY))
                 && outlines.is_exposed(&foot)
+                && outlines.overlaps_at(pair)
             {
                 self.add(&foot, None, pair.closest.points[0]);
             }
@@ -408,7 +421,9 @@ impl<'a> PatchFinder<'a> {
         patch.add(spot, surfaces, true, slack);
         debug_assert!(patch.deepest.separation <= spot.separation);
         let place = normal.cross(element.vertex());
-        if element.corner.is_none() && !(followed[0]..=followed[1]).contains(&place) {
+        // What was followed on one layer says nothing of another.
+        let is_new = outlines.has_layers() || !(followed[0]..=followed[1]).contains(&place);
+        if element.corner.is_none() && is_new {
             let passed = outlines.follow(
                 element,
                 &Way::BOTH,

@@ -204,14 +204,17 @@ impl Outlines<'_> {
 
     /// Whether no other child of a compound lies over the element.
     pub(super) fn is_exposed(&self, element: &Element) -> bool {
-        let (surfaces, outside) = (element.surfaces(), element.normal() * self.band);
+        !self.covers(0, element) && !self.covers(1, element)
+    }
+
+    /// Whether another child of one of the shapes lies over the element.
+    pub(super) fn covers(&self, side: usize, element: &Element) -> bool {
+        let outside = element.normal() * [self.band, -self.band][side];
+        let point = element.surfaces()[side] + outside;
         // Where a sibling's edge ends at the point, it is open to one side.
-        let is_covered = |side: usize, point: Vec2| {
-            self.is_layered(side)
-                && [point + outside.perp(), point - outside.perp()]
-                    .into_iter()
-                    .all(|it| self.holds(side, it, 0.0))
-        };
-        !is_covered(0, surfaces[0] + outside) && !is_covered(1, surfaces[1] - outside)
+        self.is_layered(side)
+            && [point + outside.perp(), point - outside.perp()]
+                .into_iter()
+                .all(|it| self.holds(side, it, 0.0))
     }
 }

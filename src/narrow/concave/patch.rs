@@ -6,7 +6,7 @@ use super::element::Element;
 use super::wedge::Way;
 use crate::math::{Pose, Vec2, max, min, tolerance};
 use crate::narrow::{ContactPoint, Manifold};
-use crate::shape::{Edge, Part};
+use crate::shape::{Backing, Edge, Part};
 
 /// The most contacts of one pair. A border of thousands of edges has as many normals.
 pub(super) const MOST_CONTACTS: usize = 16;
@@ -125,10 +125,19 @@ impl Patch {
     #[inline]
     pub(super) fn parts(&self, edges: [&Edge; 2], slack: f64) -> bool {
         let is_behind = |side: usize, outward: Vec2| {
-            edges[side].ends().into_iter().all(|end| {
+            let edge = edges[side];
+            let heights = edge.ends().map(|end| {
                 let offset = end - self.surfaces[side];
-                offset.dot(outward) + edges[side].radius <= slack + self.wobble * offset.magnitude()
-            })
+                let blur = slack + self.wobble * offset.magnitude();
+                (offset.dot(outward) + edge.radius, blur)
+            });
+            // A face that lies in the surface and looks the other way has its solid in front.
+            let is_reversed = || {
+                edge.backing == Backing::Solid
+                    && outward.cross(edge.vector()) < 0.0
+                    && heights.iter().all(|&(height, blur)| height >= -blur)
+            };
+            heights.iter().all(|&(height, blur)| height <= blur) && !is_reversed()
         };
         is_behind(0, self.normal) && is_behind(1, -self.normal)
     }

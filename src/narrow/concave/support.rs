@@ -25,7 +25,7 @@ pub(super) struct SupportPoint {
     pub is_foot: bool,
 }
 
-/// A face and the edges that go straight on from it.
+/// A face and the edges that go straight on from it, up to any pinch.
 #[derive(Clone, Copy)]
 struct FlatFace<'a> {
     outlines: &'a Outlines<'a>,
@@ -56,7 +56,7 @@ impl FlatFace<'_> {
             if !self.outlines.each[self.side].may_go_straight(self.outlines.edge_slack) {
                 return Err(way);
             }
-            let (neighbor, wedge) = self.outlines.along_outside(self.side, &self.edge, way);
+            let (neighbor, wedge) = self.outlines.along_solid(self.side, &self.edge, way);
             // Every corner of a ring that is smaller than the slack looks flat.
             if wedge.turn != Turn::Flat
                 || self.outward.cross(neighbor.vector()) <= 0.0

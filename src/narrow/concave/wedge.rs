@@ -125,7 +125,9 @@ impl Wedge {
         (vector.dot(incoming) >= -self.tolerance(direction, incoming))
             & (vector.dot(outgoing) <= self.tolerance(direction, outgoing))
             & (self.turn != Turn::Reflex)
-            & ((incoming.dot(outgoing) <= 0.0) | (vector.cross(incoming) > 0.0))
+            // A blunt corner has an inward side too. Both edges tell it, since at a right angle
+            // one may lie along the direction.
+            & ((incoming.dot(outgoing) <= 0.0) | (vector.cross(incoming + outgoing) > 0.0))
     }
 
     /// How far rounding may change the product of a direction and an edge.

@@ -364,6 +364,22 @@ fn a_ray_along_a_turned_floor_stops_at_the_wall() {
 }
 
 #[test]
+fn a_right_angle_slides_past_a_point_at_any_turn() {
+    let (ledges, point) = (
+        Shape::tiles([1.0, 1.0], [[0, 0], [2, 0]]).unwrap(),
+        Shape::point(),
+    );
+    for degrees in 0..360 {
+        let frame = Pose::new([0.3, -0.1], Rot::from_degrees(degrees.into()));
+        for y in [0.0, 1.0] {
+            let (at, by) = (frame.apply([0.5, y]), frame.rot().apply([-4.0, 0.0]));
+            let hit = query::cast_shape(&ledges, frame, by, &point, Pose::at(at));
+            assert_eq!(hit, Ok(None), "{degrees}");
+        }
+    }
+}
+
+#[test]
 fn a_tile_wedged_between_two_others_hits_both() {
     let pair = Shape::tiles([2.0, 2.0], [[-1, -1], [0, 0]]).unwrap();
     let map = Shape::tiles([2.0, 2.0], [[-2, -2], [-1, -1], [1, -2], [0, 0], [1, 1]]).unwrap();

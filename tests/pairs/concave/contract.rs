@@ -278,6 +278,20 @@ fn a_compound_of_two_radii_is_as_deep_as_it_is_sunk() {
 }
 
 #[test]
+fn a_flush_face_does_not_hide_an_overlap_with_another_child() {
+    let post = Shape::capsule([-1.25, -1.25], [-0.5, 1.25], 0.25).unwrap();
+    let block = (Pose::at([-0.5, -0.25]), Shape::rectangle(1.0, 1.0).unwrap());
+    let compound = Shape::compound([block, (Pose::IDENTITY, post)]).unwrap();
+    let rod = Shape::segment([-0.75, 0.25], [1.25, 0.25]).unwrap();
+    let in_post = 0.25 - 0.125 / 0.75f64.hypot(2.5);
+    for lift in [-1e-9, 0.0, 1e-9] {
+        let pose = Pose::at([0.0, lift]);
+        let found = query::contacts(&compound, Pose::IDENTITY, &rod, pose, 0.0).unwrap();
+        assert!((deepest(&found) - in_post).abs() < 1e-8, "{found:?}");
+    }
+}
+
+#[test]
 fn a_half_plane_is_exact_for_a_normal_of_very_uneven_parts() {
     let plane = Shape::half_plane([1.0, 0.0], [1.0, 1e-170]).unwrap();
     for (y, touches) in [

@@ -127,6 +127,21 @@ fn any_shape_is_as_deep_as_it_is_sunk_and_is_held_at_both_ends() {
 }
 
 #[test]
+fn children_that_hide_each_other_under_a_floor_are_pushed_straight_up() {
+    let children = [
+        Shape::polygon([[0.2, 0.7], [1.2, 0.7], [1.2, 1.7], [0.2, 1.7]]),
+        Shape::capsule([0.833, -0.647], [0.833, -0.647], 0.5),
+        Shape::capsule([0.619, -0.815], [1.371, -0.188], 0.25),
+    ];
+    let shape = Shape::compound(children.map(|it| (Pose::IDENTITY, it.unwrap()))).unwrap();
+    for floor in &floors()[..4] {
+        for degrees in 0..360 {
+            check(floor, &shape, Rot::from_degrees(degrees.into()), 0.0, 0.6).unwrap();
+        }
+    }
+}
+
+#[test]
 fn a_long_spike_beside_a_short_one_gives_the_depth() {
     let floor = Shape::polygon([
         [-9000.0, -1000.0],
