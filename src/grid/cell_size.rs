@@ -14,8 +14,8 @@ const STRETCH: f64 = 1.5;
 const SLACK: f64 = 1.0 + std::f64::consts::FRAC_1_PI / 4.0;
 /// Bodies count as sparse when they seem this many cells apart.
 const SPARSE: f64 = 3.0;
-/// Cells are at most this many times a body's size. Boxes are rounded to a share of a cell, and
-/// must stay tight enough to be compared with the bodies of other subgrids.
+/// A few bodies get cells of at most this many times their size, however far apart they are. Boxes
+/// are rounded to a share of a cell, and a huge one would match a whole crowd in another subgrid.
 const ROOMIEST: f64 = 16.0;
 /// A subgrid of up to this many bodies is cheap to enter at any cell size.
 const FEW: usize = 512;
@@ -54,7 +54,7 @@ pub(super) fn choose(
 
     // Cells far smaller than the gaps between bodies would make rays and queries crawl.
     if spread.size().magnitude() > SPARSE * size * (members.len() as f64).sqrt() {
-        size = spacing(members, source, centers).clamp(size, size * ROOMIEST);
+        size = spacing(members, source, centers).max(size);
     }
     if members.len() <= FEW {
         size = size.min(ROOMIEST * sizes.iter().copied().fold(f64::INFINITY, f64::min));
@@ -94,8 +94,9 @@ fn sample(
     let edge = move |stretch: u64| (stretch * members.len() as u64 / count) as usize;
     (0..count).filter_map(move |stretch| {
         let stretch_of = &members[edge(stretch)..edge(stretch + 1)];
-        // A scrambled start keeps the sample out of step with any pattern in the members.
-        let scrambled = u64::from((stretch as u32).wrapping_mul(0x9E37_79B9));
+        // A scrambled start keeps the sample out of step with any pattern in the members. Without
+        // the square it is too even to catch neighbours in a lattice, which `spacing` relies on.
+        let scrambled = u64::from((stretch.pow(2) as u32).wrapping_mul(0x9E37_79B9));
         let (before, after) =
             stretch_of.split_at(((scrambled * stretch_of.len() as u64) >> 32) as usize);
         after

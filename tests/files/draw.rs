@@ -87,6 +87,26 @@ fn contacts_and_cells_are_where_the_step_left_them() -> Result<(), Error> {
 }
 
 #[test]
+fn tiny_bodies_get_cells_in_proportion_to_their_gaps() -> Result<(), Error> {
+    for shape in [Shape::point(), Shape::circle(1e-6)?] {
+        let mut world = World::new();
+        for index in 0..1600 {
+            let at = [index % 40, index / 40].map(f64::from);
+            world.insert(Body::new(shape.clone(), Pose::at(at)))?;
+        }
+        let contacts = world.step();
+        let options = Options::new()
+            .with(Subject::Cell)
+            .without(Subject::MovingBody);
+        let drawing = Drawing::new(&world, &contacts, options);
+        let side = &drawing.lines()[0];
+        let length = (side.b() - side.a()).length();
+        assert!((0.2..2.0).contains(&length), "{length}");
+    }
+    Ok(())
+}
+
+#[test]
 fn a_world_of_no_size_still_has_a_view() -> Result<(), Error> {
     let mut world = World::new();
     for points in 0..2 {
