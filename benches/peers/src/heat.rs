@@ -111,7 +111,7 @@ impl Lane {
     }
 }
 
-pub fn race(scene: &Scene, entrants: &[Entrant]) -> Heat {
+pub fn race(scene: &Scene, entrants: &[Entrant], threads: usize) -> Heat {
     let frames = frames_of(scene);
     let mut lanes = Vec::new();
     for &entrant in entrants {
@@ -122,9 +122,12 @@ pub fn race(scene: &Scene, entrants: &[Entrant]) -> Heat {
             pairs: 0,
         }));
     }
-    // The engines take turns, so that the machine's noise falls on all alike.
+    // The engines take turns, so that the machine's noise falls on all alike. Each gets new threads,
+    // since the allocator's caches that one engine leaves behind can slow the next.
     for _ in 0..ROUNDS {
-        lanes.iter_mut().for_each(|lane| lane.play(scene));
+        for lane in &mut lanes {
+            on_threads(threads, || lane.play(scene));
+        }
     }
 
     let allowed = std::cell::LazyCell::new(|| agreement::pair_counts(scene, frames));

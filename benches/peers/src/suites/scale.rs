@@ -40,7 +40,7 @@ pub fn run(options: &Options) -> Result<Vec<String>, String> {
         // The first thread count is the base of the speed-up, and the one that is charted.
         let mut first = None;
         for &threads in &options.threads {
-            let heat = on_threads(threads, || heat::race(&scene, &entrants));
+            let heat = heat::race(&scene, &entrants, threads);
             let bytes = on_threads(threads, || memory::bytes_per_body(&scene));
             let seconds = heat.seconds(Entrant::Hitgrid);
             let row = [

@@ -2,7 +2,7 @@
 
 use super::disputes_in;
 use crate::engines::Entrant;
-use crate::heat::{self, Heat, on_threads};
+use crate::heat::{self, Heat};
 use crate::options::{Options, POSTCODES, Suite};
 use crate::scenes::Scene;
 use crate::table::{Headings, Table, Unit, count, figure, figure_or_dash, ratio};
@@ -34,7 +34,7 @@ pub fn run(suite: Suite, options: &Options, postcodes: Option<&Scene>) -> Vec<St
     let mut disputes = Vec::new();
     let mut race = |name: &str, bodies: usize, scene: &Scene| {
         for &threads in &options.threads {
-            let heat = on_threads(threads, || heat::race(scene, &entrants));
+            let heat = heat::race(scene, &entrants, threads);
             let row = [
                 name.into(),
                 count(bodies),
