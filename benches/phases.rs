@@ -26,7 +26,8 @@ const SPANS: [&str; 6] = [
 /// Adds up the time in each span, by id.
 #[derive(Default)]
 struct Stopwatch {
-    entered: Mutex<Vec<Instant>>,
+    /// The open spans, outermost first.
+    entered: Mutex<Vec<(&'static str, Instant)>>,
     seconds: Mutex<BTreeMap<&'static str, f64>>,
 }
 
@@ -38,14 +39,19 @@ impl Subscriber for Stopwatch {
         Id::from_u64(1 + index.expect("a known span") as u64)
     }
 
-    fn enter(&self, _: &Id) {
-        self.entered.lock().unwrap().push(Instant::now());
+    fn enter(&self, id: &Id) {
+        let name = SPANS[id.into_u64() as usize - 1];
+        self.entered.lock().unwrap().push((name, Instant::now()));
     }
 
-    fn exit(&self, id: &Id) {
-        let elapsed = self.entered.lock().unwrap().pop().unwrap().elapsed();
-        let name = SPANS[id.into_u64() as usize - 1];
-        *self.seconds.lock().unwrap().entry(name).or_default() += elapsed.as_secs_f64();
+    fn exit(&self, _: &Id) {
+        let mut entered = self.entered.lock().unwrap();
+        // Setting the poses shares jobs too, and those are no part of the step.
+        let in_step = entered[0].0 == "step";
+        let (name, start) = entered.pop().unwrap();
+        if in_step {
+            *self.seconds.lock().unwrap().entry(name).or_default() += start.elapsed().as_secs_f64();
+        }
     }
 
     fn enabled(&self, _: &Metadata<'_>) -> bool {
@@ -71,7 +77,7 @@ fn print_shares(entry: catalog::Entry) {
     let seconds = stopwatch.seconds.lock().unwrap();
     let [step, grid, candidates, contacts, shared] =
         ["step", "grid", "candidates", "contacts", "shared"]
-            .map(|name| 100.0 * seconds[name] / total);
+            .map(|name| 100.0 * seconds.get(name).unwrap_or(&0.0) / total);
     let (poses, serial) = (100.0 - step, 100.0 * (step - shared) / step);
     print!(
         "| {} | {} | {poses:.0}% | {grid:.0}% ",
