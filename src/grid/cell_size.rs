@@ -33,18 +33,17 @@ pub(super) fn choose(
     centers.clear();
     centers.reserve(spacing_samples(members));
     let (mut sizes, mut count) = ([0.0; SAMPLES], 0);
-    let (mut spread, mut longest) = (Bounds::EMPTY, 0.0);
+    let (mut spread, mut largest_unsliced) = (Bounds::EMPTY, 0.0);
     for (slot, bounds) in sample(members, SAMPLES, source) {
         // A long thin body is entered in slices, so its whole length does not count.
         let slice = source.proportions(slot).shortest_slice();
-        sizes[count] = bounds
-            .size()
-            .magnitude()
+        let unsliced = bounds.size().magnitude();
+        sizes[count] = unsliced
             .min(slice)
             .max(4.0 * tolerance::band(bounds.magnitude()));
         count += 1;
         spread = spread.union(bounds);
-        longest = bounds.size().magnitude().max(longest);
+        largest_unsliced = unsliced.max(largest_unsliced);
     }
     let sizes = &mut sizes[..count];
     let largest = sizes.iter().copied().reduce(f64::max)?;
@@ -56,7 +55,8 @@ pub(super) fn choose(
     // Cells far smaller than the gaps between bodies would make rays and queries crawl.
     if spread.size().magnitude() > SPARSE * size * (members.len() as f64).sqrt() {
         let spacing = spacing(members, source, centers);
-        size = size.max(longest.clamp(spacing, spacing * STRETCH));
+        // Where the gaps nearly allow it, long bodies go in whole.
+        size = size.max(largest_unsliced.clamp(spacing, spacing * STRETCH));
     }
     if members.len() <= FEW {
         size = size.min(ROOMIEST * sizes.iter().copied().fold(f64::INFINITY, f64::min));

@@ -123,7 +123,7 @@ pub fn race(scene: &Scene, entrants: &[Entrant], threads: usize) -> Heat {
         }));
     }
     // The engines take turns, so that the machine's noise falls on all alike. Each gets new threads,
-    // since the allocator's caches that one engine leaves behind can slow the next.
+    // since a peer's times are erratic on threads that another engine has used.
     for _ in 0..ROUNDS {
         for lane in &mut lanes {
             on_threads(threads, || lane.play(scene));
