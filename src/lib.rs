@@ -45,6 +45,7 @@
 mod body;
 mod character;
 mod contact;
+mod counter;
 pub mod draw;
 mod error;
 pub mod geometry;
@@ -59,6 +60,7 @@ pub mod query;
 #[cfg(feature = "serde")]
 mod serial;
 mod shape;
+mod surface;
 #[cfg(test)]
 mod testing;
 mod work;
@@ -70,13 +72,17 @@ pub use contact::{
     Contact, ContactStore, Contacts, ContactsIntoIter, Event, EventKind, Found, Impact, Overlap,
     Pairs, PairsIntoIter,
 };
+#[cfg(feature = "counter")]
+#[doc(hidden)]
+pub use counter::work_done;
 pub use error::Error;
 #[cfg(feature = "serde")]
 pub use interop::scene::{Scene, SceneError};
 pub use math::{Bounds, MAX_COORDINATE, Pose, Rot, Vec2};
 pub use mover::{Mover, Slide, Surface};
 pub use narrow::{ContactPoint, FeatureId, Manifold};
-pub use shape::{Part, PlacedTiles, Shape, ShapeView, Tile, TileCells, TileSet};
+pub use shape::{PlacedTiles, Shape, ShapeView, Tile, TileCells, TileSet};
+pub use surface::Part;
 #[cfg(feature = "serde")]
 pub use world::SnapshotError;
 pub use world::{BodyRef, Proximity, QueryFilter, Stats, World};

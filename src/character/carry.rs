@@ -57,7 +57,7 @@ impl Walker<'_> {
     fn moved(&self, world: &World, memory: &Memory) -> (Vec2, Vec<Pusher>) {
         let origin = self.obstacles.origin;
         // What has come from farther off was teleported, and neither carried nor swept anything.
-        let is_near = |drift: Vec2| drift.magnitude() <= 2.0 * WATCH * self.size;
+        let is_near = |drift: Vec2| drift.max_abs() <= 2.0 * WATCH * self.size;
         let ride = memory.foothold.and_then(|foothold| {
             let ground = world.body(foothold.body).filter(|it| it.is_enabled())?;
             let center = ground.pose().apply(ground.shape().bounding_circle().center);
@@ -125,7 +125,7 @@ impl Walker<'_> {
             };
             let (along, from) = (hit.surface.normal().perp(), self.at);
             self.advance_among(hit.round_corner(along * along.dot(target - from)).0, counts);
-            if (self.at - from).magnitude() <= skin.slack {
+            if (self.at - from).max_abs() <= skin.slack {
                 break;
             }
         }

@@ -19,7 +19,7 @@ impl Walker<'_> {
         for _ in 0..ROUNDS {
             let (share, hit) = self.advance(way);
             left *= 1.0 - share * worth;
-            let has_moved = way.magnitude() * share > self.obstacles.skin.slack;
+            let has_moved = way.max_abs() * share > self.obstacles.skin.slack;
             stalls = if has_moved { 0 } else { stalls + 1 };
             if let Some(Touch { surface, .. }) = hit {
                 if !is_rising && self.gait.is_walkable(surface.normal()) {

@@ -56,7 +56,7 @@ impl Gait {
     /// The parts of a move along `right` and `up`. One that is only rounding is zero, or a walk
     /// under a slanted `up` would be a jump.
     pub(super) fn split(&self, by: Vec2) -> [f64; 2] {
-        let noise = tolerance::ALONG * by.magnitude();
+        let noise = tolerance::ALONG * by.max_abs();
         [by.dot(self.right()), by.dot(self.up)].map(|it| if it.abs() > noise { it } else { 0.0 })
     }
 

@@ -65,7 +65,7 @@ impl Memory {
 
     /// A body that the caller has moved by more than its size was teleported.
     pub(super) fn applies_to(&self, body: BodyRef<'_>, size: f64) -> bool {
-        self.body == body.id() && (body.pose().position() - self.position).magnitude() <= size
+        self.body == body.id() && (body.pose().position() - self.position).max_abs() <= size
     }
 
     pub(super) fn perch(&self) -> Option<BodyId> {

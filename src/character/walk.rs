@@ -39,7 +39,7 @@ impl Walker<'_> {
                 let landed = self.fly(wanted * left);
                 self.find_ground(None);
                 let Some(rest) = landed else { return };
-                left = min(left, rest.magnitude() / wanted.magnitude());
+                left = min(left, rest.max_abs() / wanted.max_abs());
             }
             let (Some(ground), true) = (self.ground, run != 0.0) else {
                 return;

@@ -43,8 +43,8 @@ impl<'a> Walker<'a> {
     ) -> Result<Self> {
         let (shape, pose) = (body.shape(), body.pose());
         let bounds = mover::bounds(shape, pose.rot())?;
-        let skin = Skin::new(gait.skin, pose.position(), bounds, wanted.magnitude());
-        let size = bounds.size().magnitude() + 2.0 * skin.width;
+        let skin = Skin::new(gait.skin, pose.position(), bounds, wanted.max_abs());
+        let size = bounds.size().max_abs() + 2.0 * skin.width;
         let outlook = Outlook {
             up: gait.up,
             least_rise: gait.least_rise,

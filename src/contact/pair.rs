@@ -5,7 +5,7 @@ use std::fmt;
 use crate::body::BodyId;
 use crate::math::Vec2;
 use crate::narrow::{ContactPoint, Manifold};
-use crate::shape::Part;
+use crate::surface::Part;
 use crate::work::Blank;
 
 /// How two bodies touch at one place, in world space.

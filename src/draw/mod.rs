@@ -162,8 +162,8 @@ fn view_of_all(world: &World) -> Bounds {
         .wrapping()
         .with_domain(all.unwrap_or(Bounds::new(center, center)));
     // A lone point has no size to go by, beyond the padding of its bounds.
-    let size = all.size().magnitude();
-    if size > 16.0 * crate::math::tolerance::band(all.magnitude()) {
+    let size = all.size().max_abs();
+    if size > 16.0 * crate::math::tolerance::band(all.max_abs()) {
         all.grown(BORDER * size)
     } else {
         all.grown(1.0)

@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use super::pen::Pen;
 use crate::math::{Bounds, Pose, Vec2};
-use crate::shape::{Backing, Edge, Outline, Posed, PosedPlane};
+use crate::shape::{Outline, Posed, PosedPlane};
+use crate::surface::{Edge, EdgeKind};
 
 /// Ticks along a half-plane, on each side of the view's middle.
 const HATCHES: i32 = 60;
@@ -12,7 +13,7 @@ const HATCHES: i32 = 60;
 pub(super) fn draw(pen: &mut Pen<'_>, posed: Posed<'_>) {
     if let Some(plane) = posed.plane() {
         draw_plane(pen, &plane);
-    } else if let Some(outline) = posed.shape.outline() {
+    } else if let Some(outline) = posed.shape.input_edges() {
         let reach = outline.greatest_radius() + pen.tick();
         let region: Bounds = pen.view().posed(posed.pose.inverse()).grown(reach);
         let mut edges = Vec::new();
@@ -37,12 +38,12 @@ fn draw_edge(pen: &mut Pen<'_>, outline: &Outline<'_>, local: &Edge, pose: Pose)
             _ => pen.circle(edge.start, radius),
         };
     };
-    if edge.backing == Backing::OneSided {
+    if edge.kind == EdgeKind::OneSided {
         let middle = edge.start.lerp(edge.end, 0.5) + normal * radius;
         pen.line(middle, middle - normal * pen.tick());
     }
     if radius == 0.0 {
-        if edge.backing != Backing::Back {
+        if edge.kind != EdgeKind::Back {
             pen.line(edge.start, edge.end);
         }
         return;
@@ -57,7 +58,7 @@ fn draw_edge(pen: &mut Pen<'_>, outline: &Outline<'_>, local: &Edge, pose: Pose)
         }
     };
     // A hidden edge gets no turn to draw the corner at its end.
-    if prev.backing == Backing::Hidden {
+    if prev.kind == EdgeKind::Hidden {
         round(pen, edge.start, &prev, local);
     }
     let cuts = [mitre(&prev, local), mitre(local, &next)];

@@ -40,7 +40,7 @@ impl<'a> Pen<'a> {
     }
 
     fn span(&self) -> f64 {
-        self.view().size().magnitude()
+        self.view().size().max_abs()
     }
 
     /// The length of a short mark.

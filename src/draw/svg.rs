@@ -106,7 +106,7 @@ impl Svg<'_> {
     /// To a tenth of a pixel.
     fn pixels(&self, length: f64) -> f64 {
         const FARTHEST: f64 = 1e15;
-        let pixels = length / self.0.view.size().magnitude() * PIXELS;
+        let pixels = length / self.0.view.size().max_abs() * PIXELS;
         (pixels.clamp(-FARTHEST, FARTHEST) * 10.0).round() / 10.0
     }
 }

@@ -65,7 +65,7 @@ fn point_within(p: Vec2, [a, b]: [Vec2; 2], reach: f64) -> bool {
         let scale = unit_scale(reach);
         ((p - end) * scale).length_squared() <= (reach * scale) * (reach * scale)
     };
-    let along = (b - a) * unit_scale((b - a).magnitude());
+    let along = (b - a) * unit_scale((b - a).max_abs());
     let beside = (p - a).dot(along) > 0.0 && (p - b).dot(along) < 0.0;
     near_end(a) || near_end(b) || (beside && height_within(along.cross(p - a), along, reach))
 }

@@ -42,7 +42,7 @@ impl Bounds {
             Vec2::new(within.x, self.min.y),
             Vec2::new(within.x, self.max.y),
         ];
-        let gap = |side: Vec2| (side - within).magnitude();
+        let gap = |side: Vec2| (side - within).max_abs();
         let closer = |best, side| if gap(side) < gap(best) { side } else { best };
         let first = Vec2::new(self.min.x, within.y);
         Ok(others.into_iter().fold(first, closer))

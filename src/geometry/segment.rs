@@ -178,7 +178,7 @@ impl Segment {
     #[inline]
     pub(crate) fn rough_offset(self, point: Vec2) -> Vec2 {
         let (to_a, to_b, step) = (self.a - point, self.b - point, self.b - self.a);
-        let along = step * unit_scale(step.magnitude());
+        let along = step * unit_scale(step.max_abs());
         if to_a.dot(along) >= 0.0 {
             to_a
         } else if to_b.dot(along) <= 0.0 {

@@ -1,4 +1,4 @@
-//! Finds the pairs between the entries of one level and those of another.
+//! Finds the pairs between the entries of one tier and those of another.
 //!
 //! The bodies and the rows that they search lie all over memory. So each stage runs on many before
 //! the next begins, and their cache misses overlap.
@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 
 use super::Source;
 use super::collector::PairWriter;
-use super::subgrid::LevelRef;
+use super::subgrid::TierRef;
 use super::window::QueryBox;
 use crate::math::lanes::{MAX_LANES, Real, Wide, Xy};
 use crate::math::{Bounds, with_simd};
@@ -18,7 +18,7 @@ use crate::work::chunks;
 const BODIES_AT_ONCE: usize = 32;
 const ROWS_AT_ONCE: usize = 32;
 
-/// A body, or a slice of one, that searches another level.
+/// A body, or a slice of one, that searches another tier.
 #[derive(Clone, Copy)]
 struct Visitor {
     slot: u32,
@@ -36,9 +36,9 @@ struct RowSearch {
 }
 
 pub(super) fn search(
-    queriers: LevelRef<'_>,
+    queriers: TierRef<'_>,
     range: Range<usize>,
-    target: LevelRef<'_>,
+    target: TierRef<'_>,
     source: &impl Source,
     mut writer: PairWriter<'_>,
 ) {
@@ -62,19 +62,16 @@ pub(super) fn search(
 #[inline(always)]
 fn load_bodies<S: Simd>(
     simd: S,
-    level: LevelRef<'_>,
+    tier: TierRef<'_>,
     range: Range<usize>,
     source: &impl Source,
     visitors: &mut [Visitor],
 ) {
     let lanes = Wide::<S>::LANES;
-    let cell_size = Wide::<S>(S::f64s::splat(simd, level.level.lattice.cell_size));
+    let cell_size = Wide::<S>(S::f64s::splat(simd, tier.tier.lattice.cell_size));
     for (first, visitors) in range.step_by(lanes).zip(visitors.chunks_mut(lanes)) {
         let mut slots = [0; MAX_LANES];
-        for (slot, &key) in slots
-            .iter_mut()
-            .zip(&level.table.keys[first..first + lanes])
-        {
+        for (slot, &key) in slots.iter_mut().zip(&tier.table.keys[first..first + lanes]) {
             *slot = key as u32;
         }
         let ([min, max], held) = source.bounds_of_lanes(simd, &slots[..lanes]);
@@ -93,24 +90,19 @@ fn load_bodies<S: Simd>(
 }
 
 #[inline(always)]
-fn load_oversized(level: LevelRef<'_>, range: Range<usize>, visitors: &mut [Visitor]) {
-    let oversized = &level.oversized[range.start - level.entries().start..];
+fn load_oversized(tier: TierRef<'_>, range: Range<usize>, visitors: &mut [Visitor]) {
+    let oversized = &tier.oversized[range.start - tier.entries().start..];
     for (visitor, item) in visitors.iter_mut().zip(oversized) {
         (visitor.slot, visitor.bounds) = (item.slot, item.bounds);
     }
 }
 
 #[inline(always)]
-fn visit<S: Simd>(
-    simd: S,
-    visitors: &[Visitor],
-    target: LevelRef<'_>,
-    writer: &mut PairWriter<'_>,
-) {
-    let (table, lattice) = (target.table, target.level.lattice);
+fn visit<S: Simd>(simd: S, visitors: &[Visitor], target: TierRef<'_>, writer: &mut PairWriter<'_>) {
+    let (table, lattice) = (target.table, target.tier.lattice);
     let (mut rows, mut len) = ([RowSearch::default(); ROWS_AT_ONCE], 0);
     for &Visitor { slot, bounds } in visitors {
-        let bounds = bounds.intersection(target.level.bounds);
+        let bounds = bounds.intersection(target.tier.bounds);
         if bounds.is_empty() {
             continue;
         }
@@ -142,10 +134,10 @@ fn visit<S: Simd>(
 fn scan_rows<S: Simd>(
     simd: S,
     rows: &[RowSearch],
-    target: LevelRef<'_>,
+    target: TierRef<'_>,
     writer: &mut PairWriter<'_>,
 ) {
-    let (table, lattice) = (target.table, target.level.lattice);
+    let (table, lattice) = (target.table, target.tier.lattice);
     for row in rows {
         table.prefetch_window(&lattice, row.place);
     }

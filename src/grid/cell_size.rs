@@ -7,7 +7,7 @@ use crate::math::{Bounds, Vec2, tolerance};
 const SAMPLES: usize = 48;
 /// The share of bodies that must fit a cell.
 const QUANTILE: f64 = 0.9;
-/// Cells grow by up to this factor to take the larger bodies too, which saves a level.
+/// Cells grow by up to this factor to take the larger bodies too, which saves a tier.
 const STRETCH: f64 = 1.5;
 /// Room for bodies that the sample missed. It is no round number, so that bodies on a regular
 /// lattice do not fall into step with the table's power-of-two size.
@@ -37,10 +37,10 @@ pub(super) fn choose(
     for (slot, bounds) in sample(members, SAMPLES, source) {
         // A long thin body is entered in slices, so its whole length does not count.
         let slice = source.proportions(slot).shortest_slice();
-        let unsliced = bounds.size().magnitude();
+        let unsliced = bounds.size().max_abs();
         sizes[count] = unsliced
             .min(slice)
-            .max(4.0 * tolerance::band(bounds.magnitude()));
+            .max(4.0 * tolerance::band(bounds.max_abs()));
         count += 1;
         spread = spread.union(bounds);
         largest_unsliced = unsliced.max(largest_unsliced);
@@ -53,7 +53,7 @@ pub(super) fn choose(
     let mut size = largest.min(typical * STRETCH);
 
     // Cells far smaller than the gaps between bodies would make rays and queries crawl.
-    if spread.size().magnitude() > SPARSE * size * (members.len() as f64).sqrt() {
+    if spread.size().max_abs() > SPARSE * size * (members.len() as f64).sqrt() {
         let spacing = spacing(members, source, centers);
         // Where the gaps nearly allow it, long bodies go in whole.
         size = size.max(largest_unsliced.clamp(spacing, spacing * STRETCH));
@@ -77,7 +77,7 @@ pub(super) fn refine(cell_size: f64, table: &Table, source: &impl Source) -> Opt
     let mut sizes = [0.0; SAMPLES];
     for (index, size) in sizes.iter_mut().enumerate() {
         let slot = crowd[index * crowd.len() / SAMPLES] as u32;
-        *size = source.bounds(slot)?.size().magnitude();
+        *size = source.bounds(slot)?.size().max_abs();
     }
     let typical = *sizes.select_nth_unstable_by(SAMPLES / 2, f64::total_cmp).1;
     // Spread evenly over its cell, the crowd would leave this much room for each.
@@ -129,7 +129,7 @@ fn spacing(members: &[u32], source: &impl Source, centers: &mut Vec<Vec2>) -> f6
             if other.x - center.x >= nearest[NEIGHBOURS - 1] {
                 break;
             }
-            let distance = (other - center).magnitude();
+            let distance = (other - center).max_abs();
             if distance < nearest[NEIGHBOURS - 1] {
                 nearest[NEIGHBOURS - 1] = distance;
                 nearest.sort_unstable_by(f64::total_cmp);

@@ -9,19 +9,19 @@ impl Grid {
         let mut cells = Vec::new();
         for (id, generation) in &self.generations {
             let is_current = |slot: u32| self.homes[slot as usize] == *id;
-            for level in generation.levels() {
-                let lattice = &level.level.lattice;
+            for tier in generation.tiers() {
+                let lattice = &tier.tier.lattice;
                 let cell = |bounds| {
                     let [column, row] = lattice.ticks(bounds).home_cell();
                     let corner = |by: i64| Vec2::new((column + by) as f64, (row + by) as f64);
                     Bounds::new(corner(0) * lattice.cell_size, corner(1) * lattice.cell_size)
                 };
-                if level.oversized.is_empty() {
-                    let keys = level.table.keys[level.entries()].iter();
+                if tier.oversized.is_empty() {
+                    let keys = tier.table.keys[tier.entries()].iter();
                     let slots = keys.map(|&key| key as u32).filter(|&slot| is_current(slot));
                     cells.extend(slots.filter_map(|slot| source.bounds(slot)).map(cell));
                 } else {
-                    let current = level.oversized.iter().filter(|item| is_current(item.slot));
+                    let current = tier.oversized.iter().filter(|item| is_current(item.slot));
                     cells.extend(current.map(|item| cell(item.bounds)));
                 }
             }

@@ -136,8 +136,8 @@ impl PairCollector {
 pub(super) struct Rules<'a> {
     /// For each slot, or empty if every pair is allowed.
     pub filters: &'a [Filter],
-    /// In a search with an old level, two fresh bodies can only have met through a stale entry.
-    /// The searches among fresh levels find such a pair anyway.
+    /// In a search with an old tier, two fresh bodies can only have met through a stale entry.
+    /// The searches among fresh tiers find such a pair anyway.
     pub fresh_pairs_of: Option<&'a Grid>,
     /// Two long bodies side by side meet once for each of their slices.
     pub may_repeat: bool,

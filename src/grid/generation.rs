@@ -2,7 +2,7 @@
 
 use super::search::Entries;
 use super::selection::Selections;
-use super::subgrid::{Builder, LevelRef, Subgrid};
+use super::subgrid::{Builder, Subgrid, TierRef};
 use super::{Classes, Interest, QueryVolume, Search, Source};
 
 #[derive(Clone)]
@@ -64,8 +64,8 @@ impl Generation {
         self.members().map(<[u32]>::len).sum()
     }
 
-    pub(super) fn levels(&self) -> impl DoubleEndedIterator<Item = LevelRef<'_>> + Clone {
-        self.subgrids.iter().flat_map(Subgrid::levels)
+    pub(super) fn tiers(&self) -> impl DoubleEndedIterator<Item = TierRef<'_>> + Clone {
+        self.subgrids.iter().flat_map(Subgrid::tiers)
     }
 
     /// How many bodies its memory would hold.

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::generation::Generation;
 use super::linked_cells::LinkedCells;
 use super::search::{Entries, GenerationId};
-use super::subgrid::{Builder, LevelRef};
+use super::subgrid::{Builder, TierRef};
 use super::{QueryVolume, Search, Source};
 use crate::body::Filter;
 use crate::math::tree::STOP;
@@ -238,9 +238,9 @@ impl Grid {
         self.waiting.len() + largest.map_or(0, |&(id, _)| self.residents[id as usize] as usize)
     }
 
-    /// The cell size of each level, starting with the largest generation's base level.
+    /// The cell size of each tier, starting with the largest generation's base tier.
     pub(crate) fn cell_sizes(&self) -> impl Iterator<Item = f64> {
-        self.old_levels().map(|level| level.level.lattice.cell_size)
+        self.old_tiers().map(|tier| tier.tier.lattice.cell_size)
     }
 
     /// Frees the memory that holds no entries.
@@ -342,12 +342,12 @@ impl Grid {
         self.generations.iter().flat_map(|(_, it)| it.members())
     }
 
-    pub(super) fn fresh_levels(&self) -> impl DoubleEndedIterator<Item = LevelRef<'_>> + Clone {
-        self.fresh.iter().flat_map(Generation::levels)
+    pub(super) fn fresh_tiers(&self) -> impl DoubleEndedIterator<Item = TierRef<'_>> + Clone {
+        self.fresh.iter().flat_map(Generation::tiers)
     }
 
-    pub(super) fn old_levels(&self) -> impl DoubleEndedIterator<Item = LevelRef<'_>> + Clone {
-        self.generations.iter().flat_map(|(_, it)| it.levels())
+    pub(super) fn old_tiers(&self) -> impl DoubleEndedIterator<Item = TierRef<'_>> + Clone {
+        self.generations.iter().flat_map(|(_, it)| it.tiers())
     }
 }
 

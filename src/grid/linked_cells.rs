@@ -100,7 +100,7 @@ impl LinkedCells {
         let Some(bounds) = source.bounds(slot) else {
             return;
         };
-        if bounds.size().magnitude() <= Lattice::largest_body(self.lattice.cell_size) {
+        if bounds.size().max_abs() <= Lattice::largest_body(self.lattice.cell_size) {
             let ticks = self.lattice.ticks(bounds);
             let place = self.lattice.place(ticks.home_cell());
             self.bounds = self.bounds.union(bounds);
@@ -147,7 +147,7 @@ impl LinkedCells {
                 return false;
             }
         } else {
-            // A body on the seam is in one list only, and reaches out of the domain.
+            // A body on the wrap is in one list only, and reaches out of the domain.
             let region = region.intersection(period.domain());
             let mut images = period
                 .shifts(region, self.bounds)
@@ -169,7 +169,7 @@ impl LinkedCells {
         source: &impl Source,
     ) -> bool {
         let region = region.intersection(self.bounds);
-        if region.is_empty() || region.size().magnitude() > WIDEST_QUERY * self.lattice.cell_size {
+        if region.is_empty() || region.size().max_abs() > WIDEST_QUERY * self.lattice.cell_size {
             return region.is_empty();
         }
         let ticks = self.lattice.ticks(region);

@@ -5,9 +5,9 @@
 //!                   |
 //! Generation   subgrid: walls      subgrid: shots      (one subgrid, unless filters call for more)
 //!                   |
-//! Subgrid      base level: cell 1      coarse level: cell 4      coarse level: cell 64
+//! Subgrid      base tier: cell 1      coarse tier: cell 4      coarse tier: cell 64
 //!                   |
-//! Level        +---+---+---+     A body is entered once, in the cell of its least corner (B).
+//! Tier         +---+---+---+     A body is entered once, in the cell of its least corner (B).
 //!              | x | x | x |     It is no larger than a cell, so it finds each neighbour once
 //!              +---+---+---+     by looking at the rest of its own cell and the cells marked x.
 //!              |   | B | x |

@@ -7,13 +7,13 @@ use std::ptr::from_ref;
 
 use super::collector::{PairCollector, PairWriter, Rules};
 use super::lattice::WIDEST_PROBE;
-use super::subgrid::LevelRef;
+use super::subgrid::TierRef;
 use super::window::WINDOW;
 use super::{Grid, Source, between, within};
 use crate::body::Filter;
 use crate::work::{Quota, chunks, share};
 
-/// Entries that look for their neighbours in one job. Another level costs more to search.
+/// Entries that look for their neighbours in one job. Another tier costs more to search.
 const CHUNK_WITHIN: usize = 1024;
 const CHUNK_BETWEEN: usize = 256;
 
@@ -30,35 +30,35 @@ pub(crate) struct PairSearch<'a, B> {
     pub refused: &'a Quota,
 }
 
-/// Some entries of one level, and the level to search: their own if `None`.
+/// Some entries of one tier, and the tier to search: their own if `None`.
 struct Job<'a> {
-    queriers: LevelRef<'a>,
+    queriers: TierRef<'a>,
     range: Range<usize>,
-    target: Option<LevelRef<'a>>,
-    /// Only an old level has stale entries.
-    has_old_level: bool,
+    target: Option<TierRef<'a>>,
+    /// Only an old tier has stale entries.
+    has_old_tier: bool,
 }
 
 impl<B: Source> PairSearch<'_, B> {
     pub(crate) fn run(&self, collectors: &mut [PairCollector]) {
         let (moving, fixed) = (self.moving, self.fixed);
-        let fresh = moving.fresh_levels();
-        let old = moving.old_levels().chain(fixed.old_levels());
+        let fresh = moving.fresh_tiers();
+        let old = moving.old_tiers().chain(fixed.old_tiers());
 
-        let within = fresh.clone().flat_map(|level| jobs(level, None));
-        let among_fresh = fresh.clone().flat_map(|level| {
-            // Any fixed order of the levels gives each pair of them once.
-            let earlier = move |other: &LevelRef<'_>| from_ref(other.level) < from_ref(level.level);
-            let targets = fresh.clone().filter(earlier).chain(fixed.fresh_levels());
-            targets.flat_map(move |target| jobs_between(level, target))
+        let within = fresh.clone().flat_map(|tier| jobs(tier, None));
+        let among_fresh = fresh.clone().flat_map(|tier| {
+            // Any fixed order of the tiers gives each pair of them once.
+            let earlier = move |other: &TierRef<'_>| from_ref(other.tier) < from_ref(tier.tier);
+            let targets = fresh.clone().filter(earlier).chain(fixed.fresh_tiers());
+            targets.flat_map(move |target| jobs_between(tier, target))
         });
         let from_moving = (fresh.clone())
-            .flat_map(|level| (old.clone()).flat_map(move |target| jobs_between(level, target)));
-        let from_fixed = (fixed.fresh_levels()).flat_map(|level| {
-            (moving.old_levels()).flat_map(move |target| jobs_between(level, target))
+            .flat_map(|tier| (old.clone()).flat_map(move |target| jobs_between(tier, target)));
+        let from_fixed = (fixed.fresh_tiers()).flat_map(|tier| {
+            (moving.old_tiers()).flat_map(move |target| jobs_between(tier, target))
         });
         let with_old = from_moving.chain(from_fixed).map(|job| Job {
-            has_old_level: true,
+            has_old_tier: true,
             ..job
         });
 
@@ -73,12 +73,12 @@ impl<B: Source> PairSearch<'_, B> {
             queriers,
             range,
             target,
-            has_old_level,
+            has_old_tier,
         } = job;
-        let is_sliced = |level: LevelRef<'_>| !level.oversized.is_empty();
+        let is_sliced = |tier: TierRef<'_>| !tier.oversized.is_empty();
         let rules = Rules {
             filters: self.filters,
-            fresh_pairs_of: has_old_level.then_some(self.moving),
+            fresh_pairs_of: has_old_tier.then_some(self.moving),
             may_repeat: is_sliced(queriers) || target.is_some_and(is_sliced),
             found: self.found,
             refused: self.refused,
@@ -95,29 +95,29 @@ impl<B: Source> PairSearch<'_, B> {
 }
 
 fn jobs<'a>(
-    queriers: LevelRef<'a>,
-    target: Option<LevelRef<'a>>,
+    queriers: TierRef<'a>,
+    target: Option<TierRef<'a>>,
 ) -> impl DoubleEndedIterator<Item = Job<'a>> {
     let other = target.unwrap_or(queriers);
     let may_pair = other.filters.allows(queriers.filters)
-        && other.level.bounds.intersects(queriers.level.bounds);
+        && other.tier.bounds.intersects(queriers.tier.bounds);
     let entries = if may_pair { queriers.entries() } else { 0..0 };
     let size = target.map_or(CHUNK_WITHIN, |_| CHUNK_BETWEEN);
     chunks(entries, size).map(move |range| Job {
         queriers,
         range,
         target,
-        has_old_level: false,
+        has_old_tier: false,
     })
 }
 
-/// Either level could search the other; the one for which it is cheaper does.
+/// Either tier could search the other; the one for which it is cheaper does.
 fn jobs_between<'a>(
-    one: LevelRef<'a>,
-    other: LevelRef<'a>,
+    one: TierRef<'a>,
+    other: TierRef<'a>,
 ) -> impl DoubleEndedIterator<Item = Job<'a>> {
-    let windows = |queriers: LevelRef<'_>, target: LevelRef<'_>| {
-        let span = queriers.level.lattice.cell_size / target.level.lattice.cell_size + 2.0;
+    let windows = |queriers: TierRef<'_>, target: TierRef<'_>| {
+        let span = queriers.tier.lattice.cell_size / target.tier.lattice.cell_size + 2.0;
         let per_querier = if span < WIDEST_PROBE {
             span * (1.0 + span / WINDOW as f64)
         } else {

@@ -8,7 +8,7 @@ use std::ops::{ControlFlow, Range};
 
 use super::lattice::{Ticks, WIDEST_PROBE};
 use super::lazy_tree::SlotTree;
-use super::subgrid::{LevelRef, Subgrid};
+use super::subgrid::{Subgrid, TierRef};
 use super::table::Table;
 use super::window::overlaps;
 use super::{Interest, QueryVolume, Source};
@@ -66,6 +66,7 @@ impl<'a, Q: QueryVolume, V: FnMut(u32, f64) -> f64> Search<'a, Q, V> {
     /// Visits a body if it is of interest, wherever it is.
     #[inline(always)]
     pub(crate) fn visit(&mut self, slot: u32, source: &impl Source) {
+        crate::counter::count(1);
         if (self.interest).is_some_and(|interest| !interest.accepts(source.filter(slot))) {
             self.refused += 1;
         } else if self.limit != STOP {
@@ -99,10 +100,11 @@ impl<'a, Q: QueryVolume, V: FnMut(u32, f64) -> f64> Search<'a, Q, V> {
             len: 0,
         };
         let finished = subgrid
-            .levels()
-            .try_for_each(|level| walk.level(level))
+            .tiers()
+            .try_for_each(|tier| walk.tier(tier))
             .is_continue();
         let spent = allowed - walk.budget;
+        crate::counter::count(spent);
         let bounds = |slot| (entries.source.bounds(slot)).filter(|_| entries.is_current(slot));
         let boxes = || subgrid.boxes(bounds);
         if !finished {
@@ -156,8 +158,8 @@ struct Probes {
 
 impl<Q: QueryVolume, V: FnMut(u32, f64) -> f64, B: Source> Walk<'_, '_, Q, V, B> {
     #[inline]
-    fn level(&mut self, level: LevelRef<'_>) -> ControlFlow<()> {
-        let (volume, lattice, all) = (self.search.volume, &level.level.lattice, level.level.bounds);
+    fn tier(&mut self, tier: TierRef<'_>) -> ControlFlow<()> {
+        let (volume, lattice, all) = (self.search.volume, &tier.tier.lattice, tier.tier.bounds);
         let (mut from, last) = (volume.lower_bound(all), volume.upper_bound(all));
         let mut before = None;
         while worth_visiting(from, self.search.limit) {
@@ -167,13 +169,13 @@ impl<Q: QueryVolume, V: FnMut(u32, f64) -> f64, B: Source> Walk<'_, '_, Q, V, B>
             );
             let region = volume.stage(from, to).intersection(all);
             self.spend(1)?;
-            if region.size().magnitude() >= WIDEST_PROBE * lattice.cell_size {
+            if region.size().max_abs() >= WIDEST_PROBE * lattice.cell_size {
                 return ControlFlow::Break(());
             }
             if !region.is_empty() {
                 let ticks = lattice.ticks(region);
                 self.stage(
-                    level,
+                    tier,
                     ticks,
                     Probes {
                         now: ticks.probe(),
@@ -192,10 +194,10 @@ impl<Q: QueryVolume, V: FnMut(u32, f64) -> f64, B: Source> Walk<'_, '_, Q, V, B>
     }
 
     #[inline(always)]
-    fn stage(&mut self, level: LevelRef<'_>, ticks: Ticks, probes: Probes) -> ControlFlow<()> {
-        let (table, lattice, cells) = (level.table, &level.level.lattice, ticks.neighbourhood());
+    fn stage(&mut self, tier: TierRef<'_>, ticks: Ticks, probes: Probes) -> ControlFlow<()> {
+        let (table, lattice, cells) = (tier.table, &tier.tier.lattice, ticks.neighbourhood());
         if cells.rows * cells.columns >= lattice.places() as u64 {
-            return self.gather(table, level.entries(), probes);
+            return self.gather(table, tier.entries(), probes);
         }
         let mut place = lattice.place(cells.first);
         for _ in 0..cells.rows {

@@ -1,6 +1,6 @@
 //! What a grid asks about the bodies that it indexes.
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::{Level as SimdLevel, Simd};
 
 use crate::body::Filter;
 use crate::math::lanes::{Wide, Xy};
@@ -26,7 +26,7 @@ pub(crate) trait Source: Sync {
     /// Asks for the memory that a query will read of this body.
     fn prefetch(&self, slot: u32);
 
-    fn simd(&self) -> Level;
+    fn simd(&self) -> SimdLevel;
 
     fn period(&self) -> &Period;
 

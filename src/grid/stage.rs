@@ -1,4 +1,4 @@
-//! Turns bodies into entries for a subgrid's base level, and sets aside those that do not fit.
+//! Turns bodies into entries for a subgrid's base tier, and sets aside those that do not fit.
 
 use fearless_simd::prelude::*;
 
@@ -10,16 +10,16 @@ use crate::math::with_simd;
 use crate::math::{Bounds, Vec2, tolerance};
 use crate::work::{Binning, Bins, Buffer, refit};
 
-/// Each level's cells are this many times wider than the last's.
-const LEVEL_RATIO: f64 = 4.0;
+/// Each tier's cells are this many times wider than the last's.
+const TIER_RATIO: f64 = 4.0;
 
-/// The cell size of each rank of level.
+/// The cell size of each rank of tier.
 pub(super) fn cell_sizes(base: f64) -> impl Iterator<Item = f64> {
-    std::iter::successors(Some(base), |size| Some(size * LEVEL_RATIO))
+    std::iter::successors(Some(base), |size| Some(size * TIER_RATIO))
 }
 
-/// A body too large for the base level, one slice of a long thin one, or what one image of a body
-/// on the seam of a periodic world has in the domain.
+/// A body too large for the base tier, one slice of a long thin one, or what one image of a body
+/// on the wrap of a periodic world has in the domain.
 #[derive(Clone, Copy)]
 pub(super) struct Oversized {
     pub bounds: Bounds,
@@ -180,14 +180,14 @@ impl Stager {
         kept
     }
 
-    /// Levels cannot help a long thin body, whose bounds are mostly empty, so it goes in as slices.
+    /// Tiers cannot help a long thin body, whose bounds are mostly empty, so it goes in as slices.
     fn set_aside(&mut self, slot: u32, cell_size: f64, source: &impl Source) {
         let count = match self.slicing {
             Slicing::ToFit => source.proportions(slot).slice_count(cell_size),
             Slicing::Whole => 1,
         };
         let mut push = |bounds: Bounds| {
-            let size = bounds.size().magnitude();
+            let size = bounds.size().max_abs();
             let too_small =
                 cell_sizes(cell_size).take_while(|&cell| size > Lattice::largest_body(cell));
             self.oversized.push(Oversized {
@@ -204,7 +204,7 @@ impl Stager {
             for shift in period.shifts(bounds, domain) {
                 let inside = bounds.shifted(shift).intersection(domain);
                 if !inside.is_empty() {
-                    push(inside.grown(tolerance::band(inside.magnitude())));
+                    push(inside.grown(tolerance::band(inside.max_abs())));
                 }
             }
         });

@@ -1,4 +1,4 @@
-//! One set of bodies in uniform cells: a base level, and coarser ones for those that do not fit.
+//! One set of bodies in uniform cells: a base tier, and coarser ones for those that do not fit.
 
 use std::ops::Range;
 
@@ -19,38 +19,38 @@ pub(super) struct Subgrid {
     pub members: Vec<u32>,
     /// The union of their filters.
     pub filters: Filter,
-    /// The base level, if it has entries, and then the coarse ones from fine to coarse.
-    levels: Buffer<Level>,
+    /// The base tier, if it has entries, and then the coarse ones from fine to coarse.
+    tiers: Buffer<Tier>,
     base: Table,
     coarse: Table,
-    /// In order of level.
+    /// In order of tier.
     oversized: Buffer<Oversized>,
     pub tree: LazyTree,
 }
 
 #[derive(Clone)]
-pub(super) struct Level {
+pub(super) struct Tier {
     pub lattice: Lattice,
     /// Holds all its entries.
     pub bounds: Bounds,
-    /// Empty for the base level.
+    /// Empty for the base tier.
     oversized: Range<usize>,
 }
 
-/// A level and its entries.
+/// A tier and its entries.
 #[derive(Clone, Copy)]
-pub(super) struct LevelRef<'a> {
-    pub level: &'a Level,
+pub(super) struct TierRef<'a> {
+    pub tier: &'a Tier,
     pub table: &'a Table,
     pub oversized: &'a [Oversized],
     /// The union of the filters in its subgrid.
     pub filters: Filter,
 }
 
-impl LevelRef<'_> {
+impl TierRef<'_> {
     #[inline]
     pub(super) fn entries(&self) -> Range<usize> {
-        self.table.entries(&self.level.lattice)
+        self.table.entries(&self.tier.lattice)
     }
 }
 
@@ -89,13 +89,13 @@ impl Builder {
 impl Subgrid {
     pub(super) fn clear(&mut self) {
         self.members.clear();
-        self.levels.clear();
+        self.tiers.clear();
         self.tree = LazyTree::default();
     }
 
     /// Enters the members, reusing the subgrid's memory.
     pub(super) fn build(&mut self, source: &impl Source, builder: &mut Builder) {
-        debug_assert!(self.levels.is_empty());
+        debug_assert!(self.tiers.is_empty());
         self.filters = source.union_of_filters(&self.members);
         let Some(mut cell_size) = cell_size::choose(&self.members, source, &mut builder.centers)
         else {
@@ -112,7 +112,7 @@ impl Subgrid {
             self.build_base(cell_size, Slicing::Whole, source, builder);
             self.build_coarse(cell_size, builder);
         }
-        self.levels.settle();
+        self.tiers.settle();
     }
 
     /// Whether the slices would meet more often than all the bodies could. That takes very long
@@ -130,7 +130,7 @@ impl Subgrid {
         source: &impl Source,
         builder: &mut Builder,
     ) {
-        self.levels.clear();
+        self.tiers.clear();
         self.oversized.clear();
         let lattice = Lattice::new(cell_size, self.members.len(), 0);
         let stagers = builder.stagers(self.members.len(), lattice.places());
@@ -151,7 +151,7 @@ impl Subgrid {
         }
         self.oversized.settle();
         if !bounds.is_empty() {
-            self.levels.push(Level {
+            self.tiers.push(Tier {
                 lattice,
                 bounds,
                 oversized: 0..0,
@@ -171,7 +171,7 @@ impl Subgrid {
                 .iter()
                 .map(|item| item.bounds)
                 .fold(Bounds::EMPTY, Bounds::union);
-            self.levels.push(Level {
+            self.tiers.push(Tier {
                 lattice,
                 bounds,
                 oversized: start..start + oversized.len(),
@@ -180,35 +180,34 @@ impl Subgrid {
             start += oversized.len();
         }
 
-        let jobs = (self.levels.iter()).flat_map(|level| {
-            chunks(level.oversized.clone(), CHUNK).map(move |range| (level, range))
-        });
+        let jobs = (self.tiers.iter())
+            .flat_map(|tier| chunks(tier.oversized.clone(), CHUNK).map(move |range| (tier, range)));
         let stagers = builder.stagers(self.oversized.len(), places);
-        share(stagers, jobs, |stager, (level, range)| {
-            stager.stage_oversized(&self.oversized[range], &level.lattice);
+        share(stagers, jobs, |stager, (tier, range)| {
+            stager.stage_oversized(&self.oversized[range], &tier.lattice);
         });
         self.coarse.fill(places, stagers);
     }
 
-    pub(super) fn levels(
+    pub(super) fn tiers(
         &self,
-    ) -> impl DoubleEndedIterator<Item = LevelRef<'_>> + ExactSizeIterator + Clone {
-        self.levels.iter().map(|level| LevelRef {
-            level,
-            table: if level.oversized.is_empty() {
+    ) -> impl DoubleEndedIterator<Item = TierRef<'_>> + ExactSizeIterator + Clone {
+        self.tiers.iter().map(|tier| TierRef {
+            tier,
+            table: if tier.oversized.is_empty() {
                 &self.base
             } else {
                 &self.coarse
             },
-            oversized: &self.oversized[level.oversized.clone()],
+            oversized: &self.oversized[tier.oversized.clone()],
             filters: self.filters,
         })
     }
 
     /// The slot and the box of every entry that `bounds` says is current.
     pub(super) fn boxes(&self, bounds: impl Fn(u32) -> Option<Bounds>) -> (Vec<u32>, Vec<Bounds>) {
-        let base = self.levels().filter(|level| level.oversized.is_empty());
-        let whole = base.flat_map(|level| &level.table.keys[level.entries()]);
+        let base = self.tiers().filter(|tier| tier.oversized.is_empty());
+        let whole = base.flat_map(|tier| &tier.table.keys[tier.entries()]);
         let whole = whole.filter_map(|&key| Some((key as u32, bounds(key as u32)?)));
         let oversized = self
             .oversized
@@ -231,6 +230,6 @@ impl Subgrid {
         self.base.reserve(bodies);
         self.coarse.reserve(oversized);
         self.oversized.reserve_settled(oversized);
-        self.levels.reserve_settled(8);
+        self.tiers.reserve_settled(8);
     }
 }

@@ -88,7 +88,7 @@ impl Along {
         // An infinite inverse times a gap of zero would be NaN.
         let invert = |value: f64| (1.0 / value).clamp(-f64::MAX, f64::MAX);
         Self {
-            start: start.grown(tolerance::band(start.magnitude())),
+            start: start.grown(tolerance::band(start.max_abs())),
             direction,
             inverse: Vec2::new(invert(direction.x), invert(direction.y)),
         }
@@ -126,7 +126,7 @@ impl QueryVolume for Along {
     #[inline]
     fn stage_end(&self, from: f64, cell_size: f64) -> f64 {
         // Shorter stages would read the same cells again and again.
-        from + 1.5 * cell_size + self.start.size().magnitude()
+        from + 1.5 * cell_size + self.start.size().max_abs()
     }
 
     #[inline]
@@ -161,7 +161,7 @@ impl Around {
     pub(crate) fn new(point: Vec2) -> Self {
         Self(Bounds::around(
             point,
-            Vec2::splat(tolerance::band(point.magnitude())),
+            Vec2::splat(tolerance::band(point.max_abs())),
         ))
     }
 }
@@ -187,14 +187,14 @@ impl QueryVolume for Around {
 
     #[inline]
     fn upper_bound(&self, bounds: Bounds) -> f64 {
-        2.0 * self.0.union(bounds).size().magnitude()
+        2.0 * self.0.union(bounds).size().max_abs()
     }
 
     fn shifted(&self, by: Vec2) -> Self {
         Self(self.0.shifted(by))
     }
 
-    /// What the first finds spares the second most of its work.
+    /// Searches the point's own period first, so that its result bounds the rest.
     fn lap(&self, period: &Period, lap: usize, limit: f64) -> Option<[Bounds; 2]> {
         let all = period.about(self.0).intersection(self.0.grown(limit));
         [[self.0, all], [all, all]].get(lap).copied()

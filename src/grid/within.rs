@@ -1,21 +1,21 @@
-//! Finds the pairs among the entries of one level.
+//! Finds the pairs among the entries of one tier.
 //!
 //! Each entry looks only ahead, so that a pair is found once: at the rest of its own cell, the next
 //! cell, and the three cells above.
 
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::{Level as SimdLevel, Simd};
 
 use super::collector::{Batch, PairWriter};
-use super::subgrid::LevelRef;
+use super::subgrid::TierRef;
 use super::window::{QueryBox, WINDOW, Window};
 use crate::math::with_simd;
 
 pub(super) fn search(
-    level: LevelRef<'_>,
+    tier: TierRef<'_>,
     range: Range<usize>,
-    simd: Level,
+    simd: SimdLevel,
     mut writer: PairWriter<'_>,
 ) {
     with_simd!(simd, simd => {
@@ -23,10 +23,10 @@ pub(super) fn search(
         while next < range.end {
             next = writer.gather(
                 #[inline(always)]
-                |batch| search_short_runs(simd, level, next..range.end, batch),
+                |batch| search_short_runs(simd, tier, next..range.end, batch),
             );
             if next < range.end {
-                search_any_runs(simd, level, next, &mut writer);
+                search_any_runs(simd, tier, next, &mut writer);
                 next += 1;
             }
         }
@@ -44,11 +44,11 @@ pub(super) fn search(
 #[inline(always)]
 fn search_short_runs<S: Simd>(
     simd: S,
-    level: LevelRef<'_>,
+    tier: TierRef<'_>,
     range: Range<usize>,
     batch: &mut Batch<'_>,
 ) -> usize {
-    let (table, lattice) = (level.table, level.level.lattice);
+    let (table, lattice) = (tier.table, tier.tier.lattice);
     let starts = table.starts_of(&lattice);
     let (boxes, keys) = (&table.boxes[..], &table.keys[..table.boxes.len()]);
     let mut index = range.start;
@@ -77,13 +77,8 @@ fn search_short_runs<S: Simd>(
 }
 
 #[inline(always)]
-fn search_any_runs<S: Simd>(
-    simd: S,
-    level: LevelRef<'_>,
-    index: usize,
-    writer: &mut PairWriter<'_>,
-) {
-    let (table, lattice) = (level.table, level.level.lattice);
+fn search_any_runs<S: Simd>(simd: S, tier: TierRef<'_>, index: usize, writer: &mut PairWriter<'_>) {
+    let (table, lattice) = (tier.table, tier.tier.lattice);
     let querier = QueryBox::of_entry(simd, table.boxes[index], table.keys[index]);
     let place = lattice.place_of_key(table.keys[index]);
     let [beside, wrapped] = table.runs(&lattice, place, 2);

@@ -145,8 +145,7 @@ impl Figure {
 }
 
 fn is_circle(u: Vec2, v: Vec2) -> bool {
-    (u.perp() - v).magnitude().min((u.perp() + v).magnitude())
-        <= tolerance::SAME_FACE * u.magnitude()
+    (u.perp() - v).max_abs().min((u.perp() + v).max_abs()) <= tolerance::SAME_FACE * u.max_abs()
 }
 
 /// One shape of all the figures. With `one_way`, which points up, it is only their tops.

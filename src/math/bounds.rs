@@ -119,13 +119,13 @@ impl Bounds {
     #[inline]
     pub(crate) fn shifted(self, by: Vec2) -> Self {
         let (min, max) = (self.min + by, self.max + by);
-        Self { min, max }.grown(super::tolerance::band(by.magnitude()))
+        Self { min, max }.grown(super::tolerance::band(by.max_abs()))
     }
 
     /// The size of the largest coordinate in the box.
     #[inline]
-    pub(crate) fn magnitude(self) -> f64 {
-        self.min.abs().max(self.max.abs()).magnitude()
+    pub(crate) fn max_abs(self) -> f64 {
+        self.min.abs().max(self.max.abs()).max_abs()
     }
 
     /// The bounds of this box once posed, but for rounding.

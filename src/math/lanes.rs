@@ -29,8 +29,8 @@ pub(crate) trait Real:
     fn at_most(self, other: Self) -> Self::Mask;
     fn pick(mask: Self::Mask, yes: Self, no: Self) -> Self;
     fn any(mask: Self::Mask) -> bool;
-    fn root(self) -> Self;
-    fn size(self) -> Self;
+    fn sqrt(self) -> Self;
+    fn abs(self) -> Self;
 
     /// The native `min` and `max` differ between platforms in the zero that they pick.
     #[inline(always)]
@@ -68,12 +68,12 @@ impl Real for f64 {
         mask
     }
     #[inline(always)]
-    fn root(self) -> Self {
-        self.sqrt()
+    fn sqrt(self) -> Self {
+        f64::sqrt(self)
     }
     #[inline(always)]
-    fn size(self) -> Self {
-        self.abs()
+    fn abs(self) -> Self {
+        f64::abs(self)
     }
 }
 
@@ -240,11 +240,11 @@ impl<S: Simd> Real for Wide<S> {
         mask.any_true()
     }
     #[inline(always)]
-    fn root(self) -> Self {
+    fn sqrt(self) -> Self {
         Self(self.0.sqrt())
     }
     #[inline(always)]
-    fn size(self) -> Self {
+    fn abs(self) -> Self {
         Self(self.0.abs())
     }
 }
@@ -282,8 +282,8 @@ impl<R: Real> Xy<R> {
         )
     }
     #[inline(always)]
-    pub(crate) fn sizes(self) -> Self {
-        Self::new(self.x.size(), self.y.size())
+    pub(crate) fn abs(self) -> Self {
+        Self::new(self.x.abs(), self.y.abs())
     }
     #[inline(always)]
     pub(crate) fn lesser(self, other: Self) -> Self {
@@ -296,13 +296,13 @@ impl<R: Real> Xy<R> {
     /// `|x| + |y|`: a cheap upper bound on the length.
     #[inline(always)]
     pub(crate) fn taxicab(self) -> R {
-        self.x.size() + self.y.size()
+        self.x.abs() + self.y.abs()
     }
     /// The unit vector and the length. A vector of no length points along x, so that coincident
     /// cores get a fixed normal.
     #[inline(always)]
     pub(crate) fn direction_and_length(self) -> (Self, R) {
-        let length = self.dot(self).root();
+        let length = self.dot(self).sqrt();
         let has_direction = length.splat(tolerance::UNDERFLOW / 16.0).less(length);
         let along_x = Self::new(length.splat(1.0), length.splat(0.0));
         let unit = Self::new(self.x / length, self.y / length);

@@ -2,6 +2,7 @@
 
 mod bounds;
 pub(crate) mod check;
+mod circle;
 pub(crate) mod lanes;
 mod period;
 mod pose;
@@ -14,6 +15,7 @@ mod vec2;
 
 pub use bounds::Bounds;
 pub use check::MAX_COORDINATE;
+pub(crate) use circle::BoundingCircle;
 pub(crate) use period::{Period, Shifts};
 pub use pose::Pose;
 pub(crate) use prefetch::{prefetch, prefetch_at};

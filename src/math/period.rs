@@ -65,7 +65,7 @@ impl Period {
 
     /// The most periods that a vector spans along an axis.
     pub(crate) fn count_in(&self, vector: Vec2) -> f64 {
-        Vec2::new(vector.x * self.inverses.x, vector.y * self.inverses.y).magnitude()
+        Vec2::new(vector.x * self.inverses.x, vector.y * self.inverses.y).max_abs()
     }
 
     /// The multiple of the period that brings `offset` nearest to zero: the minimum image.

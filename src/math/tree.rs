@@ -30,6 +30,7 @@ impl Tree {
     pub(crate) fn new(boxes: &[Bounds]) -> Self {
         let mut items: Vec<u32> = (0..boxes.len() as u32).collect();
         let mut nodes = Vec::new();
+        crate::counter::count(boxes.len());
         if !items.is_empty() {
             split(boxes, &mut items, 0, &mut nodes);
         }
@@ -65,6 +66,7 @@ impl Tree {
                 (index, bound) = stack[depth];
             }
             let node = &self.nodes[index as usize];
+            crate::counter::count(1);
             if node.count == 0 {
                 let (one, other) = (rated(index + 1), rated(node.index));
                 ((index, bound), stack[depth]) = if other.1 < one.1 {

@@ -65,7 +65,7 @@ impl Vec2 {
         if squared.is_normal() {
             return squared.sqrt();
         }
-        let scale = unit_scale(self.magnitude());
+        let scale = unit_scale(self.max_abs());
         (self * scale).length_squared().sqrt() / scale
     }
 
@@ -80,7 +80,7 @@ impl Vec2 {
     #[inline]
     #[must_use]
     pub fn normalized(self) -> Option<Self> {
-        let scaled = self * unit_scale(self.magnitude());
+        let scaled = self * unit_scale(self.max_abs());
         let length = scaled.length_squared().sqrt();
         length.is_normal().then(|| scaled / length)
     }
@@ -127,7 +127,7 @@ impl Vec2 {
 
     /// The larger coordinate's size, which sets the size of rounding errors.
     #[inline]
-    pub(crate) fn magnitude(self) -> f64 {
+    pub(crate) fn max_abs(self) -> f64 {
         max(self.x.abs(), self.y.abs())
     }
 }

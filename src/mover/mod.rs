@@ -144,7 +144,7 @@ impl<'a> Mover<'a> {
     ) -> Result<Slide> {
         let wanted = check::point("a coordinate of the translation", wanted)?;
         self.around(world, id, |around| {
-            let mut obstacles = around.obstacles(around.skin(self.skin, wanted.magnitude()))?;
+            let mut obstacles = around.obstacles(around.skin(self.skin, wanted.max_abs()))?;
             let clearance = obstacles.clearance(Vec2::ZERO, |_| true);
             let hit = obstacles.cast([Vec2::ZERO, wanted], clearance, |_| true);
             let slide = Slide {
@@ -203,7 +203,7 @@ impl<'a> Mover<'a> {
         if slide.surfaces.is_empty() {
             return Ok(slide);
         }
-        Ok(slide.with_supports(around.obstacles(around.skin(self.skin, wanted.magnitude()))?))
+        Ok(slide.with_supports(around.obstacles(around.skin(self.skin, wanted.max_abs()))?))
     }
 
     fn around<T>(

@@ -142,7 +142,7 @@ impl<'a> Obstacles<'a> {
                     (pose.apply_inverse(self.origin + it) - passage.point).dot(passage.front)
                 };
                 piece.corners.iter().map(height).all(|it| {
-                    it.abs() <= SAME_LINE * self.bounds.size().magnitude() + self.skin.width
+                    it.abs() <= SAME_LINE * self.bounds.size().max_abs() + self.skin.width
                 })
             };
         let is_on = |passage: &Passage| {
@@ -316,7 +316,7 @@ impl<'a> Obstacles<'a> {
             return false;
         };
         let middle = own.corners.iter().copied().sum::<Vec2>() / own.corners.len() as f64;
-        (concave.boundary()).encloses(pose, self.origin + at - middle)
+        (concave.exposed_edges()).encloses(pose, self.origin + at - middle)
     }
 
     /// Sorts surfaces by distance from the shape's centre, then by body and part, and drops repeats.
@@ -342,7 +342,7 @@ impl<'a> Obstacles<'a> {
     fn blocks(&self, obstacle: &Obstacle, Separation { gap, normal, .. }: Separation) -> bool {
         obstacle.piece.one_way.is_none_or(|edge| {
             let can_stand = normal.dot(self.outlook.up) >= self.outlook.least_rise;
-            let sunk = tolerance::RESTING * self.bounds.size().magnitude() + self.tolerance();
+            let sunk = tolerance::RESTING * self.bounds.size().max_abs() + self.tolerance();
             gap >= -sunk && edge.admits(normal, can_stand)
         })
     }

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use smallvec::{SmallVec, smallvec};
 
 use crate::math::{Bounds, Pose, Vec2, max, min, tolerance};
-use crate::shape::{Backing, Edge, Outline, Part, Posed};
+use crate::shape::{Outline, Posed};
+use crate::surface::{Edge, EdgeKind, Part};
 
 /// A convex core and a radius.
 #[derive(Clone)]
@@ -54,10 +55,10 @@ impl Piece {
             let corners = posed.world_vertices().into_iter().collect();
             return visit(Self::convex(corners, posed.shape.radius()));
         };
-        let outline = concave.boundary();
+        let outline = concave.exposed_edges();
         let local = (region.posed(posed.pose.inverse())).grown(outline.greatest_radius());
         let _ = outline.overlapping::<()>(local, |edge| {
-            if edge.backing != Backing::Back {
+            if edge.kind != EdgeKind::Back {
                 visit(Self::edge(&outline, edge, posed.pose));
             }
             ControlFlow::Continue(())
@@ -83,7 +84,7 @@ impl Piece {
         let front = edge.normal();
         let one_way = front.filter(|_| edge.is_one_sided()).map(|front| {
             let turn = |next: Edge, sign: f64| {
-                let normal = (next.normal()).filter(|_| next.backing == Backing::OneSided)?;
+                let normal = (next.normal()).filter(|_| next.kind == EdgeKind::OneSided)?;
                 let sine = sign * front.cross(normal);
                 let is_sharp = sine > 0.0 && front.dot(normal) < 0.0;
                 Some(if is_sharp { 1.0 } else { max(sine, 0.0) })

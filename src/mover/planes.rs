@@ -109,9 +109,9 @@ impl Skin {
     /// A skin of at least `width` that rounding cannot hide, for a shape with these bounds at
     /// `position`, and offsets up to `travel`.
     pub(crate) fn new(width: f64, position: Vec2, bounds: Bounds, travel: f64) -> Self {
-        let band = tolerance::band(position.magnitude() + bounds.magnitude() + travel);
+        let band = tolerance::band(position.max_abs() + bounds.max_abs() + travel);
         // A point has only its move to take a scale from.
-        let size = match bounds.size().magnitude() {
+        let size = match bounds.size().max_abs() {
             0.0 => travel,
             size => size,
         };
@@ -124,7 +124,7 @@ impl Skin {
     /// The step nearest to `wanted` that restores the skin. Failing that it keeps to the middle of
     /// a passage, and failing that it gets no closer.
     ///
-    /// Backing out of a sharp wedge is a long way for a little room. `retreat` says how much
+    /// EdgeKind out of a sharp wedge is a long way for a little room. `retreat` says how much
     /// farther than usual the body may go for it, along a unit vector.
     pub(crate) fn solve(
         self,
@@ -175,7 +175,7 @@ impl Skin {
 /// The nearest point of a convex region is the point itself, on a side, or at a corner.
 pub(crate) fn nearest_step(bounds: &[Bound], wanted: Vec2) -> Option<Step> {
     let is_allowed = |step: &Step| {
-        let error = tolerance::ALONG * step.by.magnitude() + tolerance::band(wanted.magnitude());
+        let error = tolerance::ALONG * step.by.max_abs() + tolerance::band(wanted.max_abs());
         (bounds.iter()).all(|bound| bound.normal.dot(step.by) >= bound.least - error)
     };
     let free = Step {

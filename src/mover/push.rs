@@ -146,7 +146,7 @@ impl<'a> PushSearch<'a> {
     }
 
     fn thinnest_skin(&self, offset: Vec2) -> Skin {
-        self.around.skin(0.0, offset.magnitude())
+        self.around.skin(0.0, offset.max_abs())
     }
 
     fn try_rings(&mut self, max_distance: f64) -> Result<()> {

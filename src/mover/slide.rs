@@ -48,7 +48,7 @@ pub(super) fn slide(
     wanted: Vec2,
     skin: f64,
 ) -> Result<Slide> {
-    let travel = from.magnitude() + wanted.magnitude();
+    let travel = from.max_abs() + wanted.max_abs();
     let mut slider = Slider {
         around,
         skin: around.skin(skin, travel),
@@ -64,7 +64,7 @@ pub(super) fn slide(
     if !slider.travel(wanted, Retreat::To(start), ROUNDS)? {
         slider.travel(Vec2::ZERO, Retreat::To(start), SETTLING_ROUNDS)?;
     }
-    // Backing out of a wedge can overshoot, and a steady push would then rock in and out.
+    // EdgeKind out of a wedge can overshoot, and a steady push would then rock in and out.
     if had_skin && (start - slider.offset).dot(wanted) > slider.skin.slack * wanted.length() {
         slider.go_to(start)?;
     }
@@ -141,7 +141,7 @@ impl Slider<'_> {
                 self.meet(planes[index].surface);
             }
             let is_free = step.leans_on[0].is_none();
-            if step.by.magnitude() <= if is_free { 0.0 } else { self.skin.slack } {
+            if step.by.max_abs() <= if is_free { 0.0 } else { self.skin.slack } {
                 // A blocker is the tangent at another place, so look again with the real surfaces.
                 wedged = step.leans_on[1].is_some() && !self.blockers.is_empty();
                 if !wedged || second_looks.next().is_none() {
@@ -303,7 +303,7 @@ impl Slider<'_> {
     }
 
     fn finish(mut self, from: Vec2) -> Slide {
-        let is_still = !self.met.is_empty() && (self.offset - from).magnitude() <= self.skin.slack;
+        let is_still = !self.met.is_empty() && (self.offset - from).max_abs() <= self.skin.slack;
         self.blockers.clear();
         for plane in self.planes(false) {
             self.meet(plane.surface);

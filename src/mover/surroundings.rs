@@ -60,7 +60,7 @@ impl<'a> Surroundings<'a> {
     }
 
     pub(super) fn size(&self) -> f64 {
-        self.bounds.size().magnitude()
+        self.bounds.size().max_abs()
     }
 
     /// Whether it is a point or a segment, which can lie on a bare wall with no side.
@@ -91,7 +91,7 @@ impl<'a> Surroundings<'a> {
 
     /// Whether it is clear by more than rounding, as it is not in the cusp between two round shapes.
     pub(super) fn has_room(&self, offset: Vec2) -> bool {
-        let (pose, margin) = (self.pose(offset), self.skin(0.0, offset.magnitude()).slack);
+        let (pose, margin) = (self.pose(offset), self.skin(0.0, offset.max_abs()).slack);
         let near = || (self.world).contacts_with(self.shape, pose, margin, self.filter);
         self.is_clear(offset) && near().is_ok_and(|contacts| contacts.is_empty())
     }

@@ -1,6 +1,6 @@
 //! Runs a kernel on many pairs of the same kinds, several to a vector.
 
-use fearless_simd::Level;
+use fearless_simd::Level as SimdLevel;
 use fearless_simd::prelude::*;
 
 use super::collider::Fields;
@@ -23,7 +23,7 @@ pub(crate) struct Colliders<'a> {
     pub margin: f64,
     /// The body of the greater slot is taken at its image nearest to the other.
     pub period: &'a Period,
-    pub simd: Level,
+    pub simd: SimdLevel,
 }
 
 /// The results for a group of pairs, as the vectors left them.

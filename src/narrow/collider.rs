@@ -57,7 +57,7 @@ impl<R: Real> Fields<R> {
 
     /// An upper bound on the shape's coordinates in world space.
     #[inline(always)]
-    pub(crate) fn magnitude(self) -> R {
+    pub(crate) fn max_abs(self) -> R {
         self.position.taxicab() + self.extent()
     }
 }
@@ -65,13 +65,13 @@ impl<R: Real> Fields<R> {
 /// What `vector` means for a kind, as factors of 0 or 1. Kinds alternate unpredictably, so
 /// multiplying is faster than branching.
 #[derive(Clone, Copy)]
-pub(crate) struct Meaning<R> {
+pub(crate) struct KindWeights<R> {
     half_segment: R,
     half_box: R,
     center: R,
 }
 
-impl<R: Real> Meaning<R> {
+impl<R: Real> KindWeights<R> {
     #[inline(always)]
     pub(crate) fn from_masks(any: R, [disc, capsule, rectangle]: [R::Mask; 3]) -> Self {
         let (one, zero) = (any.splat(1.0), any.splat(0.0));
@@ -83,7 +83,7 @@ impl<R: Real> Meaning<R> {
     }
 }
 
-impl Meaning<f64> {
+impl KindWeights<f64> {
     #[inline(always)]
     fn of(kind: Kind) -> Self {
         let factor = |holds: bool| [0.0, 1.0][usize::from(holds)];
@@ -98,21 +98,21 @@ impl Meaning<f64> {
 impl<R: Real> Fields<R> {
     /// The bounding circle's centre in world space.
     #[inline(always)]
-    pub(crate) fn center(self, meaning: Meaning<R>) -> Xy<R> {
-        self.position + self.vector.turned(self.turn) * meaning.center
+    pub(crate) fn center(self, weights: KindWeights<R>) -> Xy<R> {
+        self.position + self.vector.turned(self.turn) * weights.center
     }
 
     /// The least and greatest corners of the world bounds, padded by their rounding error and by
     /// `padding`. They are tight for a circle, capsule or rectangle, and otherwise hold the
     /// bounding circle.
     #[inline(always)]
-    pub(crate) fn bounds(self, meaning: Meaning<R>, padding: R) -> [Xy<R>; 2] {
+    pub(crate) fn bounds(self, weights: KindWeights<R>, padding: R) -> [Xy<R>; 2] {
         let (along, across) = (self.turn * self.vector.x, self.turn.perp() * self.vector.y);
-        let core = (along + across).sizes() * meaning.half_segment
-            + (along.sizes() + across.sizes()) * meaning.half_box;
-        let round = self.radius + (self.reach - self.radius) * meaning.center;
-        let slack = round + padding + tolerance::band(self.magnitude() + padding);
-        let (center, half) = (self.center(meaning), core + Xy::new(slack, slack));
+        let core = (along + across).abs() * weights.half_segment
+            + (along.abs() + across.abs()) * weights.half_box;
+        let round = self.radius + (self.reach - self.radius) * weights.center;
+        let slack = round + padding + tolerance::band(self.max_abs() + padding);
+        let (center, half) = (self.center(weights), core + Xy::new(slack, slack));
         [center - half, center + half]
     }
 }
@@ -193,7 +193,7 @@ impl Collider {
             reach,
             ..
         } = self.fields();
-        vector.vec2().magnitude() + (reach - radius) * Meaning::of(kind).center
+        vector.vec2().max_abs() + (reach - radius) * KindWeights::of(kind).center
     }
 
     /// See [`Fields::bounds`].
@@ -201,7 +201,7 @@ impl Collider {
     pub(crate) fn bounds(&self, kind: Kind, padding: f64) -> Bounds {
         let [min, max] = self
             .fields()
-            .bounds(Meaning::of(kind), padding)
+            .bounds(KindWeights::of(kind), padding)
             .map(Xy::vec2);
         Bounds { min, max }
     }

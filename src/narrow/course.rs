@@ -28,11 +28,11 @@ impl Course {
     /// A direction of no length is taken as the x axis.
     #[inline]
     pub(crate) fn new(origin: Vec2, direction: Vec2) -> Self {
-        let near_unit = |vector: Vec2| vector * unit_scale(vector.magnitude());
+        let near_unit = |vector: Vec2| vector * unit_scale(vector.max_abs());
         let heading = match direction {
             Vec2::ZERO => Vec2::X,
             // Along an axis the unit vector is exact, and a distance is then a plain difference.
-            Vec2 { x: 0.0, .. } | Vec2 { y: 0.0, .. } => direction / direction.magnitude(),
+            Vec2 { x: 0.0, .. } | Vec2 { y: 0.0, .. } => direction / direction.max_abs(),
             // A subnormal vector takes two scalings.
             _ => near_unit(near_unit(direction)),
         };
@@ -122,7 +122,7 @@ impl Course {
     #[inline]
     pub(crate) fn enter_face(&self, face: Corner, end: Vec2, radius: f64) -> Entry {
         let edge = end - face.vertex;
-        let time = self.time_to_face(face, edge * unit_scale(edge.magnitude()), radius);
+        let time = self.time_to_face(face, edge * unit_scale(edge.max_abs()), radius);
         // A face that is nearly along the course may give any time, so keep to its ends.
         let [one, other] = [face.vertex, end].map(|end| self.time_to(end + face.normal * radius));
         let time = min(max(time, min(one, other)), max(one, other));

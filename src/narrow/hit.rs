@@ -1,7 +1,7 @@
 //! What a ray, a cast or a time of impact finds.
 
 use crate::math::Vec2;
-use crate::shape::Part;
+use crate::surface::Part;
 
 /// Where a ray or a moving shape first meets a target, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]

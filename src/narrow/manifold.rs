@@ -5,7 +5,8 @@ use std::fmt;
 use smallvec::SmallVec;
 
 use crate::math::{Vec2, max, min};
-use crate::shape::{Part, Posed};
+use crate::shape::Posed;
+use crate::surface::Part;
 
 /// Convex pairs give at most one, and concave pairs seldom many.
 pub(crate) type Manifolds = SmallVec<[Manifold; 4]>;

@@ -17,7 +17,7 @@ mod swept_box;
 mod verdict;
 
 pub(crate) use batch::{Colliders, Group};
-pub(crate) use collider::{Collider, Fields, Meaning, disc_bounds};
+pub(crate) use collider::{Collider, Fields, KindWeights, disc_bounds};
 pub(crate) use course::{Course, Entry};
 pub(crate) use discs::DiscManifolds;
 pub(crate) use dispatch::{BATCH_TESTS, BATCHES, batch_of, collide, nearest, touches};

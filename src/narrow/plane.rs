@@ -47,7 +47,7 @@ impl ConvexTest for ConvexAndPlane {
             .expect("a convex shape has a vertex");
 
         // The second point is the touching vertex that lies farthest along the plane from it.
-        let tie = tolerance::tie(a.magnitude());
+        let tie = tolerance::tie(a.max_abs());
         let spread = |p: &ContactPoint| up.cross(p.position() - deepest.position()).abs();
         let second = points()
             .filter(|p| p.separation() <= margin + tie && spread(p) > tie)
@@ -57,7 +57,7 @@ impl ConvexTest for ConvexAndPlane {
             });
         Measured {
             manifold: Manifold::new(Vec2::ZERO - up, deepest, second),
-            band: tolerance::band(a.magnitude() + plane.point.magnitude() + plane.radius),
+            band: tolerance::band(a.max_abs() + plane.point.max_abs() + plane.radius),
         }
     }
 
@@ -110,7 +110,7 @@ impl ConvexTest for Planes {
         };
         Measured {
             manifold: Manifold::new(normal + Vec2::ZERO, point, None),
-            band: tolerance::band(a.point.magnitude() + b.point.magnitude() + a.radius + b.radius),
+            band: tolerance::band(a.point.max_abs() + b.point.max_abs() + a.radius + b.radius),
         }
     }
 

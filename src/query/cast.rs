@@ -6,7 +6,8 @@ use super::{Hit, Ray, trace};
 use crate::error::Result;
 use crate::math::{Pose, Vec2, check, min};
 use crate::narrow::{Course, concave};
-use crate::shape::{Kind, Part, Posed, Shape};
+use crate::shape::{Kind, Posed, Shape};
+use crate::surface::Part;
 
 /// Where `a`, moving by `translation` without turning, first touches `b`.
 ///

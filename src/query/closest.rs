@@ -3,7 +3,8 @@
 use crate::error::Result;
 use crate::math::{Pose, Vec2};
 use crate::narrow;
-use crate::shape::{Part, Posed, Shape};
+use crate::shape::{Posed, Shape};
+use crate::surface::Part;
 
 /// The nearest points of two shapes that are apart, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -185,7 +185,7 @@ impl Difference {
                 _ => point,
             }
         };
-        let error = |point: Vec2| (point - on_core).magnitude();
+        let error = |point: Vec2| (point - on_core).max_abs();
         let ring = self.ring();
         let nearest = (ring.edges().map(nearest_on).zip(&self.sources))
             .min_by(|one, other| error(one.0).total_cmp(&error(other.0)));

@@ -9,7 +9,8 @@ use super::{Hit, Motion, sweep};
 use crate::error::Result;
 use crate::math::{Pose, Vec2, max, tolerance};
 use crate::narrow::{self, Course, Manifold, concave};
-use crate::shape::{Backing, Part, Posed, Shape};
+use crate::shape::{Posed, Shape};
+use crate::surface::{EdgeKind, Part};
 
 /// In slacks. Advancement stops within one of a touch, and lets a piece sink by as much again.
 const PAST_ROUNDING: f64 = 4.0;
@@ -69,7 +70,7 @@ pub(crate) fn impact(a: Moving<'_>, b: Moving<'_>) -> Option<Hit> {
 /// surface from a seam.
 fn turning_impact(a: Moving<'_>, b: Moving<'_>) -> Option<Hit> {
     let mut roles = Roles::new(a.start, b.start)?;
-    roles.slack += tolerance::FLUSH * (a.shift.magnitude() + b.shift.magnitude());
+    roles.slack += tolerance::FLUSH * (a.shift.max_abs() + b.shift.max_abs());
     let (slack, is_concave) = (roles.slack, roles.convex_pieces().is_none());
     let at = |time, hit| Hit {
         fraction: Some(time),
@@ -102,7 +103,7 @@ fn turning_impact(a: Moving<'_>, b: Moving<'_>) -> Option<Hit> {
                 let is_under_point = sunk.is_some() && !has_size(approach.bodies[1 - side]);
                 let edge = portions[side]
                     .1
-                    .filter(|edge| is_under_point && edge.backing == Backing::Solid);
+                    .filter(|edge| is_under_point && edge.kind == EdgeKind::Solid);
                 edge.map(Piece::backed_edge)
             });
             let pieces = [0, 1].map(|side| backed[side].as_ref().unwrap_or(portions[side].0));
@@ -197,7 +198,7 @@ fn meets_fronts(approach: &Approach<'_>, portions: [Portion<'_>; 2], impact: &Ar
             let size = portions[1 - side]
                 .0
                 .bounds()
-                .map_or(0.0, |it| it.size().magnitude());
+                .map_or(0.0, |it| it.size().max_abs());
             let front = approach.bodies[side].rot_at(impact.time).apply(front);
             sign * front.dot(impact.meeting.normal) > tolerance::ALONG
                 && impact.meeting.depth

@@ -8,7 +8,8 @@ use smallvec::SmallVec;
 use crate::error::Result;
 use crate::math::{Bounds, Pose, Vec2, tolerance};
 use crate::narrow;
-use crate::shape::{Backing, Part, Posed, Shape, ShapeView};
+use crate::shape::{Posed, Shape, ShapeView};
+use crate::surface::{EdgeKind, Part};
 
 /// A [`Part`] with the compounds' children that lead to it, outermost first. It dereferences to a
 /// slice, which is never empty: `[Child(2), Tile([5, 0])]` is a tile of a compound's third child.
@@ -105,10 +106,10 @@ fn add_paths(
 
 fn touched_parts(probe: Posed<'_>, target: Posed<'_>, margin: f64) -> BTreeSet<Part> {
     let mut parts = BTreeSet::new();
-    let Some(outline) = (target.shape.as_concave()).and(target.shape.outline()) else {
+    let Some(outline) = (target.shape.as_concave()).and(target.shape.input_edges()) else {
         return parts;
     };
-    let reach = outline.greatest_radius() + margin + tolerance::band(target.magnitude() + margin);
+    let reach = outline.greatest_radius() + margin + tolerance::band(target.max_abs() + margin);
     let region = (probe.loose_bounds()).map_or(outline.bounds(), |bounds| {
         bounds.posed(target.pose.inverse()).grown(reach)
     });
@@ -126,7 +127,7 @@ fn touched_parts(probe: Posed<'_>, target: Posed<'_>, margin: f64) -> BTreeSet<P
         })
     };
     let _ = outline.overlapping::<()>(region, |edge| {
-        if edge.backing != Backing::Back
+        if edge.kind != EdgeKind::Back
             && !parts.contains(&edge.part)
             && touches(
                 Shape::segment(edge.start, edge.end),

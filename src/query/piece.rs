@@ -4,7 +4,8 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::math::lanes::MAX_LANES;
 use crate::math::{Bounds, Rot, Vec2, max};
-use crate::shape::{Corner, Edge, Form, Posed};
+use crate::shape::{Corner, Form, Posed};
+use crate::surface::Edge;
 
 #[derive(Clone)]
 pub(super) struct Piece {

@@ -7,7 +7,8 @@ use crate::geometry::exact;
 use crate::math::tree::worth_visiting;
 use crate::math::{Bounds, Vec2, tolerance};
 use crate::narrow::SweptBox;
-use crate::shape::{Edge, Form, Outline, Posed};
+use crate::shape::{Form, Outline, Posed};
+use crate::surface::Edge;
 
 /// In slacks. It makes the rounding band, so that no box is missed.
 const PADDING: f64 = 16.0;
@@ -118,7 +119,7 @@ impl<'a> Pieces<'a> {
     #[inline]
     fn of(posed: Posed<'a>) -> Self {
         match &posed.shape.form {
-            Form::Concave(concave) => Self::Edges(concave.boundary()),
+            Form::Concave(concave) => Self::Edges(concave.exposed_edges()),
             _ => Self::Whole(Piece::whole(posed)),
         }
     }
@@ -155,8 +156,8 @@ impl<'a> Pieces<'a> {
 fn magnitude(posed: Posed<'_>) -> f64 {
     match &posed.shape.form {
         Form::Plane(plane) => {
-            2.0 * (posed.pose.position().magnitude() + plane.point.magnitude()) + plane.radius
+            2.0 * (posed.pose.position().max_abs() + plane.point.max_abs()) + plane.radius
         }
-        _ => posed.magnitude(),
+        _ => posed.max_abs(),
     }
 }

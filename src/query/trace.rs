@@ -35,17 +35,17 @@ pub(crate) fn trace(ray: &Ray, target: Posed<'_>, limit: f64) -> Option<Hit> {
         Form::Disc(_) => beam.against_disc(radius),
         Form::Capsule(core) => {
             let corners = segment_corners([-core.half, core.half]);
-            beam.against_ring(&corners, radius, core.half.magnitude())
+            beam.against_ring(&corners, radius, core.half.max_abs())
         }
         Form::Rectangle(core) => {
-            beam.against_ring(&rectangle_corners(core.half), radius, core.half.magnitude())
+            beam.against_ring(&rectangle_corners(core.half), radius, core.half.max_abs())
         }
         Form::Convex(convex) => {
-            let extent = convex.core_circle.center.magnitude() + convex.core_circle.radius;
+            let extent = convex.core_circle.center.max_abs() + convex.core_circle.radius;
             beam.against_ring(&convex.corners, radius, extent)
         }
         Form::Concave(_) => beam.against_concave(target),
-        Form::Plane(plane) => beam.against_plane(target, plane.point.magnitude()),
+        Form::Plane(plane) => beam.against_plane(target, plane.point.max_abs()),
     }
 }
 
@@ -94,7 +94,7 @@ impl<'a> Beam<'a> {
     /// The gap within which the origin is on the surface of a shape that reaches this far.
     #[inline(always)]
     fn slack(&self, extent: f64) -> f64 {
-        let positions = self.ray.origin().magnitude() + self.pose.position().magnitude();
+        let positions = self.ray.origin().max_abs() + self.pose.position().max_abs();
         tolerance::FLUSH * (positions + extent)
     }
 

@@ -13,7 +13,7 @@ use crate::contact::{
 use crate::math::{Vec2, check, tolerance};
 use crate::narrow::{ContactPoint, FeatureId, Manifold};
 use crate::query::Hit;
-use crate::shape::Part;
+use crate::surface::Part;
 
 fn finite(name: &'static str, vector: Vec2) -> Result<Vec2, Refusal> {
     Ok(Vec2::new(

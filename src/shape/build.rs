@@ -53,7 +53,7 @@ impl Shape {
         let a = check::point("a coordinate of end a", a)?;
         let b = check::point("a coordinate of end b", b)?;
         let radius = check::size("the radius", radius)?;
-        let form = if a == -b && b.magnitude() > tolerance::UNDERFLOW {
+        let form = if a == -b && b.max_abs() > tolerance::UNDERFLOW {
             Form::Capsule(Centered { half: b, radius })
         } else {
             Form::Convex(Arc::new(Convex::segment(a, b, radius)))

@@ -6,11 +6,11 @@ use super::build::at_least;
 use super::compound::Compound;
 use super::concave::{Polygon, Polyline, Recipe};
 use super::convex::ConvexRing;
-use super::mesh::{MAX_EDGES, Mesh, polyline_edges};
 use super::tiles::TileMap;
 use super::{Form, Shape, ShapeView, rings};
 use crate::error::{Error, Result};
 use crate::math::{Bounds, Pose, Vec2, check};
+use crate::surface::{MAX_EDGES, Mesh, polyline_edges};
 
 impl Shape {
     /// The solid polygon with this outline, convex or not.

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::mesh::{MAX_EDGES, Mesh};
-use super::{Edge, Form, Outline, Part, Shape, union};
+use super::{Form, Outline, Shape};
 use crate::error::{Error, Result};
 use crate::math::{Pose, check};
+use crate::surface::{Edge, MAX_EDGES, Mesh, Part, union};
 
 /// How deep compounds may nest. It bounds the recursion of comparing, copying and dropping them.
 pub(crate) const MAX_DEPTH: usize = 32;
@@ -66,7 +66,7 @@ impl Compound {
 
         let mut edges = Vec::new();
         for ((pose, shape), child) in children.iter().zip(0..) {
-            if let Some(outline) = shape.outline() {
+            if let Some(outline) = shape.input_edges() {
                 push_child(&mut edges, &outline, *pose, Part::Child(child));
             }
         }
@@ -108,6 +108,6 @@ fn push_child(edges: &mut Vec<Edge>, outline: &Outline<'_>, pose: Pose, part: Pa
         if ring.is_empty() {
             ring.push(lone);
         }
-        super::mesh::push_ring(edges, ring);
+        crate::surface::push_ring(edges, ring);
     }
 }

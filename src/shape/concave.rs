@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::compound::Compound;
 use super::grid::Grid;
-use super::mesh::Mesh;
 use super::tile_set::ShapedMap;
 use super::tiles::TileMap;
-use super::{BoundingCircle, Form, OrientedBox, Outline, Packets, Shape};
-use crate::math::{Bounds, Vec2, prefetch};
+use super::{Form, OrientedBox, Outline, Shape};
+use crate::math::{BoundingCircle, Bounds, Vec2, prefetch};
+use crate::surface::{Mesh, Packets};
 
 #[derive(Clone)]
 pub(crate) struct Concave {
@@ -56,7 +56,7 @@ impl Recipe {
         }
     }
 
-    fn boundary(&self) -> Result<&Mesh, Grid<'_>> {
+    fn exposed_edges(&self) -> Result<&Mesh, Grid<'_>> {
         match self {
             Self::Compound(compound) => Ok(compound.boundary.as_ref().unwrap_or(&compound.mesh)),
             Self::Polygon(polygon) => Ok(polygon.boundary.as_ref().unwrap_or(&polygon.mesh)),
@@ -100,13 +100,13 @@ fn mesh_extent(mesh: &Mesh) -> (BoundingCircle, OrientedBox) {
 
 impl Concave {
     #[inline]
-    pub(super) fn outline(&self) -> Outline<'_> {
+    pub(super) fn input_edges(&self) -> Outline<'_> {
         self.outline_of(self.recipe.mesh())
     }
 
     #[inline]
-    pub(crate) fn boundary(&self) -> Outline<'_> {
-        self.outline_of(self.recipe.boundary())
+    pub(crate) fn exposed_edges(&self) -> Outline<'_> {
+        self.outline_of(self.recipe.exposed_edges())
     }
 
     #[inline]

@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::{BoundingCircle, OrientedBox, Vertices};
+use super::{OrientedBox, Vertices};
 use crate::geometry::exact::side;
 use crate::math::lanes::{MAX_LANES, Row};
-use crate::math::{Bounds, Vec2, tolerance};
+use crate::math::{BoundingCircle, Bounds, Vec2, tolerance};
 
 #[derive(Clone)]
 #[repr(C)]
@@ -74,7 +74,7 @@ fn corners_of(ring: &[Vec2]) -> Box<[Corner]> {
         vertex,
         normal: outward_normal([vertex, next]),
     };
-    let slack = tolerance::FLAT * Bounds::of_points(ring.iter().copied()).magnitude();
+    let slack = tolerance::FLAT * Bounds::of_points(ring.iter().copied()).max_abs();
     if triples(ring).any(|triple| is_flat(triple, slack)) {
         return triples(&without_flat_vertices(ring.into(), slack))
             .map(corner)
@@ -187,7 +187,7 @@ fn convex_turn(ring: &[Vec2]) -> Option<Ordering> {
 /// Whether the middle vertex is between the others, and bulges out by at most `slack`.
 fn is_flat([a, b, c]: [Vec2; 3], slack: f64) -> bool {
     // The first test is implied by the last, and spares true corners a square root.
-    (b - a).cross(c - a) <= 2.0 * slack * (c - a).magnitude()
+    (b - a).cross(c - a) <= 2.0 * slack * (c - a).max_abs()
         && (b - a).dot(c - a) >= 0.0
         && (b - c).dot(a - c) >= 0.0
         && outward_normal([a, c]).dot(b - a) <= slack

@@ -1,7 +1,8 @@
 //! A convex core as a ring of edges.
 
-use super::{Backing, Corner, Edge, Form, Part};
+use super::{Corner, Form};
 use crate::math::Vec2;
+use crate::surface::{Edge, EdgeKind, Part};
 
 /// Counter-clockwise, with no vertex twice.
 #[derive(Clone, Copy)]
@@ -59,17 +60,17 @@ impl<'a> ConvexEdges<'a> {
     pub(super) fn edge(&self, id: u32) -> Edge {
         let last = self.len() - 1;
         let next = if id == last { 0 } else { id + 1 };
-        let backing = match (last, id) {
-            (2.., _) => Backing::Solid,
-            (_, 0) => Backing::Front,
-            _ => Backing::Back,
+        let kind = match (last, id) {
+            (2.., _) => EdgeKind::Solid,
+            (_, 0) => EdgeKind::Front,
+            _ => EdgeKind::Back,
         };
         Edge {
             id,
             next,
             prev: if id == 0 { last } else { id - 1 },
             seed: id == 0,
-            ..Edge::new([self.vertex(id), self.vertex(next)], Part::Whole, backing)
+            ..Edge::new([self.vertex(id), self.vertex(next)], Part::Whole, kind)
         }
     }
 }

@@ -1,35 +1,7 @@
 //! Simple volumes that hold a shape, for the grid and the bounding-circle reject.
 
 use super::{Form, Posed, Shape};
-use crate::math::{Bounds, Pose, Rot, Vec2, max, tolerance};
-
-/// A circle about a shape, centred on the shape and not on its origin.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct BoundingCircle {
-    pub center: Vec2,
-    pub radius: f64,
-}
-
-impl BoundingCircle {
-    /// Not the least circle, but the better of two cheap ones.
-    pub(crate) fn of_points(points: &[Vec2]) -> Self {
-        let about = |center: Vec2| Self {
-            center,
-            radius: points
-                .iter()
-                .map(|&p| (p - center).length_squared())
-                .fold(0.0, max)
-                .sqrt(),
-        };
-        let boxed = about(Bounds::of_points(points.iter().copied()).center());
-        let mean = about(points.iter().copied().sum::<Vec2>() / points.len() as f64);
-        if mean.radius < boxed.radius {
-            mean
-        } else {
-            boxed
-        }
-    }
-}
+use crate::math::{BoundingCircle, Bounds, Pose, Rot, Vec2, tolerance};
 
 /// A box at an angle, which stays tight about a long thin shape.
 #[derive(Clone, Copy, Debug)]
@@ -116,7 +88,7 @@ impl Posed<'_> {
         let Form::Disc(radius) = self.shape.form else {
             return self.bounds_of_one_slice();
         };
-        let reach = radius + tolerance::band(self.magnitude());
+        let reach = radius + tolerance::band(self.max_abs());
         Some(Bounds::around(self.pose.position(), Vec2::splat(reach)))
     }
 
@@ -148,7 +120,7 @@ impl Posed<'_> {
 
         let (circle, band) = (
             self.shape.bounding_circle(),
-            tolerance::band(self.magnitude()),
+            tolerance::band(self.max_abs()),
         );
         let round = Bounds::around(
             self.pose.apply(circle.center),
@@ -170,8 +142,8 @@ impl Posed<'_> {
 
     /// An upper bound on a bounded shape's coordinates, in its own space or the world's.
     #[inline(always)]
-    pub(crate) fn magnitude(self) -> f64 {
+    pub(crate) fn max_abs(self) -> f64 {
         let circle = self.shape.bounding_circle();
-        2.0 * (self.pose.position().magnitude() + circle.center.magnitude()) + circle.radius
+        2.0 * (self.pose.position().max_abs() + circle.center.max_abs()) + circle.radius
     }
 }

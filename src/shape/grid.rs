@@ -1,10 +1,10 @@
 //! The two kinds of tile map, as an outline sees them.
 
-use super::Edge;
 use super::chunks::Cell;
 use super::tile_set::ShapedMap;
 use super::tiles::TileMap;
 use crate::math::Bounds;
+use crate::surface::Edge;
 
 #[derive(Clone, Copy)]
 pub(super) enum Grid<'a> {

@@ -2,9 +2,10 @@
 
 use std::f64::consts::PI;
 
-use super::{Backing, Edge, Outline, Shape};
+use super::{Outline, Shape};
 use crate::error::Result;
 use crate::math::{Bounds, Pose, Vec2, check, max, min, unit_scale};
+use crate::surface::{Edge, EdgeKind};
 
 impl Shape {
     /// The area, which is infinite for a half-plane or a rounded line.
@@ -13,7 +14,7 @@ impl Shape {
     /// concave shape, or a compound's children of different radii overlap, the overlap counts twice.
     #[must_use]
     pub fn area(&self) -> f64 {
-        match self.boundary() {
+        match self.exposed_edges() {
             Some(boundary) => {
                 let sums = Sums::of(&boundary);
                 sums.area.weight / sums.scale / sums.scale
@@ -27,7 +28,7 @@ impl Shape {
     /// no area. Lines, half-planes and empty tile maps have none.
     #[must_use]
     pub fn centroid(&self) -> Option<Vec2> {
-        let sums = Sums::of(&self.boundary()?);
+        let sums = Sums::of(&self.exposed_edges()?);
         let mass = [sums.area, sums.length, sums.vertices]
             .into_iter()
             .find(|mass| mass.weight > 0.0)?;
@@ -44,7 +45,8 @@ impl Shape {
     /// ```
     #[must_use]
     pub fn second_moment(&self) -> f64 {
-        let Some(Sums { area, scale, .. }) = self.boundary().map(|boundary| Sums::of(&boundary))
+        let Some(Sums { area, scale, .. }) =
+            self.exposed_edges().map(|boundary| Sums::of(&boundary))
         else {
             return self.area();
         };
@@ -61,7 +63,7 @@ impl Shape {
     /// If the pose is not finite or is past the limit.
     pub fn bounds(&self, pose: Pose) -> Result<Option<Bounds>> {
         let (pose, mut bounds) = (check::pose(pose)?, Bounds::EMPTY);
-        if let Some(outline) = self.outline() {
+        if let Some(outline) = self.input_edges() {
             outline.for_each(|edge| {
                 bounds = bounds.union(edge.posed(pose).bounds().grown(edge.radius))
             });
@@ -101,18 +103,18 @@ impl Sums {
         let bounds = outline.bounds();
         let mut sums = Self {
             origin: bounds.center(),
-            scale: unit_scale(bounds.size().magnitude() + outline.greatest_radius()),
+            scale: unit_scale(bounds.size().max_abs() + outline.greatest_radius()),
             ..Self::default()
         };
         outline.for_each(|edge| {
             let next = outline.next(edge);
             sums.add(edge, &next);
             // A search passes over the back of a one-sided edge, which mirrors the front.
-            if edge.backing == Backing::OneSided && edge.start != edge.end {
+            if edge.kind == EdgeKind::OneSided && edge.start != edge.end {
                 let prev = outline.prev(edge);
                 sums.add(
                     &edge.reversed(),
-                    &if prev.backing == Backing::Hidden {
+                    &if prev.kind == EdgeKind::Hidden {
                         *edge
                     } else {
                         prev.reversed()
@@ -138,7 +140,7 @@ impl Sums {
                 .area
                 .add(PI * radius * radius, end, radius * radius / 2.0);
         };
-        if edge.backing == Backing::Solid {
+        if edge.kind == EdgeKind::Solid {
             let sides = start.length_squared() + end.length_squared() + length * length;
             self.area
                 .add(start.cross(end) / 2.0, (start + end) / 3.0, sides / 36.0);

@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 
 use super::convex_edges::ConvexEdges;
 use super::grid::Grid;
-use super::mesh::{Mesh, joint_reach};
-use super::{Backing, Edge, Form, Packets, Part, Shape};
+use super::{Form, Shape};
 use crate::geometry::exact;
 use crate::math::tree::{STOP, meeting, worth_visiting};
 use crate::math::{Bounds, Pose, Vec2, tolerance};
+use crate::surface::{Edge, EdgeKind, Mesh, Packets, Part, joint_reach, way_out, winding};
 
 /// Up to this many edges, looking at each is quicker than walking a tree.
 const FEW_EDGES: usize = 16;
@@ -33,10 +33,10 @@ impl Shape {
     /// The edges for which touching is exact. A compound has all of its children's, even those
     /// that lie inside one another. Lines and half-planes have no outline.
     #[inline(always)]
-    pub(crate) fn outline(&self) -> Option<Outline<'_>> {
+    pub(crate) fn input_edges(&self) -> Option<Outline<'_>> {
         match &self.form {
             Form::Plane(_) => None,
-            Form::Concave(concave) => Some(concave.outline()),
+            Form::Concave(concave) => Some(concave.input_edges()),
             _ => Some(Outline::of_convex(
                 ConvexEdges::of(&self.form),
                 self.radius(),
@@ -47,10 +47,10 @@ impl Shape {
     /// The outline without the seams between a compound's children of equal radius. Where they
     /// cross, its vertices are rounded. Wherever its rings meet, each has a vertex.
     #[inline(always)]
-    pub(crate) fn boundary(&self) -> Option<Outline<'_>> {
+    pub(crate) fn exposed_edges(&self) -> Option<Outline<'_>> {
         match &self.form {
-            Form::Concave(concave) => Some(concave.boundary()),
-            _ => self.outline(),
+            Form::Concave(concave) => Some(concave.exposed_edges()),
+            _ => self.input_edges(),
         }
     }
 }
@@ -65,7 +65,7 @@ impl<'a> Outline<'a> {
     }
 
     #[inline]
-    pub(super) fn of_mesh(mesh: &'a Mesh, radius: f64) -> Self {
+    pub(crate) fn of_mesh(mesh: &'a Mesh, radius: f64) -> Self {
         Self {
             source: Source::Mesh(mesh),
             radius,
@@ -198,8 +198,8 @@ impl<'a> Outline<'a> {
         mut visit: impl FnMut(&Edge) -> f64,
     ) {
         let mut offer = |edge: &Edge, limit: f64| {
-            if worth_visiting(lower_bound(edge.bounds()), limit) && edge.backing != Backing::Hidden
-            {
+            crate::counter::count(1);
+            if worth_visiting(lower_bound(edge.bounds()), limit) && edge.kind != EdgeKind::Hidden {
                 visit(&self.rounded(edge))
             } else {
                 limit
@@ -234,7 +234,7 @@ impl<'a> Outline<'a> {
             && mesh.edges.len() <= FEW_EDGES
         {
             let meets =
-                |edge: &Edge| region.intersects(edge.bounds()) & (edge.backing != Backing::Hidden);
+                |edge: &Edge| region.intersects(edge.bounds()) & (edge.kind != EdgeKind::Hidden);
             for edge in sifted(&mesh.edges, meets) {
                 visit(&self.rounded(edge))?;
             }
@@ -283,14 +283,14 @@ impl<'a> Outline<'a> {
         counts: impl Fn(&Edge) -> bool,
     ) -> bool {
         let local = pose.apply_inverse(point);
-        let band = tolerance::band(pose.position().magnitude() + local.magnitude());
+        let band = tolerance::band(pose.position().max_abs() + local.max_abs());
         let near = Bounds::around(local, Vec2::splat(band));
         if let Source::Tiles(tiles) = self.source
             && let Some(solid) = tiles.throughout(near)
         {
             return solid;
         }
-        let band = band + tolerance::band(self.bounds.magnitude());
+        let band = band + tolerance::band(self.bounds.max_abs());
         if self.bounds.is_empty() || !self.bounds.grown(band).contains(local) {
             return false;
         }
@@ -299,7 +299,7 @@ impl<'a> Outline<'a> {
         let mut turns = 0;
         let on_edge = self.overlapping(Bounds::new(local, exit).grown(band), |edge| {
             let ends @ [a, b] = edge.posed(pose).ends();
-            if edge.backing == Backing::Solid && counts(edge) {
+            if edge.kind == EdgeKind::Solid && counts(edge) {
                 if Bounds::new(a, b).contains(point) && exact::side(a, b, point).is_eq() {
                     return ControlFlow::Break(());
                 }
@@ -338,26 +338,4 @@ pub(crate) fn sifted<T>(items: &[T], keep: impl Fn(&T) -> bool) -> impl Iterator
         bits &= bits - 1;
         Some(item)
     })
-}
-
-/// The nearest point of a box's border. A ray that way crosses little of a long terrain.
-pub(super) fn way_out(bounds: Bounds, from: Vec2) -> Vec2 {
-    let exits = [
-        Vec2::new(bounds.min.x, from.y),
-        Vec2::new(bounds.max.x, from.y),
-        Vec2::new(from.x, bounds.min.y),
-        Vec2::new(from.x, bounds.max.y),
-    ];
-    let length = |exit: &Vec2| (*exit - from).magnitude().to_bits();
-    exits.into_iter().min_by_key(length).unwrap_or(from)
-}
-
-/// The signed crossing of an edge by the ray from `point` through `toward`. An end that lies on the
-/// ray counts as right of it, so a ray through a vertex or along an edge counts rightly.
-pub(super) fn winding([point, toward]: [Vec2; 2], ends @ [a, b]: [Vec2; 2]) -> i32 {
-    match ends.map(|end| exact::side(point, toward, end).is_gt()) {
-        [false, true] => i32::from(exact::side(a, b, point).is_gt()),
-        [true, false] => -i32::from(exact::side(a, b, point).is_lt()),
-        _ => 0,
-    }
 }

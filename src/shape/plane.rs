@@ -37,7 +37,7 @@ impl Plane {
     }
 
     pub(crate) fn posed(&self, pose: Pose) -> PosedPlane {
-        let near_unit = |vector: Vec2| vector * unit_scale(vector.magnitude());
+        let near_unit = |vector: Vec2| vector * unit_scale(vector.max_abs());
         let turned = |vector: Vec2| pose.rot().apply(near_unit(vector));
         let point = pose.apply(self.point);
         let (through, raw_normal) = match self.heading {

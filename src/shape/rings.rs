@@ -2,15 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::mesh::{Mesh, path_edges, push_ring};
-use super::outline::way_out;
+use super::Outline;
 use super::sweep::suspects;
-use super::{Edge, Outline, Part};
 use crate::error::{Error, Result};
 use crate::geometry::exact::{segments_meet, side};
 use crate::geometry::hull::by_x_then_y;
 use crate::math::tree::Tree;
 use crate::math::{Bounds, Vec2, tolerance};
+use crate::surface::{Edge, Mesh, Part, path_edges, push_ring, way_out};
 
 pub(super) fn mesh_and_boundary(
     outline: &[Vec2],
@@ -185,11 +184,11 @@ impl Check<'_> {
     fn is_in_solid(&self, hole: &Edge) -> bool {
         let (ring, point, bounds) = (ring_of(hole), hole.start, self.outline.bounds());
         let apart = |other: u32| other != ring && !self.touching.contains(&[ring, other]);
-        let exit = way_out(bounds.grown(tolerance::band(bounds.magnitude())), point);
+        let exit = way_out(bounds.grown(tolerance::band(bounds.max_abs())), point);
         let mut winding = 0;
         let _ = (self.outline).overlapping::<()>(Bounds::new(point, exit), |edge| {
             if apart(ring_of(edge)) {
-                winding += super::outline::winding([point, exit], edge.ends());
+                winding += crate::surface::winding([point, exit], edge.ends());
             }
             std::ops::ControlFlow::Continue(())
         });
@@ -200,7 +199,7 @@ impl Check<'_> {
 /// The edges of a tree that come after `edge` and meet it, in order.
 fn later_met<'a>(edge: &Edge, tree: &Tree, item: impl Fn(usize) -> &'a Edge) -> Vec<&'a Edge> {
     let (region, along) = (edge.bounds(), edge.vector());
-    let band = tolerance::band(tree.bounds().union(region).magnitude()) * along.magnitude();
+    let band = tolerance::band(tree.bounds().union(region).max_abs()) * along.max_abs();
     // A long diagonal edge passes most of what its box holds.
     let near = |bounds: Bounds| {
         let reach = along.perp().abs().dot(bounds.size()) / 2.0 + band;

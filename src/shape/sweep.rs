@@ -7,10 +7,10 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::ops::Bound::{Excluded, Unbounded};
 
-use super::Edge;
 use crate::geometry::exact::{segments_meet, side};
 use crate::geometry::hull::by_x_then_y;
 use crate::math::Vec2;
+use crate::surface::Edge;
 
 /// Whether each edge is suspect. Two that are not share no point but the joint of neighbours, and
 /// none is if that holds for all.

@@ -4,10 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::chunks::{Cell, Node, bit_of, cells_of, search_cells, span};
-use super::edge::CORNERS;
-use super::{Backing, Edge, Part};
 use crate::error::Result;
 use crate::math::{Bounds, Vec2, check};
+use crate::surface::{CORNERS, Edge, EdgeKind, Part};
 
 /// Side `i` of a tile runs from corner `i` in direction `i`: bottom, right, top, left.
 const DIRECTIONS: [Cell; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
@@ -88,7 +87,7 @@ impl TileMap {
         Edge {
             id: side as u32 % 4,
             seed: side.is_multiple_of(4),
-            ..Edge::new(ends, Part::Tile(cell), Backing::Solid)
+            ..Edge::new(ends, Part::Tile(cell), EdgeKind::Solid)
         }
     }
 

@@ -151,14 +151,14 @@ fn check_in_periodic_world(period: &Period, posed: Posed<'_>, fixed: bool) -> Re
     }
     check_position(
         period,
-        Vec2::splat(bounds.center().magnitude().min(MAX_COORDINATE)),
+        Vec2::splat(bounds.center().max_abs().min(MAX_COORDINATE)),
     )
 }
 
 /// For a point that is within the limit of an open world.
 #[inline(always)]
 pub(super) fn check_position(period: &Period, position: Vec2) -> Result<()> {
-    let (value, limit) = (position.magnitude(), period.coordinate_limit());
+    let (value, limit) = (position.max_abs(), period.coordinate_limit());
     let name = "a coordinate in a world of this period";
     match value <= limit {
         true => Ok(()),

@@ -299,7 +299,7 @@ impl PoseWriter<'_> {
         }
         let tag = header.tag();
         stamped.stamp(&mut self.stamps[index], self.now, tag);
-        let mut drift = (pose.position() - self.anchors[index]).magnitude();
+        let mut drift = (pose.position() - self.anchors[index]).max_abs();
         if let Some(turn) = self.turns.get(index) {
             header.set_center(collider.center(tag.kind()));
             drift += turn.drift(pose.rot());

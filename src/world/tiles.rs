@@ -5,7 +5,8 @@ use crate::body::BodyId;
 use crate::error::Result;
 use crate::grid::Within;
 use crate::math::{Bounds, Vec2, tolerance};
-use crate::shape::{Part, Posed, Shape, ShapeView, Tile};
+use crate::shape::{Posed, Shape, ShapeView, Tile};
+use crate::surface::Part;
 
 /// Past this many edits between two steps, testing the whole map again is cheaper.
 const MOST_EDITS: usize = 4096;
@@ -85,8 +86,8 @@ impl World {
         let mut slots = Vec::new();
         for &TileEdit { map, tile } in &edits {
             let posed @ Posed { shape, pose } = storage.posed(map.slot());
-            let reach = REACH_IN_TILES * tile.size().magnitude() + shape.radius() + storage.margin;
-            let near = (tile.posed(pose)).grown(reach + tolerance::band(posed.magnitude()));
+            let reach = REACH_IN_TILES * tile.size().max_abs() + shape.radius() + storage.margin;
+            let near = (tile.posed(pose)).grown(reach + tolerance::band(posed.max_abs()));
             index.search(storage, &Within(near), 0.0, None, |slot, limit| {
                 slots.extend(storage.may_pair(slot, map.slot()).then_some(slot));
                 limit

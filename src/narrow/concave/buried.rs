@@ -14,7 +14,7 @@ use super::segments::{box_distance, closest_on};
 use super::wedge::{Way, Wedge, bend, taxicab};
 use crate::math::tree::STOP;
 use crate::math::{Bounds, Rot, Vec2};
-use crate::shape::{Backing, Edge};
+use crate::surface::{Edge, EdgeKind};
 
 /// The most pairs of edges that are tried once some element has been found.
 const MOST_TRIES: usize = 1 << 20;
@@ -189,7 +189,7 @@ impl Outlines<'_> {
                     ring.push(edge);
                     edge = outline.prev(&edge);
                 }
-                let is_hole = seed.backing == Backing::Solid && area < 0.0;
+                let is_hole = seed.kind == EdgeKind::Solid && area < 0.0;
                 (!is_hole).then_some(ring)
             };
             let _ = self.ring_seeds::<()>(side, |seed| {
@@ -244,7 +244,7 @@ impl Outlines<'_> {
             ends.iter()
                 .any(|&end| wedge.holds(end - point, 2.0 * self.slack))
         };
-        let share_a_side = pair.edges.iter().all(|edge| edge.backing == Backing::Solid)
+        let share_a_side = pair.edges.iter().all(|edge| edge.kind == EdgeKind::Solid)
             && bend(one.0.outgoing, other.0.outgoing, self.edge_slack).is_eq()
             && one.0.outgoing.dot(other.0.outgoing) > 0.0;
         let is_covered = |side: usize| self.is_layered(side) && self.is_under_layer(side, point);

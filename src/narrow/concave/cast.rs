@@ -14,7 +14,8 @@ use crate::math::{Bounds, Vec2, max, min, tolerance};
 use crate::narrow::course::Course;
 use crate::narrow::hit::Hit;
 use crate::narrow::swept_box::SweptBox;
-use crate::shape::{Edge, Part, Posed};
+use crate::shape::Posed;
+use crate::surface::{Edge, Part};
 
 /// A mover with up to this many edges takes one search of the target for all of them.
 const FEW_EDGES: usize = 8;
@@ -253,7 +254,7 @@ impl Outlines<'_> {
         let other_wall = |way: Way| {
             // A wall that is within a slack of the point, and not along the edge, meets it this near.
             (way.end(edge) - encounter.point)
-                .magnitude()
+                .max_abs()
                 .le(&(self.slack / tolerance::ALONG))
                 .then_some(())?;
             let (wall, wedge) = self.along_outside(0, edge, way);
@@ -262,7 +263,7 @@ impl Outlines<'_> {
             let normal = wall
                 .normal()
                 .filter(|_| wedge.turn == Turn::Reflex && is_there)?;
-            if wall.backing.is_two_sided() && !course.opposes(normal) && !course.opposes(-normal) {
+            if wall.kind.is_two_sided() && !course.opposes(normal) && !course.opposes(-normal) {
                 return Some(-course.unit());
             }
             (normal + edge.normal()?)

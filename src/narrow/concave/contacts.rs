@@ -16,7 +16,8 @@ use super::wedge::{Way, taxicab};
 use crate::math::{Vec2, max, min, tolerance};
 use crate::narrow::manifold::{Manifolds, Nearest};
 use crate::narrow::verdict::ConcaveTest;
-use crate::shape::{Part, Posed};
+use crate::shape::Posed;
+use crate::surface::Part;
 
 /// The most pairs of near edges that are looked at, and the most steps along the outlines from them.
 const MOST_PAIRS: usize = 1 << 16;
@@ -110,7 +111,7 @@ fn break_tie(a: Posed<'_>, b: Posed<'_>) -> Ordering {
     };
     let edges = |posed: Posed<'_>| {
         let mut edges: Vec<([f64; 5], Part)> = Vec::new();
-        if let Some(outline) = posed.shape.outline() {
+        if let Some(outline) = posed.shape.input_edges() {
             outline.for_each(|it| {
                 edges.push((
                     [it.start.x, it.start.y, it.end.x, it.end.y, it.radius],
@@ -368,7 +369,7 @@ impl<'a> PatchFinder<'a> {
         match element.corner {
             Some(_) => 0.0,
             None => min(
-                self.outlines.edge_slack / element.reference.vector().magnitude(),
+                self.outlines.edge_slack / element.reference.vector().max_abs(),
                 1.0,
             ),
         }

@@ -23,7 +23,7 @@ use super::near::EdgePair;
 use super::outlines::{Outlines, SIDES};
 use super::wedge::{Way, bend};
 use crate::math::{Vec2, max, min};
-use crate::shape::Edge;
+use crate::surface::Edge;
 
 /// The most parallelograms in one search. Past that, trying every element is quicker.
 const MOST_PARALLELOGRAMS: usize = 256;

@@ -5,7 +5,7 @@ use super::outlines::{Outlines, SIDES};
 use super::segments::closest_on;
 use super::wedge::{Direction, Way, taxicab};
 use crate::math::Vec2;
-use crate::shape::Edge;
+use crate::surface::Edge;
 
 /// A vertex of one shape against a face of the other, or against its rounded corner. In the frame.
 #[derive(Clone, Copy)]

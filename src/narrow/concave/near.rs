@@ -9,7 +9,8 @@ use super::prefilter::IdPairs;
 use super::segments::{Closest, box_distance};
 use crate::geometry::exact;
 use crate::math::{Bounds, Vec2};
-use crate::shape::{Backing, Edge, sifted};
+use crate::shape::sifted;
+use crate::surface::{Edge, EdgeKind};
 
 /// How many of the second shape's edges share one search of the first.
 const BATCH: usize = 16;
@@ -149,7 +150,7 @@ impl Outlines<'_> {
     /// whose centre is not behind it.
     #[inline(always)]
     fn is_live(&self, side: usize, edge: &Edge) -> bool {
-        !(self.is_sided && edge.backing == Backing::OneSided) || {
+        !(self.is_sided && edge.kind == EdgeKind::OneSided) || {
             let other = self.posed[1 - side];
             let center = other.pose.apply(other.shape.bounding_circle().center);
             let [start, end] = edge.posed(self.posed[side].pose).ends();
@@ -191,7 +192,7 @@ impl Outlines<'_> {
             Some(_) => Continue(()),
             None => outline.overlapping(region, |edge| {
                 // One-sided edges are live or not one by one.
-                let is_seed = edge.seed || edge.backing == Backing::OneSided;
+                let is_seed = edge.seed || edge.kind == EdgeKind::OneSided;
                 match is_seed && region.contains(edge.start) && self.is_live(side, edge) {
                     true => visit(edge),
                     false => Continue(()),

@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 use super::segments::closest_on;
 use super::wedge::{Direction, Turn, Way, Wedge};
 use crate::math::{Bounds, Pose, Vec2, tolerance};
-use crate::shape::{Backing, Edge, Outline, Posed, Shape};
+use crate::shape::{Outline, Posed, Shape};
+use crate::surface::{Edge, EdgeKind};
 
 /// The two shapes, as indices. Where something belongs to `side`, the other is `1 - side`.
 pub(super) const SIDES: [usize; 2] = [0, 1];
@@ -34,13 +35,13 @@ impl<'a> Outlines<'a> {
     /// By their boundaries, with no seams.
     #[inline(always)]
     pub(super) fn new(posed: [Posed<'a>; 2]) -> Self {
-        Self::of(posed, Shape::boundary)
+        Self::of(posed, Shape::exposed_edges)
     }
 
     /// By the edges for which touching is exact.
     #[inline(always)]
     pub(super) fn exact(posed: [Posed<'a>; 2]) -> Self {
-        Self::of(posed, Shape::outline)
+        Self::of(posed, Shape::input_edges)
     }
 
     #[inline(always)]
@@ -56,9 +57,9 @@ impl<'a> Outlines<'a> {
                 shape,
                 pose: Pose::IDENTITY,
             }
-            .magnitude()
+            .max_abs()
         };
-        let magnitude = first.magnitude() + second.magnitude();
+        let magnitude = first.max_abs() + second.max_abs();
         Self {
             posed,
             each: [one, other],
@@ -137,7 +138,7 @@ impl<'a> Outlines<'a> {
     #[inline(always)]
     pub(super) fn along_solid(&self, side: usize, edge: &Edge, way: Way) -> (Edge, Wedge) {
         let linked = self.along_outside(side, edge, way);
-        match edge.backing == Backing::Solid
+        match edge.kind == EdgeKind::Solid
             && self.each[side].may_pinch(linked.1.turn == Turn::Reflex)
         {
             true => self.sharpest(side, edge, way, linked),
@@ -158,7 +159,7 @@ impl<'a> Outlines<'a> {
         let (vertex, linked) = (way.end(&self.each[side].find(edge.key())), best.0.key());
         let near = Bounds::around(vertex, Vec2::splat(self.each[side].joint_reach()));
         let _ = self.each[side].overlapping::<()>(near, |other| {
-            let is_alike = other.backing == Backing::Solid && other.radius == edge.radius;
+            let is_alike = other.kind == EdgeKind::Solid && other.radius == edge.radius;
             if is_alike
                 && near.contains(way.reversed().end(other))
                 && other.key() != linked
@@ -197,7 +198,7 @@ impl<'a> Outlines<'a> {
         let mut at_edge = SmallVec::<[f64; 4]>::new();
         let _ = outline.overlapping::<()>(Bounds::around(local, Vec2::splat(self.band)), |edge| {
             let is_on = closest_on(edge.ends(), local).distance(local) <= self.band;
-            if is_on && edge.backing == Backing::Solid && !at_edge.contains(&edge.radius) {
+            if is_on && edge.kind == EdgeKind::Solid && !at_edge.contains(&edge.radius) {
                 at_edge.push(edge.radius);
             }
             ControlFlow::Continue(())

@@ -6,7 +6,7 @@ use super::element::Element;
 use super::wedge::Way;
 use crate::math::{Pose, Vec2, max, min, tolerance};
 use crate::narrow::{ContactPoint, Manifold};
-use crate::shape::{Backing, Edge, Part};
+use crate::surface::{Edge, EdgeKind, Part};
 
 /// The most contacts of one pair. A border of thousands of edges has as many normals.
 pub(super) const MOST_CONTACTS: usize = 16;
@@ -114,7 +114,7 @@ impl Patch {
         let wobble = self.wobble + wobble + tolerance::SAME_FACE;
         let is_level = |side: usize| {
             let offset = surfaces[side] - self.surfaces[side];
-            offset.dot(self.normal).abs() <= slack + wobble * offset.magnitude()
+            offset.dot(self.normal).abs() <= slack + wobble * offset.max_abs()
         };
         self.normal.cross(normal).abs() <= wobble
             && self.normal.dot(normal) > 0.0
@@ -128,12 +128,12 @@ impl Patch {
             let edge = edges[side];
             let heights = edge.ends().map(|end| {
                 let offset = end - self.surfaces[side];
-                let blur = slack + self.wobble * offset.magnitude();
+                let blur = slack + self.wobble * offset.max_abs();
                 (offset.dot(outward) + edge.radius, blur)
             });
             // A face that lies in the surface and looks the other way has its solid in front.
             let is_reversed = || {
-                edge.backing == Backing::Solid
+                edge.kind == EdgeKind::Solid
                     && outward.cross(edge.vector()) < 0.0
                     && heights.iter().all(|&(height, blur)| height >= -blur)
             };

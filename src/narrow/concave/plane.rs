@@ -9,7 +9,8 @@ use crate::narrow::course::Course;
 use crate::narrow::hit::Hit;
 use crate::narrow::manifold::{Manifolds, Nearest};
 use crate::narrow::verdict::ConcaveTest;
-use crate::shape::{Edge, Outline, Part, Posed, PosedPlane};
+use crate::shape::{Outline, Posed, PosedPlane};
+use crate::surface::{Edge, Part};
 
 pub(crate) struct OutlineAndPlane;
 
@@ -105,9 +106,9 @@ struct Against<'a> {
 
 impl<'a> Against<'a> {
     fn new(posed: Posed<'a>, other: Posed<'_>) -> Self {
-        let (outline, plane) = (posed.shape.outline().zip(other.plane()))
+        let (outline, plane) = (posed.shape.input_edges().zip(other.plane()))
             .expect("the table gives this test a bounded shape and a plane");
-        let magnitude = posed.magnitude() + plane.point.magnitude() + plane.radius;
+        let magnitude = posed.max_abs() + plane.point.max_abs() + plane.radius;
         Self {
             posed,
             outline,
@@ -237,7 +238,7 @@ impl<'a> Against<'a> {
         margin: f64,
         found: &mut Manifolds,
     ) {
-        let (tie, down) = (tolerance::tie(self.posed.magnitude()), self.up * -sign);
+        let (tie, down) = (tolerance::tie(self.posed.max_abs()), self.up * -sign);
         let mut patch = Patch::new(down, 0.0, [deepest.position; 2], deepest);
         self.spots(sign, only, margin + tie, |spot, edge, way| {
             let is_foot = || {

@@ -1,13 +1,14 @@
 //! For two small meshes, vector tests of every pair of edges beat walking two trees. They are in
 //! single precision, and rule out only what is plain, so the tests that follow decide as before.
 
-use fearless_simd::{Level, Select, Simd, SimdBase, SimdMask, f32x16};
+use fearless_simd::{Level as SimdLevel, Select, Simd, SimdBase, SimdMask, f32x16};
 use smallvec::SmallVec;
 
 use super::outlines::{DOUBT, Outlines};
 use super::sixteen::{Edges, Points};
 use crate::math::{Pose, with_simd};
-use crate::shape::{Outline, PACKET, Packet, PacketRow, Packets};
+use crate::shape::Outline;
+use crate::surface::{PACKET, Packet, PacketRow, Packets};
 
 /// The most that rounding changes a height, as a share of the coordinates: 32 units in the last place.
 const ROUNDING: f32 = 1.0 / (1 << 19) as f32;
@@ -44,7 +45,7 @@ impl<'a> Prefilter<'a> {
         let shift = (pose.apply(moved.origin) - still.origin) * still.scale;
         let stretch = still.scale / moved.scale;
         let (magnitude, doubt) = (
-            2.0 + 2.0 * stretch + shift.magnitude(),
+            2.0 + 2.0 * stretch + shift.max_abs(),
             DOUBT * band * still.scale,
         );
         (magnitude + doubt <= FARTHEST).then(|| Self {
@@ -81,7 +82,7 @@ impl<'a> Prefilter<'a> {
     /// at two that surely cross, and says so.
     pub(super) fn near(&self, reach: f64, stops: bool, found: &mut IdPairs) -> bool {
         let reach = (reach * self.still.scale) as f32 * (1.0 + ROUNDING) + self.blur;
-        with_simd!(Level::new(), simd => self.near_with(simd, reach, stops, found))
+        with_simd!(SimdLevel::new(), simd => self.near_with(simd, reach, stops, found))
     }
 
     #[inline(always)]
@@ -125,7 +126,7 @@ impl<'a> Prefilter<'a> {
     /// Lists the moved faces and still vertices that may make the nearest element that the shapes are
     /// behind. `outline` is the still mesh's.
     pub(super) fn nearest(&self, outline: &Outline<'_>, found: &mut IdPairs) {
-        with_simd!(Level::new(), simd => {
+        with_simd!(SimdLevel::new(), simd => {
             let mut least = f32x16::splat(simd, f32::INFINITY);
             self.elements(simd, outline, self.blur, #[inline(always)] |_, squares| least = least.min(squares));
             let least = least.as_slice().iter().fold(f32::INFINITY, |a, &b| if b < a { b } else { a });

@@ -72,7 +72,7 @@ impl Closest {
         ];
         let gaps = candidates.map(Self::between);
         let nearest = gaps.into_iter().fold(gaps[0], Self::or_nearer);
-        let tie = tolerance::tie(one[0].magnitude() + one[1].magnitude() + nearest.distance);
+        let tie = tolerance::tie(one[0].max_abs() + one[1].max_abs() + nearest.distance);
         let settled = |gap: &Self| gap.distance <= nearest.distance + tie && mutual(&gap.points);
         gaps.into_iter().find(settled).unwrap_or(nearest)
     }

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use fearless_simd::{Simd, SimdBase, f32x16};
 
-use crate::shape::{Packet, PacketRow};
+use crate::surface::{Packet, PacketRow};
 
 #[derive(Clone, Copy)]
 pub(super) struct Edges<S: Simd> {

@@ -11,7 +11,8 @@ use super::segments::lowest;
 use super::wedge::{Direction, Turn, Way, Wedge};
 use crate::math::{Bounds, Vec2, tolerance};
 use crate::narrow::course::Course;
-use crate::shape::{Corner, Edge};
+use crate::shape::Corner;
+use crate::surface::Edge;
 
 /// Of encounters that only rounding parts, the one that comes first here says the most.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -133,10 +134,7 @@ impl Path<'_> {
             slack
         };
         let is_level = (-sunk..=slack).contains(&height);
-        if is_level
-            && radius == 0.0
-            && face.backing.is_two_sided()
-            && wedge.lies_along(face.vector())
+        if is_level && radius == 0.0 && face.kind.is_two_sided() && wedge.lies_along(face.vector())
         {
             return None;
         }
@@ -253,7 +251,7 @@ impl Path<'_> {
         let closeness = |edge: &Edge| {
             let is_at = |way: &Way| way.end(edge).distance(vertex) <= 2.0 * outlines.slack;
             let away = Way::BOTH.into_iter().find(is_at)?.reversed().end(edge) - vertex;
-            Some(away.normalized()?.dot(heading)).filter(|_| !edge.backing.is_two_sided())
+            Some(away.normalized()?.dot(heading)).filter(|_| !edge.kind.is_two_sided())
         };
         let near = Bounds::around(outlines.local(side, vertex), Vec2::splat(outlines.band));
         let nearer = outlines.each[side].overlapping(near, |edge| {
@@ -370,7 +368,7 @@ impl Path<'_> {
     /// How deep a shape may be in a one-sided edge, and still rest on it.
     fn resting_depth_of(&self, side: usize) -> f64 {
         let outline = &self.outlines.each[side];
-        tolerance::RESTING * (outline.bounds().size().magnitude() + 2.0 * outline.greatest_radius())
+        tolerance::RESTING * (outline.bounds().size().max_abs() + 2.0 * outline.greatest_radius())
             + self.outlines.band
     }
 

@@ -13,7 +13,7 @@ use super::element::Element;
 use super::outlines::Outlines;
 use super::wedge::{Turn, Way};
 use crate::math::{Vec2, max, min};
-use crate::shape::Edge;
+use crate::surface::Edge;
 
 /// A ring of fewer edges is walked only once.
 const MARK_AFTER: usize = 64;

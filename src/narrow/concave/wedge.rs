@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::math::{Vec2, tolerance};
-use crate::shape::{Backing, Edge};
+use crate::surface::{Edge, EdgeKind};
 
 /// A way along an outline.
 #[derive(Clone, Copy, PartialEq)]
@@ -70,7 +70,7 @@ pub(super) struct Wedge {
     pub incoming: Vec2,
     pub outgoing: Vec2,
     pub turn: Turn,
-    backings: [Backing; 2],
+    kinds: [EdgeKind; 2],
     /// How far rounding may have moved each vertex.
     slack: f64,
 }
@@ -94,7 +94,7 @@ impl Wedge {
             incoming,
             outgoing,
             turn,
-            backings: [before.backing, after.backing],
+            kinds: [before.kind, after.kind],
             slack,
         }
     }
@@ -105,10 +105,10 @@ impl Wedge {
     pub(super) fn admits(&self, normal: Direction) -> bool {
         let is_forward = |edge: Vec2| normal.vector.cross(edge) >= -self.tolerance(normal, edge);
         self.is_clear_of(normal)
-            && match self.backings {
-                [Backing::Hidden, Backing::Hidden] => false,
-                [Backing::Hidden, _] => is_forward(self.outgoing),
-                [_, Backing::Hidden] => is_forward(self.incoming),
+            && match self.kinds {
+                [EdgeKind::Hidden, EdgeKind::Hidden] => false,
+                [EdgeKind::Hidden, _] => is_forward(self.outgoing),
+                [_, EdgeKind::Hidden] => is_forward(self.incoming),
                 _ => true,
             }
     }
@@ -140,7 +140,7 @@ impl Wedge {
     pub(super) fn holds(&self, offset: Vec2, depth: f64) -> bool {
         let is_left =
             |edge: Vec2| edge.cross(offset) > depth * taxicab(edge) + self.slack * taxicab(offset);
-        self.backings[0] == Backing::Solid
+        self.kinds[0] == EdgeKind::Solid
             && match self.turn {
                 Turn::Reflex => is_left(self.incoming) || is_left(self.outgoing),
                 _ => is_left(self.incoming) && is_left(self.outgoing),
@@ -150,14 +150,14 @@ impl Wedge {
     /// Whether it is a point or a bare line that runs along `along`, and so is on neither side of that.
     pub(super) fn lies_along(&self, along: Vec2) -> bool {
         let is_along = |edge| bend(edge, along, self.slack).is_eq();
-        self.backings[0].is_two_sided() && is_along(self.incoming) && is_along(self.outgoing)
+        self.kinds[0].is_two_sided() && is_along(self.incoming) && is_along(self.outgoing)
     }
 
     /// At the free end of a one-sided polyline, the edge that shows.
     pub(super) fn one_sided_tip(&self) -> Option<Vec2> {
-        match self.backings {
-            [Backing::Hidden, Backing::OneSided] => Some(self.outgoing),
-            [Backing::OneSided, Backing::Hidden] => Some(self.incoming),
+        match self.kinds {
+            [EdgeKind::Hidden, EdgeKind::OneSided] => Some(self.outgoing),
+            [EdgeKind::OneSided, EdgeKind::Hidden] => Some(self.incoming),
             _ => None,
         }
     }

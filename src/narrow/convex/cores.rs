@@ -202,7 +202,7 @@ pub(super) fn face_patch<R: Real>(
     // It must still be over the flat that the face is part of.
     let length = far.along - far.overhang;
     let past_the_face = deep.cut_along.less(-tie) | (length + tie).less(deep.cut_along);
-    let adrift = past_the_face & slope.size().less(tie.splat(tolerance::NEARLY_PARALLEL));
+    let adrift = past_the_face & slope.abs().less(tie.splat(tolerance::NEARLY_PARALLEL));
     if R::any(adrift) {
         let (on_a, on_b) = (
             facing.onto_flat(a, deep.cut_along, frame),
@@ -213,7 +213,7 @@ pub(super) fn face_patch<R: Real>(
 
     let other_height = (other.height + slope * (other.cut_along - other.along)).greater(gap);
     let mut second = facing.spot(other, other_height, frame);
-    let distinct = !adrift & tie.less((other.cut_along - deep.cut_along).size());
+    let distinct = !adrift & tie.less((other.cut_along - deep.cut_along).abs());
     let has_second = distinct & second.separation.at_most(frame.margin + tie);
     second.separation = second
         .separation

@@ -32,7 +32,7 @@ impl<R: Real> Frame<R> {
             zero: a.radius.splat(0.0),
             margin: a.radius.splat(margin),
             extent: offset.taxicab() + a.extent() + b.extent(),
-            band: tolerance::band(a.magnitude() + b.magnitude()),
+            band: tolerance::band(a.max_abs() + b.max_abs()),
         }
     }
 
@@ -60,7 +60,7 @@ impl<R: Real> Frame<R> {
     /// Whether only the exact test can tell.
     #[inline(always)]
     pub(crate) fn is_unsure(&self, separation: R) -> R::Mask {
-        (separation - self.margin).size().at_most(self.band)
+        (separation - self.margin).abs().at_most(self.band)
     }
 
     /// Whether cores this far apart along their faces may be nearest at two corners, and in reach.

@@ -171,7 +171,7 @@ impl Load for Capsule {
     #[inline(always)]
     fn load<R: Real>(_: &impl Operand<R>, fields: Fields<R>, center: Xy<R>) -> impl Core<R> {
         let half = fields.vector.turned(fields.turn);
-        let length = half.dot(half).root();
+        let length = half.dot(half).sqrt();
         let normal = Xy::new(half.y / length, -half.x / length);
         Segment {
             center,
@@ -184,7 +184,7 @@ impl Load for Capsule {
 impl<R: Real> Spanned<R> for Segment<R> {
     #[inline(always)]
     fn span(&self, from: Xy<R>, axis: Xy<R>) -> Span<R> {
-        Span::around((self.center - from).dot(axis), self.half.dot(axis).size())
+        Span::around((self.center - from).dot(axis), self.half.dot(axis).abs())
     }
 }
 
@@ -241,7 +241,7 @@ impl Load for Rectangle {
 impl<R: Real> Spanned<R> for Oblong<R> {
     #[inline(always)]
     fn span(&self, from: Xy<R>, axis: Xy<R>) -> Span<R> {
-        let shares = Xy::new(self.x_axis.dot(axis).size(), self.x_axis.cross(axis).size());
+        let shares = Xy::new(self.x_axis.dot(axis).abs(), self.x_axis.cross(axis).abs());
         Span::around((self.center - from).dot(axis), shares.dot(self.half))
     }
 }
@@ -284,7 +284,7 @@ impl<R: Real> Core<R> for Oblong<R> {
     #[inline(always)]
     fn edge_facing(&self, direction: Xy<R>) -> Edge<R> {
         let (x, y) = (self.x_axis.dot(direction), self.x_axis.cross(direction));
-        let along = y.size().at_most(x.size());
+        let along = y.abs().at_most(x.abs());
         let front = x.splat(0.0).at_most(R::pick(along, x, y));
         let axis = Xy::pick(along, self.x_axis, self.x_axis.perp());
         let normal = Xy::pick(front, axis, -axis);
@@ -394,7 +394,7 @@ impl<R: Real, Storage: AsRef<[Corner<R>]>> Core<R> for Ring<R, Storage> {
         let mut least_turn = feature.splat(f64::INFINITY);
         for (i, corner) in corners.iter().enumerate() {
             // A cosine alone cannot tell small angles apart.
-            let turn = corner.normal.cross(direction).size() - corner.normal.dot(direction);
+            let turn = corner.normal.cross(direction).abs() - corner.normal.dot(direction);
             let end = corners.get(i + 1).unwrap_or(&corners[0]).vertex;
             let edge = Edge {
                 start: corner.vertex,

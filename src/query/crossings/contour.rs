@@ -8,7 +8,8 @@ use super::meet::meet;
 use crate::geometry::{Circle, Segment, exact};
 use crate::math::tree::STOP;
 use crate::math::{Bounds, Pose, Vec2, tolerance};
-use crate::shape::{Backing, Edge, Outline, Posed, PosedPlane, ShapeView};
+use crate::shape::{Outline, Posed, PosedPlane, ShapeView};
+use crate::surface::{Edge, EdgeKind};
 
 pub(super) struct Contour<'a> {
     core: Core<'a>,
@@ -43,18 +44,18 @@ impl<'a> Contour<'a> {
     pub(super) fn new(posed: Posed<'a>) -> Self {
         let Posed { shape, pose } = posed;
         let outline = shape
-            .outline()
+            .input_edges()
             .filter(|outline| !outline.bounds().is_empty());
         let (size, radius, core) = match (outline, posed.plane()) {
             (Some(outline), _) => (
-                outline.bounds().magnitude(),
+                outline.bounds().max_abs(),
                 outline.greatest_radius(),
                 Core::Bounded(outline),
             ),
-            (_, Some(plane)) => (plane.point.magnitude(), plane.radius, Core::Plane(plane)),
+            (_, Some(plane)) => (plane.point.max_abs(), plane.radius, Core::Plane(plane)),
             _ => (0.0, 0.0, Core::Empty),
         };
-        let magnitude = pose.position().magnitude() + size + radius;
+        let magnitude = pose.position().max_abs() + size + radius;
         let computed = match shape.view() {
             ShapeView::Circle { .. } => false,
             ShapeView::Compound { .. } => true,
@@ -192,12 +193,12 @@ impl<'a> Contour<'a> {
         edge: &Edge,
         visit: &mut impl FnMut(Face) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        if edge.backing == Backing::Back && edge.radius == 0.0 && !self.layered {
+        if edge.kind == EdgeKind::Back && edge.radius == 0.0 && !self.layered {
             return ControlFlow::Continue(());
         }
         // A search passes over the back of a one-sided edge, which is surface all the same.
         let [start, end] = edge.ends();
-        let sides = if edge.backing == Backing::OneSided {
+        let sides = if edge.kind == EdgeKind::OneSided {
             2
         } else {
             1

@@ -89,7 +89,7 @@ impl Curve {
             Self::Segment(segment) => segment.bounds(),
             Self::Arc(arc) => {
                 let (center, radius) = (arc.circle().center(), arc.circle().radius());
-                let reach = radius + tolerance::band(center.magnitude() + radius);
+                let reach = radius + tolerance::band(center.max_abs() + radius);
                 Bounds::around(center, Vec2::splat(reach))
             }
             Self::Line(_) => EVERYWHERE,
@@ -105,7 +105,7 @@ impl Curve {
             return true;
         }
         let (center, half) = (region.center(), region.size() * 0.5);
-        let band = |from: Vec2| tolerance::band(from.magnitude() + region.magnitude());
+        let band = |from: Vec2| tolerance::band(from.max_abs() + region.max_abs());
         if let Self::Arc(arc) = self {
             let (middle, radius) = (arc.circle().center(), arc.circle().radius());
             let (offset, band) = ((center - middle).abs(), band(middle));

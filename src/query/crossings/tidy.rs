@@ -67,7 +67,7 @@ pub(super) fn visit(
 /// How far from a stretch a point may be, and count as on it. Even between exact outlines, posing
 /// bends a straight wall at its seams, and a crossing is rounded off its edge.
 fn leeway(stretch: Curve, slack: f64) -> f64 {
-    let magnitude = Bounds::of_points(stretch.anchors()).magnitude();
+    let magnitude = Bounds::of_points(stretch.anchors()).max_abs();
     max(slack, tolerance::JOINT * magnitude)
 }
 

@@ -3,8 +3,7 @@
 use super::pattern::{Mark, Pattern, Side};
 use crate::math::Vec2;
 use crate::shape::chunks::Cell;
-use crate::shape::edge::FIRST_SHAPED_ID;
-use crate::shape::{Backing, Edge, Part};
+use crate::surface::{Edge, EdgeKind, FIRST_SHAPED_ID, Part};
 
 /// A cell's share of the outline, in the map's space.
 pub(super) struct CellEdges {
@@ -27,31 +26,31 @@ impl Neighborhood<'_> {
     /// A cell with no exposed edge has none.
     pub(super) fn edges(&self) -> Option<CellEdges> {
         let mut edges = Vec::new();
-        let mut push = |ends: [Vec2; 2], backing| {
+        let mut push = |ends: [Vec2; 2], kind| {
             let ends @ [start, end] = ends.map(|end| self.placed(end));
             if start != end {
                 edges.push(Edge {
                     id: FIRST_SHAPED_ID + edges.len() as u32,
                     prev: vertex_number(start),
                     next: vertex_number(end),
-                    seed: start.x < end.x || backing != Backing::Solid,
-                    ..Edge::new(ends, Part::Tile(self.cell), backing)
+                    seed: start.x < end.x || kind != EdgeKind::Solid,
+                    ..Edge::new(ends, Part::Tile(self.cell), kind)
                 });
             }
         };
-        for &(ends, backing) in &self.own.edges {
+        for &(ends, kind) in &self.own.edges {
             let ends @ [start, end] = ends.map(|end| self.welded(end));
-            if backing == Backing::Solid {
-                self.exposed(ends, |ends| push(ends, backing));
+            if kind == EdgeKind::Solid {
+                self.exposed(ends, |ends| push(ends, kind));
             } else {
-                push(ends, backing);
-                let is_one_sided = backing == Backing::OneSided;
-                let back = [Backing::Back, Backing::Hidden][usize::from(is_one_sided)];
+                push(ends, kind);
+                let is_one_sided = kind == EdgeKind::OneSided;
+                let back = [EdgeKind::Back, EdgeKind::Hidden][usize::from(is_one_sided)];
                 push([end, start], back);
             }
         }
         (!edges.is_empty()).then(|| {
-            let solid = (self.own.edges.iter()).filter(|(_, backing)| *backing == Backing::Solid);
+            let solid = (self.own.edges.iter()).filter(|(_, kind)| *kind == EdgeKind::Solid);
             let rings = solid.map(|(ends, _)| ends.map(|end| self.placed(self.welded(end))));
             let rings = rings.collect();
             CellEdges { edges, rings }

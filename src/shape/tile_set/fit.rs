@@ -2,7 +2,8 @@
 
 use crate::error::{Error, Result};
 use crate::math::{Bounds, Pose, Vec2};
-use crate::shape::{Backing, Edge, Shape};
+use crate::shape::Shape;
+use crate::surface::{Edge, EdgeKind};
 
 /// A piece that is thinner than the weld distance would collapse, so it tries these shares of it.
 const WELD_SHARES: [f64; 5] = [1.0, 0.5, 0.25, 0.125, 0.0];
@@ -21,10 +22,10 @@ pub(super) fn edges(shape: &Shape, size: Vec2, weld: f64) -> Result<Vec<Edge>> {
             guides[0].push(point.x);
             guides[1].push(point.y);
         }
-        if edges.iter().any(|edge| edge.backing == Backing::Solid) {
+        if edges.iter().any(|edge| edge.kind == EdgeKind::Solid) {
             solids.push((Pose::IDENTITY, piece));
         } else {
-            let is_front = |edge: &Edge| edge.backing != Backing::Back && edge.start != edge.end;
+            let is_front = |edge: &Edge| edge.kind != EdgeKind::Back && edge.start != edge.end;
             lines.extend(edges.into_iter().filter(is_front));
         }
     }
@@ -87,7 +88,7 @@ fn snapped(at: f64, side: f64, weld: f64, guides: &[f64]) -> f64 {
 
 fn edges_of(shape: &Shape) -> Vec<Edge> {
     let mut edges = Vec::new();
-    if let Some(outline) = shape.boundary() {
+    if let Some(outline) = shape.exposed_edges() {
         outline.for_each(|edge| edges.push(*edge));
     }
     edges.sort_unstable_by_key(|edge| edge.id);

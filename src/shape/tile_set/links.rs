@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::math::Vec2;
-use crate::shape::{Backing, Edge};
+use crate::surface::{Edge, EdgeKind};
 
 /// The edges of one kind that meet at a vertex: solid, two-sided or one-sided. As many arrive as
 /// leave.
@@ -16,7 +16,7 @@ pub(super) struct Junction<'a> {
 impl<'a> Junction<'a> {
     /// Takes in those of a cell's edges that meet at `vertex` and are of the kind of `edge`.
     pub(super) fn gather(&mut self, vertex: Vec2, edge: &Edge, cell: &'a [Edge]) {
-        let kind = |edge: &Edge| (edge.backing == Backing::Solid, edge.is_one_sided());
+        let kind = |edge: &Edge| (edge.kind == EdgeKind::Solid, edge.is_one_sided());
         for other in cell {
             if (other.start == vertex || other.end == vertex) && kind(other) == kind(edge) {
                 self.edges[usize::from(other.start == vertex)].push(other);
@@ -30,14 +30,14 @@ impl<'a> Junction<'a> {
         if let [only] = options[..] {
             return Some(only);
         }
-        if edge.backing == Backing::Solid {
+        if edge.kind == EdgeKind::Solid {
             return self.solid_partner(edge);
         }
         // Two lines that meet end to end run on. At a fork, each turns back along its other side.
-        let is_front = matches!(edge.backing, Backing::Front | Backing::OneSided);
+        let is_front = matches!(edge.kind, EdgeKind::Front | EdgeKind::OneSided);
         let twin = (edge.part, if is_front { edge.id + 1 } else { edge.id - 1 });
         let runs_on = |other: &&Edge| {
-            let faces_alike = other.backing == edge.backing || !edge.is_one_sided();
+            let faces_alike = other.kind == edge.kind || !edge.is_one_sided();
             options.len() == 2 && other.key() != twin && faces_alike
         };
         let mut options = options.iter().copied();

@@ -11,8 +11,7 @@ use crate::error::Result;
 use crate::math::{Bounds, Vec2, check};
 use crate::shape::cell_map::CellMap;
 use crate::shape::chunks::{Cell, span};
-use crate::shape::edge::FIRST_SHAPED_ID;
-use crate::shape::{Edge, Part};
+use crate::surface::{Edge, FIRST_SHAPED_ID, Part};
 
 #[derive(Clone)]
 pub(in crate::shape) struct ShapedMap {
@@ -122,10 +121,10 @@ impl ShapedMap {
         if (0..2).any(|axis| high[axis].abs_diff(low[axis]) > 1) {
             return None;
         }
-        let (center, reach) = (region.center(), region.size().magnitude());
+        let (center, reach) = (region.center(), region.size().max_abs());
         let is_near = |edge: &Edge| {
             let off_line = edge.vector().cross(center - edge.start).abs();
-            edge.bounds().intersects(region) && off_line <= 2.0 * reach * edge.vector().magnitude()
+            edge.bounds().intersects(region) && off_line <= 2.0 * reach * edge.vector().max_abs()
         };
         let mut cells = (low[1]..=high[1]).flat_map(|y| (low[0]..=high[0]).map(move |x| [x, y]));
         if cells.any(|cell| self.edges(cell).iter().any(is_near)) {

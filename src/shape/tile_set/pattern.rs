@@ -2,7 +2,7 @@
 
 use super::tile::{FLIP_X, FLIP_Y, TRANSPOSE};
 use crate::math::Vec2;
-use crate::shape::{Backing, Edge};
+use crate::surface::{Edge, EdgeKind};
 
 /// A side of a cell. Its position in [`Side::ALL`] is its number.
 #[derive(Clone, Copy, PartialEq)]
@@ -11,7 +11,7 @@ pub(super) struct Side(pub usize);
 #[derive(Default)]
 pub(super) struct Pattern {
     /// In the cell's own space. A line is listed once, by its front.
-    pub edges: Vec<([Vec2; 2], Backing)>,
+    pub edges: Vec<([Vec2; 2], EdgeKind)>,
     /// The vertices on each side, corners apart.
     pub marks: [Vec<Mark>; 4],
     /// The stretches of each side that are solid, in ascending order.
@@ -96,7 +96,7 @@ impl Pattern {
             if flips.count_ones() % 2 == 1 {
                 ends.reverse();
             }
-            pattern.add(ends, edge.backing, size);
+            pattern.add(ends, edge.kind, size);
         }
         for stretches in &mut pattern.solid {
             stretches.sort_by(|a, b| a[0].total_cmp(&b[0]));
@@ -104,11 +104,11 @@ impl Pattern {
         pattern
     }
 
-    fn add(&mut self, ends: [Vec2; 2], backing: Backing, size: Vec2) {
-        self.edges.push((ends, backing));
-        self.has_area |= backing == Backing::Solid;
+    fn add(&mut self, ends: [Vec2; 2], kind: EdgeKind, size: Vec2) {
+        self.edges.push((ends, kind));
+        self.has_area |= kind == EdgeKind::Solid;
         for side in Side::ALL {
-            if let (Some([from, to]), Backing::Solid) = (side.stretch(ends, size), backing) {
+            if let (Some([from, to]), EdgeKind::Solid) = (side.stretch(ends, size), kind) {
                 self.solid[side.0].push([from.min(to), from.max(to)]);
             }
             let is_square = side.framed(ends[0]).x == side.framed(ends[1]).x;

@@ -124,7 +124,7 @@ impl Anchors {
 
     /// How far a point of the body has gone along an axis in each step since it was anchored.
     pub(super) fn speed(&self, slot: u32, pose: Pose) -> f64 {
-        let shift = (pose.position() - self.positions[slot as usize]).magnitude();
+        let shift = (pose.position() - self.positions[slot as usize]).max_abs();
         let steps = self.clock.wrapping_sub(self.times[slot as usize]).max(1);
         (shift + self.turn(slot).drift(pose.rot())) / f64::from(steps)
     }

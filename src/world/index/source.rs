@@ -1,6 +1,6 @@
 //! The bodies as a grid sees them.
 
-use fearless_simd::Level;
+use fearless_simd::Level as SimdLevel;
 use fearless_simd::prelude::*;
 
 use super::{Anchors, Settings};
@@ -8,7 +8,7 @@ use crate::body::Filter;
 use crate::grid::{Proportions, Source};
 use crate::math::lanes::{MAX_LANES, Real, Wide, Xy};
 use crate::math::{Bounds, Period, Pose, Vec2, max, prefetch_at, tolerance};
-use crate::narrow::{Fields, Meaning, disc_bounds};
+use crate::narrow::{Fields, KindWeights, disc_bounds};
 use crate::shape::{Kind, Posed};
 use crate::world::storage::{HeaderLanes, Storage, Tag};
 
@@ -111,8 +111,8 @@ impl Source for Bodies<'_> {
             headers.are(Kind::Capsule),
             headers.are(Kind::Rectangle),
         ];
-        let meaning = Meaning::from_masks(zero, kinds);
-        (self.wrapped(fields.bounds(meaning, padding)), held)
+        let weights = KindWeights::from_masks(zero, kinds);
+        (self.wrapped(fields.bounds(weights, padding)), held)
     }
 
     fn proportions(&self, slot: u32) -> Proportions {
@@ -163,7 +163,7 @@ impl Source for Bodies<'_> {
         self.settings.separates_filters
     }
 
-    fn simd(&self) -> Level {
+    fn simd(&self) -> SimdLevel {
         self.storage.simd
     }
 

@@ -6,7 +6,8 @@ use crate::error::Result;
 use crate::grid::Around;
 use crate::math::{Bounds, Pose, Vec2, check, tolerance};
 use crate::narrow;
-use crate::shape::{Part, Posed, Shape};
+use crate::shape::{Posed, Shape};
+use crate::surface::Part;
 use crate::world::World;
 use crate::world::storage::{Image, circles_meet};
 
@@ -142,7 +143,7 @@ impl World {
     ) -> Result<()> {
         let point = self.point(point)?;
         let distance = check::size("the distance", distance)?;
-        let reach = distance + tolerance::band(point.magnitude() + distance);
+        let reach = distance + tolerance::band(point.max_abs() + distance);
         found.clear();
         self.search_box(
             Some(Bounds::around(point, Vec2::splat(reach))),

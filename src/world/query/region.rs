@@ -45,7 +45,7 @@ impl Region {
         if kind > Kind::Polygon {
             return None;
         }
-        let slack = tolerance::band(collider.fields().magnitude());
+        let slack = tolerance::band(collider.fields().max_abs());
         let mut outer = collider.bounds(kind, 0.0);
         if kind == Kind::Polygon {
             if self.bounds.union(outer) == self.bounds {
@@ -81,7 +81,7 @@ impl Region {
             shape,
             pose: Pose::at(self.bounds.center()),
         };
-        let slack = tolerance::band(self.bounds.magnitude() + body.magnitude());
+        let slack = tolerance::band(self.bounds.max_abs() + body.max_abs());
         match narrow::collide(rectangle, body, slack).first() {
             None => Some(false),
             Some(manifold) => (manifold.depth() > slack).then_some(true),

@@ -48,7 +48,7 @@ impl Solids<'_> {
             let reach = Within(bounds.grown(depth + margin + tolerance::band(depth + margin)));
             let union = (self.unions).of(&self.pieces(body, &reach, 0.0), body, self.storage)?;
             let whole = narrow::collide(probe, union.posed(), margin);
-            if deepest(&whole) <= depth + tolerance::band(depth + bounds.magnitude())
+            if deepest(&whole) <= depth + tolerance::band(depth + bounds.max_abs())
                 || rounds.next().is_none()
             {
                 break (union, whole);
@@ -56,8 +56,8 @@ impl Solids<'_> {
             depth = deepest(&whole);
         };
 
-        let slack = tolerance::SAME_FACE * bounds.size().magnitude()
-            + tolerance::band(bounds.magnitude() + union.posed().magnitude());
+        let slack = tolerance::SAME_FACE * bounds.size().max_abs()
+            + tolerance::band(bounds.max_abs() + union.posed().max_abs());
         let has_face = |list: &[Manifold], it: &Manifold| {
             list.iter().any(|other| share_face(other, it, slack))
         };

@@ -38,7 +38,7 @@ impl Solids<'_> {
             self.storage.image(body),
             path.stage(alone.distance, alone.distance),
         );
-        let slack = tolerance::band(place.magnitude() + alone.distance + posed.magnitude());
+        let slack = tolerance::band(place.max_abs() + alone.distance + posed.max_abs());
         if self.pieces(body, &Within(place.grown(slack)), 0.0).len() == 1 {
             return Some(alone);
         }

@@ -95,7 +95,7 @@ impl Solids<'_> {
 fn swept_shape(volume: &impl QueryVolume, limit: f64) -> Option<Shape> {
     let corners = |time: f64| {
         let bounds = volume.stage(time, time);
-        let Bounds { min, max } = bounds.grown(tolerance::FLUSH * bounds.magnitude());
+        let Bounds { min, max } = bounds.grown(tolerance::FLUSH * bounds.max_abs());
         [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
     };
     Shape::convex_hull([0.0, limit].into_iter().flat_map(corners)).ok()

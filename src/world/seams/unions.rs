@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::math::Pose;
-use crate::shape::{Part, Posed, Shape, ShapeView};
+use crate::shape::{Posed, Shape, ShapeView};
+use crate::surface::Part;
 use crate::world::storage::{Image, Storage};
 
 /// So many are kept, and as many more as there are bodies. Then they are all dropped.

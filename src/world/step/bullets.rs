@@ -45,7 +45,7 @@ impl<'a> Flight<'a> {
         let mut bounds = posed.loose_bounds()?;
         if start.rot() != end.rot() {
             let circle = shape.bounding_circle();
-            let reach = circle.center.length() + circle.radius + tolerance::band(posed.magnitude());
+            let reach = circle.center.length() + circle.radius + tolerance::band(posed.max_abs());
             bounds = Bounds::around(start.position(), Vec2::splat(reach));
         }
         let translation = end.position() - start.position();
@@ -64,7 +64,7 @@ impl<'a> Flight<'a> {
             min: min + self.translation,
             max: max + self.translation,
         });
-        swept.grown(tolerance::band(swept.magnitude()))
+        swept.grown(tolerance::band(swept.max_abs()))
     }
 }
 
@@ -86,7 +86,7 @@ impl Traffic {
             let chord = start.rot().apply(Vec2::X) - end.rot().apply(Vec2::X);
             // The shorter arc is less than twice its chord.
             let swing = 2.0 * min(chord.x.abs() + chord.y.abs(), 1.0) * extent(slot);
-            (end.position() - start.position()).magnitude() + swing
+            (end.position() - start.position()).max_abs() + swing
         };
         let is_target = |(slot, _): &&(u32, Pose)| !storage.tag(*slot).is_bullet();
         let samples = trails.iter().step_by(trails.len() / SAMPLES + 1);
@@ -296,8 +296,7 @@ impl Sweep<'_> {
     fn impact_on_moved(&self, flight: &Flight<'_>, target: &Flight<'_>) -> Option<Impact> {
         // Paths often cross where the bodies are never there at once. Their relative motion tells.
         let by = flight.translation - target.translation;
-        let slack =
-            tolerance::band(flight.translation.magnitude() + target.translation.magnitude());
+        let slack = tolerance::band(flight.translation.max_abs() + target.translation.max_abs());
         let path = Along::new(
             flight.bounds.grown(slack),
             by.normalized().unwrap_or(Vec2::X),

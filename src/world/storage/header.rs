@@ -79,7 +79,7 @@ pub(crate) fn circles_meet<R: Real>(
     let (outer, inner) = (reach + band, reach - band);
     [
         squared.at_most(outer * outer),
-        squared.less(inner * inner.size()),
+        squared.less(inner * inner.abs()),
     ]
 }
 

@@ -10,7 +10,7 @@ mod sparse_set;
 
 use std::collections::BTreeSet;
 
-use fearless_simd::Level;
+use fearless_simd::Level as SimdLevel;
 use slotmap::{DefaultKey, SlotMap};
 
 use exceptions::Exceptions;
@@ -48,7 +48,7 @@ pub(super) struct Storage {
     pub period: Period,
     /// Whether it has ever had a period. Until then, the shift in every reused contact is zero.
     pub has_wrapped: bool,
-    pub simd: Level,
+    pub simd: SimdLevel,
     pub threads: Threads,
 }
 
@@ -67,7 +67,7 @@ impl Storage {
             margin: 0.0,
             period: Period::OPEN,
             has_wrapped: false,
-            simd: Level::new(),
+            simd: SimdLevel::new(),
             threads: Threads::ALL,
         }
     }

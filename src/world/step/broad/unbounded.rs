@@ -36,7 +36,7 @@ pub(super) fn search(
             let distance = if plane.solid { height } else { height.abs() };
             let skin = max(index.anchors.skin(slot), 0.0);
             let reach = circle.radius() + plane.radius + storage.margin + SKINS * skin;
-            let magnitude = plane.point.magnitude() + circle.center().magnitude() + reach;
+            let magnitude = plane.point.max_abs() + circle.center().max_abs() + reach;
             distance <= reach + 2.0 * tolerance::band(magnitude)
                 && storage.may_pair(slot, unbounded)
         });

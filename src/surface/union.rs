@@ -7,10 +7,10 @@ use std::cell::Cell;
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::mesh::{Mesh, push_ring};
-use super::outline::{way_out, winding};
-use super::{Backing, Edge, Outline};
+use super::{Edge, EdgeKind, way_out, winding};
 use crate::math::tree::{Tree, meeting};
 use crate::math::{Bounds, Vec2, tolerance};
+use crate::shape::Outline;
 
 /// How many edges may be looked at: so many in any case, and so many more for each edge.
 const BASE_BUDGET: u64 = 1 << 21;
@@ -19,7 +19,7 @@ const BUDGET_PER_EDGE: u64 = 1024;
 const CROWDED: u64 = 128;
 const GROUPS: usize = 4;
 
-pub(super) struct Union {
+pub(crate) struct Union {
     /// Absent if it would be the compound's own mesh, or could not be found.
     pub boundary: Option<Mesh>,
     /// Whether some of it may lie inside another child.
@@ -27,7 +27,7 @@ pub(super) struct Union {
 }
 
 /// Each level of nesting joins all that is inside it again, so a deeper one gets less of a budget.
-pub(super) fn of(whole: &Mesh, depth: usize) -> Union {
+pub(crate) fn of(whole: &Mesh, depth: usize) -> Union {
     let mut budget = (BASE_BUDGET + BUDGET_PER_EDGE * whole.edges.len() as u64) / depth as u64;
     let Some(mut edges) = join(whole, &mut budget) else {
         return Union {
@@ -63,7 +63,7 @@ fn join(whole: &Mesh, budget: &mut u64) -> Option<Vec<Edge>> {
     let attempt = |mesh: &Mesh, most: u64, budget: &mut u64| {
         let joiner = Joiner {
             outline: Outline::of_mesh(mesh, 0.0),
-            slack: tolerance::band(mesh.tree.bounds().magnitude()),
+            slack: tolerance::band(mesh.tree.bounds().max_abs()),
             budget: Cell::new(most.min(*budget)),
         };
         let edges = joiner.merged_rings(mesh);
@@ -93,7 +93,7 @@ fn merges(edge: &Edge) -> bool {
 
 /// Solids merge with solids, and segments and polylines with each other.
 fn alike(one: &Edge, other: &Edge) -> bool {
-    let solid = |edge: &Edge| edge.backing == Backing::Solid;
+    let solid = |edge: &Edge| edge.kind == EdgeKind::Solid;
     merges(one) && one.radius == other.radius && solid(one) == solid(other)
 }
 
@@ -199,7 +199,7 @@ impl Joiner<'_> {
                     && other.normal().is_some_and(along);
             },
         )?;
-        if repeated || piece.backing != Backing::Solid {
+        if repeated || piece.kind != EdgeKind::Solid {
             return Some(!repeated);
         }
         let probe = middle + normal * (2.0 * self.slack);

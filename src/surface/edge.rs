@@ -4,11 +4,11 @@ use super::Part;
 use crate::math::{Bounds, Pose, Vec2};
 
 /// A square tile's corners, in the order of the sides that start at them.
-pub(super) const CORNERS: [[i32; 2]; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
+pub(crate) const CORNERS: [[i32; 2]; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
 
 /// The ids below this are the sides of a square tile. The edges of a tile from a set count on from
 /// it, and hold the numbers of their vertices in `prev` and `next`.
-pub(super) const FIRST_SHAPED_ID: u32 = 4;
+pub(crate) const FIRST_SHAPED_ID: u32 = 4;
 
 /// An edge of a shape's core, directed so that the outside is on its right (with y up).
 ///
@@ -22,9 +22,9 @@ pub(crate) struct Edge {
     pub part: Part,
     /// The edge's position in its outline; for a tile, which of its sides it is.
     pub id: u32,
-    pub(super) next: u32,
-    pub(super) prev: u32,
-    pub backing: Backing,
+    pub(crate) next: u32,
+    pub(crate) prev: u32,
+    pub kind: EdgeKind,
     /// Every ring has at least one edge so marked.
     pub seed: bool,
     /// Whether an end has been moved along it, and so is no vertex.
@@ -33,7 +33,7 @@ pub(crate) struct Edge {
 
 /// What lies on an edge's left. A core with no area is a ring that runs there and back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Backing {
+pub(crate) enum EdgeKind {
     Solid,
     /// A lone point, or the front of a segment or polyline.
     Front,
@@ -45,7 +45,7 @@ pub(crate) enum Backing {
     Hidden,
 }
 
-impl Backing {
+impl EdgeKind {
     #[inline(always)]
     pub(crate) fn is_two_sided(self) -> bool {
         matches!(self, Self::Front | Self::Back)
@@ -54,7 +54,7 @@ impl Backing {
 
 impl Edge {
     /// An edge that is not yet linked to any other.
-    pub(super) fn new([start, end]: [Vec2; 2], part: Part, backing: Backing) -> Self {
+    pub(crate) fn new([start, end]: [Vec2; 2], part: Part, kind: EdgeKind) -> Self {
         Self {
             start,
             end,
@@ -63,7 +63,7 @@ impl Edge {
             id: 0,
             next: 0,
             prev: 0,
-            backing,
+            kind,
             seed: false,
             is_cut: false,
         }
@@ -92,13 +92,13 @@ impl Edge {
 
     #[inline]
     pub(crate) fn is_one_sided(&self) -> bool {
-        matches!(self.backing, Backing::OneSided | Backing::Hidden)
+        matches!(self.kind, EdgeKind::OneSided | EdgeKind::Hidden)
     }
 
     /// Whether it is not the back of a one-sided edge.
     #[inline(always)]
     pub(crate) fn is_exposed(&self) -> bool {
-        self.backing != Backing::Hidden
+        self.kind != EdgeKind::Hidden
     }
 
     /// The same edge with its start or end moved to a point of it.
@@ -160,7 +160,7 @@ impl Edge {
         }
     }
 
-    pub(super) fn reversed(self) -> Self {
+    pub(crate) fn reversed(self) -> Self {
         Self {
             start: self.end,
             end: self.start,

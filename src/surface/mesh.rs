@@ -1,13 +1,13 @@
 //! Linked edges with an index over them.
 
-use super::{Backing, Edge, Packets, Part};
+use super::{Edge, EdgeKind, Packets, Part};
 use crate::math::tree::{STOP, Tree, meeting};
 use crate::math::{Bounds, Vec2, max, min, tolerance};
 
 /// The most edges in one shape. A polyline's count twice, once for each side.
-pub(super) const MAX_EDGES: usize = 1 << 24;
+pub(crate) const MAX_EDGES: usize = 1 << 24;
 
-pub(super) struct Mesh {
+pub(crate) struct Mesh {
     /// An edge's `id`, `next` and `prev` are positions in this list.
     pub edges: Box<[Edge]>,
     pub tree: Tree,
@@ -21,7 +21,7 @@ pub(super) struct Mesh {
 }
 
 impl Mesh {
-    pub(super) fn new(edges: Vec<Edge>) -> Self {
+    pub(crate) fn new(edges: Vec<Edge>) -> Self {
         debug_assert!(
             edges
                 .iter()
@@ -31,7 +31,7 @@ impl Mesh {
         let tree = Tree::new(&boxes);
         let bend = |edge: &Edge| {
             let (from, to) = (edge.vector(), edges[edge.next as usize].vector());
-            let bend = from.cross(to).abs() / (2.0 * (from.magnitude() + to.magnitude()));
+            let bend = from.cross(to).abs() / (2.0 * (from.max_abs() + to.max_abs()));
             if from.dot(to) < 0.0 {
                 f64::INFINITY
             } else {
@@ -55,7 +55,7 @@ impl Mesh {
 /// Whether two solid edges start within `reach` of each other. The vertices get a tree of their own,
 /// since in a heap of children most boxes of edges hold each of them.
 fn shares_a_vertex(edges: &[Edge], reach: f64) -> bool {
-    let solid = edges.iter().filter(|edge| edge.backing == Backing::Solid);
+    let solid = edges.iter().filter(|edge| edge.kind == EdgeKind::Solid);
     let starts = Vec::from_iter(solid.map(|edge| Bounds::new(edge.start, edge.start)));
     let tree = Tree::new(&starts);
     (0..).zip(&starts).any(|(own, start)| {
@@ -71,12 +71,12 @@ fn shares_a_vertex(edges: &[Edge], reach: f64) -> bool {
 }
 
 /// In rounding bands. Joining a compound's children moves a vertex by half as much.
-pub(super) fn joint_reach(bounds: Bounds) -> f64 {
-    8.0 * tolerance::band(bounds.magnitude())
+pub(crate) fn joint_reach(bounds: Bounds) -> f64 {
+    8.0 * tolerance::band(bounds.max_abs())
 }
 
 /// Appends edges that follow one another, and links them into a ring.
-pub(super) fn push_ring(edges: &mut Vec<Edge>, ring: impl IntoIterator<Item = Edge>) {
+pub(crate) fn push_ring(edges: &mut Vec<Edge>, ring: impl IntoIterator<Item = Edge>) {
     let first = edges.len();
     edges.extend(ring);
     let (first, end) = (first as u32, edges.len() as u32);
@@ -90,7 +90,7 @@ pub(super) fn push_ring(edges: &mut Vec<Edge>, ring: impl IntoIterator<Item = Ed
 }
 
 /// The edges of some length along the user's points, named as the user would count them.
-pub(super) fn path_edges(points: &[Vec2], closed: bool, ring: u32) -> Vec<Edge> {
+pub(crate) fn path_edges(points: &[Vec2], closed: bool, ring: u32) -> Vec<Edge> {
     let ends = points
         .iter()
         .skip(1)
@@ -98,19 +98,19 @@ pub(super) fn path_edges(points: &[Vec2], closed: bool, ring: u32) -> Vec<Edge> 
     (points.iter().zip(ends).zip(0..))
         .filter(|((start, end), _)| start != end)
         .map(|((&start, &end), index)| {
-            Edge::new([start, end], Part::Edge { ring, index }, Backing::Solid)
+            Edge::new([start, end], Part::Edge { ring, index }, EdgeKind::Solid)
         })
         .collect()
 }
 
 /// Both sides of a polyline: one ring there and back, or two rings if its ends meet.
-pub(super) fn polyline_edges(points: &[Vec2], closed: bool, one_sided: bool) -> Vec<Edge> {
+pub(crate) fn polyline_edges(points: &[Vec2], closed: bool, one_sided: bool) -> Vec<Edge> {
     let path = path_edges(points, closed, 0);
     let sides = match one_sided {
-        true => [Backing::OneSided, Backing::Hidden],
-        false => [Backing::Front, Backing::Back],
+        true => [EdgeKind::OneSided, EdgeKind::Hidden],
+        false => [EdgeKind::Front, EdgeKind::Back],
     };
-    let backed = |backing| move |edge| Edge { backing, ..edge };
+    let backed = |kind| move |edge| Edge { kind, ..edge };
     let front = (path.iter().rev()).map(|edge| backed(sides[0])(edge.reversed()));
     let back = path.iter().copied().map(backed(sides[1]));
     let mut edges = Vec::with_capacity(2 * path.len());

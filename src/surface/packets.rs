@@ -1,7 +1,7 @@
 //! A small mesh's edges in single precision, sixteen to a packet, for vector tests that rule pairs out.
 
-use super::{BoundingCircle, Edge};
-use crate::math::{Bounds, Vec2, prefetch, unit_scale};
+use super::Edge;
+use crate::math::{BoundingCircle, Bounds, Vec2, prefetch, unit_scale};
 
 /// The edges in a packet, and the most packets in a mesh.
 pub(crate) const PACKET: usize = 16;
@@ -30,11 +30,11 @@ pub(crate) struct Packets {
 
 impl Packets {
     /// `None` for too many edges, or any that is one-sided or has no length.
-    pub(super) fn new(edges: &[Edge], bounds: Bounds) -> Option<Self> {
+    pub(crate) fn new(edges: &[Edge], bounds: Bounds) -> Option<Self> {
         if !(1..=PACKET * PACKET).contains(&edges.len()) || edges.iter().any(Edge::is_one_sided) {
             return None;
         }
-        let (origin, scale) = (bounds.center(), unit_scale(bounds.size().magnitude()));
+        let (origin, scale) = (bounds.center(), unit_scale(bounds.size().max_abs()));
         let scaled = |point: Vec2| (point - origin) * scale;
         let mut each = vec![Packet::default(); edges.len().div_ceil(PACKET)];
         let mut circles = [PacketRow::default(); 3];
@@ -63,7 +63,7 @@ impl Packets {
     }
 
     #[inline]
-    pub(super) fn prefetch(&self) {
+    pub(crate) fn prefetch(&self) {
         let rows = self
             .each
             .iter()
