@@ -81,7 +81,7 @@ impl Generation {
     #[inline]
     pub(super) fn search(
         &self,
-        search: &mut Search<'_, impl QueryVolume, impl FnMut(u32, f64) -> f64>,
+        search: &mut Search<'_, impl QueryVolume>,
         entries: &Entries<'_, impl Source>,
     ) {
         let interest = search.interest;

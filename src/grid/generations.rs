@@ -167,11 +167,7 @@ impl Grid {
 
     /// Runs a query on the bodies as they are now.
     #[inline]
-    pub(crate) fn search(
-        &self,
-        search: &mut Search<'_, impl QueryVolume, impl FnMut(u32, f64) -> f64>,
-        source: &impl Source,
-    ) {
+    pub(crate) fn search(&self, search: &mut Search<'_, impl QueryVolume>, source: &impl Source) {
         let mut early = None;
         let groups =
             || *(self.waiting_groups).get_or_init(|| source.union_of_filters(&self.waiting));

@@ -135,7 +135,7 @@ impl LinkedCells {
     #[inline]
     pub(super) fn search(
         &self,
-        search: &mut Search<'_, impl QueryVolume, impl FnMut(u32, f64) -> f64>,
+        search: &mut Search<'_, impl QueryVolume>,
         source: &impl Source,
     ) -> bool {
         if !self.is_in_use() || search.limit == f64::INFINITY {
@@ -165,7 +165,7 @@ impl LinkedCells {
     fn search_cells(
         &self,
         region: Bounds,
-        search: &mut Search<'_, impl QueryVolume, impl FnMut(u32, f64) -> f64>,
+        search: &mut Search<'_, impl QueryVolume>,
         source: &impl Source,
     ) -> bool {
         let region = region.intersection(self.bounds);

@@ -43,7 +43,7 @@ pub(crate) use classes::{Classes, Interest};
 pub(crate) use collector::{Pair, PairCollector};
 pub(crate) use generations::Grid;
 pub(crate) use pairs::PairSearch;
-pub(crate) use search::Search;
+pub(crate) use search::{Search, Visit};
 pub(crate) use source::{Proportions, Source};
 pub(crate) use subgrid::Builder;
 pub(crate) use volume::{Along, Around, MOST_LAPS, QueryVolume, Within};

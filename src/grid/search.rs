@@ -25,15 +25,18 @@ const STRIDE: usize = 4;
 /// Bodies gathered before they are visited.
 const GATHERED: usize = 32;
 
-/// A query in progress. `visit` takes a slot and the limit, and returns the new limit or `STOP`.
-/// It may be given the same slot more than once.
-pub(crate) struct Search<'a, Q, V> {
+/// Takes a slot and the limit, and returns the new limit or `STOP`. It may be given the same slot
+/// more than once. As a type parameter, it would have the walk compiled again for each query.
+pub(crate) type Visit<'a> = &'a mut dyn FnMut(u32, f64) -> f64;
+
+/// A query in progress.
+pub(crate) struct Search<'a, Q> {
     pub(super) volume: &'a Q,
     pub(super) limit: f64,
     pub(super) interest: Option<Interest>,
     /// How many bodies were found that are of no interest.
     pub(super) refused: usize,
-    visit: V,
+    visit: Visit<'a>,
 }
 
 /// The entries of one generation.
@@ -51,9 +54,14 @@ impl<B> Entries<'_, B> {
     }
 }
 
-impl<'a, Q: QueryVolume, V: FnMut(u32, f64) -> f64> Search<'a, Q, V> {
+impl<'a, Q: QueryVolume> Search<'a, Q> {
     #[inline(always)]
-    pub(crate) fn new(volume: &'a Q, limit: f64, interest: Option<Interest>, visit: V) -> Self {
+    pub(crate) fn new(
+        volume: &'a Q,
+        limit: f64,
+        interest: Option<Interest>,
+        visit: Visit<'a>,
+    ) -> Self {
         Self {
             volume,
             limit,
@@ -141,8 +149,8 @@ impl<'a, Q: QueryVolume, V: FnMut(u32, f64) -> f64> Search<'a, Q, V> {
 }
 
 /// Breaks when it is out of budget.
-struct Walk<'w, 'a, Q, V, B> {
-    search: &'w mut Search<'a, Q, V>,
+struct Walk<'w, 'a, Q, B> {
+    search: &'w mut Search<'a, Q>,
     entries: &'w Entries<'w, B>,
     budget: usize,
     gathered: [u32; GATHERED + STRIDE],
@@ -156,7 +164,7 @@ struct Probes {
     before: Option<u64>,
 }
 
-impl<Q: QueryVolume, V: FnMut(u32, f64) -> f64, B: Source> Walk<'_, '_, Q, V, B> {
+impl<Q: QueryVolume, B: Source> Walk<'_, '_, Q, B> {
     #[inline]
     fn tier(&mut self, tier: TierRef<'_>) -> ControlFlow<()> {
         let (volume, lattice, all) = (self.search.volume, &tier.tier.lattice, tier.tier.bounds);

@@ -193,9 +193,20 @@ impl<'a> Outline<'a> {
     #[inline]
     pub(crate) fn search(
         &self,
-        mut limit: f64,
+        limit: f64,
         lower_bound: impl Fn(Bounds) -> f64,
         mut visit: impl FnMut(&Edge) -> f64,
+    ) {
+        self.descend(limit, &lower_bound as &dyn Fn(Bounds) -> f64, &mut visit);
+    }
+
+    /// It is compiled once for each type of `lower_bound`, so there are only two.
+    #[inline(never)]
+    fn descend(
+        &self,
+        mut limit: f64,
+        lower_bound: impl Fn(Bounds) -> f64,
+        visit: &mut dyn FnMut(&Edge) -> f64,
     ) {
         let mut offer = |edge: &Edge, limit: f64| {
             crate::counter::count(1);
@@ -241,7 +252,7 @@ impl<'a> Outline<'a> {
             return ControlFlow::Continue(());
         }
         let mut flow = ControlFlow::Continue(());
-        self.search(0.0, meeting(region), |edge| {
+        self.descend(0.0, meeting(region), &mut |edge| {
             flow = visit(edge);
             if flow.is_break() { STOP } else { 0.0 }
         });

@@ -4,7 +4,7 @@
 //! the domain that it reaches, moved back by that image's shift.
 
 use super::Index;
-use crate::grid::{Interest, QueryVolume, Search, Within};
+use crate::grid::{Interest, QueryVolume, Search, Visit, Within};
 use crate::math::tree::{STOP, worth_visiting};
 use crate::math::{Shifts, Vec2};
 use crate::world::storage::{Image, Storage};
@@ -22,7 +22,7 @@ impl Index {
         mut visit: impl FnMut(u32, f64) -> f64,
     ) {
         if storage.period.is_open() {
-            self.search_domain(storage, volume, limit, interest, true, visit);
+            self.search_domain(storage, volume, limit, interest, true, &mut visit);
         } else {
             let mut visit = |slot, _, limit| visit(slot, limit);
             self.search_domains(storage, volume, limit, interest, &mut visit);
@@ -39,11 +39,23 @@ impl Index {
         interest: Option<Interest>,
         mut visit: impl FnMut(Image, f64) -> f64,
     ) {
-        let period = &storage.period;
-        if period.is_open() {
-            let visit = |slot, limit| visit(Image::of(slot), limit);
+        if storage.period.is_open() {
+            let visit = &mut |slot, limit| visit(Image::of(slot), limit);
             return self.search_domain(storage, volume, limit, interest, true, visit);
         }
+        self.search_periodic_images(storage, volume, limit, interest, &mut visit);
+    }
+
+    #[inline(never)]
+    fn search_periodic_images(
+        &self,
+        storage: &Storage,
+        volume: &impl QueryVolume,
+        limit: f64,
+        interest: Option<Interest>,
+        visit: &mut dyn FnMut(Image, f64) -> f64,
+    ) {
+        let period = &storage.period;
         self.search_domains(
             storage,
             volume,
@@ -63,7 +75,7 @@ impl Index {
         );
     }
 
-    #[inline]
+    #[inline(never)]
     fn search_domain(
         &self,
         storage: &Storage,
@@ -71,7 +83,7 @@ impl Index {
         limit: f64,
         interest: Option<Interest>,
         with_unbounded: bool,
-        visit: impl FnMut(u32, f64) -> f64,
+        visit: Visit<'_>,
     ) {
         let mut search = Search::new(volume, limit, interest, visit);
         for &slot in &self.unbounded {
@@ -121,7 +133,7 @@ impl Index {
                     limit,
                     interest,
                     with_unbounded,
-                    |slot, _| {
+                    &mut |slot, _| {
                         limit = visit(slot, shift, limit);
                         limit
                     },
@@ -133,7 +145,7 @@ impl Index {
 
     fn holds_any(&self, storage: &Storage, volume: Within, interest: Option<Interest>) -> bool {
         let mut found = false;
-        self.search_domain(storage, &volume, 0.0, interest, false, |_, _| {
+        self.search_domain(storage, &volume, 0.0, interest, false, &mut |_, _| {
             found = true;
             STOP
         });
