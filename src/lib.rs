@@ -43,7 +43,6 @@
 #![forbid(unsafe_code)]
 
 mod body;
-mod character;
 mod contact;
 mod counter;
 pub mod draw;
@@ -54,20 +53,20 @@ mod interop;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 pub mod level;
 mod math;
-mod mover;
+mod motion;
 mod narrow;
 pub mod query;
 #[cfg(feature = "serde")]
 mod serial;
 mod shape;
 mod surface;
+mod sweep;
 #[cfg(test)]
 mod testing;
 mod work;
 mod world;
 
 pub use body::{Body, BodyId, Filter};
-pub use character::{Character, Movement};
 pub use contact::{
     Contact, ContactStore, Contacts, ContactsIntoIter, Event, EventKind, Found, Impact, Overlap,
     Pairs, PairsIntoIter,
@@ -79,7 +78,7 @@ pub use error::Error;
 #[cfg(feature = "serde")]
 pub use interop::scene::{Scene, SceneError};
 pub use math::{Bounds, MAX_COORDINATE, Pose, Rot, Vec2};
-pub use mover::{Mover, Slide, Surface};
+pub use motion::{Character, Movement, Mover, Slide, Surface};
 pub use narrow::{ContactPoint, FeatureId, Manifold};
 pub use shape::{PlacedTiles, Shape, ShapeView, Tile, TileCells, TileSet};
 pub use surface::Part;

@@ -9,30 +9,15 @@
 //! # Ok::<(), hitgrid::Error>(())
 //! ```
 
-mod advance;
-mod cast;
 mod closest;
 mod crossings;
-mod difference;
-mod impact;
-mod motion;
 mod pair;
 mod parts;
-mod piece;
-mod pieces;
-mod ray;
-mod ring;
-mod trace;
 
-pub use crate::narrow::Hit;
-pub use cast::cast_shape;
+pub use crate::sweep::{Hit, Motion, Ray, cast_ray, cast_shape, time_of_impact};
+pub(crate) use crate::sweep::{Moving, impact, sweep, trace};
 pub use closest::{ClosestPoints, closest_points};
 pub use crossings::{CircularArc, Crossing, crossings};
-pub use impact::time_of_impact;
-pub use motion::Motion;
 pub use pair::{contacts, distance, intersects};
 pub(crate) use parts::parts_of;
 pub use parts::{PartPath, parts_touching};
-pub use ray::Ray;
-pub use trace::cast_ray;
-pub(crate) use {cast::sweep, impact::impact, motion::Moving, trace::trace};

@@ -27,8 +27,8 @@ const MOST_STEPS: usize = 1 << 20;
 const OVERHANG: f64 = 1.25;
 
 /// Those of shapes with a few dozen edges fit on the stack.
-pub(super) type EdgePairs = SmallVec<[EdgePair; 16]>;
-pub(super) type Patches = SmallVec<[Patch; 4]>;
+pub(crate) type EdgePairs = SmallVec<[EdgePair; 16]>;
+pub(crate) type Patches = SmallVec<[Patch; 4]>;
 
 /// The dispatch table's test for two bounded shapes.
 pub(crate) struct BothBounded;
@@ -210,7 +210,7 @@ fn collide(outlines: &Outlines<'_>, margin: f64, found: &mut Manifolds) {
 }
 
 impl Outlines<'_> {
-    pub(super) fn gather_pairs(&self, margin: f64, pairs: &mut EdgePairs) {
+    pub(crate) fn gather_pairs(&self, margin: f64, pairs: &mut EdgePairs) {
         let flow = self.near_pairs(margin, false, |pair| {
             pairs.push(pair);
             if pairs.len() < MOST_PAIRS {
@@ -225,7 +225,7 @@ impl Outlines<'_> {
     }
 }
 
-pub(super) struct PatchFinder<'a> {
+pub(crate) struct PatchFinder<'a> {
     outlines: &'a Outlines<'a>,
     margin: f64,
     budget: usize,
@@ -235,7 +235,7 @@ pub(super) struct PatchFinder<'a> {
 }
 
 impl<'a> PatchFinder<'a> {
-    pub(super) fn new(outlines: &'a Outlines<'a>, margin: f64) -> Self {
+    pub(crate) fn new(outlines: &'a Outlines<'a>, margin: f64) -> Self {
         Self {
             outlines,
             margin,
@@ -245,7 +245,7 @@ impl<'a> PatchFinder<'a> {
         }
     }
 
-    pub(super) fn find(&mut self, pairs: &[EdgePair]) {
+    pub(crate) fn find(&mut self, pairs: &[EdgePair]) {
         let (outlines, margin, slack) = (self.outlines, self.margin, self.outlines.slack);
         let mut elements = SmallVec::<[(Element, &EdgePair); 16]>::new();
         // The pairs whose cores meet, and those of them that led to no element.

@@ -9,7 +9,7 @@ use crate::surface::Edge;
 
 /// A vertex of one shape against a face of the other, or against its rounded corner. In the frame.
 #[derive(Clone, Copy)]
-pub(super) struct Element {
+pub(crate) struct Element {
     /// The shape that has the reference edge.
     pub side: usize,
     /// It gives the normal.

@@ -12,25 +12,21 @@
 //! | Where, if two edges cross? | The first element that a move in any direction comes to | `crossing` |
 //! | Where, if that finds none? | The nearest element of all | `buried` |
 //! | Over what stretch? | Along the face of each element found | `support`, `patch` |
-//! | What does a cast hit? | The first element that faces its path | `cast` |
 
 mod buried;
-mod cast;
-mod contacts;
+pub(crate) mod contacts;
 mod crossing;
 mod element;
 mod near;
-mod outlines;
-mod patch;
+pub(crate) mod outlines;
+pub(crate) mod patch;
 mod plane;
 mod prefilter;
-mod segments;
+pub(crate) mod segments;
 mod sixteen;
-mod strike;
 mod support;
-mod wedge;
+pub(crate) mod wedge;
 
-pub(crate) use cast::{cast, cast_out};
 pub(super) use contacts::BothBounded;
+pub(crate) use plane::Against;
 pub(super) use plane::OutlineAndPlane;
-pub(crate) use plane::cast_at_plane;

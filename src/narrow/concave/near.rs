@@ -17,7 +17,7 @@ const BATCH: usize = 16;
 
 /// An edge of each shape, in the frame.
 #[derive(Clone, Copy)]
-pub(super) struct EdgePair {
+pub(crate) struct EdgePair {
     pub edges: [Edge; 2],
     pub closest: Closest,
 }
@@ -27,7 +27,7 @@ impl EdgePair {
         self.edges[0].radius + self.edges[1].radius
     }
 
-    pub(super) fn separation(&self) -> f64 {
+    pub(crate) fn separation(&self) -> f64 {
         self.closest.distance - self.radii()
     }
 }
@@ -160,7 +160,7 @@ impl Outlines<'_> {
 
     /// A vertex of either shape, in the frame, that is in the other's core. If no edges meet, each
     /// ring is wholly in or out, so one vertex of each tells exactly.
-    pub(super) fn buried_vertex(&self) -> Option<Vec2> {
+    pub(crate) fn buried_vertex(&self) -> Option<Vec2> {
         let buried = |side: usize| {
             let found = self.ring_seeds(side, |seed| match self.is_inside_other(side, seed) {
                 true => Break(self.framed(side, seed).start),

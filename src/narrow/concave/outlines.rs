@@ -11,12 +11,12 @@ use crate::shape::{Outline, Posed, Shape};
 use crate::surface::{Edge, EdgeKind};
 
 /// The two shapes, as indices. Where something belongs to `side`, the other is `1 - side`.
-pub(super) const SIDES: [usize; 2] = [0, 1];
+pub(crate) const SIDES: [usize; 2] = [0, 1];
 
 /// In bands. A crossing too slight to be plain leaves an end up to a band and a half from the other edge.
-pub(super) const DOUBT: f64 = 2.0;
+pub(crate) const DOUBT: f64 = 2.0;
 
-pub(super) struct Outlines<'a> {
+pub(crate) struct Outlines<'a> {
     pub posed: [Posed<'a>; 2],
     pub each: [Outline<'a>; 2],
     /// From the second shape's space into the frame.
@@ -34,13 +34,13 @@ pub(super) struct Outlines<'a> {
 impl<'a> Outlines<'a> {
     /// By their boundaries, with no seams.
     #[inline(always)]
-    pub(super) fn new(posed: [Posed<'a>; 2]) -> Self {
+    pub(crate) fn new(posed: [Posed<'a>; 2]) -> Self {
         Self::of(posed, Shape::exposed_edges)
     }
 
     /// By the edges for which touching is exact.
     #[inline(always)]
-    pub(super) fn exact(posed: [Posed<'a>; 2]) -> Self {
+    pub(crate) fn exact(posed: [Posed<'a>; 2]) -> Self {
         Self::of(posed, Shape::input_edges)
     }
 
@@ -75,17 +75,17 @@ impl<'a> Outlines<'a> {
     }
 
     /// From the frame into the world.
-    pub(super) fn frame(&self) -> Pose {
+    pub(crate) fn frame(&self) -> Pose {
         self.posed[0].pose
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.each.iter().any(|outline| outline.bounds().is_empty())
     }
 
     /// From one shape's space into the other's.
     #[inline(always)]
-    pub(super) fn across(&self, side: usize) -> Pose {
+    pub(crate) fn across(&self, side: usize) -> Pose {
         if side == 0 {
             self.relative.inverse()
         } else {
@@ -95,12 +95,12 @@ impl<'a> Outlines<'a> {
 
     /// The box about a shape's core, in the other shape's space.
     #[inline(always)]
-    pub(super) fn bounds_across(&self, side: usize) -> Bounds {
+    pub(crate) fn bounds_across(&self, side: usize) -> Bounds {
         self.each[side].bounds().posed(self.across(side))
     }
 
     #[inline(always)]
-    pub(super) fn framed(&self, side: usize, edge: &Edge) -> Edge {
+    pub(crate) fn framed(&self, side: usize, edge: &Edge) -> Edge {
         if side == 0 {
             *edge
         } else {
@@ -109,7 +109,7 @@ impl<'a> Outlines<'a> {
     }
 
     /// A point of the frame, in a shape's own space.
-    pub(super) fn local(&self, side: usize, point: Vec2) -> Vec2 {
+    pub(crate) fn local(&self, side: usize, point: Vec2) -> Vec2 {
         if side == 0 {
             point
         } else {
@@ -119,7 +119,7 @@ impl<'a> Outlines<'a> {
 
     /// The normal that a wedge must admit, to rest on a face.
     #[inline(always)]
-    pub(super) fn against(&self, face: &Edge) -> Direction {
+    pub(crate) fn against(&self, face: &Edge) -> Direction {
         Direction {
             vector: face.vector().perp(),
             error: self.edge_slack,
@@ -129,14 +129,14 @@ impl<'a> Outlines<'a> {
     /// An edge's neighbour along the open space beside it, and the wedge between them, all in the
     /// frame. Solids that meet at a point make an inside corner, since nothing passes between them.
     #[inline(always)]
-    pub(super) fn along_outside(&self, side: usize, edge: &Edge, way: Way) -> (Edge, Wedge) {
+    pub(crate) fn along_outside(&self, side: usize, edge: &Edge, way: Way) -> (Edge, Wedge) {
         let neighbor = self.framed(side, &self.each[side].neighbor(edge, way == Way::Forward));
         (neighbor, Wedge::new(edge, way, &neighbor, self.edge_slack))
     }
 
     /// The same about the edge's own solid. Where solids meet at a point, each has its corner.
     #[inline(always)]
-    pub(super) fn along_solid(&self, side: usize, edge: &Edge, way: Way) -> (Edge, Wedge) {
+    pub(crate) fn along_solid(&self, side: usize, edge: &Edge, way: Way) -> (Edge, Wedge) {
         let linked = self.along_outside(side, edge, way);
         match edge.kind == EdgeKind::Solid
             && self.each[side].may_pinch(linked.1.turn == Turn::Reflex)
@@ -177,7 +177,7 @@ impl<'a> Outlines<'a> {
     }
 
     /// Whether a point of the frame is in a shape's solid core, or more than `depth` under its rounding.
-    pub(super) fn holds(&self, side: usize, point: Vec2, depth: f64) -> bool {
+    pub(crate) fn holds(&self, side: usize, point: Vec2, depth: f64) -> bool {
         let (outline, local) = (&self.each[side], self.local(side, point));
         let region = Bounds::around(local, Vec2::splat(outline.greatest_radius()));
         let found = outline.overlapping(region, |edge| {
@@ -193,7 +193,7 @@ impl<'a> Outlines<'a> {
 
     /// Whether a point of the frame is inside a layer of a shape's core, and not merely on its edge.
     /// A layer is the solid children of one radius.
-    pub(super) fn is_under_layer(&self, side: usize, point: Vec2) -> bool {
+    pub(crate) fn is_under_layer(&self, side: usize, point: Vec2) -> bool {
         let (outline, local) = (&self.each[side], self.local(side, point));
         let mut at_edge = SmallVec::<[f64; 4]>::new();
         let _ = outline.overlapping::<()>(Bounds::around(local, Vec2::splat(self.band)), |edge| {
@@ -208,12 +208,12 @@ impl<'a> Outlines<'a> {
         })
     }
 
-    pub(super) fn has_layers(&self) -> bool {
+    pub(crate) fn has_layers(&self) -> bool {
         self.is_layered(0) || self.is_layered(1)
     }
 
     /// Whether some of a compound's boundary may lie inside it, because its children's radii differ.
-    pub(super) fn is_layered(&self, side: usize) -> bool {
+    pub(crate) fn is_layered(&self, side: usize) -> bool {
         self.posed[side]
             .shape
             .as_concave()

@@ -9,11 +9,11 @@ use crate::narrow::{ContactPoint, Manifold};
 use crate::surface::{Edge, EdgeKind, Part};
 
 /// The most contacts of one pair. A border of thousands of edges has as many normals.
-pub(super) const MOST_CONTACTS: usize = 16;
+pub(crate) const MOST_CONTACTS: usize = 16;
 
 /// A point midway between the two surfaces, in the frame.
 #[derive(Clone, Copy)]
-pub(super) struct Spot {
+pub(crate) struct Spot {
     pub position: Vec2,
     pub separation: f64,
     pub features: [u32; 2],
@@ -22,7 +22,7 @@ pub(super) struct Spot {
 }
 
 /// Edges get odd numbers and vertices even ones, as on a convex core.
-pub(super) fn feature(edge: &Edge, end: Option<Way>) -> u32 {
+pub(crate) fn feature(edge: &Edge, end: Option<Way>) -> u32 {
     match end {
         Some(way) => edge.vertex_number(way == Way::Forward).wrapping_mul(2),
         None => edge.number().wrapping_mul(2) | 1,
@@ -31,7 +31,7 @@ pub(super) fn feature(edge: &Edge, end: Option<Way>) -> u32 {
 
 impl Spot {
     #[inline]
-    pub(super) fn of(element: &Element) -> Self {
+    pub(crate) fn of(element: &Element) -> Self {
         let Element {
             reference,
             incident,
@@ -57,7 +57,7 @@ impl Spot {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Patch {
+pub(crate) struct Patch {
     /// From the first shape toward the second.
     pub normal: Vec2,
     /// The angle by which rounding may have turned the normal.
@@ -73,7 +73,7 @@ pub(super) struct Patch {
 
 impl Patch {
     #[inline]
-    pub(super) fn new(normal: Vec2, wobble: f64, surfaces: [Vec2; 2], spot: Spot) -> Self {
+    pub(crate) fn new(normal: Vec2, wobble: f64, surfaces: [Vec2; 2], spot: Spot) -> Self {
         let feet = [normal.cross(spot.position); 2];
         Self {
             normal,
@@ -86,7 +86,7 @@ impl Patch {
     }
 
     #[inline]
-    pub(super) fn add(&mut self, spot: Spot, surfaces: [Vec2; 2], is_foot: bool, slack: f64) {
+    pub(crate) fn add(&mut self, spot: Spot, surfaces: [Vec2; 2], is_foot: bool, slack: f64) {
         let place = self.normal.cross(spot.position);
         for (end, sign) in self.ends.iter_mut().zip([-1.0, 1.0]) {
             let beyond = sign * (place - self.normal.cross(end.position));
@@ -104,7 +104,7 @@ impl Patch {
 
     /// Whether another has the same normal, and lies on one plane with it on either shape.
     #[inline]
-    pub(super) fn is_level_with(
+    pub(crate) fn is_level_with(
         &self,
         normal: Vec2,
         wobble: f64,
@@ -123,7 +123,7 @@ impl Patch {
 
     /// Whether its push also parts a pair of edges, since each is behind its shape's surface here.
     #[inline]
-    pub(super) fn parts(&self, edges: [&Edge; 2], slack: f64) -> bool {
+    pub(crate) fn parts(&self, edges: [&Edge; 2], slack: f64) -> bool {
         let is_behind = |side: usize, outward: Vec2| {
             let edge = edges[side];
             let heights = edge.ends().map(|end| {
@@ -144,7 +144,7 @@ impl Patch {
 
     /// The deepest spot and the one farthest from it. If the deepest is between two feet, it takes a
     /// second manifold to span them.
-    pub(super) fn manifolds(&self, frame: Pose, slack: f64, mut visit: impl FnMut(Manifold)) {
+    pub(crate) fn manifolds(&self, frame: Pose, slack: f64, mut visit: impl FnMut(Manifold)) {
         let place = |spot: &Spot| self.normal.cross(spot.position);
         let (separation, [right, left]) = (self.deepest.separation, &self.ends);
         let lower = if left.separation < right.separation - slack {
@@ -188,7 +188,7 @@ impl Patch {
 }
 
 /// Which of [`MOST_CONTACTS`] equal sectors a direction is in.
-pub(super) fn sector(Vec2 { x, y }: Vec2) -> usize {
+pub(crate) fn sector(Vec2 { x, y }: Vec2) -> usize {
     let (low, high) = (min(x.abs(), y.abs()), max(x.abs(), y.abs()));
     let halves = [
         x < 0.0,

@@ -5,8 +5,6 @@ use super::segments::lowest;
 use super::wedge::{Direction, Way, Wedge};
 use crate::math::tree::STOP;
 use crate::math::{Bounds, Vec2, max, tolerance};
-use crate::narrow::course::Course;
-use crate::narrow::hit::Hit;
 use crate::narrow::manifold::{Manifolds, Nearest};
 use crate::narrow::verdict::ConcaveTest;
 use crate::shape::{Outline, Posed, PosedPlane};
@@ -44,68 +42,23 @@ impl ConcaveTest for OutlineAndPlane {
     }
 }
 
-/// Where a concave shape that moves along a course first meets a plane. The hit is on the plane, and
-/// has the part of the concave shape.
-pub(crate) fn cast_at_plane(mover: Posed<'_>, course: Course, plane: Posed<'_>) -> Option<Hit> {
-    let against = Against::new(mover, plane);
-    let (slack, rate) = (against.slack, against.plane.normal.dot(course.unit()));
-    let sign = if rate < 0.0 { 1.0 } else { -1.0 };
-    if rate == 0.0 || (against.plane.solid && sign < 0.0) {
-        return None;
-    }
-    let (normal, mut start) = (against.plane.normal * sign, Manifolds::new());
-    against.collide(slack, &mut start);
-    let hit = |distance, point, part| Hit {
-        part,
-        ..Hit::new(distance, point, normal)
-    };
-    // A bare shape that lies along a line is on neither side of it.
-    let has_side = || {
-        against.plane.solid
-            || against
-                .lowest_spot(-sign, None)
-                .is_some_and(|it| it.separation < -slack)
-    };
-    if let Some(contact) = start
-        .iter()
-        .find(|it| course.opposes(-it.normal()) && has_side())
-    {
-        let point = contact.points()[0].position() - normal * (contact.separation() / 2.0);
-        return Some(Hit {
-            started_inside: contact.depth() > slack,
-            ..hit(0.0, point, contact.part_a())
-        });
-    }
-    let is_sunk = start
-        .iter()
-        .any(|it| it.depth() > slack || it.normal().dot(normal) < 0.0);
-    let spot = against
-        .lowest_spot_above(sign, Some(sign), slack)
-        .filter(|_| !is_sunk)?;
-    let distance = spot.separation / rate.abs();
-    let on_mover = mover.pose.apply(spot.position) + normal * (spot.separation / 2.0);
-    distance
-        .is_finite()
-        .then(|| hit(distance, on_mover + course.unit() * distance, spot.parts[0]))
-}
-
 /// The signs of the heights in front of a plane and behind it.
 const SIDES: [f64; 2] = [1.0, -1.0];
 
 /// A plane, seen from an outline's own space.
-struct Against<'a> {
+pub(crate) struct Against<'a> {
     posed: Posed<'a>,
     outline: Outline<'a>,
-    plane: PosedPlane,
+    pub plane: PosedPlane,
     up: Vec2,
     /// The height of the shape's origin.
     base: f64,
     band: f64,
-    slack: f64,
+    pub slack: f64,
 }
 
 impl<'a> Against<'a> {
-    fn new(posed: Posed<'a>, other: Posed<'_>) -> Self {
+    pub(crate) fn new(posed: Posed<'a>, other: Posed<'_>) -> Self {
         let (outline, plane) = (posed.shape.input_edges().zip(other.plane()))
             .expect("the table gives this test a bounded shape and a plane");
         let magnitude = posed.max_abs() + plane.point.max_abs() + plane.radius;
@@ -120,7 +73,7 @@ impl<'a> Against<'a> {
         }
     }
 
-    fn collide(&self, margin: f64, found: &mut Manifolds) {
+    pub(crate) fn collide(&self, margin: f64, found: &mut Manifolds) {
         // A line may pass between a shape's pieces, and then pushes those on each side apart.
         let cuts = || self.any_edge(0.0, |ends, _| self.plane.within(ends, 0.0));
         if self.plane.solid || cuts() {
@@ -214,11 +167,16 @@ impl<'a> Against<'a> {
         });
     }
 
-    fn lowest_spot(&self, sign: f64, only: Option<f64>) -> Option<Spot> {
+    pub(crate) fn lowest_spot(&self, sign: f64, only: Option<f64>) -> Option<Spot> {
         self.lowest_spot_above(sign, only, f64::NEG_INFINITY)
     }
 
-    fn lowest_spot_above(&self, sign: f64, only: Option<f64>, floor: f64) -> Option<Spot> {
+    pub(crate) fn lowest_spot_above(
+        &self,
+        sign: f64,
+        only: Option<f64>,
+        floor: f64,
+    ) -> Option<Spot> {
         let mut best: Option<Spot> = None;
         self.spots(sign, only, f64::INFINITY, |spot, _, _| {
             if spot.separation > floor && best.is_none_or(|best| spot.separation < best.separation)

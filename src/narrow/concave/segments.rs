@@ -5,7 +5,7 @@ use crate::math::{Bounds, Vec2, max, min, tolerance};
 
 /// Where two segments are closest.
 #[derive(Clone, Copy)]
-pub(super) struct Closest {
+pub(crate) struct Closest {
     pub points: [Vec2; 2],
     pub distance: f64,
     /// Whether they cross by more than rounding could explain.
@@ -16,7 +16,7 @@ impl Closest {
     /// Gives up on segments that are plainly more than `reach` apart. Otherwise the distance is
     /// right to within `band`.
     #[inline(always)]
-    pub(super) fn within(one: [Vec2; 2], other: [Vec2; 2], reach: f64, band: f64) -> Option<Self> {
+    pub(crate) fn within(one: [Vec2; 2], other: [Vec2; 2], reach: f64, band: f64) -> Option<Self> {
         let (ours, our_unit) = heights(one, other, reach + band)?;
         let (theirs, their_unit) = heights(other, one, reach + band)?;
         let straddles = |[p, q]: [f64; 2], least: f64| min(p, q) < -least && max(p, q) > least;
@@ -89,7 +89,7 @@ fn heights([a, b]: [Vec2; 2], [p, q]: [Vec2; 2], reach: f64) -> Option<([f64; 2]
 }
 
 #[inline(always)]
-pub(super) fn closest_on([a, b]: [Vec2; 2], p: Vec2) -> Vec2 {
+pub(crate) fn closest_on([a, b]: [Vec2; 2], p: Vec2) -> Vec2 {
     let (advance, squared) = ((p - a).dot(b - a), (b - a).length_squared());
     if advance <= 0.0 {
         a
@@ -101,13 +101,13 @@ pub(super) fn closest_on([a, b]: [Vec2; 2], p: Vec2) -> Vec2 {
 }
 
 #[inline]
-pub(super) fn box_distance(one: Bounds, other: Bounds) -> f64 {
+pub(crate) fn box_distance(one: Bounds, other: Bounds) -> f64 {
     let apart = (one.min - other.max).max(other.min - one.max);
     apart.max(Vec2::ZERO).length()
 }
 
 /// The least height of a box along a unit vector.
 #[inline]
-pub(super) fn lowest(bounds: Bounds, up: Vec2) -> f64 {
+pub(crate) fn lowest(bounds: Bounds, up: Vec2) -> f64 {
     bounds.center().dot(up) - bounds.size().dot(up.abs()) / 2.0
 }

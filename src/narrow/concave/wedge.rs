@@ -7,48 +7,48 @@ use crate::surface::{Edge, EdgeKind};
 
 /// A way along an outline.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Way {
+pub(crate) enum Way {
     Backward,
     Forward,
 }
 
 impl Way {
-    pub(super) const BOTH: [Self; 2] = [Self::Backward, Self::Forward];
+    pub(crate) const BOTH: [Self; 2] = [Self::Backward, Self::Forward];
 
     /// Names each vertex once, as the start of an edge. A search never comes to the back of a
     /// one-sided edge, which would name its other end.
     #[inline(always)]
-    pub(super) fn to_vertices_of(edge: &Edge) -> &'static [Self] {
+    pub(crate) fn to_vertices_of(edge: &Edge) -> &'static [Self] {
         &Self::BOTH[..1 + usize::from(edge.is_one_sided())]
     }
 
     #[inline(always)]
-    pub(super) fn reversed(self) -> Self {
+    pub(crate) fn reversed(self) -> Self {
         Self::BOTH[1 - self as usize]
     }
 
     /// The end of an edge that this way leads to.
     #[inline(always)]
-    pub(super) fn end(self, edge: &Edge) -> Vec2 {
+    pub(crate) fn end(self, edge: &Edge) -> Vec2 {
         edge.ends()[self as usize]
     }
 }
 
 /// A vector of any length, whose end may be off by `error`.
 #[derive(Clone, Copy)]
-pub(super) struct Direction {
+pub(crate) struct Direction {
     pub vector: Vec2,
     pub error: f64,
 }
 
 impl Direction {
     /// For a unit vector that comes from a move.
-    pub(super) fn of_move(vector: Vec2) -> Self {
+    pub(crate) fn of_move(vector: Vec2) -> Self {
         let error = tolerance::ALONG;
         Self { vector, error }
     }
 
-    pub(super) fn reversed(self) -> Self {
+    pub(crate) fn reversed(self) -> Self {
         Self {
             vector: -self.vector,
             ..self
@@ -57,7 +57,7 @@ impl Direction {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Turn {
+pub(crate) enum Turn {
     /// The tip of a segment or polyline counts too, as does a lone point.
     Convex,
     Flat,
@@ -66,7 +66,7 @@ pub(super) enum Turn {
 
 /// A vertex and the edges that meet there. The solid is to their left.
 #[derive(Clone, Copy)]
-pub(super) struct Wedge {
+pub(crate) struct Wedge {
     pub incoming: Vec2,
     pub outgoing: Vec2,
     pub turn: Turn,
@@ -78,7 +78,7 @@ pub(super) struct Wedge {
 impl Wedge {
     /// Where `edge` meets its neighbour one way.
     #[inline(always)]
-    pub(super) fn new(edge: &Edge, way: Way, neighbor: &Edge, slack: f64) -> Self {
+    pub(crate) fn new(edge: &Edge, way: Way, neighbor: &Edge, slack: f64) -> Self {
         let [before, after] = if way == Way::Forward {
             [edge, neighbor]
         } else {
@@ -102,7 +102,7 @@ impl Wedge {
     /// The normal-cone test: whether the outline has this outward normal here. A one-sided edge has
     /// none toward its back.
     #[inline(always)]
-    pub(super) fn admits(&self, normal: Direction) -> bool {
+    pub(crate) fn admits(&self, normal: Direction) -> bool {
         let is_forward = |edge: Vec2| normal.vector.cross(edge) >= -self.tolerance(normal, edge);
         self.is_clear_of(normal)
             && match self.kinds {
@@ -115,7 +115,7 @@ impl Wedge {
 
     /// Whether nothing of it lies beyond the vertex in a direction.
     #[inline(always)]
-    pub(super) fn is_clear_of(&self, direction: Direction) -> bool {
+    pub(crate) fn is_clear_of(&self, direction: Direction) -> bool {
         let (
             Self {
                 incoming, outgoing, ..
@@ -137,7 +137,7 @@ impl Wedge {
     }
 
     /// Whether the point at this offset from the vertex is more than `depth` inside the solid.
-    pub(super) fn holds(&self, offset: Vec2, depth: f64) -> bool {
+    pub(crate) fn holds(&self, offset: Vec2, depth: f64) -> bool {
         let is_left =
             |edge: Vec2| edge.cross(offset) > depth * taxicab(edge) + self.slack * taxicab(offset);
         self.kinds[0] == EdgeKind::Solid
@@ -148,13 +148,13 @@ impl Wedge {
     }
 
     /// Whether it is a point or a bare line that runs along `along`, and so is on neither side of that.
-    pub(super) fn lies_along(&self, along: Vec2) -> bool {
+    pub(crate) fn lies_along(&self, along: Vec2) -> bool {
         let is_along = |edge| bend(edge, along, self.slack).is_eq();
         self.kinds[0].is_two_sided() && is_along(self.incoming) && is_along(self.outgoing)
     }
 
     /// At the free end of a one-sided polyline, the edge that shows.
-    pub(super) fn one_sided_tip(&self) -> Option<Vec2> {
+    pub(crate) fn one_sided_tip(&self) -> Option<Vec2> {
         match self.kinds {
             [EdgeKind::Hidden, EdgeKind::OneSided] => Some(self.outgoing),
             [EdgeKind::OneSided, EdgeKind::Hidden] => Some(self.incoming),
@@ -166,12 +166,12 @@ impl Wedge {
 /// How `to` is turned from `from`: `Greater` is to the left, and `Equal` is parallel once either's
 /// ends may move by `slack`.
 #[inline(always)]
-pub(super) fn bend(from: Vec2, to: Vec2, slack: f64) -> Ordering {
+pub(crate) fn bend(from: Vec2, to: Vec2, slack: f64) -> Ordering {
     let (cross, tolerance) = (from.cross(to), slack * (taxicab(from) + taxicab(to)));
     (cross > tolerance).cmp(&(cross < -tolerance))
 }
 
 #[inline(always)]
-pub(super) fn taxicab(vector: Vec2) -> f64 {
+pub(crate) fn taxicab(vector: Vec2) -> f64 {
     vector.x.abs() + vector.y.abs()
 }

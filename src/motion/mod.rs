@@ -1,5 +1,6 @@
 //! Move and slide, straight moves, and push out. They only ask a world questions.
 
+mod character;
 mod obstacle;
 mod obstacles;
 mod piece;
@@ -10,6 +11,7 @@ mod surroundings;
 
 use smallvec::SmallVec;
 
+pub use character::{Character, Movement};
 pub(crate) use obstacles::{Obstacles, Outlook, Passage, Passages, Touch, Touches};
 pub(crate) use planes::{Bound, LEVERAGE, MOST_PLANES, Plane, Skin, nearest_step};
 pub(crate) use surroundings::bounds;

@@ -6,7 +6,7 @@ use super::Movement;
 use super::gait::Gait;
 use crate::error::Result;
 use crate::math::{Bounds, Vec2, min, tolerance};
-use crate::mover::{self, MOST_PLANES, Obstacles, Outlook, Passage, Plane, Skin, Touch, Touches};
+use crate::motion::{self, MOST_PLANES, Obstacles, Outlook, Passage, Plane, Skin, Touch, Touches};
 use crate::shape::Posed;
 use crate::{BodyId, BodyRef, QueryFilter, Surface, World};
 
@@ -42,7 +42,7 @@ impl<'a> Walker<'a> {
         passages: &[Passage],
     ) -> Result<Self> {
         let (shape, pose) = (body.shape(), body.pose());
-        let bounds = mover::bounds(shape, pose.rot())?;
+        let bounds = motion::bounds(shape, pose.rot())?;
         let skin = Skin::new(gait.skin, pose.position(), bounds, wanted.max_abs());
         let size = bounds.size().max_abs() + 2.0 * skin.width;
         let outlook = Outlook {

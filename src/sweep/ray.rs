@@ -1,8 +1,8 @@
 //! Rays, as the user gives them.
 
+use super::Course;
 use crate::error::Result;
 use crate::math::{Vec2, check};
-use crate::narrow::Course;
 
 /// A half-line from an origin, or a stretch of one. Its numbers are checked when it is made.
 ///

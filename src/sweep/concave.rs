@@ -4,16 +4,16 @@ use std::ops::ControlFlow::Continue;
 
 use smallvec::SmallVec;
 
-use super::contacts::{EdgePairs, PatchFinder};
-use super::outlines::Outlines;
-use super::patch::{Patch, Spot};
-use super::segments::closest_on;
+use super::Course;
+use super::Hit;
+use super::SweptBox;
 use super::strike::{Encounter, Manner, Path};
-use super::wedge::{Turn, Way};
 use crate::math::{Bounds, Vec2, max, min, tolerance};
-use crate::narrow::course::Course;
-use crate::narrow::hit::Hit;
-use crate::narrow::swept_box::SweptBox;
+use crate::narrow::concave::contacts::{EdgePairs, PatchFinder};
+use crate::narrow::concave::outlines::Outlines;
+use crate::narrow::concave::patch::{Patch, Spot};
+use crate::narrow::concave::segments::closest_on;
+use crate::narrow::concave::wedge::{Turn, Way};
 use crate::shape::Posed;
 use crate::surface::{Edge, Part};
 

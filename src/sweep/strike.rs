@@ -5,12 +5,12 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::outlines::{Outlines, SIDES};
-use super::patch::Patch;
-use super::segments::lowest;
-use super::wedge::{Direction, Turn, Way, Wedge};
+use super::Course;
 use crate::math::{Bounds, Vec2, tolerance};
-use crate::narrow::course::Course;
+use crate::narrow::concave::outlines::{Outlines, SIDES};
+use crate::narrow::concave::patch::Patch;
+use crate::narrow::concave::segments::lowest;
+use crate::narrow::concave::wedge::{Direction, Turn, Way, Wedge};
 use crate::shape::Corner;
 use crate::surface::Edge;
 

@@ -4,9 +4,9 @@ use smallvec::SmallVec;
 
 use super::piece::Piece;
 use super::ring::{Gap, Ring};
+use super::{Course, Entry};
 use crate::math::lanes::MAX_LANES;
 use crate::math::{Vec2, max, min};
-use crate::narrow::{Course, Entry};
 use crate::shape::Corner;
 
 type List<T> = SmallVec<[T; 2 * MAX_LANES]>;

@@ -7,7 +7,7 @@
 use super::walker::Walker;
 use crate::Surface;
 use crate::math::{Vec2, max, min};
-use crate::mover::Touch;
+use crate::motion::Touch;
 
 /// The pieces that one step may rise over.
 const MOST_LIFTS: usize = 8;

@@ -10,7 +10,7 @@ use super::memory::Memory;
 use super::walker::{Ids, WATCH, Walker};
 use crate::error::Result;
 use crate::math::{Vec2, max};
-use crate::mover::{Bound, LEVERAGE, MOST_PLANES, nearest_step};
+use crate::motion::{Bound, LEVERAGE, MOST_PLANES, nearest_step};
 use crate::{BodyId, BodyRef, Mover, QueryFilter, World};
 
 /// A push may send it into another moving body, which then pushes too.

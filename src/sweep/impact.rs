@@ -5,10 +5,11 @@ use super::cast::buried_point;
 use super::motion::Moving;
 use super::piece::Piece;
 use super::pieces::{Portion, Roles};
+use super::{Course, concave};
 use super::{Hit, Motion, sweep};
 use crate::error::Result;
 use crate::math::{Pose, Vec2, max, tolerance};
-use crate::narrow::{self, Course, Manifold, concave};
+use crate::narrow::{self, Manifold};
 use crate::shape::{Posed, Shape};
 use crate::surface::{EdgeKind, Part};
 

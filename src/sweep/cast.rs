@@ -2,10 +2,10 @@
 
 use super::difference::Difference;
 use super::pieces::Roles;
+use super::{Course, concave};
 use super::{Hit, Ray, trace};
 use crate::error::Result;
 use crate::math::{Pose, Vec2, check, min};
-use crate::narrow::{Course, concave};
 use crate::shape::{Kind, Posed, Shape};
 use crate::surface::Part;
 
@@ -50,12 +50,12 @@ pub(crate) fn sweep(a: Posed<'_>, translation: Vec2, b: Posed<'_>, limit: f64) -
     }
     let course = Course::new(Vec2::ZERO, translation);
     let hit = match [a, b].map(|it| it.shape.kind()) {
-        [Kind::Concave, Kind::Plane] => concave::cast_at_plane(a, course, b).map(|hit| Hit {
+        [Kind::Concave, Kind::Plane] => super::plane::cast_at_plane(a, course, b).map(|hit| Hit {
             part: Part::Whole,
             ..hit
         }),
         [Kind::Plane, Kind::Concave] => {
-            concave::cast_at_plane(b, course.reversed(), a).map(|hit| Hit {
+            super::plane::cast_at_plane(b, course.reversed(), a).map(|hit| Hit {
                 part: hit.part,
                 started_inside: hit.started_inside,
                 ..Hit::new(

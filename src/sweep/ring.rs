@@ -1,7 +1,7 @@
 //! A point against a rounded convex outline. Every ray and cast comes down to this.
 
+use super::{Course, Entry};
 use crate::math::{Vec2, max, min};
-use crate::narrow::{Course, Entry};
 use crate::shape::Corner;
 
 /// A convex core of two or more corners, counter-clockwise, and its radius. Edges may have no length.

@@ -3,7 +3,7 @@
 use super::gait::Gait;
 use super::walker::Walker;
 use crate::math::{Vec2, min};
-use crate::mover::{Passages, Touch};
+use crate::motion::{Passages, Touch};
 
 /// Each new surface takes a round, and a corner takes a few.
 pub(super) const ROUNDS: usize = 64;

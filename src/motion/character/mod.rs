@@ -13,7 +13,7 @@ pub use movement::Movement;
 
 use crate::error::{Error, Result};
 use crate::math::{Vec2, check};
-use crate::mover::{Passages, with_obstacles_of};
+use crate::motion::{Passages, with_obstacles_of};
 use crate::{BodyId, QueryFilter, World};
 use gait::Gait;
 use memory::Memory;

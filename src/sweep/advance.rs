@@ -5,12 +5,12 @@
 //! a time before which it cannot come down. Using the true rate makes the steps converge as
 //! Newton's do, and keeps them long in a near miss.
 
+use super::Course;
+use super::SweptBox;
 use super::difference::{Difference, Meeting};
 use super::motion::Moving;
 use super::piece::Piece;
 use crate::math::{Bounds, Vec2, max, min, tolerance, unit_scale};
-use crate::narrow::Course;
-use crate::narrow::SweptBox;
 
 /// A hit takes under ten rounds and a near miss a few dozen. Past this, the time reached is the hit.
 const MAX_ROUNDS: usize = 512;

@@ -5,11 +5,11 @@ use std::cmp::Ordering;
 use super::difference::Difference;
 use super::piece::{Piece, rectangle_corners, segment_corners};
 use super::ring::{Gap, Ring};
+use super::{Course, Entry, concave};
 use super::{Hit, Ray};
 use crate::error::Result;
 use crate::geometry::exact;
 use crate::math::{Pose, Vec2, max, min, tolerance};
-use crate::narrow::{Course, Entry, concave};
 use crate::shape::{Corner, Form, Posed, Shape};
 
 /// Where a ray first meets a shape.

@@ -1,12 +1,12 @@
 //! Two shapes as a mover and a target, and the search of their pairs of convex pieces.
 
 use super::Hit;
+use super::SweptBox;
 use super::difference::Meeting;
 use super::piece::Piece;
 use crate::geometry::exact;
 use crate::math::tree::worth_visiting;
 use crate::math::{Bounds, Vec2, tolerance};
-use crate::narrow::SweptBox;
 use crate::shape::{Form, Outline, Posed};
 use crate::surface::Edge;
 

@@ -1,0 +1,28 @@
+//! Where a ray, or a shape that moves or turns, first meets another shape.
+
+mod advance;
+mod cast;
+mod concave;
+mod course;
+mod difference;
+mod hit;
+mod impact;
+mod motion;
+mod piece;
+mod pieces;
+mod plane;
+mod ray;
+mod ring;
+mod strike;
+mod swept_box;
+mod trace;
+
+pub use cast::cast_shape;
+pub(crate) use course::{Course, Entry};
+pub use hit::Hit;
+pub use impact::time_of_impact;
+pub use motion::Motion;
+pub use ray::Ray;
+pub(crate) use swept_box::SweptBox;
+pub use trace::cast_ray;
+pub(crate) use {cast::sweep, impact::impact, motion::Moving, trace::trace};
