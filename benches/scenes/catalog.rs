@@ -3,7 +3,8 @@
 use std::f64::consts::TAU;
 
 use super::rng::Rng;
-use super::{Form, Item, Scene, Script};
+use super::stage::Stage;
+use super::{Form, Item, Scene, Script, rooms};
 
 const SEED: u64 = 1;
 
@@ -34,6 +35,7 @@ const GRAINS: Entry = Entry::new("grains", 10_000, grains);
 const FLOCK: Entry = Entry::new("flock", 10_000, flock);
 const MIXED: Entry = Entry::new("mixed", 10_000, mixed);
 const LEVEL: Entry = Entry::new("level", 100_000, level);
+pub const ROOMS: Entry = Entry::new("rooms", 5_000, crowd_in_rooms);
 
 /// The usual loads.
 pub const MAIN: &[Entry] = &[
@@ -49,6 +51,7 @@ pub const MAIN: &[Entry] = &[
     Entry::new("sizes", 10_000, sizes),
     Entry::new("clusters", 10_000, clusters),
     LEVEL,
+    ROOMS,
     Entry::new("idle", 100_000, idle),
 ];
 
@@ -61,7 +64,10 @@ pub const DISCS: &[Entry] = &[
     FLOCK,
 ];
 
-pub const CONCAVE: &[Entry] = &[Entry::new("concave", 5_000, concave)];
+pub const CONCAVE: &[Entry] = &[
+    Entry::new("concave", 5_000, concave),
+    Entry::new("settled", 5_000, settled),
+];
 
 /// Loads that could defeat a grid or its caches.
 pub const CLIFFS: &[Entry] = &[
@@ -129,6 +135,17 @@ fn mover(rng: &mut Rng, form: Form, home: [f64; 2], pace: Pace) -> Item {
         velocity: [pace.speed * heading.cos(), pace.speed * heading.sin()],
         angle: rng.range(0.0, TAU),
         spin: rng.range(-pace.spin, pace.spin),
+    }
+}
+
+fn wall(form: Form, home: [f64; 2]) -> Item {
+    Item {
+        form,
+        fixed: true,
+        home,
+        velocity: [0.0; 2],
+        angle: 0.0,
+        spin: 0.0,
     }
 }
 
@@ -289,17 +306,41 @@ fn level(rng: &mut Rng, n: usize) -> Scene {
     let columns = (2.0 * (n as f64).sqrt()) as usize;
     let mut items: Vec<_> = (0..columns * columns)
         .filter(|_| rng.unit() < 0.25)
-        .map(|cell| Item {
-            form: UNIT_BOX,
-            fixed: true,
-            home: [(cell % columns) as f64, (cell / columns) as f64],
-            velocity: [0.0; 2],
-            angle: 0.0,
-            spin: 0.0,
-        })
+        .map(|cell| wall(UNIT_BOX, [(cell % columns) as f64, (cell / columns) as f64]))
         .collect();
     items.extend((0..n / 50).map(|i| mixed_mover(rng, i, columns as f64)));
     Scene::drifting(items)
+}
+
+/// Circles that sway in the rooms of a tile map.
+fn crowd_in_rooms(rng: &mut Rng, n: usize) -> Scene {
+    let (radius, pace) = (
+        rooms::RADIUS,
+        Pace {
+            speed: 0.04,
+            ..SLIDE
+        },
+    );
+    let places = rooms::places(rng, n).into_iter();
+    let crowd = Vec::from_iter(places.map(|at| mover(rng, Form::Circle { radius }, at, pace)));
+    let among = |walls: Vec<Item>| Scene {
+        script: Script::Sway,
+        ..Scene::drifting([walls, crowd.clone()].concat())
+    };
+    let boxes = rooms::merged_boxes().into_iter().map(|[center, size]| {
+        let [half_width, half_height] = size.map(|it| it / 2.0);
+        wall(
+            Form::Box {
+                half_width,
+                half_height,
+            },
+            center,
+        )
+    });
+    Scene {
+        with_boxes: Some(Box::new(among(boxes.collect()))),
+        ..among(vec![wall(Form::Tiles(rooms::solid_cells()), [0.0; 2])])
+    }
 }
 
 /// Ragged stars of 8 to 16 vertices.
@@ -317,6 +358,20 @@ fn concave(rng: &mut Rng, n: usize) -> Scene {
         let (form, home) = (Form::Concave(outline.collect()), rng.spot(crowded_side(n)));
         mover(rng, form, home, WALK)
     })
+}
+
+/// The stars of `concave`, pushed apart until they overlap by a hundredth of their size. They then
+/// tremble by a quarter of that.
+fn settled(rng: &mut Rng, n: usize) -> Scene {
+    let mut scene = concave(rng, n);
+    let homes = Stage::new(&scene).settle(0.01, 100);
+    for (item, home) in scene.items.iter_mut().zip(homes) {
+        item.home = home;
+        item.velocity = item.velocity.map(|it| it / 100.0);
+        item.spin /= 100.0;
+    }
+    scene.script = Script::Sway;
+    scene
 }
 
 /// As `mixed`, with 5% of the bodies removed and inserted in each frame.

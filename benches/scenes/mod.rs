@@ -5,6 +5,8 @@
 pub mod catalog;
 pub mod probes;
 pub mod rng;
+pub mod rooms;
+pub mod scenery;
 pub mod stage;
 
 use rng::Rng;
@@ -15,14 +17,27 @@ pub const RUN: usize = 50;
 /// The frames that a body lives for under [`Script::Churn`], so that 5% go in each.
 const LIFETIME: usize = 20;
 
+/// How fast the phase of [`Script::Sway`] goes round, in radians a frame.
+const SWAY_RATE: f64 = 0.2;
+
 /// A shape that each engine builds in its own way. Outlines run counter-clockwise.
 #[derive(Clone)]
 pub enum Form {
-    Circle { radius: f64 },
-    Box { half_width: f64, half_height: f64 },
-    Capsule { half_length: f64, radius: f64 },
+    Circle {
+        radius: f64,
+    },
+    Box {
+        half_width: f64,
+        half_height: f64,
+    },
+    Capsule {
+        half_length: f64,
+        radius: f64,
+    },
     Convex(Vec<[f64; 2]>),
     Concave(Vec<[f64; 2]>),
+    /// Unit cells.
+    Tiles(Vec<[i32; 2]>),
 }
 
 impl Form {
@@ -48,6 +63,7 @@ impl Form {
             },
             Self::Convex(points) => Self::Convex(scale(points)),
             Self::Concave(points) => Self::Concave(scale(points)),
+            Self::Tiles(_) => unreachable!("no script edits a map"),
         }
     }
 }
@@ -92,6 +108,8 @@ pub struct Frame {
 #[derive(Clone, Copy)]
 pub enum Script {
     Drift,
+    /// Bodies swing to and fro about their homes, at up to their velocities and spins.
+    Sway,
     /// Bodies are removed, and others are inserted anywhere in a square.
     Churn {
         side: f64,
@@ -115,6 +133,8 @@ pub struct Scene {
     /// The indices of the bodies that move in every frame.
     pub moving: Vec<usize>,
     pub script: Script,
+    /// If the walls are a tile map, the same scene with them as merged boxes.
+    pub with_boxes: Option<Box<Scene>>,
 }
 
 impl Scene {
@@ -125,11 +145,16 @@ impl Scene {
             items,
             moving,
             script: Script::Drift,
+            with_boxes: None,
         }
     }
 
     pub fn pose(&self, index: usize, frame: usize) -> Move {
-        let (item, time) = (&self.items[index], frame as f64);
+        let item = &self.items[index];
+        let time = match self.script {
+            Script::Sway => (SWAY_RATE * frame as f64 + item.angle).sin() / SWAY_RATE,
+            _ => frame as f64,
+        };
         let anywhere = |turn: usize, side| Rng((turn as u64) << 32 | index as u64).spot(side);
         let home = match self.script {
             Script::Churn { side } => anywhere(age(index, frame) / LIFETIME, side),
@@ -170,7 +195,7 @@ impl Scene {
             at,
         };
         match self.script {
-            Script::Drift | Script::Bounce { .. } | Script::Teleport { .. } => {}
+            Script::Drift | Script::Sway | Script::Bounce { .. } | Script::Teleport { .. } => {}
             Script::Churn { .. } => {
                 let is_new = |at: &mut Move| age(at.index, number).is_multiple_of(LIFETIME);
                 frame.replaced = frame

@@ -1,5 +1,7 @@
 //! A scene played in a hitgrid world with default settings.
 
+use std::collections::BTreeMap;
+
 use hitgrid::{Body, BodyId, Contacts, Pose, Rot, Shape, World};
 
 use super::{Form, Frame, Move, Scene};
@@ -38,6 +40,24 @@ impl Stage {
             stage.play(&frame);
         }
         stage
+    }
+
+    /// Pushes the bodies apart until they overlap by `slop`, as a solver does, and returns where
+    /// they end.
+    pub fn settle(mut self, slop: f64, rounds: usize) -> Vec<[f64; 2]> {
+        let position = |id| self.world.pose(id).expect("a live body").position();
+        let mut positions = BTreeMap::from_iter(self.ids.iter().map(|&id| (id, position(id))));
+        for _ in 0..rounds {
+            for contact in self.world.step().iter() {
+                // Short of half each, since a pair may have several contacts.
+                let push = contact.normal() * (0.4 * (contact.depth() - slop).max(0.0));
+                positions.entry(contact.a()).and_modify(|it| *it -= push);
+                positions.entry(contact.b()).and_modify(|it| *it += push);
+            }
+            let moved = Vec::from_iter(self.ids.iter().map(|id| positions[id]));
+            (self.world.set_positions(&self.ids, &moved)).expect("valid positions");
+        }
+        self.ids.iter().map(|id| positions[id].into()).collect()
     }
 
     /// Puts a frame's moves in hitgrid's types. Users already hold those, so this is never timed.
@@ -93,6 +113,7 @@ fn shape(form: &Form) -> Shape {
         Form::Convex(ref points) | Form::Concave(ref points) => {
             Shape::polygon(points.iter().copied())
         }
+        Form::Tiles(ref cells) => Shape::tiles([1.0, 1.0], cells.iter().copied()),
     }
     .expect("a valid form")
 }

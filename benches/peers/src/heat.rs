@@ -1,5 +1,6 @@
 //! One scene, raced by several engines on the same frames.
 
+use std::cell::LazyCell;
 use std::time::Instant;
 
 use crate::agreement;
@@ -80,17 +81,19 @@ pub fn median(samples: &mut [f64]) -> f64 {
 }
 
 /// One engine with one setting, over the rounds.
-struct Lane {
+struct Lane<'a> {
     entrant: Entrant,
+    scene: &'a Scene,
     skin: f64,
     /// The best time yet of each frame.
     best: Vec<f64>,
     pairs: usize,
 }
 
-impl Lane {
+impl Lane<'_> {
     /// Plays the whole run in a new engine, so that each round does the same work in a frame.
-    fn play(&mut self, scene: &Scene) {
+    fn play(&mut self) {
+        let scene = self.scene;
         let mut engine = self.entrant.start(scene, self.skin);
         for (number, best) in self.best.iter_mut().enumerate() {
             let frame = scene.frame(number);
@@ -115,33 +118,38 @@ pub fn race(scene: &Scene, entrants: &[Entrant], threads: usize) -> Heat {
     let frames = frames_of(scene);
     let mut lanes = Vec::new();
     for &entrant in entrants {
-        lanes.extend(entrant.skins(scene).into_iter().map(|skin| Lane {
-            entrant,
-            skin,
-            best: vec![f64::INFINITY; frames],
-            pairs: 0,
-        }));
+        for scene in entrant.forms(scene) {
+            lanes.extend(entrant.skins(scene).into_iter().map(|skin| Lane {
+                entrant,
+                scene,
+                skin,
+                best: vec![f64::INFINITY; frames],
+                pairs: 0,
+            }));
+        }
     }
     // The engines take turns, so that the machine's noise falls on all alike. Each gets new threads,
     // since a peer's times are erratic on threads that another engine has used.
     for _ in 0..ROUNDS {
         for lane in &mut lanes {
-            on_threads(threads, || lane.play(scene));
+            on_threads(threads, || lane.play());
         }
     }
 
-    let allowed = std::cell::LazyCell::new(|| agreement::pair_counts(scene, frames));
+    let counts_in = |scene| LazyCell::new(move || agreement::pair_counts(scene, frames));
+    let counts = [scene, scene.with_boxes.as_deref().unwrap_or(scene)].map(counts_in);
+    let allowed = |lane: &Lane| &*counts[usize::from(!std::ptr::eq(lane.scene, scene))];
     // `step_pairs` is checked too, though not when hitgrid runs alone, which is for tuning.
     let has_peer = entrants.iter().any(|entrant| entrant.is_exact_peer());
     let disputes = lanes
         .iter()
         .filter(|lane| has_peer && lane.entrant != Entrant::Box2dRecycling)
-        .filter(|lane| !allowed.contains(&lane.pairs))
+        .filter(|lane| !allowed(lane).contains(&lane.pairs))
         .map(|lane| {
-            let (name, pairs, allowed) = (lane.entrant.name(), lane.pairs, &*allowed);
+            let (name, pairs, allowed) = (lane.entrant.name(), lane.pairs, allowed(lane));
             format!("{name} finds {pairs} pairs, outside {allowed:?}")
         });
-    let at_best_skin = |lanes: &[Lane]| {
+    let at_best = |lanes: &[Lane]| {
         lanes
             .iter()
             .map(Lane::time)
@@ -150,7 +158,7 @@ pub fn race(scene: &Scene, entrants: &[Entrant], threads: usize) -> Heat {
     Heat {
         times: lanes
             .chunk_by(|a, b| a.entrant == b.entrant)
-            .filter_map(at_best_skin)
+            .filter_map(at_best)
             .collect(),
         pairs: lanes.first().map_or(0, |lane| lane.pairs),
         disputes: disputes.collect(),

@@ -43,6 +43,8 @@ fn run() -> Result<Vec<String>, String> {
             }
             Suite::Queries => suites::queries::run(&options),
             Suite::Characters => suites::characters::run(&options.levels)?,
+            Suite::Scenery => heat::on_threads(1, || scenes::scenery::run(&|it| options.wants(it)))
+                .map_err(|error| error.to_string())?,
             Suite::Scale => suites::scale::run(&options)?,
         });
     }

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 
 use crate::engines::Entrant;
 use crate::scenes::catalog::{self, Entry};
+use crate::scenes::scenery;
 
 pub const USAGE: &str = "\
 Races hitgrid against its peers and prints Markdown tables.
 Exits with 1 if an exact peer's answers differ, and with 2 on bad input.
 
-  --suites LIST     main, by-hand, concave, cliffs, queries, scale, characters or all [main]
+  --suites LIST     main, by-hand, concave, cliffs, queries, scale, characters, scenery
+                    or all [main]
   --scenes LIST     only these scenes, by their names in the tables
   --sizes LIST      body counts, in place of each scene's own
   --threads LIST    pool sizes [1,2]; queries are always asked from one thread
@@ -37,6 +39,7 @@ pub enum Suite {
     Queries,
     Scale,
     Characters,
+    Scenery,
 }
 
 impl Suite {
@@ -49,6 +52,7 @@ impl Suite {
             "queries" => &[Self::Queries],
             "scale" => &[Self::Scale],
             "characters" => &[Self::Characters],
+            "scenery" => &[Self::Scenery],
             "all" => &[
                 Self::Main,
                 Self::ByHand,
@@ -58,6 +62,7 @@ impl Suite {
                 Self::Queries,
                 Self::Scale,
                 Self::Characters,
+                Self::Scenery,
             ],
             _ => return Err(format!("no suite is called {name:?}")),
         })
@@ -70,7 +75,7 @@ impl Suite {
             Self::Concave => catalog::CONCAVE.to_vec(),
             Self::Cliffs => catalog::CLIFFS.to_vec(),
             Self::Queries => catalog::QUERIED.to_vec(),
-            Self::Characters => Vec::new(),
+            Self::Characters | Self::Scenery => Vec::new(),
             Self::Scale => at_sizes(catalog::SCALED, catalog::SCALE_SIZES),
         }
     }
@@ -85,6 +90,7 @@ impl Suite {
             Self::ByHandPairs => &[HitgridPairs, ListPairs],
             Self::Concave => &[Hitgrid, Rapier, Broccoli],
             Self::Characters => &[Hitgrid, Rapier],
+            Self::Scenery => &[Hitgrid],
             Self::Queries => &[Hitgrid, Rapier, Box2d],
             Self::Scale => &[Hitgrid, Rapier, Box2d, Broccoli],
         }
@@ -153,6 +159,9 @@ impl Options {
         let entries = self.suites.iter().flat_map(|suite| suite.entries());
         let mut known: Vec<_> = entries.map(|entry| entry.name).collect();
         known.extend(self.postcodes.is_some().then_some(POSTCODES));
+        if self.suites.contains(&Suite::Scenery) {
+            known.extend(scenery::WORKS);
+        }
         known.sort_unstable();
         known.dedup();
         match self

@@ -78,7 +78,7 @@ fn geometry(form: &Form) -> Geometry {
             let hull = unsafe { b2ComputeHull(points.as_ptr(), points.len() as i32) };
             Geometry::Polygon(unsafe { b2MakePolygon(&hull, 0.0) })
         }
-        Form::Concave(_) => unreachable!("Box2D is not entered for concave scenes"),
+        Form::Concave(_) | Form::Tiles(_) => unreachable!("Box2D is given convex shapes only"),
     }
 }
 

@@ -85,6 +85,16 @@ impl Entrant {
         !self.is_ours() && self != Self::Box2dRecycling
     }
 
+    /// The forms of a scene to try it with. hitgrid takes walls as a tile map, as its manual says
+    /// to, and a peer counts at its best.
+    pub fn forms(self, scene: &Scene) -> Vec<&Scene> {
+        match scene.with_boxes.as_deref() {
+            Some(boxes) if self == Self::Rapier => vec![scene, boxes],
+            Some(boxes) if !self.is_ours() => vec![boxes],
+            _ => vec![scene],
+        }
+    }
+
     /// The skins to try it with. Only the lists take one.
     pub fn skins(self, scene: &Scene) -> Vec<f64> {
         if self.is_list() {

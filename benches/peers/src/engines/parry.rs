@@ -1,6 +1,6 @@
 //! Forms and poses as parry's, for rapier and broccoli.
 
-use parry2d::math::{Pose, Rotation, Vector};
+use parry2d::math::{IVector, Pose, Rotation, Vector};
 use parry2d::shape::{Compound, SharedShape, TriMesh};
 
 use crate::scenes::{Form, Move};
@@ -33,6 +33,10 @@ pub fn shape(form: &Form) -> SharedShape {
             // Ear clipping, then Hertel-Mehlhorn: exact, unlike `convex_decomposition`.
             let triangles = TriMesh::from_polygon(outline(points)).expect("a simple outline");
             SharedShape::new(Compound::decompose_trimesh(&triangles).expect("convex pieces"))
+        }
+        Form::Tiles(ref cells) => {
+            let cells = Vec::from_iter(cells.iter().map(|&[x, y]| IVector::new(x, y)));
+            SharedShape::voxels(Vector::ONE, &cells)
         }
     }
 }
