@@ -1,5 +1,7 @@
 //! The dispatch table: which test each pair of kinds gets.
 
+use fearless_simd::Level as SimdLevel;
+
 use super::batch::{self, BatchTest};
 use super::concave::{BothBounded, OutlineAndPlane};
 use super::convex::{Capsule, Cores, DiscAnd, Discs, Hulls, Kernel, Polygon, Rectangle};
@@ -11,9 +13,9 @@ use crate::shape::{Kind, Posed};
 #[derive(Clone, Copy)]
 struct Test {
     /// Appends the manifolds of a pair that is within a margin: at least one, if it is.
-    collide: fn(Posed<'_>, Posed<'_>, f64, &mut Manifolds),
+    collide: fn(SimdLevel, Posed<'_>, Posed<'_>, f64, &mut Manifolds),
     /// Whether `collide` would find any.
-    touches: fn(Posed<'_>, Posed<'_>, f64) -> bool,
+    touches: fn(SimdLevel, Posed<'_>, Posed<'_>, f64) -> bool,
     nearest: fn(Posed<'_>, Posed<'_>) -> Nearest,
     /// The same kernel as `collide`, on several pairs to a vector.
     batch: Option<BatchTest>,
@@ -115,10 +117,15 @@ const BATCH_LISTS: ([[u8; 8]; 8], [BatchTest; BATCHES]) = {
 
 /// Every manifold of a pair that is apart by at most `margin`.
 pub(crate) fn collide(a: Posed<'_>, b: Posed<'_>, margin: f64) -> Manifolds {
+    collide_with(SimdLevel::new(), a, b, margin)
+}
+
+/// [`collide`] at a world's SIMD level.
+pub(crate) fn collide_with(simd: SimdLevel, a: Posed<'_>, b: Posed<'_>, margin: f64) -> Manifolds {
     let entry = Entry::of(a.shape.kind(), b.shape.kind());
     let [first, second] = entry.order(a, b);
     let mut found = Manifolds::new();
-    (entry.test().collide)(first, second, margin, &mut found);
+    (entry.test().collide)(simd, first, second, margin, &mut found);
     if entry.swapped {
         found
             .iter_mut()
@@ -129,9 +136,14 @@ pub(crate) fn collide(a: Posed<'_>, b: Posed<'_>, margin: f64) -> Manifolds {
 
 /// Whether [`collide`] would find anything.
 pub(crate) fn touches(a: Posed<'_>, b: Posed<'_>, margin: f64) -> bool {
+    touches_with(SimdLevel::new(), a, b, margin)
+}
+
+/// [`touches`] at a world's SIMD level.
+pub(crate) fn touches_with(simd: SimdLevel, a: Posed<'_>, b: Posed<'_>, margin: f64) -> bool {
     let entry = Entry::of(a.shape.kind(), b.shape.kind());
     let [first, second] = entry.order(a, b);
-    (entry.test().touches)(first, second, margin)
+    (entry.test().touches)(simd, first, second, margin)
 }
 
 pub(crate) fn nearest(a: Posed<'_>, b: Posed<'_>) -> Nearest {
@@ -147,13 +159,13 @@ pub(crate) fn nearest(a: Posed<'_>, b: Posed<'_>) -> Nearest {
 
 const fn single<T: ConvexTest>() -> Test {
     Test {
-        collide: |a, b, margin, found| {
+        collide: |_, a, b, margin, found| {
             let measured = T::measure(a, b, margin);
             if within::<T>(a, b, margin, &measured) {
                 found.push(measured.manifold.clamped_to(margin));
             }
         },
-        touches: |a, b, margin| within::<T>(a, b, margin, &T::measure(a, b, margin)),
+        touches: |_, a, b, margin| within::<T>(a, b, margin, &T::measure(a, b, margin)),
         nearest: |a, b| {
             let measured = T::measure(a, b, f64::INFINITY);
             Nearest::of(&measured.manifold, within::<T>(a, b, 0.0, &measured))

@@ -1,5 +1,7 @@
 //! How a convex pair's separation becomes a yes or a no.
 
+use fearless_simd::Level as SimdLevel;
+
 use super::manifold::{Manifold, Manifolds, Nearest};
 use crate::shape::Posed;
 
@@ -34,7 +36,7 @@ pub(super) fn within<T: ConvexTest>(
 
 /// A test that may give several manifolds.
 pub(super) trait ConcaveTest {
-    fn collide(a: Posed<'_>, b: Posed<'_>, margin: f64, found: &mut Manifolds);
-    fn touches(a: Posed<'_>, b: Posed<'_>, margin: f64) -> bool;
+    fn collide(simd: SimdLevel, a: Posed<'_>, b: Posed<'_>, margin: f64, found: &mut Manifolds);
+    fn touches(simd: SimdLevel, a: Posed<'_>, b: Posed<'_>, margin: f64) -> bool;
     fn nearest(a: Posed<'_>, b: Posed<'_>) -> Nearest;
 }

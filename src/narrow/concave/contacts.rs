@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::f64::consts::FRAC_1_SQRT_2;
 use std::ops::ControlFlow::{Break, Continue};
 
+use fearless_simd::Level as SimdLevel;
 use smallvec::SmallVec;
 
 use super::crossing::CrossingSearch;
@@ -34,17 +35,21 @@ pub(crate) type Patches = SmallVec<[Patch; 4]>;
 pub(crate) struct BothBounded;
 
 impl ConcaveTest for BothBounded {
-    fn collide(a: Posed<'_>, b: Posed<'_>, margin: f64, found: &mut Manifolds) {
+    fn collide(simd: SimdLevel, a: Posed<'_>, b: Posed<'_>, margin: f64, found: &mut Manifolds) {
         let (posed, is_swapped) = in_order(a, b);
-        collide(&Outlines::new(posed), margin, found);
+        let mut outlines = Outlines::new(posed);
+        outlines.simd = simd;
+        collide(&outlines, margin, found);
         found
             .iter_mut()
             .filter(|_| is_swapped)
             .for_each(|it| *it = it.flipped());
     }
 
-    fn touches(a: Posed<'_>, b: Posed<'_>, margin: f64) -> bool {
-        Outlines::exact(if rank(a) < rank(b) { [b, a] } else { [a, b] }).touch(margin)
+    fn touches(simd: SimdLevel, a: Posed<'_>, b: Posed<'_>, margin: f64) -> bool {
+        let mut outlines = Outlines::exact(if rank(a) < rank(b) { [b, a] } else { [a, b] });
+        outlines.simd = simd;
+        outlines.touch(margin)
     }
 
     fn nearest(a: Posed<'_>, b: Posed<'_>) -> Nearest {
@@ -133,6 +138,7 @@ fn collide(outlines: &Outlines<'_>, margin: f64, found: &mut Manifolds) {
     let touches = || {
         Outlines {
             is_sided: outlines.is_sided,
+            simd: outlines.simd,
             ..Outlines::exact(outlines.posed)
         }
         .touch(margin)

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use fearless_simd::Level as SimdLevel;
 use smallvec::SmallVec;
 
 use super::segments::closest_on;
@@ -29,6 +30,7 @@ pub(crate) struct Outlines<'a> {
     pub band: f64,
     /// Whether one-sided edges let shapes through.
     pub is_sided: bool,
+    pub simd: SimdLevel,
 }
 
 impl<'a> Outlines<'a> {
@@ -71,6 +73,7 @@ impl<'a> Outlines<'a> {
             edge_slack: tolerance::FLUSH * (extent(first) + extent(second)),
             band: tolerance::band(magnitude),
             is_sided: true,
+            simd: SimdLevel::new(),
         }
     }
 

@@ -1,5 +1,7 @@
 //! A concave shape against a line or half-plane.
 
+use fearless_simd::Level as SimdLevel;
+
 use super::patch::{Patch, Spot, feature};
 use super::segments::lowest;
 use super::wedge::{Direction, Way, Wedge};
@@ -13,11 +15,11 @@ use crate::surface::{Edge, Part};
 pub(crate) struct OutlineAndPlane;
 
 impl ConcaveTest for OutlineAndPlane {
-    fn collide(a: Posed<'_>, b: Posed<'_>, margin: f64, found: &mut Manifolds) {
+    fn collide(_: SimdLevel, a: Posed<'_>, b: Posed<'_>, margin: f64, found: &mut Manifolds) {
         Against::new(a, b).collide(margin, found);
     }
 
-    fn touches(a: Posed<'_>, b: Posed<'_>, margin: f64) -> bool {
+    fn touches(_: SimdLevel, a: Posed<'_>, b: Posed<'_>, margin: f64) -> bool {
         Against::new(a, b).touches(margin, None)
     }
 

@@ -21,6 +21,7 @@ pub(super) type IdPairs = SmallVec<[[u8; 2]; 32]>;
 
 /// One mesh, laid on the scaled coordinates of another.
 pub(super) struct Prefilter<'a> {
+    simd: SimdLevel,
     still: &'a Packets,
     moved: &'a Packets,
     rot: [f32; 2],
@@ -35,13 +36,18 @@ impl<'a> Outlines<'a> {
     #[inline(always)]
     pub(super) fn prefilter(&self, side: usize) -> Option<Prefilter<'a>> {
         let (still, moved) = (self.each[side].packets()?, self.each[1 - side].packets()?);
-        Prefilter::new([still, moved], self.across(1 - side), self.band)
+        Prefilter::new(self.simd, [still, moved], self.across(1 - side), self.band)
     }
 }
 
 impl<'a> Prefilter<'a> {
     #[inline(always)]
-    pub(super) fn new([still, moved]: [&'a Packets; 2], pose: Pose, band: f64) -> Option<Self> {
+    fn new(
+        simd: SimdLevel,
+        [still, moved]: [&'a Packets; 2],
+        pose: Pose,
+        band: f64,
+    ) -> Option<Self> {
         let shift = (pose.apply(moved.origin) - still.origin) * still.scale;
         let stretch = still.scale / moved.scale;
         let (magnitude, doubt) = (
@@ -49,6 +55,7 @@ impl<'a> Prefilter<'a> {
             DOUBT * band * still.scale,
         );
         (magnitude + doubt <= FARTHEST).then(|| Self {
+            simd,
             still,
             moved,
             rot: [pose.rot().cos() as f32, pose.rot().sin() as f32],
@@ -82,7 +89,7 @@ impl<'a> Prefilter<'a> {
     /// at two that surely cross, and says so.
     pub(super) fn near(&self, reach: f64, stops: bool, found: &mut IdPairs) -> bool {
         let reach = (reach * self.still.scale) as f32 * (1.0 + ROUNDING) + self.blur;
-        with_simd!(SimdLevel::new(), simd => self.near_with(simd, reach, stops, found))
+        with_simd!(self.simd, simd => self.near_with(simd, reach, stops, found))
     }
 
     #[inline(always)]
@@ -126,7 +133,7 @@ impl<'a> Prefilter<'a> {
     /// Lists the moved faces and still vertices that may make the nearest element that the shapes are
     /// behind. `outline` is the still mesh's.
     pub(super) fn nearest(&self, outline: &Outline<'_>, found: &mut IdPairs) {
-        with_simd!(SimdLevel::new(), simd => {
+        with_simd!(self.simd, simd => {
             let mut least = f32x16::splat(simd, f32::INFINITY);
             self.elements(simd, outline, self.blur, #[inline(always)] |_, squares| least = least.min(squares));
             let least = least.as_slice().iter().fold(f32::INFINITY, |a, &b| if b < a { b } else { a });

@@ -90,7 +90,8 @@ impl Storage {
     /// Whether any image of `b` is within the margin of `a`.
     #[inline]
     pub(crate) fn touch(&self, a: u32, b: u32) -> bool {
-        let touches = |b| crate::narrow::touches(self.posed(a), self.image(b), self.margin);
+        let touches =
+            |b| crate::narrow::touches_with(self.simd, self.posed(a), self.image(b), self.margin);
         self.images_near(a, b).any(touches)
     }
 

@@ -54,7 +54,7 @@ impl Output<'_> {
             ..
         } = *self.phase;
         let (posed_a, posed_b, margin) = (storage.posed(a), storage.image(b), storage.margin);
-        let alone = narrow::collide(posed_a, posed_b, margin);
+        let alone = narrow::collide_with(storage.simd, posed_a, posed_b, margin);
         if !storage.may_have_seams() {
             return alone;
         }
