@@ -6,10 +6,9 @@ use super::build::at_least;
 use super::compound::Compound;
 use super::concave::{Polygon, Polyline, Recipe};
 use super::convex::ConvexRing;
-use super::tiles::TileMap;
-use super::{Form, Shape, ShapeView, rings};
+use super::{Shape, ShapeView, rings};
 use crate::error::{Error, Result};
-use crate::math::{Bounds, Pose, Vec2, check};
+use crate::math::{Pose, Vec2, check};
 use crate::surface::{MAX_EDGES, Mesh, polyline_edges};
 
 impl Shape {
@@ -98,22 +97,6 @@ impl Shape {
         core?.rounded(self.radius())
     }
 
-    /// A tile map with no seams. Cell `[x, y]` covers `x * w ..= (x + 1) * w` and
-    /// `y * h ..= (y + 1) * h`. Cells may repeat, and a map may be empty.
-    ///
-    /// # Errors
-    /// If a side of a tile is not finite and above zero, or a tile reaches past the limit.
-    pub fn tiles(
-        tile_size: impl Into<Vec2>,
-        cells: impl IntoIterator<Item = [i32; 2]>,
-    ) -> Result<Self> {
-        let size = tile_size.into();
-        check::positive("the tile width", size.x)?;
-        check::positive("the tile height", size.y)?;
-        let cells: Vec<[i32; 2]> = cells.into_iter().collect();
-        Ok(Recipe::Tiles(TileMap::new(size, &cells)?).into_shape())
-    }
-
     /// The union of posed children, which may be concave, overlap or lie apart.
     ///
     /// # Errors
@@ -121,32 +104,6 @@ impl Shape {
     /// past the limit, compounds nest more than 32 deep, or there are more than 2²⁴ edges in all.
     pub fn compound(children: impl IntoIterator<Item = (Pose, Self)>) -> Result<Self> {
         Ok(Recipe::Compound(Arc::new(Compound::new(children)?)).into_shape())
-    }
-
-    /// Returns the tile's bounds, if it changed. Clones of the shape keep the old map.
-    pub(crate) fn set_tile(&mut self, cell: [i32; 2], solid: bool) -> Result<Option<Bounds>> {
-        let Some(Recipe::Tiles(tiles)) = self.recipe() else {
-            let needed = "a tile map of plain cells";
-            return Err(Error::WrongShape { needed });
-        };
-        if tiles.is_solid(cell) == solid {
-            return Ok(None);
-        }
-        let bounds = tiles.span(cell, cell);
-        let edited = Recipe::Tiles(tiles.toggled(cell)?).into_shape();
-        *self = edited.rounded(self.radius())?;
-        Ok(Some(bounds))
-    }
-
-    /// Whether two tile maps have the same bounds, and neither fills them. A tile in which they
-    /// differ then changes nothing far from itself.
-    pub(crate) fn has_extent_of(&self, other: &Self) -> bool {
-        let extent = |shape: &Self| match shape.recipe()? {
-            Recipe::Tiles(tiles) => Some(tiles.bounds()),
-            Recipe::Shaped(tiles) => Some(tiles.bounds()),
-            _ => None,
-        };
-        extent(self).is_some_and(|bounds| Some(bounds) == extent(other))
     }
 
     pub(crate) fn any_polyline(
@@ -164,13 +121,6 @@ impl Shape {
             one_sided,
         };
         Ok(Recipe::Polyline(Arc::new(polyline)).into_shape())
-    }
-
-    fn recipe(&self) -> Option<&Recipe> {
-        match &self.form {
-            Form::Concave(concave) => Some(&concave.recipe),
-            _ => None,
-        }
     }
 }
 

@@ -3,8 +3,6 @@
 use std::sync::Arc;
 
 use super::compound::Compound;
-use super::grid::Grid;
-use super::tile_set::ShapedMap;
 use super::tiles::TileMap;
 use super::{Form, OrientedBox, Outline, Shape};
 use crate::math::{BoundingCircle, Bounds, Vec2, prefetch};
@@ -25,7 +23,6 @@ pub(super) enum Recipe {
     Polygon(Arc<Polygon>),
     Polyline(Arc<Polyline>),
     Tiles(TileMap),
-    Shaped(ShapedMap),
     Compound(Arc<Compound>),
 }
 
@@ -46,17 +43,16 @@ pub(super) struct Polyline {
 }
 
 impl Recipe {
-    fn mesh(&self) -> Result<&Mesh, Grid<'_>> {
+    fn mesh(&self) -> Result<&Mesh, &TileMap> {
         match self {
             Self::Polygon(polygon) => Ok(&polygon.mesh),
             Self::Polyline(polyline) => Ok(&polyline.mesh),
             Self::Compound(compound) => Ok(&compound.mesh),
-            Self::Tiles(tiles) => Err(Grid::Blocks(tiles)),
-            Self::Shaped(tiles) => Err(Grid::Shaped(tiles)),
+            Self::Tiles(tiles) => Err(tiles),
         }
     }
 
-    fn exposed_edges(&self) -> Result<&Mesh, Grid<'_>> {
+    fn exposed_edges(&self) -> Result<&Mesh, &TileMap> {
         match self {
             Self::Compound(compound) => Ok(compound.boundary.as_ref().unwrap_or(&compound.mesh)),
             Self::Polygon(polygon) => Ok(polygon.boundary.as_ref().unwrap_or(&polygon.mesh)),
@@ -64,12 +60,16 @@ impl Recipe {
         }
     }
 
-    pub(super) fn into_shape(self) -> Shape {
-        let (core_circle, core_box) = match self.mesh() {
+    pub(super) fn extent(&self) -> (BoundingCircle, OrientedBox) {
+        match self.mesh() {
             Ok(mesh) if !mesh.edges.is_empty() => mesh_extent(mesh),
             Err(tiles) if !tiles.bounds().is_empty() => box_extent(tiles.bounds()),
             _ => box_extent(Bounds::new(Vec2::ZERO, Vec2::ZERO)),
-        };
+        }
+    }
+
+    pub(super) fn into_shape(self) -> Shape {
+        let (core_circle, core_box) = self.extent();
         let concave = Concave {
             recipe: self,
             radius: 0.0,
@@ -110,7 +110,7 @@ impl Concave {
     }
 
     #[inline]
-    fn outline_of<'a>(&self, source: Result<&'a Mesh, Grid<'a>>) -> Outline<'a> {
+    fn outline_of<'a>(&self, source: Result<&'a Mesh, &'a TileMap>) -> Outline<'a> {
         match source {
             Ok(mesh) => Outline::of_mesh(mesh, self.radius),
             Err(tiles) => Outline::of_tiles(tiles, self.radius),
@@ -124,12 +124,10 @@ impl Concave {
         }
     }
 
-    /// A square tile counts as four, even where they are hidden.
     pub(super) fn edge_count(&self) -> u64 {
         match self.recipe.mesh() {
             Ok(mesh) => mesh.edges.len() as u64,
-            Err(Grid::Blocks(tiles)) => 4 * tiles.count(),
-            Err(Grid::Shaped(tiles)) => tiles.edge_count(),
+            Err(tiles) => tiles.edge_count(),
         }
     }
 

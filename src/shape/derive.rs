@@ -93,7 +93,7 @@ impl Shape {
             | ShapeView::Polyline { .. } => {
                 (self.with_vertices(&map, mirrors)).expect("these are given by their vertices")?
             }
-            ShapeView::TileMap { cells, .. } => cells.scaled(factors)?,
+            ShapeView::TileMap { set, cells, .. } => cells.scaled(set, factors)?,
             ShapeView::Tiles {
                 tile_size, cells, ..
             } => {

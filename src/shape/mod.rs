@@ -2,16 +2,12 @@
 
 mod build;
 mod build_concave;
-mod build_tile_map;
-mod cell_map;
-mod chunks;
 mod compound;
 mod concave;
 mod convex;
 mod convex_edges;
 mod derive;
 mod extent;
-mod grid;
 mod measure;
 mod outline;
 mod plane;
@@ -19,7 +15,6 @@ mod rings;
 mod sector;
 mod stretch;
 mod sweep;
-mod tile_set;
 mod tiles;
 mod view;
 
@@ -35,8 +30,7 @@ pub(crate) use convex::{Convex, Corner, CornerRows};
 pub(crate) use extent::OrientedBox;
 pub(crate) use outline::{Outline, sifted};
 pub(crate) use plane::{Plane, PosedPlane};
-pub use tile_set::{PlacedTiles, Tile, TileSet};
-pub use tiles::TileCells;
+pub use tiles::{PlacedTiles, Tile, TileCells, TileSet};
 pub use view::ShapeView;
 
 use crate::error::Result;

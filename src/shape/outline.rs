@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::convex_edges::ConvexEdges;
-use super::grid::Grid;
+use super::tiles::TileMap;
 use super::{Form, Shape};
 use crate::geometry::exact;
 use crate::math::tree::{STOP, meeting, worth_visiting};
@@ -26,7 +26,7 @@ pub(crate) struct Outline<'a> {
 enum Source<'a> {
     Convex(ConvexEdges<'a>),
     Mesh(&'a Mesh),
-    Tiles(Grid<'a>),
+    Tiles(&'a TileMap),
 }
 
 impl Shape {
@@ -73,7 +73,7 @@ impl<'a> Outline<'a> {
         }
     }
 
-    pub(super) fn of_tiles(tiles: Grid<'a>, radius: f64) -> Self {
+    pub(super) fn of_tiles(tiles: &'a TileMap, radius: f64) -> Self {
         Self {
             source: Source::Tiles(tiles),
             radius,
@@ -114,7 +114,7 @@ impl<'a> Outline<'a> {
     #[inline]
     pub(crate) fn may_fit(&self, size: Vec2) -> bool {
         match self.source {
-            Source::Tiles(Grid::Blocks(map)) => map.size.x <= size.x && map.size.y <= size.y,
+            Source::Tiles(map) if map.is_plain() => map.size.x <= size.x && map.size.y <= size.y,
             _ => true,
         }
     }
@@ -148,9 +148,7 @@ impl<'a> Outline<'a> {
     #[inline]
     pub(crate) fn find(&self, (part, id): (Part, u32)) -> Edge {
         match (&self.source, part) {
-            (Source::Tiles(tiles), Part::Tile(cell)) => {
-                self.rounded(&tiles.edge(cell, id as usize))
-            }
+            (Source::Tiles(tiles), Part::Tile(cell)) => self.rounded(&tiles.edge(cell, id)),
             _ => self.edge(id),
         }
     }
@@ -161,8 +159,7 @@ impl<'a> Outline<'a> {
         match self.source {
             Source::Convex(_) => false,
             Source::Mesh(mesh) => mesh.is_pinched,
-            Source::Tiles(Grid::Shaped(_)) => true,
-            Source::Tiles(Grid::Blocks(_)) => is_inside_corner,
+            Source::Tiles(map) => is_inside_corner || !map.is_plain(),
         }
     }
 
@@ -200,9 +197,10 @@ impl<'a> Outline<'a> {
         self.descend(limit, &lower_bound as &dyn Fn(Bounds) -> f64, &mut visit);
     }
 
-    /// It is compiled once for each type of `lower_bound`, so there are only two.
+    /// [`Outline::search`], compiled anew for each type of `lower_bound`. Only the hottest callers
+    /// repay that.
     #[inline(never)]
-    fn descend(
+    pub(crate) fn descend(
         &self,
         mut limit: f64,
         lower_bound: impl Fn(Bounds) -> f64,
@@ -252,11 +250,20 @@ impl<'a> Outline<'a> {
             return ControlFlow::Continue(());
         }
         let mut flow = ControlFlow::Continue(());
-        self.descend(0.0, meeting(region), &mut |edge| {
+        self.within(region, &mut |edge| {
             flow = visit(edge);
             if flow.is_break() { STOP } else { 0.0 }
         });
         flow
+    }
+
+    #[inline(never)]
+    fn within(&self, region: Bounds, visit: &mut dyn FnMut(&Edge) -> f64) {
+        match self.source {
+            Source::Tiles(map) if self.radius == 0.0 => map.overlapping(region, visit),
+            Source::Tiles(map) => map.overlapping(region, &mut |edge| visit(&self.rounded(edge))),
+            _ => self.descend(0.0, meeting(region), visit),
+        }
     }
 
     /// Visits every edge.

@@ -114,15 +114,17 @@ impl Shape {
                     one_sided: line.one_sided,
                     radius,
                 },
-                Recipe::Tiles(tiles) => ShapeView::Tiles {
-                    tile_size: tiles.size,
-                    cells: TileCells(tiles),
-                    radius,
-                },
-                Recipe::Shaped(tiles) => ShapeView::TileMap {
-                    set: &tiles.set,
-                    cells: PlacedTiles(tiles),
-                    radius,
+                Recipe::Tiles(map) => match &map.set {
+                    None => ShapeView::Tiles {
+                        tile_size: map.size,
+                        cells: TileCells(map),
+                        radius,
+                    },
+                    Some(set) => ShapeView::TileMap {
+                        set,
+                        cells: PlacedTiles(map),
+                        radius,
+                    },
                 },
                 Recipe::Compound(compound) => ShapeView::Compound {
                     children: &compound.children,

@@ -169,6 +169,6 @@ impl Edge {
     }
 }
 
-fn cell_number([x, y]: [i32; 2]) -> u32 {
+pub(crate) fn cell_number([x, y]: [i32; 2]) -> u32 {
     x.wrapping_add(y.wrapping_mul(20_011)).cast_unsigned()
 }

@@ -7,7 +7,7 @@ mod part;
 pub(crate) mod union;
 mod winding;
 
-pub(crate) use edge::{CORNERS, Edge, EdgeKind, FIRST_SHAPED_ID};
+pub(crate) use edge::{CORNERS, Edge, EdgeKind, FIRST_SHAPED_ID, cell_number};
 pub(crate) use mesh::{MAX_EDGES, Mesh, joint_reach, path_edges, polyline_edges, push_ring};
 pub(crate) use packets::{PACKET, Packet, PacketRow, Packets};
 pub use part::Part;

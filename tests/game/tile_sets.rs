@@ -327,3 +327,64 @@ fn bad_sets_and_tiles_are_refused() {
         matches!(map.view(), ShapeView::TileMap { cells, .. } if cells.get([0, 0]) == Some(BLOCK))
     );
 }
+
+#[test]
+fn blocks_from_a_set_are_plain_tiles() {
+    for seed in 0..40 {
+        let mut dice = Dice::new(seed, [Style::Smooth, Style::Lattice][seed as usize % 2]);
+        let cells = any_cells(&mut dice, 1);
+        let plain = Shape::tiles(SIZE, cells.iter().map(|it| it.0)).unwrap();
+        let far_off = [([40, 0], SLOPE)];
+        let from_set = Shape::tile_map(&exact_set(), cells.into_iter().chain(far_off)).unwrap();
+        for _ in 0..60 {
+            let (probe, pose) = (dice.convex(0.8), dice.pose(8.0));
+            let contacts = |map| query::contacts(map, Pose::IDENTITY, &probe, pose, 0.0).unwrap();
+            assert_eq!(contacts(&plain)[..], contacts(&from_set)[..], "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn edits_anywhere_leave_the_map_that_its_cells_make_and_spare_its_clones() {
+    /// On both sides of where the blocks of a map's index meet, and at the ends of the grid.
+    const PLACES: [i32; 7] = [i32::MIN + 2, -128, 0, 8, 32, 1 << 20, i32::MAX - 1];
+    let set = exact_set();
+    for seed in 0..8 {
+        let (mut dice, is_plain) = (Dice::new(seed, Style::Smooth), seed % 2 == 0);
+        let build = |cells: &std::collections::BTreeMap<[i32; 2], Tile>| match is_plain {
+            true => Shape::tiles(SIZE, cells.keys().copied()).unwrap(),
+            false => Shape::tile_map(&set, cells.clone()).unwrap(),
+        };
+        let (mut world, mut cells) = (World::new(), std::collections::BTreeMap::new());
+        let id = world
+            .insert(Body::fixed(build(&cells), Pose::IDENTITY))
+            .unwrap();
+        let spots = [(); 4].map(|()| [(); 2].map(|()| dice.pick(&PLACES)));
+        for round in 0..300 {
+            let cell = dice.pick(&spots).map(|at| at + (dice.below(4) as i32 - 2));
+            let tile = (round < 150 && !dice.one_in(4)).then(|| {
+                let kinds = dice.pick(&[1, 9]);
+                any_tile(&mut dice, kinds)
+            });
+            let kept =
+                (dice.one_in(4)).then(|| (world.body(id).unwrap().shape().clone(), build(&cells)));
+            match is_plain {
+                true => world.set_tile(id, cell, tile.is_some()).unwrap(),
+                false => world.place_tile(id, cell, tile).unwrap(),
+            }
+            cells.remove(&cell);
+            cells.extend(tile.map(|tile| (cell, tile)));
+            let edited = (world.body(id).unwrap().shape().clone(), build(&cells));
+            for (map, fresh) in kept.into_iter().chain([edited]) {
+                assert_eq!(map, fresh);
+                assert_eq!(map.bounds(Pose::IDENTITY), fresh.bounds(Pose::IDENTITY));
+                for _ in 0..8 {
+                    let origin = in_cell(cell.map(f64::from)) + dice.point(6.0);
+                    let ray = Ray::new(origin, dice.point(1.0)).unwrap().outlines_only();
+                    let hit = |map| query::cast_ray(ray, map, Pose::IDENTITY).unwrap();
+                    assert_eq!(hit(&map), hit(&fresh), "seed {seed}");
+                }
+            }
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::tile::{FLIP_X, FLIP_Y, TRANSPOSE};
 use crate::math::Vec2;
-use crate::surface::{Edge, EdgeKind};
+use crate::surface::{CORNERS, Edge, EdgeKind};
 
 /// A side of a cell. Its position in [`Side::ALL`] is its number.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,7 +16,22 @@ pub(super) struct Pattern {
     pub marks: [Vec<Mark>; 4],
     /// The stretches of each side that are solid, in ascending order.
     pub solid: [Vec<[f64; 2]>; 4],
-    pub has_area: bool,
+    pub fill: Fill,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Fill {
+    /// Whether a tile has any area.
+    pub is_solid: bool,
+    /// Whether it has any edges but the four sides of its cell.
+    pub is_shaped: bool,
+}
+
+impl Fill {
+    pub(super) const FULL: Self = Self {
+        is_solid: true,
+        is_shaped: false,
+    };
 }
 
 /// A vertex on a side.
@@ -36,8 +51,17 @@ impl Side {
         Self((self.0 + 2) % 4)
     }
 
+    #[inline]
     pub(super) fn outward(self) -> [i32; 2] {
         [[0, -1], [1, 0], [0, 1], [-1, 0]][self.0]
+    }
+
+    /// The side that an edge is the whole of, with a solid on its inside.
+    pub(super) fn along(ends: [Vec2; 2], kind: EdgeKind, size: Vec2) -> Option<Self> {
+        let corner = |index: usize| CORNERS[index % 4].map(f64::from);
+        let point = |[x, y]: [f64; 2]| Vec2::new(x * size.x, y * size.y);
+        let is_whole = |side: &Self| ends == [corner(side.0), corner(side.0 + 1)].map(point);
+        (Self::ALL.into_iter().find(is_whole)).filter(|_| kind == EdgeKind::Solid)
     }
 
     /// Whether it is the right side or the top.
@@ -106,7 +130,8 @@ impl Pattern {
 
     fn add(&mut self, ends: [Vec2; 2], kind: EdgeKind, size: Vec2) {
         self.edges.push((ends, kind));
-        self.has_area |= kind == EdgeKind::Solid;
+        self.fill.is_solid |= kind == EdgeKind::Solid;
+        self.fill.is_shaped |= Side::along(ends, kind, size).is_none();
         for side in Side::ALL {
             if let (Some([from, to]), EdgeKind::Solid) = (side.stretch(ends, size), kind) {
                 self.solid[side.0].push([from.min(to), from.max(to)]);

@@ -1,11 +1,18 @@
 //! The edges of one cell: its tile's, welded to the four tiles beside it, less what those cover.
 
+use super::chunk::Cell;
 use super::pattern::{Mark, Pattern, Side};
 use crate::math::Vec2;
-use crate::shape::chunks::Cell;
-use crate::surface::{Edge, EdgeKind, FIRST_SHAPED_ID, Part};
+use crate::surface::{Edge, EdgeKind, FIRST_SHAPED_ID, Part, cell_number};
 
-/// A cell's share of the outline, in the map's space.
+/// A cell's share of the outline.
+pub(super) enum Exposure {
+    /// It has no edges but whole sides, so it is solid throughout or not at all.
+    Sides([bool; 4]),
+    Listed(CellEdges),
+}
+
+/// In the map's space.
 pub(super) struct CellEdges {
     /// The exposed ones. The back of a line comes right after its front.
     pub edges: Vec<Edge>,
@@ -23,16 +30,19 @@ pub(super) struct Neighborhood<'a> {
 }
 
 impl Neighborhood<'_> {
-    /// A cell with no exposed edge has none.
-    pub(super) fn edges(&self) -> Option<CellEdges> {
-        let mut edges = Vec::new();
-        let mut push = |ends: [Vec2; 2], kind| {
-            let ends @ [start, end] = ends.map(|end| self.placed(end));
+    pub(super) fn exposure(&self) -> Exposure {
+        let (mut edges, mut sides) = (Vec::new(), Some([false; 4]));
+        let mut push = |local: [Vec2; 2], kind| {
+            let ends @ [start, end] = local.map(|end| self.placed(end));
             if start != end {
+                match (Side::along(local, kind, self.size), &mut sides) {
+                    (Some(side), Some(sides)) => sides[side.0] = true,
+                    _ => sides = None,
+                }
                 edges.push(Edge {
                     id: FIRST_SHAPED_ID + edges.len() as u32,
-                    prev: vertex_number(start),
-                    next: vertex_number(end),
+                    prev: self.vertex_number(start),
+                    next: self.vertex_number(end),
                     seed: start.x < end.x || kind != EdgeKind::Solid,
                     ..Edge::new(ends, Part::Tile(self.cell), kind)
                 });
@@ -49,12 +59,14 @@ impl Neighborhood<'_> {
                 push([end, start], back);
             }
         }
-        (!edges.is_empty()).then(|| {
-            let solid = (self.own.edges.iter()).filter(|(_, kind)| *kind == EdgeKind::Solid);
-            let rings = solid.map(|(ends, _)| ends.map(|end| self.placed(self.welded(end))));
-            let rings = rings.collect();
-            CellEdges { edges, rings }
-        })
+        if let Some(sides) = sides {
+            return Exposure::Sides(sides);
+        }
+        edges.shrink_to_fit();
+        let solid = (self.own.edges.iter()).filter(|(_, kind)| *kind == EdgeKind::Solid);
+        let rings = solid.map(|(ends, _)| ends.map(|end| self.placed(self.welded(end))));
+        let rings = rings.collect();
+        Exposure::Listed(CellEdges { edges, rings })
     }
 
     /// Gives the stretches of a solid's edge that no solid lies against.
@@ -116,12 +128,20 @@ impl Neighborhood<'_> {
             along(self.cell[1], point.y, self.size.y),
         )
     }
-}
 
-/// Names a vertex in a feature id, the same from every cell that has it.
-fn vertex_number(point: Vec2) -> u32 {
-    /// Odd, and with its bits well mixed: 2⁶⁴ over the golden ratio.
-    const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mix = |bits: u64| (bits ^ bits >> 32).wrapping_mul(MIXER);
-    (mix(mix(point.x.to_bits()) ^ point.y.to_bits()) >> 32) as u32
+    /// Names a vertex in a feature id, the same from every cell that has it.
+    fn vertex_number(&self, point: Vec2) -> u32 {
+        /// Odd, and with its bits well mixed: 2⁶⁴ over the golden ratio.
+        const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
+        let (least, most) = (self.placed(Vec2::ZERO), self.placed(self.size));
+        let line = |index: i32, at: f64, ends: [f64; 2]| {
+            Some(index.wrapping_add(ends.iter().position(|&end| end == at)? as i32))
+        };
+        let x = line(self.cell[0], point.x, [least.x, most.x]);
+        if let Some(corner) = x.zip(line(self.cell[1], point.y, [least.y, most.y])) {
+            return cell_number(corner.into());
+        }
+        let mix = |bits: u64| (bits ^ bits >> 32).wrapping_mul(MIXER);
+        (mix(mix(point.x.to_bits()) ^ point.y.to_bits()) >> 32) as u32
+    }
 }

@@ -1,26 +1,13 @@
-//! Tile maps in which each tile has a shape of its own.
-//!
-//! A shape stays within its cell, so it can meet another only along a side. The outline of the
-//! whole map is then found cell by cell, and an edit changes only the four cells beside it.
-
-mod cell;
-mod fit;
-mod links;
-mod map;
-mod pattern;
-mod tile;
+//! The shapes that a map's tiles can have.
 
 use std::fmt;
 use std::sync::Arc;
 
-pub use map::PlacedTiles;
-pub(super) use map::ShapedMap;
-pub use tile::Tile;
-
-use super::Shape;
+use super::pattern::Pattern;
+use super::{PlacedTiles, Tile, fit};
 use crate::error::{Error, Result};
 use crate::math::{Vec2, check, max, min, tolerance};
-use pattern::Pattern;
+use crate::shape::Shape;
 
 /// The shapes that the cells of a [tile map](Shape::tile_map) can have. It is cheap to clone.
 ///
@@ -118,12 +105,12 @@ impl TileSet {
     }
 
     /// The weld distance, widened to close what rounding opens.
-    fn reach(&self) -> f64 {
+    pub(super) fn reach(&self) -> f64 {
         let least = tolerance::LEAST_WELD * min(self.size.x, self.size.y);
         max(self.weld, least)
     }
 
-    fn check(&self, tile: Tile) -> Result<Tile> {
+    pub(super) fn check(&self, tile: Tile) -> Result<Tile> {
         let (index, count) = (tile.index(), self.len());
         if index as usize >= count {
             return Err(Error::UnknownTile { index, count });
@@ -131,7 +118,7 @@ impl TileSet {
         Ok(tile)
     }
 
-    fn pattern(&self, tile: Tile) -> &Pattern {
+    pub(super) fn pattern(&self, tile: Tile) -> &Pattern {
         &self.entries[tile.index() as usize].patterns[usize::from(tile.flips)]
     }
 
@@ -168,7 +155,7 @@ impl PartialEq for TileSet {
 
 impl PlacedTiles<'_> {
     /// The map with its coordinates multiplied by factors of either sign.
-    pub(in crate::shape) fn scaled(self, factors: Vec2) -> Result<Shape> {
+    pub(in crate::shape) fn scaled(self, set: &TileSet, factors: Vec2) -> Result<Shape> {
         let mirrored = |([mut x, mut y], mut tile): ([i32; 2], Tile)| {
             if factors.x < 0.0 {
                 (x, tile) = (!x, tile.flipped_x());
@@ -178,9 +165,6 @@ impl PlacedTiles<'_> {
             }
             ([x, y], tile)
         };
-        Shape::tile_map(
-            &self.0.set.scaled(factors.abs())?,
-            self.iter().map(mirrored),
-        )
+        Shape::tile_map(&set.scaled(factors.abs())?, self.iter().map(mirrored))
     }
 }

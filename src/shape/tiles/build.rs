@@ -1,0 +1,98 @@
+//! Making and editing the shapes that are tile maps.
+
+use std::sync::Arc;
+
+use super::chunk::Cell;
+use super::{PLAIN, Tile, TileMap, TileSet};
+use crate::error::{Error, Result};
+use crate::math::{Bounds, Vec2, check};
+use crate::shape::concave::Recipe;
+use crate::shape::{Form, Shape};
+
+impl Shape {
+    /// A tile map with no seams. Cell `[x, y]` covers `x * w ..= (x + 1) * w` and
+    /// `y * h ..= (y + 1) * h`. Cells may repeat, and a map may be empty.
+    ///
+    /// # Errors
+    /// If a side of a tile is not finite and above zero, or a tile reaches past the limit.
+    pub fn tiles(
+        tile_size: impl Into<Vec2>,
+        cells: impl IntoIterator<Item = [i32; 2]>,
+    ) -> Result<Self> {
+        let size = tile_size.into();
+        check::positive("the tile width", size.x)?;
+        check::positive("the tile height", size.y)?;
+        let mut cells = cells.into_iter().map(|cell| (cell, PLAIN));
+        Ok(Recipe::Tiles(TileMap::new(size, None, &mut cells)?).into_shape())
+    }
+
+    /// A tile map with no seams, whose cells hold the shapes of a set. The cells lie as in
+    /// [`Shape::tiles`]. Of a cell that repeats, the last tile counts.
+    ///
+    /// # Errors
+    /// If a tile is not in the set, or reaches past the limit.
+    pub fn tile_map(
+        set: &TileSet,
+        cells: impl IntoIterator<Item = ([i32; 2], Tile)>,
+    ) -> Result<Self> {
+        let map = TileMap::new(set.tile_size(), Some(set.clone()), &mut cells.into_iter())?;
+        Ok(Recipe::Tiles(map).into_shape())
+    }
+
+    /// Returns the tile's bounds, if it changed. Clones of the shape keep the old map, and so does
+    /// the shape after an error.
+    pub(crate) fn set_tile(&mut self, cell: [i32; 2], solid: bool) -> Result<Option<Bounds>> {
+        let needed = "a tile map of plain cells";
+        let map = self.as_tiles().filter(|map| map.set.is_none());
+        if map.ok_or(Error::WrongShape { needed })?.is_occupied(cell) == solid {
+            return Ok(None);
+        }
+        self.put_tile(cell, solid.then_some(PLAIN))
+    }
+
+    /// As [`Shape::set_tile`], for a map with a set.
+    pub(crate) fn place_tile(
+        &mut self,
+        cell: [i32; 2],
+        tile: Option<Tile>,
+    ) -> Result<Option<Bounds>> {
+        let needed = "a tile map made from a tile set";
+        let map = self.as_tiles().filter(|map| map.set.is_some());
+        if map.ok_or(Error::WrongShape { needed })?.tile(cell) == tile {
+            return Ok(None);
+        }
+        self.put_tile(cell, tile)
+    }
+
+    fn put_tile(&mut self, cell: Cell, tile: Option<Tile>) -> Result<Option<Bounds>> {
+        let map = self.as_tiles().expect("the caller found a map");
+        let admitted = |tile| Ok((tile, map.admit(cell, tile)?));
+        let (tile, span) = (tile.map(admitted).transpose()?, map.span([cell; 2]));
+        if let Form::Concave(concave) = &mut self.form
+            && let concave = Arc::make_mut(concave)
+            && let Recipe::Tiles(map) = &mut concave.recipe
+        {
+            let before = map.chunks.extent();
+            map.put(cell, tile);
+            if map.chunks.extent() != before {
+                (concave.core_circle, concave.core_box) = concave.recipe.extent();
+            }
+        }
+        Ok(Some(span))
+    }
+
+    #[inline]
+    pub(crate) fn as_tiles(&self) -> Option<&TileMap> {
+        match &self.as_concave()?.recipe {
+            Recipe::Tiles(map) => Some(map),
+            _ => None,
+        }
+    }
+
+    /// Whether two tile maps have the same bounds, and neither fills them. A tile in which they
+    /// differ then changes nothing far from itself.
+    pub(crate) fn has_extent_of(&self, other: &Self) -> bool {
+        let extent = |shape: &Self| Some(shape.as_tiles()?.bounds());
+        extent(self).is_some_and(|bounds| Some(bounds) == extent(other))
+    }
+}
