@@ -4,6 +4,7 @@ mod advance;
 mod cast;
 mod concave;
 mod course;
+mod crossing;
 mod difference;
 mod hit;
 mod impact;

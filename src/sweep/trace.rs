@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::crossing::{Outcome, first_crossing};
 use super::difference::Difference;
 use super::piece::{Piece, rectangle_corners, segment_corners};
 use super::ring::{Gap, Ring};
@@ -74,7 +75,20 @@ impl<'a> Beam<'a> {
         }
     }
 
+    #[inline]
     fn against_concave(&self, target: Posed<'_>) -> Option<Hit> {
+        match first_crossing(self.ray, &self.course, target, self.limit) {
+            Outcome::Hit(hit) => {
+                (hit.distance <= self.limit).then(|| hit.along(self.ray.max_distance()))
+            }
+            Outcome::Miss => None,
+            Outcome::StartsInside if !self.ray.is_outlines_only() => Some(self.hit_inside()),
+            _ => self.as_moving_point(target),
+        }
+    }
+
+    #[inline(never)]
+    fn as_moving_point(&self, target: Posed<'_>) -> Option<Hit> {
         let (ray, point) = (
             self.ray,
             Posed {

@@ -1,7 +1,9 @@
 //! What a ray does at tangents, corners, seams, surfaces and great distances.
 
 use hitgrid::query::{self, Hit, Ray};
-use hitgrid::{Error, Part, Pose, Rot, Shape, Vec2};
+use hitgrid::{Error, Part, Pose, Rot, Shape, TileSet, Vec2};
+
+use crate::common::dice::{Dice, Style};
 
 type Outcome = Result<(), Error>;
 
@@ -231,6 +233,101 @@ fn bad_rays_are_refused() -> Outcome {
             distance([-3.0, 0.0], [length, 0.0], &Shape::circle(1.0)?),
             Some(2.0)
         );
+    }
+    Ok(())
+}
+
+/// Clumps of cells, some far apart, so that a ray meets full, sparse and missing stretches of a map.
+fn any_map(dice: &mut Dice) -> Result<Shape, Error> {
+    let size = Vec2::new(dice.length(0.25, 1.0), dice.length(0.25, 1.0));
+    let mut cells = Vec::new();
+    for _ in 0..6 {
+        let reach = dice.pick(&[4, 12, 150]);
+        let [x, y] = [(); 2].map(|()| dice.below(2 * reach) as i32 - reach as i32);
+        cells.extend((0..12).map(|_| dice.cell()).map(|[i, j]| [x + i, y + j]));
+    }
+    if dice.one_in(2) {
+        return Shape::tiles(size, cells);
+    }
+    let (mut set, corner) = (TileSet::new(size, 0.0)?, Vec2::new(size.x, 0.0));
+    let block = set.add(Shape::polygon([Vec2::ZERO, corner, size, size - corner])?)?;
+    let tiles = [
+        block,
+        block,
+        set.add(Shape::polygon([Vec2::ZERO, corner, size])?)?,
+        set.add(Shape::polygon([Vec2::ZERO, corner, size / 2.0])?)?
+            .transposed(),
+        set.add(Shape::segment(size - corner, size)?.one_sided()?)?,
+        set.add(Shape::segment(corner, size / 2.0)?)?,
+    ];
+    Shape::tile_map(
+        &set,
+        cells.into_iter().map(|cell| (cell, dice.pick(&tiles))),
+    )
+}
+
+#[test]
+fn a_ray_agrees_with_a_cast_of_a_point_whatever_its_length() -> Outcome {
+    let mut hits = 0;
+    for seed in 0..1200 {
+        let mut dice = Dice::new(seed, [Style::Smooth, Style::Lattice][seed as usize % 2]);
+        let shape = match dice.one_in(2) {
+            true => any_map(&mut dice)?,
+            false => dice.shape(4.0),
+        };
+        let pose = dice.pose(2.0);
+        for _ in 0..60 {
+            let reach = dice.pick(&[4.0, 4.0, 90.0]);
+            let (from, to) = (dice.point(reach), dice.point(4.0));
+            let Ok(ray) = Ray::new(from, to - from) else {
+                continue;
+            };
+            let hit = query::cast_ray(ray, &shape, pose)?;
+            let far = (to - from) * 65_536.0;
+            let cast = query::cast_shape(&Shape::point(), Pose::at(from), far, &shape, pose)?;
+            let cast = cast.filter(|_| hit.is_none_or(|hit| hit.distance() < far.length()));
+            let agrees = hit.zip(cast).map_or(hit == cast, |(hit, cast)| {
+                (hit.distance() - cast.distance()).abs() < 1e-9
+                    // At a corner of a convex shape, either face may give the normal.
+&& (hit.part() == Part::Whole || hit.normal().distance(cast.normal()) < 1e-9)
+                    && (hit.part(), hit.started_inside()) == (cast.part(), cast.started_inside())
+            });
+            assert!(agrees, "seed {seed}: {ray:?}, {hit:?}, {cast:?}");
+
+            let ray = [ray, ray.outlines_only()][dice.below(2)];
+            let seen = |hit: Hit| (hit.distance(), hit.point(), hit.normal(), hit.part());
+            let whole = query::cast_ray(ray, &shape, pose)?.map(seen);
+            let length = whole.map_or(1.0, |hit| hit.0);
+            for limit in [length, length.next_down().max(0.0), dice.length(0.25, 9.0)] {
+                let cut = query::cast_ray(ray.with_max_distance(limit)?, &shape, pose)?;
+                assert_eq!(
+                    cut.map(seen),
+                    whole.filter(|it| it.0 <= limit),
+                    "seed {seed}"
+                );
+            }
+            hits += usize::from(whole.is_some());
+        }
+    }
+    assert!(hits > 20_000, "{hits}");
+    Ok(())
+}
+
+#[cfg(feature = "counter")]
+#[test]
+fn a_ray_on_a_map_looks_at_little_but_the_cells_that_it_crosses() -> Outcome {
+    let cave = (0..500).flat_map(|y| (0..1000).map(move |x| [x, y]));
+    let cave = Shape::tiles([1.0, 1.0], cave.filter(|[x, y]| x % 20 == 0 || y % 20 == 0))?;
+    let ends = Shape::tiles([1.0, 1.0], [[i32::MIN, 0], [i32::MAX, 0]])?;
+    for (map, origin, part, most) in [
+        (&cave, [501.5, 241.3], [520, 241], 30),
+        (&ends, [0.5, 0.3], [i32::MAX, 0], 100),
+    ] {
+        let before = hitgrid::work_done();
+        let hit = cast(Ray::new(origin, [1.0, 1e-10])?, map);
+        assert_eq!(hit.map(|hit| hit.part()), Some(Part::Tile(part)));
+        let work = hitgrid::work_done() - before;
+        assert!(work <= most, "{work}");
     }
     Ok(())
 }
