@@ -20,6 +20,8 @@ pub(super) type GenerationId = u8;
 
 /// The rows and entries that a walk may read before a tree would have been faster.
 const SHORT_WALK: usize = 384;
+/// Up to this many bodies, such as the maps of a level, rating each is quicker than any walk.
+const FEW_MEMBERS: usize = 4;
 /// Entries read at a time. Most rows then take one round, so the loop's branch is predicted.
 const STRIDE: usize = 4;
 /// Bodies gathered before they are visited.
@@ -99,6 +101,13 @@ impl<'a, Q: QueryVolume> Search<'a, Q> {
     #[inline]
     pub(super) fn subgrid(&mut self, subgrid: &Subgrid, entries: &Entries<'_, impl Source>) {
         let scan = subgrid.members.len();
+        if Q::RANKS && scan <= FEW_MEMBERS {
+            let current = subgrid
+                .members
+                .iter()
+                .filter(|&&slot| entries.is_current(slot));
+            return current.for_each(|&slot| self.offer(slot, entries.source));
+        }
         let allowed = SHORT_WALK + if subgrid.tree.is_built() { 0 } else { scan };
         let mut walk = Walk {
             search: self,

@@ -4,8 +4,6 @@ use crate::math::{Bounds, Period, Vec2, max, min, tolerance};
 
 /// A path through a periodic world is followed for this many periods, since it may never end.
 pub(crate) const MOST_LAPS: usize = 4096;
-/// A path along an axis meets the same bodies in every lap, unless it started in touch with them.
-const LAPS_ALONG_AN_AXIS: usize = 3;
 /// Farther than any lap goes, and yet finite.
 const HORIZON: f64 = 2.0 * MOST_LAPS as f64 * crate::math::MAX_COORDINATE;
 
@@ -33,6 +31,11 @@ pub(crate) trait QueryVolume {
     /// In a periodic world a query goes by laps, none of which takes it more than a period further.
     /// Gives the box of one, and a box that also holds the later ones.
     fn lap(&self, period: &Period, lap: usize, limit: f64) -> Option<[Bounds; 2]>;
+
+    /// Only a path takes more than two laps.
+    fn as_path(&self) -> Option<&Along> {
+        None
+    }
 }
 
 /// Everything that meets a box, all at distance 0.
@@ -94,6 +97,15 @@ impl Along {
         }
     }
 
+    pub(super) fn direction(&self) -> Vec2 {
+        self.direction
+    }
+
+    /// The distance in which it crosses one period.
+    pub(super) fn lap_length(&self, period: &Period) -> f64 {
+        min(1.0 / period.count_in(self.direction), HORIZON)
+    }
+
     /// The distances at which the box starts and stops overlapping `bounds`.
     #[inline]
     fn overlap(&self, bounds: Bounds) -> [f64; 2] {
@@ -140,16 +152,14 @@ impl QueryVolume for Along {
     }
 
     fn lap(&self, period: &Period, lap: usize, limit: f64) -> Option<[Bounds; 2]> {
-        let is_along_axis = self.direction.x == 0.0 || self.direction.y == 0.0;
-        let laps = if is_along_axis {
-            LAPS_ALONG_AN_AXIS
-        } else {
-            MOST_LAPS
-        };
-        let length = min(1.0 / period.count_in(self.direction), HORIZON);
+        let length = self.lap_length(period);
         let (from, end) = (lap as f64 * length, min(limit, HORIZON));
-        (lap < laps && from <= end)
+        (lap < MOST_LAPS && from <= end)
             .then(|| [min(from + length, end), end].map(|to| self.stage(from, to)))
+    }
+
+    fn as_path(&self) -> Option<&Along> {
+        Some(self)
     }
 }
 

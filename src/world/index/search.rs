@@ -4,9 +4,9 @@
 //! the domain that it reaches, moved back by that image's shift.
 
 use super::Index;
-use crate::grid::{Interest, QueryVolume, Search, Visit, Within};
+use crate::grid::{Along, Interest, Laps, QueryVolume, Search, Visit, Within};
 use crate::math::tree::{STOP, worth_visiting};
-use crate::math::{Shifts, Vec2};
+use crate::math::{BoundingCircle, Bounds, Shifts, Vec2, tolerance};
 use crate::world::storage::{Image, Storage};
 
 impl Index {
@@ -85,6 +85,7 @@ impl Index {
         with_unbounded: bool,
         visit: Visit<'_>,
     ) {
+        crate::counter::count(1);
         let mut search = Search::new(volume, limit, interest, visit);
         for &slot in &self.unbounded {
             if with_unbounded && storage.tag(slot).is_enabled() {
@@ -111,7 +112,17 @@ impl Index {
     ) {
         let (period, mut searched) = (&storage.period, Shifts::NONE);
         let (domain, mut is_first) = (period.domain(), true);
-        for lap in 0.. {
+        let (mut lap, mut laps) = (0, None);
+        loop {
+            if let Some(path) = volume.as_path().filter(|_| lap >= Laps::FIRST) {
+                let laps = laps.get_or_insert_with(|| Laps::new(path, period, storage.len()));
+                let Some(next) = laps.next(lap, limit, &mut |path, length, each| {
+                    self.survey(storage, path, length, interest, each);
+                }) else {
+                    return;
+                };
+                lap = next;
+            }
             let Some([region, ahead]) = volume.lap(period, lap, limit) else {
                 return;
             };
@@ -139,8 +150,31 @@ impl Index {
                     },
                 );
             }
-            searched = shifts;
+            (searched, lap) = (shifts, lap + 1);
         }
+    }
+
+    /// Gives the box and the circle of each image that a path may meet.
+    fn survey(
+        &self,
+        storage: &Storage,
+        path: &Along,
+        length: f64,
+        interest: Option<Interest>,
+        each: &mut dyn FnMut(Bounds, BoundingCircle),
+    ) {
+        self.search_periodic_images(storage, path, length, interest, &mut |image, limit| {
+            if let Some(bounds) = storage.bounds(image.slot) {
+                let (posed, band) = (storage.image(image), tolerance::band(bounds.max_abs()));
+                let mut circle = posed.shape.bounding_circle();
+                (circle.center, circle.radius) = (
+                    posed.pose.apply(circle.center),
+                    circle.radius + band + tolerance::band(posed.max_abs()),
+                );
+                each(bounds.shifted(image.shift).grown(band), circle);
+            }
+            limit
+        });
     }
 
     fn holds_any(&self, storage: &Storage, volume: Within, interest: Option<Interest>) -> bool {
