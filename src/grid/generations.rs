@@ -222,9 +222,9 @@ impl Grid {
         self.relink_at = FEW_WAITING;
     }
 
-    /// Whether an entry has expired since the last step.
-    pub(crate) fn has_changed(&self) -> bool {
-        !self.waiting.is_empty() || !self.entered_early.is_empty()
+    /// The slots whose entries have expired since the last step, some more than once.
+    pub(crate) fn expired(&self) -> impl Iterator<Item = u32> {
+        self.waiting.iter().chain(&self.entered_early).copied()
     }
 
     /// About how many bodies it holds.

@@ -59,6 +59,23 @@ pub(crate) const SETTLED: f64 = 1.0 / (1u64 << 30) as f64;
 /// the rounding of the farthest cell.
 pub(crate) const LEAST_WELD: f64 = 1.0 / (1u64 << 20) as f64;
 
+/// Share of a coordinate, and share of an edge's length. Solids that are nearer than both act as one.
+/// The first is 16 roundings to `f32`. The second keeps real gaps open far from the origin.
+const WELD: [f64; 2] = [1.0 / (1u64 << 20) as f64, 1.0 / (1u64 << 10) as f64];
+
+/// The widest gap or lip that is closed between edges of at least this length, whose coordinates go
+/// up to `magnitude`.
+#[inline]
+pub(crate) fn weld(magnitude: f64, length: f64) -> f64 {
+    super::min(WELD[0] * magnitude, WELD[1] * length)
+}
+
+/// The most that closing such gaps moves a surface, given its longest edge.
+#[inline]
+pub(crate) fn welded(magnitude: f64, length: f64) -> f64 {
+    8.0 * (weld(magnitude, length) + band(magnitude))
+}
+
 /// The rounding band of lengths computed from coordinates up to `magnitude`.
 #[inline(always)]
 pub(crate) fn band<R: super::lanes::Real>(magnitude: R) -> R {

@@ -3,6 +3,7 @@
 use fearless_simd::Level as SimdLevel;
 
 use super::batch::{self, BatchTest};
+use super::chain::ConvexAndConcave;
 use super::concave::{BothBounded, OutlineAndPlane};
 use super::convex::{Capsule, Cores, DiscAnd, Discs, Hulls, Kernel, Polygon, Rectangle};
 use super::verdict::{ConcaveTest, ConvexTest, within};
@@ -36,7 +37,8 @@ const fn test(lesser: Kind, greater: Kind) -> Test {
         (K::Polygon, K::Polygon) => batched::<Cores<Polygon, Polygon>>(),
         (_, K::Disc | K::Capsule | K::Rectangle | K::Polygon | K::Hull) => single::<Hulls>(),
         (K::Plane, K::Plane) => single::<plane::Planes>(),
-        (_, K::Concave) => outlined::<BothBounded>(),
+        (K::Concave, K::Concave) => outlined::<BothBounded>(),
+        (_, K::Concave) => outlined::<ConvexAndConcave>(),
         (K::Concave, K::Plane) => outlined::<OutlineAndPlane>(),
         (_, K::Plane) => single::<plane::ConvexAndPlane>(),
     }

@@ -4,6 +4,7 @@
 //! rounding band. So yes or no never depends on the path taken or the order of the operands.
 
 mod batch;
+pub(crate) mod chain;
 mod collider;
 pub(crate) mod concave;
 pub(crate) mod convex;

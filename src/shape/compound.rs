@@ -1,11 +1,20 @@
 //! Compounds, whose children's edges are gathered into one mesh.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::ops::ControlFlow::Continue;
 
 use super::{Form, Outline, Shape};
 use crate::error::{Error, Result};
-use crate::math::{Pose, check};
-use crate::surface::{Edge, MAX_EDGES, Mesh, Part, union};
+use crate::math::{Bounds, Pose, Vec2, check, tolerance};
+use crate::surface::union::{self, Piece, Union};
+use crate::surface::{Edge, MAX_EDGES, Mesh, Part, push_ring, way_out, winding};
+
+/// How many edges the union may look at: so many in any case, and so many more for each edge.
+const BUDGET: [u64; 2] = [1 << 21, 1024];
+/// Past this many for each edge, children that overlap heavily are joined in so many groups first.
+const CROWDED: u64 = 128;
+const GROUPS: usize = 4;
 
 /// How deep compounds may nest. It bounds the recursion of comparing, copying and dropping them.
 pub(crate) const MAX_DEPTH: usize = 32;
@@ -17,6 +26,8 @@ pub(super) struct Compound {
     pub boundary: Option<Mesh>,
     /// Whether some of the boundary may lie inside another child.
     pub layered: bool,
+    /// Whether the mesh is only some of the boundary, so that the children must say what is inside.
+    pub is_partial: bool,
     cost: Cost,
 }
 
@@ -74,15 +85,109 @@ impl Compound {
             check::point("a coordinate of a posed child", edge.start)?;
         }
         let mesh = Mesh::new(edges);
-        let union::Union { boundary, layered } = union::of(&mesh, cost.depth);
+        // Each level of nesting joins all that is inside it again, so a deeper one gets less.
+        let mut budget = (BUDGET[0] + BUDGET[1] * mesh.edges.len() as u64) / cost.depth as u64;
+        let joined = join(&mesh, &mut budget);
+        let is_same = |(a, b): (&Edge, &Edge)| a.ends() == b.ends() && a.next == b.next;
+        let has_seams = |edges: &Vec<Edge>| {
+            edges.len() != mesh.edges.len() || !edges.iter().zip(&mesh.edges).all(is_same)
+        };
         Ok(Self {
             children,
+            layered: joined.is_none() || union::is_layered(&mesh.edges),
+            boundary: joined.filter(has_seams).map(Mesh::new),
             mesh,
-            boundary,
-            layered,
+            is_partial: false,
             cost,
         })
     }
+
+    /// The children of a weld, with those of its exposed edges that are in a window.
+    pub(super) fn partial(children: Vec<(Pose, Shape)>, mesh: Mesh, layered: bool) -> Self {
+        Self {
+            children,
+            mesh,
+            boundary: None,
+            layered,
+            is_partial: true,
+            cost: Cost::default(),
+        }
+    }
+
+    /// [`Outline::rings_enclose`], by asking each child.
+    #[inline(never)]
+    pub(super) fn children_enclose(&self, point: Vec2, counts: &dyn Fn(&Edge) -> bool) -> bool {
+        self.children.iter().any(|(pose, shape)| {
+            (shape.exposed_edges()).is_some_and(|it| it.rings_enclose(*pose, point, counts))
+        })
+    }
+}
+
+/// The rings of the union. It serves contacts only, so it may be rounded, and it may fail.
+fn join(whole: &Mesh, budget: &mut u64) -> Option<Vec<Edge>> {
+    let attempt = |mesh: &Mesh, most: u64, budget: &mut u64| {
+        let left = Cell::new(most.min(*budget));
+        // Gaps that are just about as wide as the weld distance can leave ends that do not meet.
+        let edges = exposed(mesh, true, &left).or_else(|| exposed(mesh, false, &left));
+        *budget -= most.min(*budget) - left.get();
+        edges
+    };
+    let children: Vec<&[Edge]> = whole.edges.chunk_by(|a, b| a.part == b.part).collect();
+    if children.len() <= GROUPS {
+        return attempt(whole, u64::MAX, budget);
+    }
+    attempt(whole, CROWDED * whole.edges.len() as u64, budget).or_else(|| {
+        let groups = children.chunks(children.len().div_ceil(GROUPS));
+        let groups = groups.map(|group| join(&mesh_of(group), budget));
+        attempt(
+            &mesh_of(&groups.collect::<Option<Vec<_>>>()?),
+            u64::MAX,
+            budget,
+        )
+    })
+}
+
+fn exposed(mesh: &Mesh, closes_gaps: bool, budget: &Cell<u64>) -> Option<Vec<Edge>> {
+    (budget.get() > 0).then_some(())?;
+    let (edges, slack) = (&mesh.edges[..], tolerance::band(mesh.bounds.max_abs()));
+    let is_covered = |index: usize, point: Vec2| {
+        let (exit, mut turns) = (way_out(mesh.bounds.grown(4.0 * slack), point), 0);
+        let _ = Outline::of_mesh(mesh, 0.0).overlapping::<()>(Bounds::new(point, exit), |other| {
+            if union::is_same_layer(other, &edges[index]) {
+                turns += winding([point, exit], other.ends());
+            }
+            budget.set(budget.get().saturating_sub(1));
+            Continue(())
+        });
+        turns != 0
+    };
+    let union = Union {
+        edges,
+        owners: &[],
+        windows: &[],
+        slack,
+        closes_gaps,
+        is_covered: &is_covered,
+        budget,
+    };
+    let pieces = union.pieces()?;
+    let is_sound = |piece: &Piece| {
+        let edge = &edges[piece.source];
+        (piece.links[1].is_some() || edge.is_one_sided())
+            && (piece.ends[0] != piece.ends[1] || edge.start == edge.end)
+    };
+    // Slivers thinner than the slack can hide each other, and must not all vanish.
+    let is_whole = pieces.iter().all(is_sound) && pieces.is_empty() == edges.is_empty();
+    is_whole.then(|| union::rings(edges, &pieces))
+}
+
+/// One mesh of several lists of rings. A ring's edges lie together, from its seed on.
+fn mesh_of(lists: &[impl AsRef<[Edge]>]) -> Mesh {
+    let mut edges = Vec::new();
+    for ring in (lists.iter()).flat_map(|it| it.as_ref().chunk_by(|_, next| !next.seed)) {
+        push_ring(&mut edges, ring.iter().copied());
+    }
+    Mesh::new(edges)
 }
 
 /// Copies a child's edges ring by ring, which finds the hidden ones too.
@@ -108,6 +213,6 @@ fn push_child(edges: &mut Vec<Edge>, outline: &Outline<'_>, pose: Pose, part: Pa
         if ring.is_empty() {
             ring.push(lone);
         }
-        crate::surface::push_ring(edges, ring);
+        push_ring(edges, ring);
     }
 }

@@ -110,9 +110,13 @@ impl Concave {
     }
 
     #[inline]
-    fn outline_of<'a>(&self, source: Result<&'a Mesh, &'a TileMap>) -> Outline<'a> {
+    fn outline_of<'a>(&'a self, source: Result<&'a Mesh, &'a TileMap>) -> Outline<'a> {
         match source {
-            Ok(mesh) => Outline::of_mesh(mesh, self.radius),
+            Ok(mesh) => {
+                let mut outline = Outline::of_mesh(mesh, self.radius);
+                outline.interior = self.as_compound().filter(|it| it.is_partial);
+                outline
+            }
             Err(tiles) => Outline::of_tiles(tiles, self.radius),
         }
     }

@@ -17,6 +17,7 @@ mod stretch;
 mod sweep;
 mod tiles;
 mod view;
+mod weld;
 
 use std::fmt;
 use std::sync::Arc;
@@ -32,6 +33,7 @@ pub(crate) use outline::{Outline, sifted};
 pub(crate) use plane::{Plane, PosedPlane};
 pub use tiles::{PlacedTiles, Tile, TileCells, TileSet};
 pub use view::ShapeView;
+pub(crate) use weld::{Weld, is_one_layer};
 
 use crate::error::Result;
 use crate::math::lanes::MAX_LANES;

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::compound::Compound;
 use super::convex_edges::ConvexEdges;
 use super::tiles::TileMap;
 use super::{Form, Shape};
@@ -20,6 +21,8 @@ pub(crate) struct Outline<'a> {
     /// Added to each edge's own.
     radius: f64,
     bounds: Bounds,
+    /// What says whether a point is inside, if the edges are only some of the boundary.
+    pub(super) interior: Option<&'a Compound>,
 }
 
 #[derive(Clone, Copy)]
@@ -61,15 +64,17 @@ impl<'a> Outline<'a> {
             bounds: Bounds::of_points((0..ring.len()).map(|id| ring.vertex(id))),
             source: Source::Convex(ring),
             radius,
+            interior: None,
         }
     }
 
     #[inline]
-    pub(crate) fn of_mesh(mesh: &'a Mesh, radius: f64) -> Self {
+    pub(super) fn of_mesh(mesh: &'a Mesh, radius: f64) -> Self {
         Self {
             source: Source::Mesh(mesh),
             radius,
             bounds: mesh.bounds,
+            interior: None,
         }
     }
 
@@ -78,6 +83,7 @@ impl<'a> Outline<'a> {
             source: Source::Tiles(tiles),
             radius,
             bounds: tiles.bounds(),
+            interior: None,
         }
     }
 
@@ -301,6 +307,9 @@ impl<'a> Outline<'a> {
         counts: impl Fn(&Edge) -> bool,
     ) -> bool {
         let local = pose.apply_inverse(point);
+        if let Some(compound) = self.interior {
+            return compound.children_enclose(local, &counts);
+        }
         let band = tolerance::band(pose.position().max_abs() + local.max_abs());
         let near = Bounds::around(local, Vec2::splat(band));
         if let Source::Tiles(tiles) = self.source

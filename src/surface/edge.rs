@@ -1,7 +1,7 @@
 //! One directed piece of an outline.
 
 use super::Part;
-use crate::math::{Bounds, Pose, Vec2};
+use crate::math::{Bounds, Pose, Vec2, max, min};
 
 /// A square tile's corners, in the order of the sides that start at them.
 pub(crate) const CORNERS: [[i32; 2]; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
@@ -111,6 +111,27 @@ impl Edge {
         };
         self.is_cut = std::mem::replace(end, point) != point;
         self
+    }
+
+    /// The shares of its length between which it is in a box.
+    pub(crate) fn clipped_to(&self, bounds: Bounds) -> Option<[f64; 2]> {
+        self.bounds().intersects(bounds).then_some(())?;
+        let (low, high, along) = (
+            bounds.min - self.start,
+            bounds.max - self.start,
+            self.vector(),
+        );
+        let mut shares = [0.0, 1.0];
+        for [low, high, along] in [[low.x, high.x, along.x], [low.y, high.y, along.y]] {
+            if along != 0.0 {
+                let (one, other) = (low / along, high / along);
+                shares = [
+                    max(shares[0], min(one, other)),
+                    min(shares[1], max(one, other)),
+                ];
+            }
+        }
+        (shares[0] <= shares[1]).then_some(shares)
     }
 
     /// The same edge with its ends posed. It still leads to its neighbours, which come unposed.

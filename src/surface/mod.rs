@@ -4,6 +4,7 @@ mod edge;
 mod mesh;
 mod packets;
 mod part;
+mod segment;
 pub(crate) mod union;
 mod winding;
 
@@ -11,4 +12,5 @@ pub(crate) use edge::{CORNERS, Edge, EdgeKind, FIRST_SHAPED_ID, cell_number};
 pub(crate) use mesh::{MAX_EDGES, Mesh, joint_reach, path_edges, polyline_edges, push_ring};
 pub(crate) use packets::{PACKET, Packet, PacketRow, Packets};
 pub use part::Part;
+pub(crate) use segment::Segment;
 pub(crate) use winding::{way_out, winding};

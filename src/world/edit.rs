@@ -2,6 +2,7 @@
 
 use super::World;
 use super::period::check_body;
+use super::step::Vicinities;
 use super::storage::{Storage, Tag};
 use crate::body::{Body, BodyId, Filter};
 use crate::error::{Error, Result};
@@ -197,6 +198,7 @@ impl World {
     fn note_edit(&mut self, slot: u32, before: Tag) {
         self.changes.note(slot, before, self.storage.tag(slot));
         self.index.note_edit(slot, before, &self.storage);
+        self.vicinities.note_edit(slot, before);
     }
 
     /// Has the next step test a body's pairs again, though the body is as it was.
@@ -216,5 +218,6 @@ impl World {
             self.changes.note(slot, tag, tag);
         }
         self.index.expire_all(&self.storage);
+        self.vicinities = Vicinities::default();
     }
 }

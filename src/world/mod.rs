@@ -9,7 +9,7 @@ mod index;
 mod period;
 mod poses;
 mod query;
-mod seams;
+mod scenery;
 #[cfg(feature = "serde")]
 mod snapshot;
 mod step;
@@ -33,8 +33,8 @@ use crate::work::Threads;
 use changes::Changes;
 use history::History;
 use index::Index;
-use seams::{Solids, Unions};
-use step::{Candidates, Scratch};
+use scenery::Welds;
+use step::{Candidates, Scratch, Vicinities};
 use storage::Storage;
 use tiles::TileEdit;
 
@@ -54,7 +54,7 @@ pub struct World {
     candidates: Candidates,
     history: History,
     scratch: Scratch,
-    unions: Unions,
+    vicinities: Vicinities,
     stats: Stats,
     contact_limit: usize,
 }
@@ -71,7 +71,7 @@ impl World {
             candidates: Candidates::default(),
             history: History::default(),
             scratch: Scratch::default(),
-            unions: Unions::default(),
+            vicinities: Vicinities::default(),
             stats: Stats::default(),
             contact_limit: DEFAULT_CONTACT_LIMIT,
         }
@@ -189,7 +189,7 @@ impl World {
     /// Frees the memory that steps keep for reuse, such as that of one step with very many contacts.
     /// It changes no result. The next steps allocate what they need again.
     pub fn shrink_to_fit(&mut self) {
-        (self.scratch, self.unions) = Default::default();
+        self.scratch = Scratch::default();
         self.candidates.shrink();
         self.history.shrink();
         self.index.moving.shrink();
@@ -197,11 +197,10 @@ impl World {
     }
 
     #[inline(always)]
-    fn solids<'a>(&'a self, collides: &'a dyn Fn(u32) -> bool) -> Solids<'a> {
-        Solids {
+    fn welds<'a>(&'a self, collides: &'a dyn Fn(u32) -> bool) -> Welds<'a> {
+        Welds {
             storage: &self.storage,
             index: &self.index,
-            unions: &self.unions,
             collides,
         }
     }

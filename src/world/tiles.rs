@@ -1,12 +1,17 @@
 //! Editing a tile map, at a cost that follows the bodies near the tile.
 
+use smallvec::SmallVec;
+
 use super::World;
+use super::scenery::weld_reach;
+use super::storage::Storage;
 use crate::body::BodyId;
 use crate::error::Result;
 use crate::grid::Within;
 use crate::math::{Bounds, Vec2, tolerance};
-use crate::shape::{Posed, Shape, ShapeView, Tile};
+use crate::shape::{Shape, ShapeView, Tile};
 use crate::surface::Part;
+use crate::surface::union::BoxIndex;
 
 /// Past this many edits between two steps, testing the whole map again is cheaper.
 const MOST_EDITS: usize = 4096;
@@ -21,6 +26,51 @@ pub(super) struct TileEdit {
     map: BodyId,
     /// In the map's own space.
     tile: Bounds,
+}
+
+impl TileEdit {
+    /// All that the tile bears on, in the map's own space.
+    fn reach(&self, storage: &Storage) -> Bounds {
+        let radius = storage.shapes[self.map.slot() as usize].radius();
+        (self.tile).grown(REACH_IN_TILES * self.tile.size().max_abs() + radius + storage.margin)
+    }
+}
+
+/// The edits since the last step, of the maps that are still there.
+pub(super) struct TileEdits {
+    list: Vec<TileEdit>,
+    reaches: BoxIndex,
+}
+
+impl TileEdits {
+    pub(super) fn new(mut list: Vec<TileEdit>, storage: &Storage) -> Self {
+        list.retain(|edit| storage.contains(edit.map));
+        let reaches = BoxIndex::new(list.iter().map(|edit| edit.reach(storage)).collect());
+        Self { list, reaches }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    /// The slot of each one's map, and all that it bears on in the world.
+    pub(super) fn places(&self, storage: &Storage) -> impl Iterator<Item = (u32, Bounds)> {
+        self.list.iter().map(|edit| {
+            let posed = storage.posed(edit.map.slot());
+            let place = edit.reach(storage).posed(posed.pose);
+            (
+                edit.map.slot(),
+                place.grown(tolerance::band(posed.max_abs())),
+            )
+        })
+    }
+
+    /// Whether any bears on a region of a map, in that map's own space.
+    pub(super) fn any_in(&self, map: u32, region: Bounds) -> bool {
+        let mut near = SmallVec::new();
+        self.reaches.find(region, &mut near);
+        near.iter().any(|&it| self.list[it].map.slot() == map)
+    }
 }
 
 impl World {
@@ -64,12 +114,7 @@ impl World {
         let Some(tile) = edit(&mut shape)? else {
             return Ok(());
         };
-        // A welded map also shapes the contacts of its neighbours, and one that joins its own images
-        // is tested as their union.
-        let is_local = shape.has_extent_of(present)
-            && self.tile_edits.len() < MOST_EDITS
-            && !self.storage.is_welded(id.slot())
-            && !self.storage.spans_period(id.slot());
+        let is_local = shape.has_extent_of(present) && self.tile_edits.len() < MOST_EDITS;
         if !is_local {
             return self.set_shape(id, shape);
         }
@@ -78,33 +123,42 @@ impl World {
         Ok(())
     }
 
-    /// Marks the bodies whose touches with a map the edits may have changed.
-    pub(super) fn retest_near_tile_edits(&mut self) {
-        let mut edits = std::mem::take(&mut self.tile_edits);
+    /// Lists the bodies whose touches with a map the edits may have changed, but for those that keep
+    /// a vicinity.
+    pub(super) fn find_near_tile_edits(&self, edits: &TileEdits, slots: &mut Vec<u32>) {
         let (storage, index) = (&self.storage, &self.index);
-        edits.retain(|edit| storage.contains(edit.map) && !self.changes.contains(edit.map.slot()));
-        let mut slots = Vec::new();
-        for &TileEdit { map, tile } in &edits {
-            let posed @ Posed { shape, pose } = storage.posed(map.slot());
-            let reach = REACH_IN_TILES * tile.size().max_abs() + shape.radius() + storage.margin;
-            let near = (tile.posed(pose)).grown(reach + tolerance::band(posed.max_abs()));
+        for (map, near) in edits
+            .places(storage)
+            .filter(|it| !self.changes.contains(it.0))
+        {
             index.search(storage, &Within(near), 0.0, None, |slot, limit| {
-                slots.extend(storage.may_pair(slot, map.slot()).then_some(slot));
+                slots.extend(storage.may_pair(slot, map).then_some(slot));
                 limit
             });
         }
 
-        edits.sort_unstable_by_key(|edit| edit.map);
-        edits.dedup_by_key(|edit| edit.map);
-        let pairs = (self.history.latest.solid.iter()).zip(self.history.latest_contacts());
-        for (pair, contact) in pairs.filter(|_| !edits.is_empty()) {
-            for (own, other) in [(pair.a, pair.b), (pair.b, pair.a)] {
-                if let Ok(found) = edits.binary_search_by_key(&own, |edit| edit.map) {
-                    let Vec2 { x, y } = edits[found].tile.size();
-                    slots.extend((contact.depth() > DEEP * x.min(y)).then_some(other.slot()));
+        let mut maps = Vec::from_iter(edits.list.iter().map(|it| (it.map, it.tile.size())));
+        maps.sort_unstable_by_key(|it| it.0);
+        maps.dedup_by_key(|it| it.0);
+        let contacts = self.history.latest_contacts();
+        for contact in contacts.iter().take_while(|_| !maps.is_empty()) {
+            for (map, other, shift) in [
+                (contact.a, contact.b, contact.shift),
+                (contact.b, contact.a, -contact.shift),
+            ] {
+                if let Ok(found) = maps.binary_search_by_key(&map, |it| it.0) {
+                    let (tile, header) = (maps[found].1, &storage.headers[other.slot() as usize]);
+                    let center = storage
+                        .pose(map.slot())
+                        .apply_inverse(header.center() + shift);
+                    let reach = Vec2::splat(weld_reach(header.radius(), center, 0.0));
+                    let is_near = edits.any_in(map.slot(), Bounds::around(center, reach));
+                    slots.extend(
+                        (is_near || contact.depth() > DEEP * tile.x.min(tile.y))
+                            .then_some(other.slot()),
+                    );
                 }
             }
         }
-        slots.into_iter().for_each(|slot| self.retest(slot));
     }
 }

@@ -3,6 +3,7 @@
 mod character;
 #[path = "../common/mod.rs"]
 mod common;
+mod forms;
 mod levels;
 mod platformer;
 mod small_shapes;

@@ -190,3 +190,179 @@ fn an_edited_map_gives_what_a_new_world_does() {
         }
     }
 }
+
+fn weld(pieces: impl IntoIterator<Item = ([f64; 2], [f64; 2])>) -> (World, Vec<BodyId>) {
+    let mut world = World::new();
+    let insert = |([width, height], at): ([f64; 2], [f64; 2])| {
+        let shape = Shape::rectangle(width, height).unwrap();
+        (world.insert(Body::fixed(shape, Pose::at(at)).welded())).unwrap()
+    };
+    let ids = pieces.into_iter().map(insert).collect();
+    (world, ids)
+}
+
+#[test]
+fn a_cast_from_inside_is_the_same_after_a_step_and_in_a_snapshot() {
+    let pieces = [
+        ([2.0, 3.0], [1.5, -0.5]),
+        ([4.0, 4.0], [-1.0, -2.0]),
+        ([3.0, 3.0], [1.0, 0.5]),
+    ];
+    let child = |([width, height], at): ([f64; 2], [f64; 2])| {
+        (Pose::at(at), Shape::rectangle(width, height).unwrap())
+    };
+    let mut world = weld([pieces[0]]).0;
+    world.step();
+    for (pose, shape) in pieces[1..].iter().copied().map(child) {
+        world.insert(Body::fixed(shape, pose).welded()).unwrap();
+    }
+    let (start, by) = (Pose::at([-1.0, -2.0]), [4.0, 1.0]);
+    let cast = |world: &World| world.cast_shape(&unit_box(), start, by, QueryFilter::new());
+    let before = cast(&world);
+    assert_eq!(before, cast(&World::from_bytes(&world.to_bytes()).unwrap()));
+    assert_eq!(before, cast(&weld(pieces).0));
+    world.step();
+    assert_eq!(before, cast(&world));
+}
+
+#[test]
+fn a_face_pushes_once_and_each_member_gets_its_events() {
+    let (mut world, ids) = blocks(&FLOOR, true);
+    let wide = Body::new(Shape::rectangle(2.5, 1.0).unwrap(), Pose::at([2.0, 0.375]));
+    let wide = world.insert(wide).unwrap();
+    let contacts = world.step();
+    assert!(contacts.iter().map(|it| it.a()).eq(ids.clone()));
+    assert!(world.events().iter().map(|it| it.a()).eq(ids));
+    let pushing = contacts.iter().find(|it| it.depth() > 0.0).unwrap();
+    assert_eq!(
+        pushing.points()[0]
+            .position()
+            .distance(pushing.points()[1].position()),
+        2.5
+    );
+    for touch in contacts.seen_from(wide) {
+        world
+            .translate(wide, -touch.normal() * touch.depth())
+            .unwrap();
+    }
+    assert_eq!(world.pose(wide), Some(Pose::at([2.0, 0.5])));
+}
+
+#[test]
+fn places_that_went_through_f32_leave_no_seam() {
+    for (offset, degrees) in [(0.0, 0.0), (700.0, 0.0), (3.0, 20.0)] {
+        let (rot, block) = (
+            Rot::from_degrees(degrees),
+            Shape::rectangle(0.6, 0.6).unwrap(),
+        );
+        let pose = |index: u8| {
+            let at = rot.apply([offset + 0.6 * f64::from(index), -0.3]);
+            Pose::new(at.to_f32().map(f64::from), rot)
+        };
+        let whole = Shape::compound((0..20).map(|index| (pose(index), block.clone()))).unwrap();
+        let welded = (0..20).map(|index| Body::fixed(block.clone(), pose(index)).welded());
+        for bodies in [welded.collect(), vec![Body::fixed(whole, Pose::IDENTITY)]] {
+            for shape in [Shape::circle(0.5).unwrap(), unit_box()] {
+                let mut world = World::new();
+                (bodies.iter()).for_each(|it| _ = world.insert(it.clone()).unwrap());
+                let id = world.insert(Body::new(shape, Pose::IDENTITY)).unwrap();
+                for frame in 0..1000 {
+                    let at = rot.apply([offset + 0.6 + 0.01 * f64::from(frame), 0.45]);
+                    world.set_pose(id, Pose::new(at, rot)).unwrap();
+                    let contacts = world.step();
+                    let depth: f64 = contacts.iter().map(|it| it.depth()).sum();
+                    let is_flat =
+                        (contacts.iter()).all(|it| it.normal().distance(rot.apply(Vec2::Y)) < 1e-5);
+                    assert!(
+                        is_flat && (depth - 0.05).abs() < 1e-5,
+                        "{frame}: {contacts:?}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_bullet_slides_along_a_floor_that_moves_and_hits_only_the_wall() {
+    for (shift, sunk) in [
+        ([0.01, 0.0], 0.0),
+        ([0.01, 0.0], 0.02),
+        ([0.0, 0.0], 0.02),
+        ([-3.0, 0.0], 0.0),
+    ] {
+        for shape in [unit_box(), Shape::circle(0.5).unwrap()] {
+            let floor = (0..30).map(|x| ([1.0, 1.0], [f64::from(x) + 0.5, -0.5]));
+            let (mut world, ids) = weld(floor.chain([([1.0, 1.0], [20.5, 0.5])]));
+            let bullet = Body::new(shape, Pose::at([0.5, 0.5 - sunk])).bullet();
+            let bullet = world.insert(bullet).unwrap();
+            world.step();
+            for (by, targets) in [(6.0, &[][..]), (18.0, &ids[30..])] {
+                ids.iter()
+                    .for_each(|&id| world.translate(id, shift).unwrap());
+                world.translate(bullet, [by, 0.0]).unwrap();
+                let impacts = world.step().impacts().to_vec();
+                assert!(
+                    impacts
+                        .iter()
+                        .map(|it| it.target())
+                        .eq(targets.iter().copied()),
+                    "{impacts:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_point_that_bounces_stays_in_a_room_of_separate_segments() {
+    let square = [[0.0, 0.0], [4.0, 0.0], [4.0, 4.0], [0.0, 4.0]];
+    for (seed, is_welded) in (0..40).flat_map(|seed| [(seed, false), (seed, true)]) {
+        let mut dice = Dice::new(seed, Style::Smooth);
+        let place = if seed < 4 {
+            Pose::IDENTITY
+        } else {
+            dice.pose(9.0)
+        };
+        let (mut world, corners) = (World::new(), square.map(|it| place.apply(it)));
+        for side in 0..4 {
+            let wall = Shape::segment(corners[side], corners[(side + 1) % 4]).unwrap();
+            let wall = Body::fixed(wall, Pose::IDENTITY);
+            world
+                .insert(if is_welded { wall.welded() } else { wall })
+                .unwrap();
+        }
+        let start = place.apply(if seed % 2 == 0 {
+            [1.0, 1.0]
+        } else {
+            [3.0, 0.5]
+        });
+        let bullet = world
+            .insert(Body::new(Shape::point(), Pose::at(start)).bullet())
+            .unwrap();
+        let any = QueryFilter::new().skipping_body(bullet);
+        for kind in ["ray", "cast", "bullet"] {
+            let (mut at, mut way) = (start, (corners[2] - start).normalized().unwrap());
+            for bounce in 0..12 {
+                world.teleport(bullet, Pose::at(at)).unwrap();
+                world.translate(bullet, way * 9.0).unwrap();
+                let hit = match kind {
+                    "ray" => world
+                        .cast_ray(Ray::new(at, way).unwrap(), any)
+                        .map(|it| *it),
+                    "cast" => (world
+                        .cast_shape(&Shape::point(), Pose::at(at), way * 9.0, any)
+                        .unwrap())
+                    .map(|it| *it),
+                    _ => world.step().impacts().first().map(|it| *it.hit()),
+                };
+                let hit = hit
+                    .unwrap_or_else(|| panic!("seed {seed}: the {kind} left at bounce {bounce}"));
+                (at, way) = (
+                    hit.point(),
+                    way - hit.normal() * (2.0 * hit.normal().dot(way)),
+                );
+            }
+        }
+    }
+}

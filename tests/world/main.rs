@@ -10,10 +10,13 @@ mod degenerate;
 mod discs;
 mod drifting;
 mod exceptions;
+mod mixed;
 mod model;
 mod periodic;
 mod reports;
 mod same_bits;
+#[cfg(feature = "counter")]
+mod scenery_costs;
 mod sequences;
 mod store;
 mod threads;

@@ -5,12 +5,13 @@ use crate::contact::Found;
 use crate::error::Result;
 use crate::grid::Along;
 use crate::math::tree::STOP;
-use crate::math::{Bounds, Pose, Vec2, check};
+use crate::math::{Bounds, Pose, Vec2, check, min};
 use crate::query::{self, Hit, Ray};
 use crate::shape::{Posed, Shape};
 use crate::work::share;
 use crate::world::World;
 use crate::world::period::check_translation;
+use crate::world::scenery::{Images, Path, heed_joint, may_have_bare_line};
 use crate::world::storage::Image;
 
 /// Rays cast in one job.
@@ -25,20 +26,21 @@ impl World {
     /// [periodic](World::with_period) world, a ray ends after 4,096 periods.
     #[must_use]
     pub fn cast_ray(&self, ray: Ray, filter: QueryFilter<'_>) -> Option<Found<Hit>> {
-        let mut best = None;
-        self.trace(&ray, filter, |found, _| {
-            found.keep_nearer(&mut best, Hit::distance)
+        let (mut best, mut walls) = (None, Images::new());
+        self.trace(&ray, filter, |image, found, limit| {
+            self.note_wall(image, &mut walls);
+            found.map_or(limit, |found| found.keep_nearer(&mut best, Hit::distance))
         });
-        best
+        self.heed_joint(best, ray.direction(), &walls)
     }
 
     /// Whether a ray hits any body. It stops at the first that it finds, so it suits line of sight.
     #[must_use]
     pub fn ray_hits_any(&self, ray: Ray, filter: QueryFilter<'_>) -> bool {
         let mut hit = false;
-        self.trace(&ray, filter, |_, _| {
-            hit = true;
-            STOP
+        self.trace(&ray, filter, |_, found, limit| {
+            hit |= found.is_some();
+            if hit { STOP } else { limit }
         });
         hit
     }
@@ -54,8 +56,8 @@ impl World {
     /// [`World::cast_ray_all`], into a list of the caller's. What the list held is replaced.
     pub fn cast_ray_all_into(&self, ray: Ray, filter: QueryFilter<'_>, hits: &mut Vec<Found<Hit>>) {
         hits.clear();
-        self.trace(&ray, filter, |found, limit| {
-            hits.push(found);
+        self.trace(&ray, filter, |_, found, limit| {
+            hits.extend(found);
             limit
         });
         if !self.storage.period.is_open() {
@@ -122,18 +124,23 @@ impl World {
             let found = hit.map(|hit| self.storage.found(image, hit));
             found.map_or(limit, |found| found.keep_nearer(&mut best, Hit::distance))
         };
+        let mut walls = Images::new();
         if let Some(bounds) = posed.loose_bounds() {
-            let (path, passes) = (Along::new(bounds, direction), |slot| {
-                self.passes(slot, &filter)
-            });
-            let solids = self.solids(&passes);
-            self.search_images(&path, length, filter, |image, limit| {
-                keep(
-                    image,
-                    solids.hit((&path, length), image, limit, cast),
-                    limit,
-                )
-            });
+            self.search_images(
+                &Along::new(bounds, direction),
+                length,
+                filter,
+                |image, limit| {
+                    let mut hit = cast(self.storage.image(image), limit);
+                    if self.storage.may_have_seam(image.slot) {
+                        hit = self.cast_at_member(image, hit, filter, (posed, translation));
+                    }
+                    if shape.is_point() {
+                        self.note_wall(image, &mut walls);
+                    }
+                    keep(image, hit, limit)
+                },
+            );
         } else {
             let mut limit = length;
             self.search_box(None, filter, |slot| {
@@ -145,24 +152,121 @@ impl World {
                 true
             });
         }
-        Ok(best)
+        Ok(self.heed_joint(best, direction, &walls))
     }
 
-    /// Gives each hit within the limit to `keep`, which returns the new limit.
+    /// Gives `keep` each body that the ray may meet within the limit, with its hit. That returns the
+    /// new limit.
     #[inline(always)]
     fn trace(
         &self,
         ray: &Ray,
         filter: QueryFilter<'_>,
-        mut keep: impl FnMut(Found<Hit>, f64) -> f64,
+        mut keep: impl FnMut(Image, Option<Found<Hit>>, f64) -> f64,
     ) {
         let path = Along::new(Bounds::around(ray.origin(), Vec2::ZERO), ray.direction());
-        let (length, passes) = (ray.max_distance(), |slot| self.passes(slot, &filter));
-        let cast = |target: Posed<'_>, limit| query::trace(ray, target, limit);
-        let solids = self.solids(&passes);
-        self.search_images(&path, length, filter, |image, limit| {
-            let hit = solids.hit((&path, length), image, limit, cast);
-            hit.map_or(limit, |hit| keep(self.storage.found(image, hit), limit))
+        self.search_images(&path, ray.max_distance(), filter, |image, limit| {
+            let mut hit = query::trace(ray, self.storage.image(image), limit);
+            if self.storage.may_have_seam(image.slot) {
+                hit = self.trace_member(image, hit, filter, ray);
+            }
+            keep(image, hit.map(|hit| self.storage.found(image, hit)), limit)
         });
     }
+
+    /// A ray's hit on a member of a weld, given that on the member alone.
+    #[inline(never)]
+    fn trace_member(
+        &self,
+        member: Image,
+        alone: Option<Hit>,
+        filter: QueryFilter<'_>,
+        ray: &Ray,
+    ) -> Option<Hit> {
+        let (origin, direction, end) = (ray.origin(), ray.direction(), ray.max_distance());
+        let cast = |from: f64, target: Posed<'_>| {
+            let mut rest = Ray::new(origin + direction * from, direction).ok()?;
+            if ray.is_outlines_only() {
+                rest = rest.outlines_only();
+            }
+            resumed(
+                query::trace(if from == 0.0 { ray } else { &rest }, target, end - from)?,
+                from,
+                end,
+            )
+        };
+        let path = Path {
+            shape: &Shape::point(),
+            pose_at: &|distance| Pose::at(origin + direction * distance),
+            cast: &cast,
+            end,
+            speed: 1.0,
+        };
+        let passes = |slot| self.passes(slot, &filter);
+        (self.welds(&passes)).hit(member, alone.map(|it| (it.distance, it)), &path)
+    }
+
+    /// The same for a shape and its translation.
+    #[inline(never)]
+    fn cast_at_member(
+        &self,
+        member: Image,
+        alone: Option<Hit>,
+        filter: QueryFilter<'_>,
+        (Posed { shape, pose }, translation): (Posed<'_>, Vec2),
+    ) -> Option<Hit> {
+        let (end, Some(direction)) = (translation.length(), translation.normalized()) else {
+            return alone;
+        };
+        let pose_at = |distance: f64| pose.translated(direction * distance);
+        let cast = |from: f64, target: Posed<'_>| {
+            let (pose, rest) = (pose_at(from), translation * (1.0 - from / end));
+            resumed(
+                query::sweep(Posed { shape, pose }, rest, target, f64::INFINITY)?,
+                from,
+                end,
+            )
+        };
+        let path = Path {
+            shape,
+            pose_at: &pose_at,
+            cast: &cast,
+            end,
+            speed: 1.0,
+        };
+        let passes = |slot| self.passes(slot, &filter);
+        (self.welds(&passes)).hit(member, alone.map(|it| (it.distance, it)), &path)
+    }
+
+    #[inline(always)]
+    fn note_wall(&self, image: Image, walls: &mut Images) {
+        if may_have_bare_line(&self.storage.shapes[image.slot as usize]) {
+            walls.push(image);
+        }
+    }
+
+    /// A point's hit, with the normal that it gets if one of `walls` meets the body there.
+    #[inline(always)]
+    fn heed_joint(
+        &self,
+        found: Option<Found<Hit>>,
+        way: Vec2,
+        walls: &[Image],
+    ) -> Option<Found<Hit>> {
+        let mut found = found?;
+        let own = Image {
+            slot: found.body.slot(),
+            shift: found.shift,
+        };
+        if walls.iter().any(|&it| it != own) {
+            heed_joint(&mut found.details, own, way, walls, &self.storage);
+        }
+        Some(found)
+    }
+}
+
+/// A hit from part way along a path of a length, as one from its start.
+fn resumed(mut hit: Hit, from: f64, length: f64) -> Option<(f64, Hit)> {
+    hit.distance = min(hit.distance + from, length);
+    Some((hit.distance, hit.along(length)))
 }

@@ -12,7 +12,7 @@ use crate::narrow::{self, Manifold};
 use crate::shape::{Kind, Posed, Shape};
 use crate::work::Blank;
 use crate::world::period::{check_margin, check_position};
-use crate::world::storage::{Image, circles_meet};
+use crate::world::storage::{Image, WeldId, circles_meet};
 use crate::world::{BodyRef, World};
 
 impl World {
@@ -162,14 +162,34 @@ impl World {
         });
         found.sort_unstable_by_key(Found::body);
         found.dedup_by_key(|found| found.body);
-        let (near, passes) = (found.len(), |slot| self.passes(slot, &filter));
+        let (near, storage) = (found.len(), &self.storage);
+        let mut welds = SmallVec::<[WeldId; 1]>::new();
         for index in 0..near {
-            for image in self.storage.images(found[index].body.slot(), || reach, 0.0) {
-                let manifolds = self.solids(&passes).contacts(posed, image, margin);
-                found.extend(manifolds.iter().map(|&it| self.storage.found(image, it)));
+            let slot = found[index].body.slot();
+            match storage.weld(slot).filter(|_| reach.is_some()) {
+                Some(weld) if welds.contains(&weld) => {}
+                Some(weld) => welds.push(weld),
+                None => {
+                    for image in storage.images(slot, || reach, 0.0) {
+                        let manifolds = narrow::collide(posed, storage.image(image), margin);
+                        found.extend(manifolds.iter().map(|&it| storage.found(image, it)));
+                    }
+                }
             }
         }
+        for &weld in &welds {
+            let passes = |slot| self.passes(slot, &filter);
+            let contacts = self.welds(&passes).contacts_with(weld, posed, margin);
+            found.extend(
+                contacts
+                    .iter()
+                    .map(|&(image, it)| storage.found(image, it.flipped())),
+            );
+        }
         found.drain(..near);
+        if !welds.is_empty() {
+            found.sort_by_key(Found::body);
+        }
         Ok(())
     }
 

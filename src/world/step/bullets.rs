@@ -10,11 +10,11 @@ use crate::contact::{Impact, Overlap, Touch, Touches};
 use crate::grid::{Along, Classes, Interest, QueryVolume};
 use crate::math::tree::{Tree, meeting, worth_visiting};
 use crate::math::{Bounds, Pose, Shifts, Vec2, max, min, tolerance};
-use crate::query::{self, Hit, Moving};
+use crate::query::{self, Hit, Motion, Moving};
 use crate::shape::Posed;
 use crate::work::{Quota, chunks, share};
 use crate::world::index::Index;
-use crate::world::seams::{Solids, Unions};
+use crate::world::scenery::{Images, Path, Welds, heed_joint, may_have_bare_line};
 use crate::world::storage::{Image, Storage};
 
 /// Bullets swept in one job.
@@ -149,7 +149,6 @@ impl Class {
 struct Sweep<'a> {
     storage: &'a Storage,
     index: &'a Index,
-    unions: &'a Unions,
     traffic: Traffic,
     /// The bullets in order of slot.
     flights: Vec<Flight<'a>>,
@@ -157,13 +156,7 @@ struct Sweep<'a> {
 }
 
 /// Appends every impact, in order of time, unless they pass the quota.
-pub(super) fn sweep(
-    storage: &Storage,
-    index: &Index,
-    unions: &Unions,
-    quota: &Quota,
-    touches: &mut Touches,
-) {
+pub(super) fn sweep(storage: &Storage, index: &Index, quota: &Quota, touches: &mut Touches) {
     let traffic = Traffic::new(storage);
     let is_busy = traffic.drift > 0.0 || !traffic.far.is_empty();
     let mut flights = Vec::with_capacity(storage.bullets.len());
@@ -172,7 +165,6 @@ pub(super) fn sweep(
     let sweep = Sweep {
         storage,
         index,
-        unions,
         traffic,
         classes: Class::all(&flights, storage),
         flights,
@@ -246,7 +238,8 @@ impl Sweep<'_> {
             });
         slots.sort_unstable();
         slots.dedup();
-        for slot in slots {
+        let first = found.len();
+        for &slot in &slots {
             let present = self.storage.posed(slot);
             let has_moved = (self.storage.trails.get(slot)).is_some_and(|it| it != present.pose);
             match has_moved.then(|| Flight::new(slot, self.storage)).flatten() {
@@ -260,6 +253,29 @@ impl Sweep<'_> {
                 None if flight.has_moved => found.extend(self.impact_on_still(flight, slot)),
                 None => {}
             }
+        }
+        let storage = self.storage;
+        let is_wall = |&&slot: &&u32| {
+            may_have_bare_line(&storage.shapes[slot as usize])
+                && storage.may_pair(flight.slot, slot)
+                && !storage.tag(slot).is_sensor()
+        };
+        for impact in found[first..]
+            .iter_mut()
+            .filter(|_| storage.shapes[flight.slot as usize].is_point())
+        {
+            let (own, at) = (
+                impact.target.slot(),
+                Bounds::around(impact.hit.point, Vec2::ZERO),
+            );
+            let images = |slot: u32| storage.images(slot, || Some(at), 0.0);
+            let walls: Images = slots
+                .iter()
+                .filter(is_wall)
+                .flat_map(|&it| images(it))
+                .collect();
+            let own = images(own).next().unwrap_or(Image::of(own));
+            heed_joint(&mut impact.hit, own, direction, &walls, storage);
         }
     }
 
@@ -301,7 +317,17 @@ impl Sweep<'_> {
             flight.bounds.grown(slack),
             by.normalized().unwrap_or(Vec2::X),
         );
-        let hit = |shift: Vec2| query::impact(flight.moving, target.moving.translated(shift));
+        let hit = |shift: Vec2| {
+            let alone = query::impact(flight.moving, target.moving.translated(shift));
+            self.hit_on_surface(
+                flight,
+                Image {
+                    slot: target.slot,
+                    shift,
+                },
+                alone,
+            )
+        };
         self.earliest(
             flight,
             (&path, by.length()),
@@ -311,27 +337,20 @@ impl Sweep<'_> {
     }
 
     fn impact_on_still(&self, flight: &Flight<'_>, slot: u32) -> Option<Impact> {
-        let Self {
-            storage,
-            index,
-            unions,
-            ..
-        } = *self;
-        let collides = &|other| storage.allows(flight.slot, other);
-        let solids = Solids {
-            storage,
-            index,
-            unions,
-            collides,
-        };
+        let storage = self.storage;
         let path = Along::new(
             flight.bounds,
             flight.translation.normalized().unwrap_or(Vec2::X),
         );
         let path = (&path, flight.translation.length());
-        let cast =
-            |still: Posed<'_>, _| query::impact(flight.moving, Moving::to(still, still.pose));
-        let hit = |shift: Vec2| solids.hit(path, Image { slot, shift }, f64::INFINITY, cast);
+        let hit = |shift: Vec2| {
+            let (image, still) = (Image { slot, shift }, storage.image(Image { slot, shift }));
+            self.hit_on_surface(
+                flight,
+                image,
+                query::impact(flight.moving, Moving::to(still, still.pose)),
+            )
+        };
         match storage.bounds(slot) {
             Some(bounds) => self.earliest(flight, path, (slot, bounds), hit),
             None if storage.may_pair(flight.slot, slot) => {
@@ -339,6 +358,87 @@ impl Sweep<'_> {
             }
             None => None,
         }
+    }
+
+    /// A bullet's hit on a body, given that on the body alone. It differs if the body is in a weld,
+    /// whose members are then those that moved as it did.
+    #[inline]
+    fn hit_on_surface(
+        &self,
+        flight: &Flight<'_>,
+        target: Image,
+        alone: Option<Hit>,
+    ) -> Option<Hit> {
+        let Self { storage, index, .. } = *self;
+        if !storage.may_have_seam(target.slot) {
+            return alone;
+        }
+        let motion = |Image { slot, shift }| {
+            let end = storage.pose(slot);
+            Motion::new(
+                storage.trails.get(slot).unwrap_or(end).translated(shift),
+                end.translated(shift),
+            )
+        };
+        let (own, carrier) = (motion(Image::of(flight.slot)), motion(target));
+        // Takes a place against the target where it is now to that place at a time.
+        let carried = |time: f64| carrier.pose_at(time) * carrier.end().inverse();
+        let has_moved = carrier.start() != carrier.end();
+        let collides = |slot: u32| {
+            let (other, radius) = (
+                motion(Image::of(slot)),
+                storage.headers[slot as usize].radius(),
+            );
+            let shifted = motion(Image::of(target.slot));
+            let expected = shifted.start() * shifted.end().inverse() * other.end();
+            let magnitude =
+                expected.position().max_abs() + shifted.end().position().max_abs() + radius;
+            storage.allows(flight.slot, slot)
+                && distance(expected, other.start(), radius) <= tolerance::welded(magnitude, radius)
+        };
+        let shape = &storage.shapes[flight.slot as usize];
+        let pose_at = |time: f64| match has_moved {
+            true => carried(time).inverse() * own.pose_at(time),
+            false => own.pose_at(time),
+        };
+        let cast = |from: f64, solid: Posed<'_>| {
+            let (then, turn) = (carrier.pose_at(from), carried(from).rot());
+            let rot = if then.rot() == carrier.end().rot() {
+                solid.pose.rot()
+            } else {
+                turn * solid.pose.rot()
+            };
+            let pose = Pose::new(then.position(), rot);
+            let bullet = Moving::to(
+                Posed {
+                    shape,
+                    pose: own.pose_at(from),
+                },
+                own.end(),
+            );
+            let mut hit = query::impact(bullet, Moving::to(Posed { pose, ..solid }, solid.pose))?;
+            let time = from + (1.0 - from) * hit.fraction?;
+            (hit.fraction, hit.distance) = (Some(time), flight.translation.length() * time);
+            Some((time, hit))
+        };
+        let circle = shape.bounding_circle();
+        let path = Path {
+            shape,
+            pose_at: &pose_at,
+            cast: &cast,
+            end: 1.0,
+            speed: distance(
+                pose_at(0.0),
+                pose_at(1.0),
+                circle.center.length() + circle.radius,
+            ),
+        };
+        let welds = Welds {
+            storage,
+            index,
+            collides: &collides,
+        };
+        welds.hit(target, alone.and_then(|it| Some((it.fraction?, it))), &path)
     }
 
     /// The earliest impact on any image of a target. The path is the bullet's as the target sees it.
@@ -382,4 +482,10 @@ impl Sweep<'_> {
             sensor: bullet.is_sensor() || target.is_sensor(),
         }
     }
+}
+
+/// About how far a point within `radius` of a body's origin goes from one pose to another.
+fn distance(from: Pose, to: Pose, radius: f64) -> f64 {
+    let chord = from.rot().apply(Vec2::X).distance(to.rot().apply(Vec2::X));
+    from.position().distance(to.position()) + chord * radius
 }

@@ -4,14 +4,17 @@ mod broad;
 mod bullets;
 mod narrow;
 mod reuse;
+mod scenery;
 mod stats;
 
 pub(super) use broad::Candidates;
+pub(super) use scenery::Vicinities;
 pub use stats::Stats;
 
 use super::World;
 use super::history::Detail;
 use super::poses::Moves;
+use super::tiles::TileEdits;
 use crate::contact::{Contacts, Pairs};
 use crate::error::{Error, Result};
 use crate::work::{PerThread, Quota, phase};
@@ -22,6 +25,7 @@ pub(super) struct Scratch {
     pub moves: PerThread<Moves>,
     broad: broad::Scratch,
     testers: PerThread<narrow::Tester>,
+    scenery: scenery::Scratch,
     reuse: reuse::Reuse,
 }
 
@@ -91,12 +95,7 @@ impl World {
     }
 
     fn advance(&mut self, detail: Detail, limit: usize) -> Result<()> {
-        if !self.tile_edits.is_empty() {
-            self.retest_near_tile_edits();
-        }
-        if !self.storage.welded.is_empty() {
-            self.retest_near_welds();
-        }
+        self.retest_near_changed_scenery();
         let (latest, is_same_detail) = (&self.history.latest, detail == self.history.detail);
         let still_holds = is_same_detail && latest.len() <= limit;
         if still_holds && self.changes.is_empty() && latest.impacts.is_empty() {
@@ -124,7 +123,7 @@ impl World {
             candidates,
             history,
             scratch,
-            unions,
+            vicinities,
             stats: last,
             ..
         } = self;
@@ -134,13 +133,13 @@ impl World {
         };
 
         index.begin_step(storage, changes, last.candidates);
-        (candidates.update(storage, index, &mut scratch.broad, limit)).map_err(refusal)?;
+        (candidates.update(storage, index, vicinities, &mut scratch.broad, limit))
+            .map_err(refusal)?;
 
         let (mut report, quota) = (history.blank_report(changes.any_rest()), Quota::new(limit));
         let phase = narrow::Phase {
             storage,
             index,
-            unions,
             changes,
             candidates,
             detail,
@@ -148,18 +147,21 @@ impl World {
         };
         let testers = &mut scratch.testers;
         let mut stats = phase!("contacts", phase.run(last.effort, testers, &mut report));
+        phase!(
+            "contacts",
+            phase.run_scenery(vicinities, &mut scratch.scenery, &mut report, &mut stats)
+        );
         if !storage.bullets.is_empty() {
             let touches = &mut report.touches;
-            phase!(
-                "bullets",
-                bullets::sweep(storage, index, unions, &quota, touches)
-            );
+            phase!("bullets", bullets::sweep(storage, index, &quota, touches));
         }
         let reuse = &mut scratch.reuse;
         quota.add(phase!("contacts", reuse.plan(history, &report, changes)));
         if quota.is_exceeded() {
             let struck = report.touches.struck.iter().map(|touch| touch.pair.into());
-            let pairs = candidates.iter().copied().chain(struck);
+            let found = report.touches.solid.iter().chain(&*report.touches.sensed);
+            let pairs =
+                (candidates.iter().copied().chain(struck)).chain(found.map(|&it| it.into()));
             return Err(refusal(broad::most_crowded(pairs, storage)));
         }
 
@@ -173,20 +175,13 @@ impl World {
         Ok(())
     }
 
-    /// A contact with a welded body depends on the fixed bodies about it, which may have changed.
-    fn retest_near_welds(&mut self) {
-        if !self.index.fixed.has_changed() {
-            return;
-        }
-        let latest = std::sync::Arc::clone(&self.history.latest);
-        for pair in latest.solid.iter() {
-            let [a, b] = [pair.a.slot(), pair.b.slot()];
-            for (own, other) in [(a, b), (b, a)] {
-                if self.storage.is_welded(other) && self.storage.tag(own).is_mobile() {
-                    self.retest(own);
-                }
-            }
-        }
+    /// A pair's contacts also depend on the tiles and the welded bodies about it.
+    fn retest_near_changed_scenery(&mut self) {
+        let tiles = TileEdits::new(std::mem::take(&mut self.tile_edits), &self.storage);
+        let mut slots =
+            (self.vicinities).drop_stale(&self.storage, &self.index, &self.changes, &tiles);
+        self.find_near_tile_edits(&tiles, &mut slots);
+        slots.into_iter().for_each(|slot| self.retest(slot));
     }
 
     fn retest_mobile(&mut self) {

@@ -1,5 +1,7 @@
 //! A body as it is seen from elsewhere in a periodic world. In an open one it has one image: itself.
 
+use std::cmp::Ordering;
+
 use super::Storage;
 use crate::contact::Found;
 use crate::math::{Bounds, Shifts, Vec2, tolerance};
@@ -18,14 +20,25 @@ impl Image {
         let shift = Vec2::ZERO;
         Self { slot, shift }
     }
+
+    #[inline(always)]
+    pub(crate) fn order(&self, other: &Self) -> Ordering {
+        let key = |it: &Self| (it.slot, it.shift.x, it.shift.y);
+        key(self)
+            .partial_cmp(&key(other))
+            .expect("shifts are finite")
+    }
 }
 
 impl Storage {
     /// Whether a body is as wide as the period, and so meets its own images.
+    #[inline]
     pub(crate) fn spans_period(&self, slot: u32) -> bool {
-        let count = |bounds: Bounds| self.period.count_in(bounds.size());
-        (self.bounds(slot))
-            .is_some_and(|bounds| count(bounds) >= 1.0 - crate::math::tolerance::ALONG)
+        let is_wide = |size: Vec2| self.period.count_in(size) >= 1.0 - tolerance::ALONG;
+        is_wide(Vec2::splat(2.0 * self.headers[slot as usize].radius()))
+            && self
+                .bounds(slot)
+                .is_some_and(|bounds| is_wide(bounds.size()))
     }
 
     #[inline(always)]

@@ -24,11 +24,19 @@ use crate::body::{Body, BodyId, Filter};
 use crate::error::{Error, Result};
 use crate::math::{Period, Pose};
 use crate::narrow::Collider;
-use crate::shape::{Posed, Shape};
+use crate::shape::{Kind, Posed, Shape};
 use crate::work::{Threads, refit};
 
 /// Keeps every count of grid entries within 32 bits, even with each body cut into slices.
 pub(super) const MOST_BODIES: usize = 1 << 24;
+
+/// Which bodies act as one solid.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum WeldId {
+    Welded,
+    /// A body that is as wide as the period joins its own images.
+    ImagesOf(u32),
+}
 
 #[derive(Clone)]
 pub(super) struct Storage {
@@ -40,7 +48,10 @@ pub(super) struct Storage {
     pub filters: Vec<Filter>,
     pub exceptions: Exceptions,
     /// Empty until a body is welded.
-    pub welded: Vec<bool>,
+    welded: Vec<bool>,
+    welded_count: usize,
+    /// Until then, a step need not look for scenery among its candidates.
+    pub has_had_concave: bool,
     pub bullets: BTreeSet<u32>,
     /// The poses at the last step of the bodies that have been moved while there were bullets.
     pub trails: SparseSet<Pose>,
@@ -62,6 +73,8 @@ impl Storage {
             filters: Vec::new(),
             exceptions: Exceptions::default(),
             welded: Vec::new(),
+            welded_count: 0,
+            has_had_concave: false,
             bullets: BTreeSet::new(),
             trails: SparseSet::default(),
             margin: 0.0,
@@ -143,7 +156,28 @@ impl Storage {
 
     #[inline(always)]
     pub(super) fn may_have_seams(&self) -> bool {
-        !self.welded.is_empty() || !self.period.is_open()
+        self.welded_count > 0 || !self.period.is_open()
+    }
+
+    /// The weld that a body is a member of. Only a fixed, bounded solid is one.
+    #[inline(always)]
+    pub(super) fn weld(&self, slot: u32) -> Option<WeldId> {
+        self.may_have_seams().then_some(())?;
+        let tag = self.tag(slot);
+        let flags = tag.0 & (Tag::FIXED | Tag::SENSOR | Tag::DISABLED);
+        if flags != Tag::FIXED || tag.kind() == Kind::Plane {
+            None
+        } else if self.is_welded(slot) {
+            Some(WeldId::Welded)
+        } else {
+            self.spans_period(slot).then_some(WeldId::ImagesOf(slot))
+        }
+    }
+
+    /// Whether a body is in a weld that may have another member.
+    #[inline(always)]
+    pub(super) fn may_have_seam(&self, slot: u32) -> bool {
+        (self.welded_count > 1 || !self.period.is_open()) && self.weld(slot).is_some()
     }
 
     #[inline]
@@ -156,6 +190,7 @@ impl Storage {
         if welded != self.is_welded(slot) {
             refit(&mut self.welded, self.headers.len(), false);
             self.welded[slot as usize] = welded;
+            self.welded_count = self.welded_count + usize::from(welded) - usize::from(!welded);
         }
     }
 
@@ -199,6 +234,7 @@ impl Storage {
             pose: body.pose,
         });
         self.headers[index] = Header::new(&self.colliders[index], Tag::new(id, &body));
+        self.has_had_concave |= body.shape.kind() == Kind::Concave;
         self.shapes[index] = body.shape;
         self.set_filter(id.slot(), body.filter);
         self.exceptions.set_owner(id.slot(), body.owner);
@@ -215,6 +251,7 @@ impl Storage {
 
     pub(super) fn remove(&mut self, slot: u32) {
         self.set_bullet(slot, false);
+        self.set_welded(slot, false);
         self.trails.remove(slot);
         self.exceptions.forget(slot);
         self.user_data.remove(key_of(self.id(slot)));
@@ -230,6 +267,7 @@ impl Storage {
             pose: self.pose(slot),
         });
         (self.colliders[index], self.headers[index]) = (collider, Header::new(&collider, tag));
+        self.has_had_concave |= shape.kind() == Kind::Concave;
         self.shapes[index] = shape;
     }
 

@@ -11,6 +11,7 @@ use std::ops::Deref;
 
 pub(super) use crowd::most_crowded;
 
+use super::Vicinities;
 use crate::grid::{Builder, Pair, PairCollector, PairSearch};
 use crate::work::{Binning, InOrder, PerThread, Quota, Rewritable, compact, phase, share};
 use crate::world::index::Index;
@@ -31,7 +32,7 @@ const USUAL_PAIRS: [usize; 2] = [32, 1 << 20];
 const REFUSALS: [usize; 2] = [16, 1 << 14];
 
 /// The list holds every pair that may touch, apart from those that have not changed since they
-/// were last tested and have no skin. It may hold any other pairs too, even of vacant slots.
+/// were last tested and have no skin, and those with scenery. It may hold any other pairs too, even of vacant slots.
 #[derive(Clone, Default)]
 pub(crate) struct Candidates {
     pairs: Rewritable<Pair>,
@@ -66,6 +67,7 @@ impl Candidates {
         &mut self,
         storage: &Storage,
         index: &mut Index,
+        vicinities: &mut Vicinities,
         scratch: &mut Scratch,
         limit: usize,
     ) -> Result<(), u32> {
@@ -74,6 +76,7 @@ impl Candidates {
             return Ok(());
         }
         phase!("candidates", self.drop_expired(index));
+        vicinities.forget_candidates(index.moving.waiting());
         phase!("grid", index.enter_waiting(storage, &mut scratch.builder));
 
         let found = Quota::new(limit.max(LEAST_QUOTA));
@@ -101,7 +104,7 @@ impl Candidates {
         if refused.is_exceeded() {
             index.settings.separates_filters = true;
             index.expire_all(storage);
-            return self.update(storage, index, scratch, limit);
+            return self.update(storage, index, vicinities, scratch, limit);
         }
         if found.is_exceeded() {
             let crowd = most_crowded(
@@ -112,6 +115,7 @@ impl Candidates {
             let fits = crowd::find_touching(storage, index, limit, &mut self.pairs);
             // These pairs will not last, so the next step must search again.
             index.expire_all(storage);
+            vicinities.take_candidates(&mut self.pairs, storage, index);
             return if fits { Ok(()) } else { Err(crowd) };
         }
 
@@ -133,6 +137,7 @@ impl Candidates {
                 });
                 fresh.truncate(kept);
             }
+            vicinities.take_candidates(fresh, storage, index);
             if !is_whole {
                 merge(&mut self.pairs, &scratch.fresh);
             }

@@ -60,25 +60,7 @@ impl Survivors {
     /// Returns how many of the pairs could be reported at all.
     pub(super) fn reject(&mut self, pairs: &[Pair], storage: &Storage) -> usize {
         debug_assert!(pairs.len() <= BLOCK);
-        let candidates = with_simd!(storage.simd, simd => self.reject_with(simd, pairs, storage));
-        if !storage.welded.is_empty() {
-            self.single_out_welded(storage);
-        }
-        candidates
-    }
-
-    fn single_out_welded(&mut self, storage: &Storage) {
-        for index in 0..self.len {
-            if self
-                .tags(index)
-                .iter()
-                .any(|tag| storage.is_welded(tag.id().slot()))
-            {
-                self.undecided += usize::from(!self.is_undecided(index));
-                self.a[index] |= UNDECIDED;
-                self.b[index] = self.b[index] & !Tag::KIND | ALONE;
-            }
-        }
+        with_simd!(storage.simd, simd => self.reject_with(simd, pairs, storage))
     }
 
     #[inline(always)]

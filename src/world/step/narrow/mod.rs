@@ -15,7 +15,6 @@ use crate::work::{PerThread, Quota, chunks, compact, share};
 use crate::world::changes::Changes;
 use crate::world::history::{Detail, Report};
 use crate::world::index::Index;
-use crate::world::seams::Unions;
 use crate::world::storage::Storage;
 use batches::Batches;
 use circles::{BLOCK, Survivors};
@@ -35,7 +34,6 @@ const EFFORT_PER_ITEM: usize = 4;
 pub(super) struct Phase<'a> {
     pub storage: &'a Storage,
     pub index: &'a Index,
-    pub unions: &'a Unions,
     pub changes: &'a Changes,
     pub candidates: &'a [Pair],
     pub detail: Detail,

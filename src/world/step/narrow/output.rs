@@ -2,9 +2,8 @@
 
 use super::Phase;
 use crate::contact::{Contact, Overlap};
-use crate::narrow::{self, Manifold, Manifolds};
+use crate::narrow;
 use crate::world::history::{Detail, Report};
-use crate::world::seams::Solids;
 use crate::world::step::Stats;
 use crate::world::storage::{Image, Tag};
 
@@ -27,7 +26,12 @@ impl Output<'_> {
         let pair @ Overlap { a, b } = pair_of(a, b);
         if self.phase.detail == Detail::Contacts && !is_sensed {
             for image @ Image { shift, .. } in storage.images_near(a.slot(), b.slot()) {
-                for manifold in self.collide(a.slot(), image) {
+                for manifold in narrow::collide_with(
+                    storage.simd,
+                    storage.posed(a.slot()),
+                    storage.image(image),
+                    storage.margin,
+                ) {
                     self.report.touches.solid.push(pair);
                     self.report.contacts.push(Contact {
                         a,
@@ -43,38 +47,6 @@ impl Output<'_> {
                 false => self.report.touches.solid.push(pair),
             }
         }
-    }
-
-    #[inline(always)]
-    fn collide(&self, a: u32, b: Image) -> Manifolds {
-        let Phase {
-            storage,
-            index,
-            unions,
-            ..
-        } = *self.phase;
-        let (posed_a, posed_b, margin) = (storage.posed(a), storage.image(b), storage.margin);
-        let alone = narrow::collide_with(storage.simd, posed_a, posed_b, margin);
-        if !storage.may_have_seams() {
-            return alone;
-        }
-        let is_first_fixed = storage.tag(a).is_fixed();
-        let moving = if is_first_fixed { b.slot } else { a };
-        let collides = &|slot| storage.allows(moving, slot);
-        let solids = Solids {
-            storage,
-            index,
-            unions,
-            collides,
-        };
-        let flipped =
-            |list: &[Manifold]| -> Manifolds { list.iter().map(|it| it.flipped()).collect() };
-        let corrected = match is_first_fixed {
-            true => (solids.corrected_contacts(&flipped(&alone), posed_b, Image::of(a), margin))
-                .map(|list| flipped(&list)),
-            false => solids.corrected_contacts(&alone, posed_a, b, margin),
-        };
-        corrected.unwrap_or(alone)
     }
 }
 

@@ -1,0 +1,529 @@
+//! A convex shape in shallow contact with chain segments, in closed form. That is nearly every
+//! contact with scenery. What it cannot prove, it leaves to `concave`.
+//!
+//! ```text
+//!        +-------+
+//!        |   c   |          A contact is a vertex of one shape on a face of the other, or two
+//!   -----|-------|--+       vertices. The segments' normal cones keep a seam from being a vertex.
+//!        +-------+  |       Only what is within a fixed reach of the centre c is looked at, so
+//!                   |       more segments than that never change the answer.
+//! ```
+
+mod polygon;
+
+use std::f64::consts::FRAC_1_SQRT_2;
+
+use fearless_simd::Level as SimdLevel;
+use smallvec::SmallVec;
+
+use super::concave::BothBounded;
+use super::concave::patch::{Patch, Spot};
+use super::verdict::ConcaveTest;
+use super::{Manifolds, Nearest};
+use crate::math::{BoundingCircle, Bounds, Pose, Rot, Vec2, max, min, tolerance};
+use crate::shape::{Form, Kind, Posed};
+use crate::surface::{EdgeKind, Part, Segment};
+
+/// Share of the convex core's bounding radius. Cores may overlap this deep, and so the segments are
+/// looked at this far beyond it.
+const DEPTH: f64 = 0.5;
+/// With more segments in reach, or more contacts, the pairwise tests here would be the slower way.
+const MOST_SEGMENTS: usize = 64;
+const MOST_PATCHES: usize = 8;
+
+/// The dispatch table's test for a convex shape and a concave one.
+pub(super) struct ConvexAndConcave;
+
+impl ConcaveTest for ConvexAndConcave {
+    fn collide(
+        simd: SimdLevel,
+        convex: Posed<'_>,
+        concave: Posed<'_>,
+        margin: f64,
+        found: &mut Manifolds,
+    ) {
+        let radius = |it: Posed<'_>| it.shape.bounding_circle().radius;
+        if radius(convex) > radius(concave) {
+            return BothBounded::collide(simd, convex, concave, margin, found);
+        }
+        let center = convex.pose.apply(convex.shape.bounding_circle().center);
+        let (doubt, reach) = (doubt(concave), reach(convex, margin));
+        let outline = concave
+            .shape
+            .exposed_edges()
+            .expect("a concave shape is bounded");
+        let padding = outline.greatest_radius()
+            + doubt
+            + 2.0 * tolerance::band(convex.max_abs() + concave.max_abs());
+        let local = concave.pose.apply_inverse(center);
+        let about = |distance: f64| Bounds::around(local, Vec2::splat(distance + padding));
+        let (edges, tight) = (
+            outline.edges_in(about(reach)),
+            about(radius(convex) + margin),
+        );
+        // With no edge near, the shape is wholly inside or outside.
+        if !edges.iter().any(|it| it.bounds().intersects(tight))
+            && !outline.encloses(concave.pose, center)
+        {
+            return;
+        }
+        let segments =
+            SmallVec::<[Segment; 8]>::from_iter(edges.iter().map(|it| outline.segment(it)));
+        let is_layered = concave.shape.as_concave().is_some_and(|it| it.is_layered());
+        let solid = Solid {
+            known: if is_layered { 0.0 } else { reach },
+            doubt,
+            is_outside: false,
+        };
+        match collide([concave, convex], &segments, solid, margin, found) {
+            Some(()) => found.iter_mut().for_each(|it| *it = it.flipped()),
+            None => BothBounded::collide(simd, convex, concave, margin, found),
+        }
+    }
+
+    fn touches(simd: SimdLevel, a: Posed<'_>, b: Posed<'_>, margin: f64) -> bool {
+        BothBounded::touches(simd, a, b, margin)
+    }
+
+    fn nearest(a: Posed<'_>, b: Posed<'_>) -> Nearest {
+        BothBounded::nearest(a, b)
+    }
+}
+
+/// How far a shape's exposed edges may be from those for which touching is exact.
+pub(crate) fn doubt(posed: Posed<'_>) -> f64 {
+    let concave = posed.shape.as_concave().filter(|it| it.has_seams());
+    concave.map_or(0.0, |it| {
+        let BoundingCircle { center, radius } = it.core_circle;
+        tolerance::welded(center.max_abs() + radius, f64::INFINITY)
+    })
+}
+
+/// How far from the centre of its bounding circle a shape's contacts depend on the segments.
+#[inline(always)]
+pub(crate) fn reach(convex: Posed<'_>, margin: f64) -> f64 {
+    let radius = convex.shape.bounding_circle().radius;
+    radius + DEPTH * (radius - convex.shape.radius()) + margin
+}
+
+/// What is known of the solid that some segments belong to.
+#[derive(Clone, Copy)]
+pub(crate) struct Solid {
+    /// Within this of the convex shape's centre, the solid segments are its whole boundary.
+    pub known: f64,
+    /// How far they may be from the edges for which touching is exact.
+    pub doubt: f64,
+    /// Whether the centre is sure to be outside it.
+    pub is_outside: bool,
+}
+
+/// Fills an empty list with the contacts of a concave shape and a convex one, given all the segments
+/// within the [`reach`] of that. `None`, and no contacts, if it cannot prove them.
+#[inline]
+pub(crate) fn collide(
+    [concave, convex]: [Posed<'_>; 2],
+    segments: &[Segment],
+    solid: Solid,
+    margin: f64,
+    found: &mut Manifolds,
+) -> Option<()> {
+    let mut test = ChainTest::new(convex, margin, solid);
+    test.add(0, concave.pose, segments);
+    let encloses =
+        |point| (concave.shape.exposed_edges()).is_some_and(|it| it.encloses(concave.pose, point));
+    test.run(&encloses, found, &mut |_| {})?;
+    if test.surely_touches(0) || (!test.is_apart() && super::touches(convex, concave, margin)) {
+        return found.first().map(drop);
+    }
+    found.clear();
+    Some(())
+}
+
+/// A segment that is within reach. Its place is from the convex shape's centre, along the world's axes.
+#[derive(Clone, Copy)]
+struct NearSegment<'a> {
+    segment: &'a Segment,
+    member: u32,
+    rot: Rot,
+    normal: Vec2,
+    /// Of its line along the normal. It is below zero if the centre is in front.
+    offset: f64,
+    /// Cut to the reach, so that nothing farther shows.
+    span: [f64; 2],
+    /// Whether each end of the span is a vertex.
+    is_vertex: [bool; 2],
+    /// Whether it is within the margin by more than rounding, and whether it may be.
+    is_sure: bool,
+    is_close: bool,
+}
+
+impl NearSegment<'_> {
+    #[inline(always)]
+    fn end(&self, end: usize) -> Vec2 {
+        self.normal * self.offset + self.normal.perp() * self.span[end]
+    }
+
+    #[inline(always)]
+    fn distance_squared(&self, point: Vec2) -> f64 {
+        let (height, along) = (
+            self.normal.dot(point) - self.offset,
+            self.normal.cross(point),
+        );
+        let beside = max(max(self.span[0] - along, along - self.span[1]), 0.0);
+        height * height + beside * beside
+    }
+
+    /// The ends that are outside corners. Each vertex is named once, as the start of a segment, but
+    /// nothing starts at the end of a one-sided line.
+    #[inline(always)]
+    fn corners(&self) -> impl Iterator<Item = usize> {
+        let ends = 0..1 + usize::from(self.segment.kind == EdgeKind::OneSided);
+        ends.filter(|&end| self.is_vertex[end] && self.segment.turn(end) > 0.0)
+    }
+
+    /// The normal-cone test at an outside corner, for a vector whose end may be off by `error`.
+    #[inline]
+    fn admits(&self, end: usize, vector: Vec2, error: f64) -> bool {
+        let [before, after] = self.segment.cone(end).map(|it| self.rot.apply(it));
+        let is_one_sided = self.segment.kind == EdgeKind::OneSided;
+        (before.cross(vector) >= -error && vector.cross(after) >= -error)
+            && (before.dot(after) <= 0.0 || vector.dot(before + after) > 0.0)
+            && (!is_one_sided || vector.dot(self.normal) >= -error)
+    }
+
+    #[inline(always)]
+    fn feature(&self, end: Option<usize>) -> u32 {
+        match end {
+            Some(end) => self.segment.vertex_numbers[end].wrapping_mul(2),
+            None => self.segment.number.wrapping_mul(2) | 1,
+        }
+    }
+}
+
+/// A place at which the shapes press on each other.
+#[derive(Clone, Copy)]
+struct Support {
+    /// The position of its segment among the near ones.
+    near: usize,
+    /// Out of the segment.
+    normal: Vec2,
+    /// On the convex core, and how far that is from the segment's core.
+    point: Vec2,
+    height: f64,
+    features: [u32; 2],
+    /// The convex shape's face, if that gives the normal.
+    face: Option<usize>,
+}
+
+/// The test of one convex shape against the segments of one solid, which may have several members.
+pub(crate) struct ChainTest<'a> {
+    convex: Posed<'a>,
+    center: Vec2,
+    radius: f64,
+    margin: f64,
+    reach: f64,
+    solid: Solid,
+    /// Bounds the coordinates of the shape, and then of the near segments too.
+    own_magnitude: f64,
+    magnitude: f64,
+    near: SmallVec<[NearSegment<'a>; 8]>,
+    /// Whether something may be within the margin.
+    is_doubtful: bool,
+    cores_may_meet: bool,
+    /// The square of the distance to the nearest solid segment, and whether the centre is in front.
+    nearest: (f64, bool),
+}
+
+impl<'a> ChainTest<'a> {
+    #[inline(always)]
+    pub(crate) fn new(convex: Posed<'a>, margin: f64, solid: Solid) -> Self {
+        debug_assert!(convex.shape.kind() <= Kind::Hull);
+        let magnitude = convex.max_abs();
+        Self {
+            convex,
+            center: match convex.shape.as_convex() {
+                Some(core) => convex.pose.apply(core.core_circle.center),
+                None => convex.pose.position(),
+            },
+            radius: convex.shape.radius(),
+            margin,
+            reach: reach(convex, margin),
+            solid,
+            own_magnitude: magnitude,
+            magnitude,
+            near: SmallVec::new(),
+            is_doubtful: false,
+            cores_may_meet: false,
+            nearest: (f64::INFINITY, false),
+        }
+    }
+
+    /// Takes in those of a member's segments that are within reach.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, member: u32, pose: Pose, segments: &'a [Segment]) {
+        crate::counter::count(segments.len());
+        let center = pose.apply_inverse(self.center);
+        let magnitude = self.own_magnitude + 2.0 * pose.position().max_abs();
+        let is_disc = matches!(self.convex.shape.form, Form::Disc(_));
+        for segment in segments {
+            let to_base = segment.base - center;
+            let (offset, along) = (segment.normal.dot(to_base), segment.normal.cross(to_base));
+            let span = segment.span.map(|it| it + along);
+            let beside = max(max(span[0], -span[1]), 0.0);
+            let squared = offset * offset + beside * beside;
+            if squared < self.nearest.0 && segment.kind == EdgeKind::Solid {
+                // At a vertex, the sum of the two normals tells the side.
+                let end = usize::from(span[0] <= 0.0);
+                let (own, other) = (segment.normal, segment.neighbors[end]);
+                let to_vertex = own * offset + own.perp() * span[end];
+                let at_vertex = (own + other).dot(to_vertex) < -tolerance::ALONG * beside;
+                self.nearest = (
+                    squared,
+                    if beside > 0.0 {
+                        at_vertex
+                    } else {
+                        offset < 0.0
+                    },
+                );
+            }
+            let magnitude = magnitude + segment.magnitude;
+            let band = tolerance::band(magnitude);
+            let reach = self.reach + segment.radius + band;
+            let is_behind = segment.kind == EdgeKind::OneSided && offset > band;
+            if squared > (reach + self.solid.doubt) * (reach + self.solid.doubt) || is_behind {
+                continue;
+            }
+            self.is_doubtful |= is_disc;
+            if squared <= reach * reach {
+                let chord = max(reach * reach - offset * offset, 0.0).sqrt();
+                let sure = max(reach - 2.0 * band - self.solid.doubt, 0.0);
+                self.magnitude = max(self.magnitude, magnitude);
+                self.near.push(NearSegment {
+                    segment,
+                    member,
+                    rot: pose.rot(),
+                    normal: pose.rot().apply(segment.normal),
+                    offset,
+                    span: [max(span[0], -chord), min(span[1], chord)],
+                    is_vertex: [span[0] >= -chord, span[1] <= chord],
+                    is_sure: is_disc && squared < sure * sure,
+                    is_close: is_disc,
+                });
+            }
+        }
+    }
+
+    /// Appends the contacts, with normals out of the solid, and gives `owner` the member of each.
+    /// `None` if it cannot prove them. There may be contacts although nothing touches exactly, and
+    /// none although something does: see [`ChainTest::surely_touches`].
+    #[inline]
+    pub(crate) fn run(
+        &mut self,
+        encloses: &dyn Fn(Vec2) -> bool,
+        found: &mut Manifolds,
+        owner: &mut dyn FnMut(u32),
+    ) -> Option<()> {
+        let (squared, is_in_front) = self.nearest;
+        // The members of a weld leave cracks, and no crack holds both of these points.
+        let other = self.center + Vec2::new(0.5, 0.375) * self.reach;
+        let is_outside = match squared < self.solid.known * self.solid.known {
+            true => is_in_front,
+            false => {
+                self.solid.is_outside
+                    || !(encloses(self.center) || (self.near.is_empty() && encloses(other)))
+            }
+        };
+        is_outside.then_some(())?;
+        match self.near.is_empty() {
+            true => Some(()),
+            false => self.find_contacts(found, owner),
+        }
+    }
+
+    /// Whether nothing is within the margin, whatever the rounding.
+    #[inline(always)]
+    pub(crate) fn is_apart(&self) -> bool {
+        !self.is_doubtful
+    }
+
+    /// Whether a member is within the margin, whatever the rounding. If not, an exact test decides.
+    #[inline]
+    pub(crate) fn surely_touches(&self, member: u32) -> bool {
+        (self.near.iter()).any(|it| it.is_sure && it.member == member)
+    }
+
+    #[inline(always)]
+    fn slack(&self) -> f64 {
+        tolerance::FLUSH * self.magnitude
+    }
+
+    /// How far off a plane a point in reach may be, and yet be on it.
+    #[inline(always)]
+    fn blur(&self) -> f64 {
+        self.slack() + tolerance::SAME_FACE * self.reach
+    }
+
+    #[inline(always)]
+    fn separation(&self, support: &Support) -> f64 {
+        support.height - (self.radius + self.near[support.near].segment.radius)
+    }
+
+    fn find_contacts(&mut self, found: &mut Manifolds, owner: &mut dyn FnMut(u32)) -> Option<()> {
+        (self.near.len() <= MOST_SEGMENTS).then_some(())?;
+        let mut supports = SmallVec::<[Support; 4]>::new();
+        let corners = match self.convex.shape.form {
+            Form::Disc(_) => SmallVec::new(),
+            _ => self.corners()?,
+        };
+        match corners.is_empty() {
+            true => self.disc_supports(&mut supports),
+            false => self.polygon_supports(&corners, &mut supports),
+        }
+        let least_distance = self.check_close_segments()?;
+        let (slack, margin) = (self.slack(), self.margin);
+        supports.retain(|it| self.separation(it) <= margin + slack && -it.height <= least_distance);
+        if supports.len() > 1 {
+            supports.sort_by(|a, b| self.separation(a).total_cmp(&self.separation(b)));
+        }
+
+        let mut patches = SmallVec::<[Patch; 2]>::new();
+        for support in &supports {
+            let (spot, surfaces) = self.spot(support);
+            let is_level = |it: &&mut Patch| it.is_level_with(support.normal, 0.0, surfaces, slack);
+            if let Some(patch) = patches.iter_mut().find(is_level) {
+                patch.add(spot, surfaces, true, slack);
+                continue;
+            }
+            // A deeper contact that parts the same segment from another side makes this one
+            // needless. That keeps a box from catching on a hairline crack.
+            let is_needless = |it: &Patch| {
+                it.normal.dot(support.normal) < FRAC_1_SQRT_2
+                    && self.is_behind(&self.near[support.near], it)
+            };
+            if !patches.iter().any(is_needless) {
+                let mut patch = Patch::new(support.normal, 0.0, surfaces, spot);
+                self.extend_along_face(&corners, support, &mut patch);
+                patches.push(patch);
+            }
+        }
+        (patches.len() <= MOST_PATCHES && self.pushes_part_all(&corners, &patches)).then_some(())?;
+
+        let band = tolerance::band(self.magnitude) + self.solid.doubt;
+        for patch in patches.iter().rev() {
+            patch.manifolds(Pose::at(self.center), slack, |manifold| {
+                let Part::Child(index) = manifold.part_a() else {
+                    unreachable!("a spot's part is its segment's position");
+                };
+                self.near[index as usize].is_sure |= manifold.separation() < margin - band;
+                let (first, last) = (manifold.points().first(), manifold.points().last());
+                let middle = first
+                    .zip(last)
+                    .map(|(a, b)| a.position().lerp(b.position(), 0.5));
+                let near = self.owner_at(&self.near[index as usize], middle.unwrap_or_default());
+                let manifold = manifold.with_parts([near.segment.part, Part::Whole]);
+                owner(near.member);
+                found.push(manifold.clamped_to(margin).apart_from(found));
+            });
+        }
+        Some(())
+    }
+
+    /// Checks that the segments which may touch are of one layer, and that the centre is plainly
+    /// off them. Returns how far it is from the nearest.
+    fn check_close_segments(&self) -> Option<f64> {
+        let (band, mut least) = (tolerance::band(self.magnitude), f64::INFINITY);
+        let layer = |it: &Segment| {
+            (
+                it.radius,
+                it.kind == EdgeKind::Solid,
+                it.kind == EdgeKind::OneSided,
+            )
+        };
+        let mut first = None;
+        for near in self.near.iter().filter(|it| it.is_close) {
+            let segment = near.segment;
+            least = min(least, near.distance_squared(Vec2::ZERO));
+            let has_side = segment.kind != EdgeKind::OneSided || near.offset < -band;
+            let is_same_layer = *first.get_or_insert(layer(segment)) == layer(segment);
+            (segment.kind != EdgeKind::Hidden && has_side && is_same_layer).then_some(())?;
+        }
+        (least > 4.0 * band * band).then(|| least.sqrt())
+    }
+
+    /// The local minima of the distance from a disc's centre.
+    #[inline(always)]
+    fn disc_supports(&self, supports: &mut SmallVec<[Support; 4]>) {
+        let slack = self.slack();
+        for (index, near) in self.near.iter().enumerate() {
+            let mut add = |normal, height, end| {
+                supports.push(Support {
+                    near: index,
+                    normal,
+                    point: Vec2::ZERO,
+                    height,
+                    features: [near.feature(end), 0],
+                    face: None,
+                });
+            };
+            if near.offset < 0.0 && near.span[0] <= slack && near.span[1] >= -slack {
+                add(near.normal, -near.offset, None);
+                continue;
+            }
+            for end in near.corners() {
+                let from_vertex = -near.end(end);
+                // On the cone's border, a face has the contact.
+                if near.admits(end, from_vertex, -slack) {
+                    let distance = from_vertex.length();
+                    add(from_vertex / distance, distance, Some(end));
+                }
+            }
+        }
+    }
+
+    /// A support's spot, and its point on each surface.
+    #[inline(always)]
+    fn spot(&self, support: &Support) -> (Spot, [Vec2; 2]) {
+        let (normal, separation) = (support.normal, self.separation(support));
+        let surface = support.point - normal * self.radius;
+        let spot = Spot {
+            position: surface - normal * (separation / 2.0),
+            separation,
+            features: support.features,
+            parts: [Part::Child(support.near as u32), Part::Whole],
+            one_sided: self.near[support.near].segment.kind == EdgeKind::OneSided,
+        };
+        (spot, [surface - normal * separation, surface])
+    }
+
+    /// Whether a segment is behind the solid's surface at a patch, whose push so parts it too.
+    #[inline]
+    fn is_behind(&self, near: &NearSegment<'_>, patch: &Patch) -> bool {
+        let height =
+            |end| (near.end(end) - patch.surfaces[0]).dot(patch.normal) + near.segment.radius;
+        let [low, high] = [min(height(0), height(1)), max(height(0), height(1))];
+        // A face that lies in the surface and looks the other way has its solid in front.
+        let is_reversed =
+            near.segment.kind == EdgeKind::Solid && near.normal.dot(patch.normal) < 0.0;
+        high <= self.blur() && !(is_reversed && low >= -self.blur())
+    }
+
+    #[inline(always)]
+    fn is_level(&self, one: &NearSegment<'_>, other: &NearSegment<'_>) -> bool {
+        one.normal.cross(other.normal).abs() <= tolerance::SAME_FACE
+            && one.normal.dot(other.normal) > 0.0
+            && (one.offset - other.offset).abs() <= self.blur()
+    }
+
+    /// A face that several members share belongs to the one under the middle of its contact, which
+    /// does not change as the shape rocks.
+    #[inline]
+    fn owner_at<'b>(&'b self, first: &'b NearSegment<'a>, middle: Vec2) -> &'b NearSegment<'a> {
+        let along = first.normal.cross(middle - self.center);
+        let is_under = |it: &&NearSegment<'_>| {
+            it.member != first.member
+                && (it.span[0] < along && along <= it.span[1])
+                && self.is_level(first, it)
+        };
+        self.near.iter().find(is_under).unwrap_or(first)
+    }
+}

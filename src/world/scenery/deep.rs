@@ -1,0 +1,186 @@
+//! The contacts with a weld that the chain segments do not settle: deep ones, and a concave shape's.
+
+use super::{ImageContacts, Welds, bounds_of};
+use crate::math::{Bounds, Rot, Vec2, max, min, tolerance};
+use crate::narrow::{self, ContactPoint, Manifold, Manifolds};
+use crate::query::Ray;
+use crate::shape::{Posed, Weld};
+use crate::sweep::trace;
+use crate::world::storage::{Image, WeldId};
+
+/// Share of a body's bounding radius. It is the least room about a shape that meets the body, and is
+/// wider than any gap that a weld closes.
+pub(super) const LEAST_ROOM: f64 = 1.0 / 128.0;
+/// The window grows in at most so many rounds, and in so many of those once it shows a contact.
+const MOST_ROUNDS: [usize; 2] = [32, 4];
+/// Once this many edges in the window show no way out, walking to one is cheaper than a larger window.
+const MOST_HIDDEN_EDGES: usize = 1024;
+/// The directions of that walk, in degrees. They are a little off the axes, so as to follow no seam.
+const WALKS: [f64; 8] = [1.0, 46.0, 91.0, 136.0, 181.0, 226.0, 271.0, 316.0];
+/// The bodies that the walks may pass in all.
+const MOST_STRIDES: usize = 1 << 16;
+
+impl Welds<'_> {
+    /// Fills an empty list for a shape that touches the member `own`. Returns the window that the
+    /// answer depends on.
+    #[inline(never)]
+    pub(super) fn deep_contacts(
+        &self,
+        own: Image,
+        probe: Posed<'_>,
+        margin: f64,
+        found: &mut ImageContacts,
+    ) -> Bounds {
+        let Some(weld) = self.storage.weld(own.slot) else {
+            unreachable!("the body is a member");
+        };
+        let least = LEAST_ROOM * self.storage.headers[own.slot as usize].radius();
+        let mut window = self.grow_window(weld, probe, [margin, least], found);
+        if found.is_empty() {
+            window = Bounds::around(Vec2::ZERO, Vec2::splat(f64::INFINITY));
+            if let Some(offset) = self.walk_out(weld, bounds_of(probe).center()) {
+                let pose = probe.pose.translated(offset);
+                self.grow_window(weld, Posed { pose, ..probe }, [margin, least], found);
+                found.sort_by(|a, b| a.1.separation().total_cmp(&b.1.separation()));
+                found.truncate(1);
+                found.iter_mut().for_each(|it| it.1 = sunk(&it.1, offset));
+            }
+        }
+        if found.is_empty() {
+            let alone = narrow::collide(self.storage.image(own), probe, margin);
+            found.extend(alone.iter().map(|&it| (own, it)));
+        }
+        window
+    }
+
+    /// Widens a window about the shape until it holds the way out of each contact.
+    fn grow_window(
+        &self,
+        weld: WeldId,
+        probe: Posed<'_>,
+        [margin, least]: [f64; 2],
+        found: &mut ImageContacts,
+    ) -> Bounds {
+        let bounds = bounds_of(probe);
+        let mut room = min(bounds.size().x, bounds.size().y) / 4.0;
+        room = max(
+            room,
+            if probe.shape.is_bare_line() {
+                least
+            } else {
+                0.0
+            },
+        );
+        let (mut window, mut deepenings) = (bounds, 1..MOST_ROUNDS[1]);
+        for _ in 0..MOST_ROUNDS[0] {
+            window = bounds.grown(margin + room);
+            found.clear();
+            let edges = self.contacts_within(weld, window, probe, margin, found);
+            let depth = found.iter().map(|it| it.1.depth()).fold(0.0, max);
+            if found.is_empty() && edges <= MOST_HIDDEN_EDGES {
+                room = max(2.0 * room, least);
+            } else if depth > room && deepenings.next().is_some() {
+                room = 1.25 * depth;
+            } else {
+                break;
+            }
+        }
+        window
+    }
+
+    /// Returns how many edges it read.
+    fn contacts_within(
+        &self,
+        weld: WeldId,
+        window: Bounds,
+        probe: Posed<'_>,
+        margin: f64,
+        found: &mut ImageContacts,
+    ) -> usize {
+        let images = self.members(weld, window);
+        let members = self.posed(&images);
+        if let [only] = members[..] {
+            found.extend(
+                narrow::collide(only, probe, margin)
+                    .iter()
+                    .map(|&it| (images[0], it)),
+            );
+            return 0;
+        }
+        let weld = Weld::new(&members, &[window]);
+        if let Some(shape) = weld.shape(Vec2::ZERO) {
+            let solid = Posed {
+                shape: &shape,
+                pose: crate::math::Pose::IDENTITY,
+            };
+            // A member may touch by a lip that the surface has lost.
+            let mut manifolds = narrow::collide(solid, probe, margin);
+            if manifolds.is_empty() {
+                manifolds = narrow::collide(solid, probe, margin + weld.tolerance());
+            }
+            let mut named = Manifolds::new();
+            for manifold in manifolds {
+                let (member, edge) = weld
+                    .source(manifold.part_a())
+                    .expect("each edge has a source");
+                let manifold = renamed(&manifold, edge.number())
+                    .clamped_to(margin)
+                    .apart_from(&named);
+                named.push(manifold);
+                found.push((
+                    images[member],
+                    manifold.with_parts([edge.part, manifold.part_b()]),
+                ));
+            }
+        }
+        weld.edge_count()
+    }
+
+    /// The offset to the nearest open space that a walk in one of a few directions comes to.
+    fn walk_out(&self, weld: WeldId, start: Vec2) -> Option<Vec2> {
+        let mut walks = WALKS.map(|degrees| (0.0, Rot::from_degrees(degrees).apply(Vec2::X)));
+        for _ in 0..MOST_STRIDES {
+            let (distance, way) = (walks.iter_mut()).min_by(|a, b| f64::total_cmp(&a.0, &b.0))?;
+            let point = start + *way * *distance;
+            let ray = Ray::new(point, *way).ok()?.outlines_only();
+            let holders = self.posed(&self.members(weld, Bounds::new(point, point)));
+            let stride = |&it: &Posed<'_>| {
+                let gap = tolerance::welded(it.max_abs(), it.shape.bounding_circle().radius);
+                gap + trace(&ray, it, f64::INFINITY).map_or(0.0, |hit| hit.distance())
+            };
+            match holders.iter().map(stride).reduce(max) {
+                Some(stride) => *distance += stride,
+                None => return Some(*way * *distance),
+            }
+        }
+        None
+    }
+}
+
+/// A contact once its shape has gone back by `offset`, into the solid.
+fn sunk(manifold: &Manifold, offset: Vec2) -> Manifold {
+    let (normal, first) = (manifold.normal(), manifold.points()[0]);
+    let deeper = max(normal.dot(offset), 0.0);
+    let position = first.position() - offset + normal * (deeper / 2.0);
+    let point = ContactPoint::new(
+        position,
+        first.separation() - deeper,
+        first.feature().bits(),
+    );
+    Manifold::new(normal, point, None).with_parts([manifold.part_a(), manifold.part_b()])
+}
+
+/// The edges of a window are numbered as they come. So the points are named by the member's own
+/// number for the edge, and by their order along it.
+fn renamed(manifold: &Manifold, edge: u32) -> Manifold {
+    let (normal, points) = (manifold.normal(), manifold.points());
+    let point = |index: usize| {
+        let (own, other) = (points.get(index)?, points[points.len() - 1 - index]);
+        let is_left = normal.cross(own.position() - other.position()) > 0.0;
+        let feature = edge.wrapping_mul(2) | u32::from(is_left);
+        Some(ContactPoint::new(own.position(), own.separation(), feature))
+    };
+    Manifold::new(normal, point(0).unwrap_or(points[0]), point(1))
+        .with_parts([manifold.part_a(), manifold.part_b()])
+        .with_one_sided(manifold.is_one_sided())
+}

@@ -1,0 +1,236 @@
+//! The part of one solid's surface that is about a shape.
+
+use std::sync::OnceLock;
+
+use smallvec::SmallVec;
+
+use super::Images;
+use crate::math::{Bounds, Vec2, max, tolerance};
+use crate::narrow::{Manifolds, chain};
+use crate::shape::{Kind, Posed, Weld, is_one_layer};
+use crate::surface::{EdgeKind, Segment};
+use crate::world::storage::{Image, Storage, WeldId};
+
+/// A body with more segments than this about a shape is searched afresh each time, which bounds the
+/// memory that each shape takes.
+const MOST_KEPT: usize = 128;
+
+/// It gives the same contacts however large its window is, for any shape whose reach is within it.
+pub(crate) struct LocalSurface {
+    pub weld: Option<WeldId>,
+    /// Only a weld has several.
+    pub members: SmallVec<[Member; 1]>,
+    pub(super) window: Bounds,
+    /// Most shapes near a weld never touch two of its members.
+    chains: OnceLock<Chains>,
+}
+
+pub(crate) struct Member {
+    pub image: Image,
+    /// The body's bounds at the time. Only a sole, concave member may have moved since.
+    pub(super) bounds: Bounds,
+    /// The window in the body's own space.
+    pub region: Bounds,
+}
+
+pub(super) struct Chains {
+    /// In order of member.
+    pub segments: Vec<Segment>,
+    /// Where each member's segments end.
+    pub ends: SmallVec<[u32; 4]>,
+    pub doubt: f64,
+    pub is_layered: bool,
+    /// Whether the whole window is outside the solid, though lines may cross it.
+    pub is_outside: bool,
+}
+
+impl Chains {
+    #[inline(always)]
+    pub(super) fn solid(&self, known: f64) -> chain::Solid {
+        chain::Solid {
+            known: if self.is_layered { 0.0 } else { known },
+            doubt: self.doubt,
+            is_outside: self.is_outside,
+        }
+    }
+}
+
+impl LocalSurface {
+    /// The window is the square of this half size about a point. It is empty if nothing is there.
+    /// `near` has at least the members that reach into it.
+    pub(crate) fn of_weld(
+        storage: &Storage,
+        weld: WeldId,
+        near: &[Image],
+        center: Vec2,
+        half: f64,
+    ) -> Self {
+        let window = Bounds::around(center, Vec2::splat(half));
+        let is_member = |it: &Image| {
+            storage.weld(it.slot) == Some(weld) && storage.image(*it).reaches_into(window)
+        };
+        let images: Images = near.iter().copied().filter(is_member).collect();
+        Self::new(storage, Some(weld), &images, center, half)
+    }
+
+    pub(crate) fn of_body(storage: &Storage, image: Image, center: Vec2, half: f64) -> Self {
+        Self::new(storage, None, &[image], center, half)
+    }
+
+    fn new(
+        storage: &Storage,
+        weld: Option<WeldId>,
+        images: &[Image],
+        center: Vec2,
+        half: f64,
+    ) -> Self {
+        let window = Bounds::around(center, Vec2::splat(half));
+        let member = |&image: &Image| {
+            let posed = storage.image(image);
+            let region = match images.len() {
+                1 => Bounds::around(posed.pose.apply_inverse(center), Vec2::splat(half)),
+                _ => window.posed(posed.pose.inverse()),
+            };
+            let bounds = storage.bounds(image.slot).unwrap_or(Bounds::EMPTY);
+            Member {
+                image,
+                bounds: bounds.shifted(image.shift),
+                region,
+            }
+        };
+        Self {
+            weld,
+            members: images.iter().map(member).collect(),
+            window,
+            chains: OnceLock::new(),
+        }
+    }
+
+    /// Whether its segments are in the space of one body, and so hold wherever that goes.
+    #[inline(always)]
+    pub(crate) fn follows_body(&self, storage: &Storage) -> bool {
+        matches!(&self.members[..], [only] if storage.tag(only.image.slot).kind() == Kind::Concave)
+    }
+
+    /// How far from a point the surface is known. It is below zero outside the window.
+    #[inline(always)]
+    pub(crate) fn known_about(&self, storage: &Storage, center: Vec2) -> f64 {
+        let room = |bounds: Bounds, at: Vec2| {
+            let Vec2 { x, y } = (at - bounds.min).min(bounds.max - at);
+            crate::math::min(x, y)
+        };
+        let in_world = match self.weld {
+            Some(_) => room(self.window, center),
+            None => f64::INFINITY,
+        };
+        match &self.members[..] {
+            [only] => {
+                let local = storage.image(only.image).pose.apply_inverse(center);
+                crate::math::min(in_world, room(only.region, local))
+            }
+            _ => in_world,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn chains(&self, storage: &Storage) -> &Chains {
+        self.chains.get_or_init(|| self.find_chains(storage))
+    }
+
+    #[inline(never)]
+    fn find_chains(&self, storage: &Storage) -> Chains {
+        let posed =
+            SmallVec::<[_; 8]>::from_iter(self.members.iter().map(|it| storage.image(it.image)));
+        let mut segments = Vec::new();
+        let mut ends = SmallVec::<[u32; 4]>::from_elem(0, posed.len());
+        let mut doubt = posed.iter().map(|&it| chain::doubt(it)).fold(0.0, max);
+        let mut center = self.window.center();
+        if let [only] = &self.members[..] {
+            let outline = posed[0].shape.exposed_edges().expect("scenery is bounded");
+            let band = tolerance::band(posed[0].max_abs() + self.window.max_abs());
+            let region = (only.region).grown(outline.greatest_radius() + doubt + 4.0 * band);
+            let edges = outline.edges_in(region);
+            if self.weld.is_some() || edges.len() <= MOST_KEPT {
+                segments.extend(edges.iter().map(|edge| outline.segment(edge)));
+            }
+            (ends[0], center) = (
+                edges.len() as u32,
+                posed[0].pose.apply(only.region.center()),
+            );
+        } else {
+            let band =
+                (posed.iter()).fold(0.0, |band, it| max(band, tolerance::band(it.max_abs())));
+            let weld = Weld::new(&posed, &[self.window.grown(4.0 * band)]);
+            for (member, segment) in weld.segments() {
+                segments.push(segment);
+                ends[member] = segments.len() as u32;
+            }
+            (1..ends.len()).for_each(|index| ends[index] = ends[index].max(ends[index - 1]));
+            doubt += weld.tolerance();
+        }
+        // The second point is not in a crack if the first is.
+        let points = [center, center + self.window.size() * 0.25 + Vec2::X * doubt];
+        let is_outside = segments.iter().all(|it| it.kind != EdgeKind::Solid)
+            && !(points[..posed.len().min(2)].iter()).any(|&it| self.encloses(storage, it));
+        Chains {
+            segments,
+            ends,
+            doubt,
+            is_layered: !is_one_layer(&posed),
+            is_outside,
+        }
+    }
+
+    pub(super) fn encloses(&self, storage: &Storage, point: Vec2) -> bool {
+        self.members.iter().any(|member| {
+            let Posed { shape, pose } = storage.image(member.image);
+            (self.members.len() == 1 || member.bounds.contains(point))
+                && shape
+                    .exposed_edges()
+                    .is_some_and(|it| it.encloses(pose, point))
+        })
+    }
+
+    /// [`chain::collide`], for a body that is in no weld.
+    #[inline(always)]
+    pub(crate) fn collide(
+        &self,
+        storage: &Storage,
+        posed: [Posed<'_>; 2],
+        known: f64,
+        found: &mut Manifolds,
+    ) -> Option<()> {
+        let chains = self.chains(storage);
+        (chains.segments.len() == chains.ends[0] as usize).then_some(())?;
+        if chains.is_outside && chains.segments.is_empty() {
+            return Some(());
+        }
+        chain::collide(
+            posed,
+            &chains.segments,
+            chains.solid(known),
+            storage.margin,
+            found,
+        )
+    }
+
+    /// Whether no edge is within a distance of a point.
+    pub(crate) fn is_clear(&self, storage: &Storage, center: Vec2, distance: f64) -> bool {
+        let region = Bounds::around(center, Vec2::splat(distance));
+        let is_convex = |it: &Member| storage.tag(it.image.slot).kind() != Kind::Concave;
+        if self.members.iter().all(is_convex) {
+            return !self.members.iter().any(|it| it.bounds.intersects(region));
+        }
+        let (chains, mut start) = (self.chains(storage), 0);
+        let distance = distance + chains.doubt;
+        self.members.iter().zip(&chains.ends).all(|(member, &end)| {
+            let local = storage.image(member.image).pose.apply_inverse(center);
+            let is_far = |it: &Segment| it.distance_squared(local) > (distance + it.radius).powi(2);
+            let range = std::mem::replace(&mut start, end as usize)..end as usize;
+            chains
+                .segments
+                .get(range)
+                .is_some_and(|it| it.iter().all(is_far))
+        })
+    }
+}
