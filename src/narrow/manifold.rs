@@ -180,13 +180,9 @@ impl Manifold {
     pub(crate) fn apart_from(mut self, earlier: &[Self]) -> Self {
         for index in 0..self.points().len() {
             let is_taken = |all: &Self| {
-                let others = earlier
-                    .iter()
-                    .flat_map(Self::points)
-                    .chain(&all.points[..index]);
-                others
-                    .into_iter()
-                    .any(|it| it.feature() == all.points[index].feature())
+                let is_same = |it: &ContactPoint| it.feature() == all.points[index].feature();
+                all.points[..index].iter().any(is_same)
+                    || earlier.iter().any(|it| it.points().iter().any(is_same))
             };
             while is_taken(&self) {
                 self.points[index].feature =

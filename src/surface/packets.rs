@@ -26,6 +26,8 @@ pub(crate) struct Packets {
     pub each: Box<[Packet]>,
     /// The x, y and radius of a circle about each packet.
     pub circles: [PacketRow; 3],
+    /// For each packet, a bit for each edge that starts at an inside corner, and for each that ends at one.
+    pub inside_corners: [[u16; 2]; PACKET],
 }
 
 impl Packets {
@@ -38,6 +40,16 @@ impl Packets {
         let scaled = |point: Vec2| (point - origin) * scale;
         let mut each = vec![Packet::default(); edges.len().div_ceil(PACKET)];
         let mut circles = [PacketRow::default(); 3];
+        let mut inside_corners = [[0; 2]; PACKET];
+        for edge in edges {
+            let is_inside = edge.vector().cross(edges[edge.next as usize].vector()) < 0.0;
+            for (end, id) in [edge.next as usize, edge.id as usize]
+                .into_iter()
+                .enumerate()
+            {
+                inside_corners[id / PACKET][end] |= u16::from(is_inside) << (id % PACKET);
+            }
+        }
         for (index, (packet, edges)) in each.iter_mut().zip(edges.chunks(PACKET)).enumerate() {
             for (lane, edge) in edges.iter().enumerate() {
                 let put = |[x, y]: &mut [PacketRow; 2], it: Vec2| {
@@ -58,6 +70,7 @@ impl Packets {
             scale,
             len: edges.len(),
             circles,
+            inside_corners,
             each: each.into(),
         })
     }

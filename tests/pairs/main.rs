@@ -19,8 +19,10 @@ mod casts {
 
 mod concave {
     mod cases;
+    #[cfg(feature = "counter")]
     mod cliffs;
     mod contract;
+    mod deep;
     mod floors;
     mod flush;
     mod properties;

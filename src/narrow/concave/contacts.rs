@@ -1,28 +1,25 @@
 //! The contacts of two outlines.
 
-use std::cmp::Ordering;
 use std::f64::consts::FRAC_1_SQRT_2;
 use std::ops::ControlFlow::{Break, Continue};
 
-use fearless_simd::Level as SimdLevel;
 use smallvec::SmallVec;
 
-use super::crossing::CrossingSearch;
 use super::element::Element;
+use super::findings::{Finding, Findings};
 use super::near::EdgePair;
 use super::outlines::{Outlines, SIDES};
-use super::patch::{MOST_CONTACTS, Patch, Spot, sector};
-use super::support::SupportPoint;
+use super::patch::{MOST_CONTACTS, Patch, Spot};
+use super::selection::{Push, select};
 use super::wedge::{Way, taxicab};
-use crate::math::{Vec2, max, min, tolerance};
-use crate::narrow::manifold::{Manifolds, Nearest};
-use crate::narrow::verdict::ConcaveTest;
-use crate::shape::Posed;
-use crate::surface::Part;
+use crate::math::{Vec2, max, min};
 
 /// The most pairs of near edges that are looked at, and the most steps along the outlines from them.
 const MOST_PAIRS: usize = 1 << 16;
 const MOST_STEPS: usize = 1 << 20;
+
+/// The most patches that are held while elements come in, since each is compared with them all.
+const MOST_PATCHES: usize = 4 * MOST_CONTACTS;
 
 /// A vertex that is this many times as far from its face as it is deep lies plainly beside it.
 const OVERHANG: f64 = 1.25;
@@ -31,200 +28,21 @@ const OVERHANG: f64 = 1.25;
 pub(crate) type EdgePairs = SmallVec<[EdgePair; 16]>;
 pub(crate) type Patches = SmallVec<[Patch; 4]>;
 
-/// The dispatch table's test for two bounded shapes.
-pub(crate) struct BothBounded;
-
-impl ConcaveTest for BothBounded {
-    fn collide(simd: SimdLevel, a: Posed<'_>, b: Posed<'_>, margin: f64, found: &mut Manifolds) {
-        let (posed, is_swapped) = in_order(a, b);
-        let mut outlines = Outlines::new(posed);
-        outlines.simd = simd;
-        collide(&outlines, margin, found);
-        found
-            .iter_mut()
-            .filter(|_| is_swapped)
-            .for_each(|it| *it = it.flipped());
-    }
-
-    fn touches(simd: SimdLevel, a: Posed<'_>, b: Posed<'_>, margin: f64) -> bool {
-        let mut outlines = Outlines::exact(if rank(a) < rank(b) { [b, a] } else { [a, b] });
-        outlines.simd = simd;
-        outlines.touch(margin)
-    }
-
-    fn nearest(a: Posed<'_>, b: Posed<'_>) -> Nearest {
-        let ((posed, is_swapped), mut found) = (in_order(a, b), Manifolds::new());
-        collide(
-            &Outlines {
-                is_sided: false,
-                ..Outlines::new(posed)
-            },
-            0.0,
-            &mut found,
-        );
-        let apart = || {
-            let pair = Outlines::exact(posed).closest_pair()?;
-            let ([one, other], [from, to], frame) =
-                (pair.edges, pair.closest.points, posed[0].pose);
-            let normal = (to - from).normalized().or(one.normal()).unwrap_or(Vec2::Y);
-            Some(Nearest {
-                // Shapes that are exactly apart get a distance above zero, whatever rounding said.
-                distance: max(pair.separation(), f64::MIN_POSITIVE),
-                normal: frame.rot().apply(normal) + Vec2::ZERO,
-                points: [from + normal * one.radius, to - normal * other.radius]
-                    .map(|it| frame.apply(it)),
-                parts: [one.part, other.part],
-            })
-        };
-        let nearest = Nearest::of_deepest(&found)
-            .or_else(apart)
-            .unwrap_or_else(|| Nearest::nowhere(posed));
-        if is_swapped {
-            nearest.flipped()
-        } else {
-            nearest
-        }
-    }
-}
-
-/// The larger shape comes first, so that fewer edges are posed.
-#[inline(always)]
-fn rank(posed: Posed<'_>) -> f64 {
-    posed.shape.bounding_circle().radius
-}
-
-/// An order that does not depend on the one given, so that no tie does. Says whether it is the reverse.
-#[inline(always)]
-fn in_order<'a>(a: Posed<'a>, b: Posed<'a>) -> ([Posed<'a>; 2], bool) {
-    let order = rank(a).total_cmp(&rank(b)).then_with(|| break_tie(a, b));
-    if order.is_lt() {
-        ([b, a], true)
-    } else {
-        ([a, b], false)
-    }
-}
-
-#[cold]
-fn break_tie(a: Posed<'_>, b: Posed<'_>) -> Ordering {
-    let place = |Posed { pose, .. }| {
-        [
-            pose.position().x,
-            pose.position().y,
-            pose.rot().cos(),
-            pose.rot().sin(),
-        ]
-    };
-    let edges = |posed: Posed<'_>| {
-        let mut edges: Vec<([f64; 5], Part)> = Vec::new();
-        if let Some(outline) = posed.shape.input_edges() {
-            outline.for_each(|it| {
-                edges.push((
-                    [it.start.x, it.start.y, it.end.x, it.end.y, it.radius],
-                    it.part,
-                ))
-            });
-        }
-        edges
-    };
-    let by_edges = || edges(a).partial_cmp(&edges(b)).unwrap_or(Ordering::Equal);
-    place(a)
-        .partial_cmp(&place(b))
-        .unwrap_or(Ordering::Equal)
-        .then_with(by_edges)
-}
-
-fn collide(outlines: &Outlines<'_>, margin: f64, found: &mut Manifolds) {
-    // A boundary with its seams removed is rounded, so only the edges as given can say yes or no.
-    let touches = || {
-        Outlines {
-            is_sided: outlines.is_sided,
-            simd: outlines.simd,
-            ..Outlines::exact(outlines.posed)
-        }
-        .touch(margin)
-    };
-    let is_exact =
-        !(outlines.posed.iter()).any(|it| it.shape.as_concave().is_some_and(|it| it.has_seams()));
-    let mut pairs = EdgePairs::new();
-    if !is_exact && !touches() {
-        return;
-    }
-    outlines.gather_pairs(margin, &mut pairs);
-    let is_sure = pairs.iter().any(|pair| outlines.is_sure(pair, margin));
-    if is_exact
-        && !is_sure
-        && !if pairs.is_empty() {
-            outlines.buried_vertex().is_some()
-        } else {
-            touches()
-        }
-    {
-        return;
-    }
-
-    let mut contacts = PatchFinder::new(outlines, margin);
-    contacts.find(&pairs);
-    if contacts.patches.is_empty() {
-        // The shapes touch by no more than rounding, or only where a one-sided edge cannot push.
-        let closest = pairs
-            .iter()
-            .copied()
-            .min_by(|a, b| a.separation().total_cmp(&b.separation()));
-        if let Some(pair) = closest.or_else(|| outlines.closest_pair()) {
-            let (element, [from, to]) = (Element::between(&pair), pair.closest.points);
-            let share = (pair.edges[0].radius + pair.separation() / 2.0) / pair.closest.distance;
-            let position = if share.is_finite() {
-                from.lerp(to, share)
-            } else {
-                element.middle()
-            };
-            contacts.patches.push(Patch::new(
-                element.normal(),
-                0.0,
-                element.surfaces(),
-                Spot {
-                    position,
-                    ..Spot::of(&element)
-                },
-            ));
-        }
-    }
-    let patches = &mut contacts.patches;
-    debug_assert!(!patches.is_empty(), "shapes that touch have a contact");
-    if patches.len() > MOST_CONTACTS {
-        patches.sort_by(|a, b| {
-            (sector(a.normal).cmp(&sector(b.normal)))
-                .then(a.deepest.separation.total_cmp(&b.deepest.separation))
-        });
-        patches.dedup_by_key(|patch| sector(patch.normal));
-    }
-    patches.sort_by(|a, b| {
-        a.deepest
-            .separation
-            .abs()
-            .total_cmp(&b.deepest.separation.abs())
-    });
-    for (index, patch) in patches.iter().enumerate() {
-        let most = MOST_CONTACTS - (patches.len() - 1 - index);
-        patch.manifolds(outlines.frame(), outlines.slack, |manifold| {
-            debug_assert!((manifold.normal().length() - 1.0).abs() < tolerance::ALONG);
-            if found.len() < most {
-                found.push(manifold.clamped_to(margin).apart_from(found));
-            }
-        });
-    }
-}
-
 impl Outlines<'_> {
     pub(crate) fn gather_pairs(&self, margin: f64, pairs: &mut EdgePairs) {
-        let flow = self.near_pairs(margin, false, |pair| {
-            pairs.push(pair);
-            if pairs.len() < MOST_PAIRS {
-                Continue(())
-            } else {
-                Break(())
-            }
-        });
+        let flow = self.near_pairs(
+            margin,
+            false,
+            #[inline(always)]
+            |pair| {
+                pairs.push(pair);
+                if pairs.len() < MOST_PAIRS {
+                    Continue(())
+                } else {
+                    Break(())
+                }
+            },
+        );
         if flow.is_break() {
             pairs.extend(self.closest_pair());
         }
@@ -236,8 +54,8 @@ pub(crate) struct PatchFinder<'a> {
     margin: f64,
     budget: usize,
     pub patches: Patches,
-    /// For each patch, the stretch of its face that was last followed.
-    followed: SmallVec<[[f64; 2]; 4]>,
+    /// A point of both shapes, by the last element that was added.
+    inside: Vec2,
 }
 
 impl<'a> PatchFinder<'a> {
@@ -247,124 +65,172 @@ impl<'a> PatchFinder<'a> {
             margin,
             budget: MOST_STEPS,
             patches: Patches::new(),
-            followed: SmallVec::new(),
+            inside: Vec2::ZERO,
         }
     }
 
     pub(crate) fn find(&mut self, pairs: &[EdgePair]) {
-        let (outlines, margin, slack) = (self.outlines, self.margin, self.outlines.slack);
-        let mut elements = SmallVec::<[(Element, &EdgePair); 16]>::new();
-        // The pairs whose cores meet, and those of them that led to no element.
-        let (mut meeting, mut stuck) = (
-            SmallVec::<[&EdgePair; 16]>::new(),
-            SmallVec::<[&EdgePair; 16]>::new(),
-        );
-        let mut search = CrossingSearch::default();
-        for pair in pairs {
-            let before = elements.len();
-            if pair.closest.distance > slack {
-                outlines.across_gap(pair, margin, |element| elements.push((element, pair)));
-                continue;
-            }
-            search.run(outlines, pair, margin, &mut self.budget, |element| {
-                elements.push((element, pair))
-            });
-            // Two lone points on one spot have no face, and any way parts them.
-            if pair.edges.iter().all(|edge| edge.start == edge.end) {
-                elements.push((Element::between(pair), pair));
-            }
-            meeting.push(pair);
-            if elements.len() == before {
-                stuck.push(pair);
-            }
-        }
-
+        let (outlines, slack) = (self.outlines, self.outlines.slack);
+        let mut found = Findings::new();
+        found.search(outlines, pairs, self.margin, &mut self.budget);
+        let Findings {
+            elements,
+            order,
+            meeting,
+            stuck,
+        } = &mut found;
+        let elements = &elements[..];
+        // The shortest way out is known to be at least this long.
+        let mut least_way_out = order.first().map_or(0.0, |it| max(-it.separation, 0.0));
         let is_layered = outlines.has_layers();
-        let mut order = SmallVec::<[&(Element, &EdgePair); 16]>::from_iter(&elements);
-        order.sort_by(|a, b| a.0.separation().total_cmp(&b.0.separation()));
         let covered = is_layered.then(|| order.clone());
         if is_layered {
-            order.truncate(MOST_CONTACTS * MOST_CONTACTS);
-            order.retain(|it| outlines.is_exposed(&it.0));
+            order.retain(|it| outlines.is_exposed(&elements[it.element]));
         }
-        if !order.iter().any(|it| it.0.height < -slack) {
-            let overlap = meeting
+        if !order.iter().any(|it| elements[it.element].height < -slack) {
+            let overlaps = meeting
                 .iter()
-                .find(|pair| outlines.overlaps_at(pair))
-                .map(|pair| pair.closest.points[0]);
+                .copied()
+                .filter(|it| outlines.overlaps_at(it));
+            let overlaps = SmallVec::<[_; 16]>::from_iter(overlaps);
             let buried = || meeting.is_empty().then(|| outlines.buried_vertex())?;
-            if let Some(inside) = overlap.or_else(buried)
-                && let Some(element) = outlines.nearest_element()
+            if let Some(inside) = overlaps
+                .first()
+                .map(|it| it.closest.points[0])
+                .or_else(buried)
+                && let Some(element) = outlines.nearest_element(&overlaps, inside)
             {
                 self.add(&element, None, inside);
+                if !is_layered {
+                    least_way_out = max(least_way_out, -element.separation());
+                }
             }
         }
         if let Some(covered) = covered.filter(|_| self.patches.is_empty()) {
             // In the crease between two children, a contact is covered and yet leads out with the rest.
-            let exposed = order.first().map_or(f64::INFINITY, |it| it.0.separation());
+            let exposed = order.first().map_or(f64::INFINITY, |it| it.separation);
             let deeper = covered.into_iter();
-            order.insert_many(
-                0,
-                deeper.take_while(|it| it.0.separation() < exposed - slack),
-            );
+            order.insert_many(0, deeper.take_while(|it| it.separation < exposed - slack));
         }
-        for (element, pair) in order {
-            self.add(element, Some(pair), pair.closest.points[0]);
+        let mut last_added = None;
+        for &Finding {
+            element, source, ..
+        } in order.iter()
+        {
+            if last_added != Some(element)
+                && self.add(&elements[element], Some(source), source.closest.points[0])
+            {
+                last_added = Some(element);
+            }
         }
-        self.add_feet(&stuck);
-        outlines.buried_rings(&meeting, |element, inside| {
+        for pair in stuck.iter() {
+            for side in SIDES {
+                self.add_foot(pair, side);
+            }
+        }
+        outlines.buried_rings(meeting, |element, inside| {
             // As in a crease, a covered one counts only if it is deeper than all the rest.
             let is_deeper = |it: &Patch| element.separation() < it.deepest.separation - slack;
             if outlines.is_exposed(&element) || self.patches.iter().all(is_deeper) {
                 self.add(&element, None, inside);
             }
         });
+        crate::counter::count(MOST_STEPS - self.budget);
+        self.keep_within_hulls(pairs, least_way_out);
+        if self.patches.len() > MOST_CONTACTS {
+            self.keep_selected();
+        }
     }
 
-    /// A crossing that folds away may still be the top of a leg that stands on a flat face. Edges
-    /// that only touch are no crossing.
-    fn add_feet(&mut self, stuck: &[&EdgePair]) {
+    /// Following a face can lead through the whole of the other shape. If that ends deeper than the
+    /// way out of the hulls, that way is the one contact.
+    #[inline(always)]
+    fn keep_within_hulls(&mut self, pairs: &[EdgePair], least_way_out: f64) {
+        let outlines = self.outlines;
+        let two_sided = self.patches.iter().filter(|it| !it.deepest.one_sided);
+        let depth = two_sided.map(|it| -it.deepest.separation).fold(0.0, max);
+        if depth > least_way_out + outlines.band
+            && let Some(exit) = outlines.out_of_hulls(depth)
+        {
+            self.patches.retain(|it| it.deepest.one_sided);
+            self.add(&exit.named_after(pairs, outlines.band), None, self.inside);
+        }
+    }
+
+    #[cold]
+    fn keep_selected(&mut self) {
+        let patches = &self.patches;
+        let chosen = select(patches.len(), &|index| Push {
+            normal: patches[index].normal,
+            position: patches[index].deepest.position,
+            separation: patches[index].deepest.separation,
+        });
+        self.patches = chosen
+            .iter()
+            .take(MOST_CONTACTS)
+            .map(|&it| patches[it])
+            .collect();
+    }
+
+    /// For a crossing whose search found no element, follows the incident edge to its deepest vertex
+    /// under the face of shape `side`.
+    #[inline(always)]
+    fn add_foot(&mut self, pair: &EdgePair, side: usize) {
         let (outlines, slack) = (self.outlines, self.outlines.slack);
-        for (&pair, side) in stuck.iter().flat_map(|pair| SIDES.map(|side| (pair, side))) {
-            let [face, incident] = [&pair.edges[side], &pair.edges[1 - side]];
-            // It starts at the crossing, and only the way down is under the face.
-            let up = Way::BOTH[usize::from(face.vector().cross(incident.vector()) < 0.0)];
-            let (down, along) = (up.reversed().end(incident), face.vector());
-            let blur = slack * taxicab(along);
-            let overhangs =
-                (along.dot(face.start - down) > blur) | (along.dot(down - face.end) > blur);
-            if overhangs && !outlines.each[side].may_go_straight(outlines.edge_slack) {
-                continue;
-            }
-            let cut = incident.cut_at(up == Way::Forward, pair.closest.points[1 - side]);
-            let Some(start) = Element::on_face(side, face, &cut, up) else {
-                continue;
-            };
-            // A thin wall can be left by either side, and only another contact with it tells which.
-            let is_in_contact = self.level_with(&start).is_some();
-            if !is_in_contact && self.parts(pair) {
-                continue;
-            }
-            let mut foot = start;
-            outlines.follow(&start, &[up.reversed()], 0.0, &mut self.budget, |it| {
-                if it.is_foot && it.element.height < foot.height {
-                    foot = it.element;
+        let [face, incident] = [&pair.edges[side], &pair.edges[1 - side]];
+        let (along, crossing) = (face.vector(), pair.closest.points[1 - side]);
+        let up = Way::BOTH[usize::from(along.cross(incident.vector()) < 0.0)];
+        // A foot needs its depth of the face to each side, and is no shallower than the first vertex.
+        // These lengths are times that of the face.
+        let down = up.reversed().end(incident) - face.start;
+        let (depth, places) = (
+            along.cross(down),
+            [down, crossing - face.start].map(|it| along.dot(it)),
+        );
+        let room = min(
+            min(places[0], places[1]),
+            along.length_squared() - max(places[0], places[1]),
+        );
+        if room + 2.0 * slack * taxicab(along) < depth
+            && !outlines.each[side].may_go_straight(outlines.edge_slack)
+        {
+            return;
+        }
+        let cut = incident.cut_at(up == Way::Forward, crossing);
+        let Some(start) = Element::on_face(side, face, &cut, up) else {
+            return;
+        };
+        // A thin wall can be left by either side, and only another contact with it tells which.
+        let is_in_contact = self.level_with(&start, self.wobble(&start)).is_some();
+        let parts = |it: &Patch| it.parts(pair.edges.each_ref(), slack);
+        if !is_in_contact && self.patches.iter().any(parts) {
+            return;
+        }
+        let mut foot = start;
+        outlines.follow(
+            &start,
+            &[up.reversed()],
+            0.0,
+            &mut self.budget,
+            &mut |element, is_foot| {
+                if is_foot && element.height < foot.height {
+                    foot = *element;
                 }
-            });
-            if foot.height < -2.0 * slack
-                && (is_in_contact || outlines.holds(side, foot.vertex(), f64::INFINITY))
-                && outlines.is_exposed(&foot)
-                && outlines.overlaps_at(pair)
-            {
-                self.add(&foot, None, pair.closest.points[0]);
-            }
+            },
+        );
+        if foot.height < -2.0 * slack
+            && (is_in_contact || outlines.holds(side, foot.vertex(), f64::INFINITY))
+            && outlines.is_exposed(&foot)
+            && outlines.overlaps_at(pair)
+        {
+            self.add(&foot, None, pair.closest.points[0]);
         }
     }
 
     /// The patch that has an element's normal and plane.
-    fn level_with(&self, element: &Element) -> Option<usize> {
-        let (normal, wobble, surfaces) =
-            (element.normal(), self.wobble(element), element.surfaces());
+    #[inline(always)]
+    fn level_with(&self, element: &Element, wobble: f64) -> Option<usize> {
+        let (normal, surfaces) = (element.normal(), element.surfaces());
         self.patches
             .iter()
             .position(|it| it.is_level_with(normal, wobble, surfaces, self.outlines.slack))
@@ -381,18 +247,17 @@ impl<'a> PatchFinder<'a> {
         }
     }
 
-    /// Whether some contact's push parts a pair.
-    fn parts(&self, pair: &EdgePair) -> bool {
-        self.patches
-            .iter()
-            .any(|patch| patch.parts(pair.edges.each_ref(), self.outlines.slack))
-    }
-
-    /// `source` is the pair that led to the element, and `inside` a point of both shapes.
-    fn add(&mut self, element: &Element, source: Option<&EdgePair>, inside: Vec2) {
+    /// `source` is the pair that led to the element, and `inside` a point of both shapes. Returns
+    /// whether it was needed.
+    fn add(&mut self, element: &Element, source: Option<&EdgePair>, inside: Vec2) -> bool {
         let (outlines, slack) = (self.outlines, self.outlines.slack);
         let (normal, surfaces) = (element.normal(), element.surfaces());
-        let (level, wobble) = (self.level_with(element), self.wobble(element));
+        if self.patches.len() == MOST_PATCHES {
+            self.keep_selected();
+        }
+        self.inside = inside;
+        let wobble = self.wobble(element);
+        let level = self.level_with(element, wobble);
         // A deeper contact that parts the same edges from another side makes this one needless. That
         // keeps a box from catching on a hairline crack.
         let is_needless = |it: &Patch| {
@@ -400,51 +265,37 @@ impl<'a> PatchFinder<'a> {
                 && source.is_some_and(|pair| it.parts(pair.edges.each_ref(), slack))
                 && it.parts(element.edges(), slack)
         };
-        let is_full = self.patches.len() >= MOST_CONTACTS;
-        if level.is_none()
-            && self
-                .patches
-                .iter()
-                .any(|it| is_needless(it) || (is_full && sector(it.normal) == sector(normal)))
-        {
-            return;
+        if level.is_none() && self.patches.iter().any(is_needless) {
+            return false;
         }
 
         let mut spot = Spot::of(element);
         // A vertex that overhangs its face may be far from the other shape.
-        if element.corner.is_none()
+        if element.may_overhang()
             && element.distance() > OVERHANG * element.height.abs() + 2.0 * slack
             && !outlines.holds(element.side, element.vertex(), 0.0)
         {
             spot.position = inside + element.outward * (spot.separation / 2.0);
         }
-        let index = level.unwrap_or_else(|| {
-            self.patches
-                .push(Patch::new(normal, wobble, surfaces, spot));
-            self.followed.push([f64::INFINITY, f64::NEG_INFINITY]);
-            self.patches.len() - 1
-        });
-        let (patch, followed) = (&mut self.patches[index], &mut self.followed[index]);
-        patch.add(spot, surfaces, true, slack);
-        debug_assert!(patch.deepest.separation <= spot.separation);
-        let place = normal.cross(element.vertex());
-        // What was followed on one layer says nothing of another.
-        let is_new = outlines.has_layers() || !(followed[0]..=followed[1]).contains(&place);
-        if element.corner.is_none() && is_new {
-            let passed = outlines.follow(
-                element,
-                &Way::BOTH,
-                self.margin,
-                &mut self.budget,
-                |SupportPoint { element, is_foot }| {
-                    patch.add(Spot::of(&element), element.surfaces(), is_foot, slack);
-                },
-            );
-            *followed = if element.side == 0 {
-                passed
-            } else {
-                [-passed[1], -passed[0]]
-            };
+        let index = level.unwrap_or(self.patches.len());
+        match level {
+            Some(index) => self.patches[index].add(spot, surfaces, true, slack),
+            None => self
+                .patches
+                .push(Patch::new(normal, wobble, surfaces, spot)),
         }
+        let patch = &mut self.patches[index];
+        debug_assert!(patch.deepest.separation <= spot.separation);
+        let ([from, to], place) = (patch.followed, normal.cross(element.vertex()));
+        // What was followed on one layer says nothing of another.
+        let is_new = !(from..=to).contains(&place) || outlines.has_layers();
+        if element.corner.is_none() && is_new && !outlines.stands_alone(element, self.margin) {
+            let visit =
+                &mut |it: &Element, is_foot| patch.add(Spot::of(it), it.surfaces(), is_foot, slack);
+            let [from, to] =
+                outlines.follow(element, &Way::BOTH, self.margin, &mut self.budget, visit);
+            patch.followed = [[from, to], [-to, -from]][element.side];
+        }
+        true
     }
 }

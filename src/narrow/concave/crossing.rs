@@ -21,7 +21,7 @@ use smallvec::SmallVec;
 use super::element::Element;
 use super::near::EdgePair;
 use super::outlines::{Outlines, SIDES};
-use super::wedge::{Way, bend};
+use super::wedge::{Way, Wedge, bend};
 use crate::math::{Vec2, max, min};
 use crate::surface::Edge;
 
@@ -42,13 +42,20 @@ struct Parallelogram {
 }
 
 /// Its lists are kept from one search to the next.
-#[derive(Default)]
 pub(super) struct CrossingSearch {
     cells: SmallVec<[Parallelogram; 16]>,
     edges: SmallVec<[Edge; 16]>,
 }
 
 impl CrossingSearch {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self {
+            cells: SmallVec::new(),
+            edges: SmallVec::new(),
+        }
+    }
+
     /// Visits the nearest element within a margin, and any that tie with it. It finds none if a fold
     /// is nearer. Each parallelogram after the first is taken from `budget`.
     pub(super) fn run(
@@ -57,7 +64,7 @@ impl CrossingSearch {
         pair: &EdgePair,
         margin: f64,
         budget: &mut usize,
-        mut visit: impl FnMut(Element),
+        mut visit: impl FnMut(&Element),
     ) {
         let turn =
             |[one, other]: [&Edge; 2]| bend(one.vector(), other.vector(), outlines.edge_slack);
@@ -71,7 +78,8 @@ impl CrossingSearch {
         };
         self.cells.clear();
         self.edges.clear();
-        pair.edges.iter().for_each(|&edge| self.edges.push(edge));
+        self.edges.push(pair.edges[0]);
+        self.edges.push(pair.edges[1]);
         self.cells.push(Parallelogram {
             sides: distances(pair.edges.each_ref()),
             edges: [0, 1],
@@ -96,18 +104,22 @@ impl CrossingSearch {
                 Way::BOTH[index % 2],
             );
             let [face, incident] = [&self.edges[own[side]], &self.edges[own[1 - side]]];
-            let (neighbor, wedge) = outlines.along_solid(1 - side, incident, way);
+            let neighbor = outlines.solid_neighbor(1 - side, incident, way);
             let next = if side == 0 {
                 [face, &neighbor]
             } else {
                 [&neighbor, face]
             };
-            if face.is_exposed() & wedge.admits(outlines.against(face))
+            let next_turn = turn(next);
+            let wedge = || Wedge::new(incident, way, &neighbor, outlines.edge_slack);
+            // An outline that goes on through the face has no corner to rest on it.
+            if (next_turn != orientation || orientation.is_eq())
+                && face.is_exposed() & wedge().admits(outlines.against(face))
                 && let Some(element) = Element::on_face(side, face, incident, way)
                 && element.separation() <= margin + outlines.slack
             {
-                visit(element);
-            } else if orientation.is_ne() && turn(next) != orientation.reverse() {
+                visit(&element);
+            } else if orientation.is_ne() && next_turn != orientation.reverse() {
                 let is_same = |it: &Parallelogram| {
                     SIDES
                         .iter()
@@ -134,30 +146,35 @@ impl CrossingSearch {
     #[inline(always)]
     fn take_nearest(&mut self) -> (f64, usize) {
         // The bits of a square are in its order, and the choice then needs no branch.
-        let sides = self
-            .cells
-            .iter()
-            .flat_map(|cell| cell.sides.map(f64::to_bits));
-        let nearer =
-            |best: (usize, u64), it: (usize, u64)| select_unpredictable(it.1 < best.1, it, best);
-        let (index, bits) = sides.enumerate().fold((0, f64::INFINITY.to_bits()), nearer);
-        self.cells[index / 4].sides[index % 4] = f64::INFINITY;
-        (f64::from_bits(bits), index)
+        let nearer = |a: (u64, usize), b: (u64, usize)| select_unpredictable(b.0 < a.0, b, a);
+        let (cells, mut best) = (&mut self.cells[..], (f64::INFINITY.to_bits(), 0));
+        for (index, cell) in cells.iter().enumerate() {
+            let side = |side: usize| (cell.sides[side].to_bits(), 4 * index + side);
+            best = nearer(
+                best,
+                nearer(nearer(side(0), side(1)), nearer(side(2), side(3))),
+            );
+        }
+        cells[best.1 / 4].sides[best.1 % 4] = f64::INFINITY;
+        (f64::from_bits(best.0), best.1)
     }
 }
 
 /// The [`Parallelogram::sides`] of two edges.
 #[inline(always)]
 fn distances([one, other]: [&Edge; 2]) -> [f64; 4] {
-    let to = |face: &Edge, vertex: Vec2| {
-        let (along, offset) = (face.vector(), vertex - face.start);
-        let share = offset.dot(along) / max(along.length_squared(), f64::MIN_POSITIVE);
-        (offset - along * min(max(share, 0.0), 1.0)).length_squared()
+    let to = |face: &Edge, incident: &Edge| {
+        let along = face.vector();
+        let inverse = 1.0 / max(along.length_squared(), f64::MIN_POSITIVE);
+        let square = |offset: Vec2| {
+            let share = min(max(offset.dot(along) * inverse, 0.0), 1.0);
+            (offset - along * share).length_squared()
+        };
+        [
+            square(incident.start - face.start),
+            square(incident.end - face.start),
+        ]
     };
-    [
-        to(one, other.start),
-        to(one, other.end),
-        to(other, one.start),
-        to(other, one.end),
-    ]
+    let ([a, b], [c, d]) = (to(one, other), to(other, one));
+    [a, b, c, d]
 }

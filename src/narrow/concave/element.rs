@@ -146,9 +146,38 @@ impl Element {
         }
     }
 
+    /// For the way out of the hulls, whose corners may be far from where the shapes meet. It goes to
+    /// a face of the `pairs` that gives the same push, or else takes the parts of the nearest pair.
+    pub(super) fn named_after(mut self, pairs: &[EdgePair], band: f64) -> Self {
+        let on_face = |(pair, side): (&EdgePair, usize)| {
+            let face = Self::on_face(side, &pair.edges[side], self.edges()[1 - side], self.way)?;
+            let push = |it: &Self| it.normal() * it.separation();
+            (push(&face).distance(push(&self)) <= band && face.height < 0.0).then_some(face)
+        };
+        let mut faces = pairs.iter().flat_map(|pair| SIDES.map(|side| (pair, side)));
+        if let Some(face) = faces.find_map(on_face) {
+            return face;
+        }
+        let by_separation =
+            |a: &&EdgePair, b: &&EdgePair| a.separation().total_cmp(&b.separation());
+        if let Some(pair) = pairs.iter().min_by(by_separation) {
+            [self.reference.part, self.incident.part] = pair.edges.map(|edge| edge.part);
+        }
+        self
+    }
+
     /// For a vertex that is behind its face, how far the surfaces must move to touch by it.
     pub(super) fn full_depth(&self) -> f64 {
         self.distance() + self.reference.radius + self.incident.radius
+    }
+
+    /// False if the vertex is plainly over its face.
+    #[inline(always)]
+    pub(super) fn may_overhang(&self) -> bool {
+        let (along, vertex) = (self.reference.vector(), self.vertex());
+        self.corner.is_some()
+            | (along.dot(vertex - self.reference.start) <= 0.0)
+            | (along.dot(vertex - self.reference.end) >= 0.0)
     }
 
     /// How far the cores must move to touch by it. That is more than the depth if the vertex
@@ -160,7 +189,7 @@ impl Element {
 
 impl Outlines<'_> {
     /// Visits the local minima of the distance on a pair of edges whose cores are apart.
-    pub(super) fn across_gap(&self, pair: &EdgePair, margin: f64, mut visit: impl FnMut(Element)) {
+    pub(super) fn across_gap(&self, pair: &EdgePair, margin: f64, mut visit: impl FnMut(&Element)) {
         let (mut has_face, reach) = (false, pair.radii() + margin + self.slack);
         for side in SIDES {
             let [face, incident] = [&pair.edges[side], &pair.edges[1 - side]];
@@ -179,7 +208,7 @@ impl Outlines<'_> {
                         .admits(self.against(face))
                 {
                     has_face = true;
-                    visit(element);
+                    visit(&element);
                 }
             }
         }
@@ -198,7 +227,7 @@ impl Outlines<'_> {
             && admits(0, apart)
             && admits(1, apart.reversed())
         {
-            visit(Element::between(pair));
+            visit(&Element::between(pair));
         }
     }
 

@@ -79,11 +79,13 @@ impl Outlines<'_> {
             if prefilter.near(radii + margin, stops, &mut ids) {
                 return Break(());
             }
-            return ids.iter().try_for_each(|&[one, other]| {
+            for &[one, other] in &ids {
                 let other = second.edge(other.into()).posed(self.relative);
-                self.pair(&first.edge(one.into()), &other, margin)
-                    .map_or(Continue(()), &mut visit)
-            });
+                if let Some(pair) = self.pair(&first.edge(one.into()), &other, margin) {
+                    visit(pair)?;
+                }
+            }
+            return Continue(());
         }
         let padding = first.greatest_radius() + margin + DOUBT * self.band;
         let region = self
@@ -138,6 +140,7 @@ impl Outlines<'_> {
 
     #[inline(always)]
     fn pair(&self, one: &Edge, other: &Edge, margin: f64) -> Option<EdgePair> {
+        crate::counter::count(1);
         let reach = one.radius + other.radius + margin;
         let closest = Closest::within(one.ends(), other.ends(), reach, self.band)?;
         (closest.distance - reach <= DOUBT * self.band).then_some(EdgePair {
@@ -149,7 +152,7 @@ impl Outlines<'_> {
     /// Whether an edge, in its own shape's space, can collide: a one-sided one only with a shape
     /// whose centre is not behind it.
     #[inline(always)]
-    fn is_live(&self, side: usize, edge: &Edge) -> bool {
+    pub(super) fn is_live(&self, side: usize, edge: &Edge) -> bool {
         !(self.is_sided && edge.kind == EdgeKind::OneSided) || {
             let other = self.posed[1 - side];
             let center = other.pose.apply(other.shape.bounding_circle().center);

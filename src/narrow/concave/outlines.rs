@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::segments::closest_on;
 use super::wedge::{Direction, Turn, Way, Wedge};
 use crate::math::{Bounds, Pose, Vec2, tolerance};
-use crate::shape::{Outline, Posed, Shape};
+use crate::shape::{Outline, Posed};
 use crate::surface::{Edge, EdgeKind};
 
 /// The two shapes, as indices. Where something belongs to `side`, the other is `1 - side`.
@@ -37,21 +37,27 @@ impl<'a> Outlines<'a> {
     /// By their boundaries, with no seams.
     #[inline(always)]
     pub(crate) fn new(posed: [Posed<'a>; 2]) -> Self {
-        Self::of(posed, Shape::exposed_edges)
+        Self::of(
+            posed,
+            [
+                posed[0].shape.exposed_edges(),
+                posed[1].shape.exposed_edges(),
+            ],
+        )
     }
 
     /// By the edges for which touching is exact.
     #[inline(always)]
     pub(crate) fn exact(posed: [Posed<'a>; 2]) -> Self {
-        Self::of(posed, Shape::input_edges)
+        Self::of(
+            posed,
+            [posed[0].shape.input_edges(), posed[1].shape.input_edges()],
+        )
     }
 
     #[inline(always)]
-    fn of(
-        posed @ [first, second]: [Posed<'a>; 2],
-        outline: impl Fn(&'a Shape) -> Option<Outline<'a>>,
-    ) -> Self {
-        let (Some(one), Some(other)) = (outline(first.shape), outline(second.shape)) else {
+    fn of(posed @ [first, second]: [Posed<'a>; 2], each: [Option<Outline<'a>>; 2]) -> Self {
+        let [Some(one), Some(other)] = each else {
             unreachable!("both shapes are bounded");
         };
         let extent = |Posed { shape, .. }| {
@@ -140,23 +146,25 @@ impl<'a> Outlines<'a> {
     /// The same about the edge's own solid. Where solids meet at a point, each has its corner.
     #[inline(always)]
     pub(crate) fn along_solid(&self, side: usize, edge: &Edge, way: Way) -> (Edge, Wedge) {
-        let linked = self.along_outside(side, edge, way);
-        match edge.kind == EdgeKind::Solid
-            && self.each[side].may_pinch(linked.1.turn == Turn::Reflex)
-        {
-            true => self.sharpest(side, edge, way, linked),
-            false => linked,
-        }
+        let neighbor = self.solid_neighbor(side, edge, way);
+        (neighbor, Wedge::new(edge, way, &neighbor, self.edge_slack))
     }
 
+    #[inline(always)]
+    pub(super) fn solid_neighbor(&self, side: usize, edge: &Edge, way: Way) -> Edge {
+        if self.each[side].may_pinch(true) && edge.kind == EdgeKind::Solid {
+            return self.sharpest(side, edge, way);
+        }
+        self.along_outside(side, edge, way).0
+    }
+
+    /// Of the edges that may follow at a pinch, the one that turns most toward the solid.
     #[inline(never)]
-    fn sharpest(
-        &self,
-        side: usize,
-        edge: &Edge,
-        way: Way,
-        mut best: (Edge, Wedge),
-    ) -> (Edge, Wedge) {
+    fn sharpest(&self, side: usize, edge: &Edge, way: Way) -> Edge {
+        let mut best = self.along_outside(side, edge, way);
+        if !self.each[side].may_pinch(best.1.turn == Turn::Reflex) {
+            return best.0;
+        }
         let angle =
             |it: &Wedge| libm::atan2(it.incoming.cross(it.outgoing), it.incoming.dot(it.outgoing));
         let (vertex, linked) = (way.end(&self.each[side].find(edge.key())), best.0.key());
@@ -176,7 +184,7 @@ impl<'a> Outlines<'a> {
             }
             ControlFlow::Continue(())
         });
-        best
+        best.0
     }
 
     /// Whether a point of the frame is in a shape's solid core, or more than `depth` under its rounding.

@@ -1,7 +1,5 @@
 //! The points that share one normal and one plane, which become a contact.
 
-use std::f64::consts::SQRT_2;
-
 use super::element::Element;
 use super::wedge::Way;
 use crate::math::{Pose, Vec2, max, min, tolerance};
@@ -30,8 +28,8 @@ pub(crate) fn feature(edge: &Edge, end: Option<Way>) -> u32 {
 }
 
 impl Spot {
-    #[inline]
-    pub(crate) fn of(element: &Element) -> Self {
+    #[inline(always)]
+    pub(super) fn of(element: &Element) -> Self {
         let Element {
             reference,
             incident,
@@ -69,6 +67,8 @@ pub(crate) struct Patch {
     ends: [Spot; 2],
     /// The places of the outermost feet.
     feet: [f64; 2],
+    /// The places between which the outline has been followed along its face.
+    pub(super) followed: [f64; 2],
 }
 
 impl Patch {
@@ -82,6 +82,7 @@ impl Patch {
             deepest: spot,
             ends: [spot; 2],
             feet,
+            followed: [f64::INFINITY, f64::NEG_INFINITY],
         }
     }
 
@@ -185,18 +186,4 @@ impl Patch {
             manifold(&self.ends[1 - far], self.ends[1 - far].separation, None);
         }
     }
-}
-
-/// Which of [`MOST_CONTACTS`] equal sectors a direction is in.
-pub(crate) fn sector(Vec2 { x, y }: Vec2) -> usize {
-    let (low, high) = (min(x.abs(), y.abs()), max(x.abs(), y.abs()));
-    let halves = [
-        x < 0.0,
-        y < 0.0,
-        x.abs() < y.abs(),
-        low < (SQRT_2 - 1.0) * high,
-    ];
-    halves
-        .into_iter()
-        .fold(0, |index, half| 2 * index + usize::from(half))
 }

@@ -1,12 +1,12 @@
 //! For two small meshes, vector tests of every pair of edges beat walking two trees. They are in
 //! single precision, and rule out only what is plain, so the tests that follow decide as before.
 
-use fearless_simd::{Level as SimdLevel, Select, Simd, SimdBase, SimdMask, f32x16};
+use fearless_simd::{Level as SimdLevel, Simd, SimdBase, SimdMask, f32x16};
 use smallvec::SmallVec;
 
 use super::outlines::{DOUBT, Outlines};
 use super::sixteen::{Edges, Points};
-use crate::math::{Pose, with_simd};
+use crate::math::{Pose, max, with_simd};
 use crate::shape::Outline;
 use crate::surface::{PACKET, Packet, PacketRow, Packets};
 
@@ -18,6 +18,16 @@ const FARTHEST: f64 = 64.0;
 
 /// Pairs of edge ids.
 pub(super) type IdPairs = SmallVec<[[u8; 2]; 32]>;
+
+/// A face of shape `side` and a vertex of the other, by their edges' ids.
+pub(super) struct NearElement {
+    pub least_distance: f64,
+    pub side: usize,
+    pub face: u8,
+    pub vertex: u8,
+}
+
+pub(super) type NearElements = SmallVec<[NearElement; 64]>;
 
 /// One mesh, laid on the scaled coordinates of another.
 pub(super) struct Prefilter<'a> {
@@ -130,55 +140,56 @@ impl<'a> Prefilter<'a> {
         false
     }
 
-    /// Lists the moved faces and still vertices that may make the nearest element that the shapes are
-    /// behind. `outline` is the still mesh's.
-    pub(super) fn nearest(&self, outline: &Outline<'_>, found: &mut IdPairs) {
-        with_simd!(self.simd, simd => {
-            let mut least = f32x16::splat(simd, f32::INFINITY);
-            self.elements(simd, outline, self.blur, #[inline(always)] |_, squares| least = least.min(squares));
-            let least = least.as_slice().iter().fold(f32::INFINITY, |a, &b| if b < a { b } else { a });
-            let limit = (least.sqrt() + 2.0 * self.blur).min(4.0 * FARTHEST as f32);
-            self.elements(simd, outline, -self.blur, #[inline(always)] |[first, vertex], squares| {
-                for lane in bits(squares.simd_le(limit * limit).to_bitmask()) {
-                    found.push([first + lane, vertex].map(|id| id as u8));
-                }
-            });
-        });
+    /// Lists the moved faces, which are of shape `side`, and the still vertices that may be behind
+    /// them and rest on them. One that overhangs counts only by an inside corner. `outline` is the
+    /// still mesh's.
+    pub(super) fn elements(&self, side: usize, outline: &Outline<'_>, found: &mut NearElements) {
+        with_simd!(self.simd, simd => self.elements_with(simd, side, outline, found));
     }
 
-    /// Visits each packet's first id and each vertex, with the squares of their distances. Those are
-    /// infinite unless the vertex is behind the face and can rest on it, both by `margin`.
     #[inline(always)]
-    fn elements<S: Simd>(
+    fn elements_with<S: Simd>(
         &self,
         simd: S,
+        side: usize,
         outline: &Outline<'_>,
-        margin: f32,
-        mut visit: impl FnMut([usize; 2], f32x16<S>),
+        found: &mut NearElements,
     ) {
-        let far = f32x16::splat(simd, f32::INFINITY);
         let direction = |id: usize| {
             let [x, y] = &self.still.each[id / PACKET].normal;
             [-y[id % PACKET], x[id % PACKET]]
         };
         for (index, packet) in self.moved.each.iter().enumerate() {
-            let edges @ Edges { start, normal, .. } = self.edges(simd, packet);
-            let is_edge = normal.dot(normal).simd_gt(0.5);
+            let edges @ Edges { start, end, normal } = self.edges(simd, packet);
+            let along = Points([-normal.0[1], normal.0[0]]);
+            let [inside_at_start, inside_at_end] = self.moved.inside_corners[index].map(u64::from);
             for id in 0..self.still.len {
                 let (incoming, outgoing) = (direction(outline.prev_id(id)), direction(id));
-                if incoming[0] * outgoing[1] - incoming[1] * outgoing[0] <= margin {
+                if incoming[0] * outgoing[1] - incoming[1] * outgoing[0] <= -self.blur {
                     continue;
                 }
                 let [x, y] = &self.still.each[id / PACKET].start;
                 let vertex = Points::splat(simd, [x[id % PACKET], y[id % PACKET]]);
-                let depth = normal.dot(start - vertex);
                 let rests = (-normal.dot(Points::splat(simd, incoming)))
                     .min(normal.dot(Points::splat(simd, outgoing)));
-                let counts = depth.min(rests).simd_gt(margin) & is_edge;
-                visit(
-                    [index * PACKET, id],
-                    counts.select(edges.distance_squared(vertex), far),
-                );
+                let counts = normal
+                    .dot(start - vertex)
+                    .min(rests)
+                    .simd_gt(-self.blur)
+                    .to_bitmask()
+                    & (along.dot(vertex - start).simd_gt(-self.blur).to_bitmask()
+                        | inside_at_start)
+                    & (along.dot(end - vertex).simd_gt(-self.blur).to_bitmask() | inside_at_end);
+                for lane in bits(counts & first_bits(self.moved.len_of(index))) {
+                    let distance = edges.distance_squared(vertex).as_slice()[lane].sqrt();
+                    found.push(NearElement {
+                        least_distance: max(f64::from(distance - 2.0 * self.blur), 0.0)
+                            / self.still.scale,
+                        side,
+                        face: (index * PACKET + lane) as u8,
+                        vertex: id as u8,
+                    });
+                }
             }
         }
     }

@@ -18,13 +18,6 @@ use crate::surface::Edge;
 /// A ring of fewer edges is walked only once.
 const MARK_AFTER: usize = 64;
 
-/// A point at which the shapes press on each other along one face.
-pub(super) struct SupportPoint {
-    pub element: Element,
-    /// Whether the outline is lowest here, and does not merely pass by.
-    pub is_foot: bool,
-}
-
 /// A face and the edges that go straight on from it, up to any pinch.
 #[derive(Clone, Copy)]
 struct FlatFace<'a> {
@@ -70,8 +63,41 @@ impl FlatFace<'_> {
 }
 
 impl Outlines<'_> {
+    /// Whether both edges at an element's vertex rise past a margin while they are over its face.
+    /// There is then nothing to [follow](Self::follow).
+    #[inline(always)]
+    pub(super) fn stands_alone(&self, element: &Element, margin: f64) -> bool {
+        let Element {
+            side,
+            reference,
+            incident,
+            way,
+            outward,
+            height,
+            ..
+        } = element;
+        let (vertex, neighbor) = (
+            element.vertex(),
+            self.solid_neighbor(1 - side, incident, *way),
+        );
+        let climb = reference.radius + incident.radius + margin + self.slack - height;
+        let (before, after) = (
+            outward.cross(reference.start - vertex),
+            outward.cross(reference.end - vertex),
+        );
+        let rises = |end: Vec2| {
+            let (rise, run) = (outward.dot(end - vertex), outward.cross(end - vertex));
+            (rise > climb) & (run * climb > before * rise) & (run * climb < after * rise)
+        };
+        (before < 0.0)
+            & (after > 0.0)
+            & rises(way.reversed().end(incident))
+            & rises(way.end(&neighbor))
+    }
+
     /// Follows the incident outline from the vertex of `start`, in each of `ways`, and visits what is within
-    /// a margin of the face. Returns the stretch of the face that was passed, as places along it.
+    /// a margin of the face, with whether that is a *foot*: a vertex at which the outline is lowest.
+    /// Returns the stretch of the face that was passed, as places along it.
     ///
     /// A foot that is deeper than `start` counts only if the face reaches as far as that depth on
     /// both sides. Otherwise the way out may well be sideways.
@@ -81,7 +107,7 @@ impl Outlines<'_> {
         ways: &[Way],
         margin: f64,
         budget: &mut usize,
-        mut visit: impl FnMut(SupportPoint),
+        visit: &mut dyn FnMut(&Element, bool),
     ) -> [f64; 2] {
         let Element {
             side,
@@ -104,7 +130,7 @@ impl Outlines<'_> {
                 outward,
             };
             let mut edge = match way == start.way {
-                true => self.along_solid(1 - side, &start.incident, way).0,
+                true => self.solid_neighbor(1 - side, &start.incident, way),
                 false => start.incident,
             };
             let mut stretch = [outward.cross(start.vertex()); 2];
@@ -137,10 +163,7 @@ impl Outlines<'_> {
                             height: height(cut),
                             ..*start
                         };
-                        visit(SupportPoint {
-                            element,
-                            is_foot: false,
-                        });
+                        visit(&element, false);
                     }
                     break;
                 }
@@ -168,7 +191,7 @@ impl Outlines<'_> {
                         height: -depth,
                         ..*start
                     };
-                    visit(SupportPoint { element, is_foot });
+                    visit(&element, is_foot);
                 }
                 (edge, *budget) = (next, budget.saturating_sub(1));
                 if edge.key() == mark {

@@ -1,6 +1,7 @@
 //! The solid about a vertex. This is the one place that says what a corner is, and what can rest on it.
 
 use std::cmp::Ordering;
+use std::hint::select_unpredictable;
 
 use crate::math::{Vec2, tolerance};
 use crate::surface::{Edge, EdgeKind};
@@ -30,7 +31,7 @@ impl Way {
     /// The end of an edge that this way leads to.
     #[inline(always)]
     pub(crate) fn end(self, edge: &Edge) -> Vec2 {
-        edge.ends()[self as usize]
+        *select_unpredictable(self == Self::Forward, &edge.end, &edge.start)
     }
 }
 

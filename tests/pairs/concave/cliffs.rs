@@ -1,12 +1,17 @@
-//! Shapes that would take quadratic time or memory, were there no bound. `benches/terrain.rs` times them.
+//! Shapes that would take quadratic time or memory, were there no bound. `benches/concave.rs` times them.
 
-use hitgrid::{Pose, Rot, Shape, Vec2, query};
+use hitgrid::{Pose, Rot, Shape, Vec2, query, work_done};
 
 use crate::common::dice::{Dice, Style};
 use crate::reference::deepest;
 
-fn depth(a: &Shape, b: &Shape, at: [f64; 2]) -> f64 {
-    deepest(&query::contacts(a, Pose::IDENTITY, b, Pose::at(at), 0.0).unwrap())
+/// The depth, which must be found by looking at no more than `most` edges and boxes.
+fn depth(a: &Shape, b: &Shape, at: [f64; 2], most: u64) -> f64 {
+    let before = work_done();
+    let found = query::contacts(a, Pose::IDENTITY, b, Pose::at(at), 0.0).unwrap();
+    let work = work_done() - before;
+    assert!((1..=most).contains(&work), "{work} items of work");
+    deepest(&found)
 }
 
 fn heap(count: usize) -> Shape {
@@ -23,7 +28,7 @@ fn maps_of_separate_tiles_with_a_huge_radius() {
         .unwrap()
         .rounded(1_000.0)
         .unwrap();
-    assert!(depth(&map, &map, [0.3, 0.4]) > 1_999.0);
+    assert!(depth(&map, &map, [0.3, 0.4], 2_000_000) > 1_999.0);
 }
 
 #[test]
@@ -33,15 +38,18 @@ fn compounds_of_thousands_of_boxes_on_one_spot() {
         3_000
     ])
     .unwrap();
-    assert_eq!((depth(&same, &same, [0.0, 0.25]), same.area()), (0.75, 1.0));
+    assert_eq!(
+        (depth(&same, &same, [0.0, 0.25], 200), same.area()),
+        (0.75, 1.0)
+    );
     let heap = heap(3_000);
-    assert!(depth(&heap, &heap, [0.0, 0.0]) > 0.0);
+    assert!(depth(&heap, &heap, [0.0, 0.0], 300_000) > 0.0);
 }
 
 #[test]
 fn hundreds_of_overlapping_boxes_have_no_seams() {
     let (heap, ball) = (heap(300), Shape::circle(0.1).unwrap());
-    assert!(heap.area() < 4.0 && (0.7..1.2).contains(&depth(&heap, &ball, [0.0, 0.0])));
+    assert!(heap.area() < 4.0 && (0.7..1.2).contains(&depth(&heap, &ball, [0.0, 0.0], 1_000)));
 }
 
 #[test]
@@ -51,7 +59,7 @@ fn a_tangled_polyline_in_nested_compounds() {
     let nested = (0..32).fold(tangle, |inner, _| {
         Shape::compound([(Pose::IDENTITY, inner)]).unwrap()
     });
-    assert!(depth(&nested, &Shape::circle(0.1).unwrap(), [0.0, 0.0]) > 0.09);
+    assert!(depth(&nested, &Shape::circle(0.1).unwrap(), [0.0, 0.0], 4_000_000) > 0.09);
 }
 
 #[test]
@@ -64,5 +72,22 @@ fn rounded_outlines_of_ten_thousand_vertices_that_lie_on_each_other() {
         .unwrap()
         .rounded(0.5)
         .unwrap();
-    assert!(depth(&outline, &outline, [0.0, 0.0]) >= 1.0);
+    assert!(depth(&outline, &outline, [0.0, 0.0], 4_000_000) >= 1.0);
+}
+
+#[test]
+fn the_length_of_a_floor_hardly_shows_in_the_cost_of_a_deep_overlap() {
+    let outline = [
+        [0.0, 0.0],
+        [2.0, 0.0],
+        [2.0, 0.5],
+        [0.5, 0.5],
+        [0.5, 2.0],
+        [0.0, 2.0],
+    ];
+    let body = Shape::polygon(outline).unwrap();
+    for half in [50, 50_000] {
+        let floor = Shape::tiles([1.0, 1.0], (-half..half).map(|x| [x, -1])).unwrap();
+        assert!((depth(&floor, &body, [0.4, -1.1], 1_000) - 1.1).abs() < 1e-9);
+    }
 }
