@@ -78,7 +78,7 @@ impl Generation {
         self.subgrids[0].reserve(bodies);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn search(
         &self,
         search: &mut Search<'_, impl QueryVolume>,

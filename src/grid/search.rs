@@ -100,14 +100,28 @@ impl<'a, Q: QueryVolume> Search<'a, Q> {
 
     #[inline]
     pub(super) fn subgrid(&mut self, subgrid: &Subgrid, entries: &Entries<'_, impl Source>) {
-        let scan = subgrid.members.len();
-        if Q::RANKS && scan <= FEW_MEMBERS {
+        if let [slot] = subgrid.members[..] {
+            let is_near = |tier: TierRef<'_>| {
+                worth_visiting(self.volume.lower_bound(tier.tier.bounds), self.limit)
+            };
+            if entries.is_current(slot) && subgrid.tiers().any(is_near) {
+                self.visit(slot, entries.source);
+            }
+            return;
+        }
+        if Q::RANKS && subgrid.members.len() <= FEW_MEMBERS {
             let current = subgrid
                 .members
                 .iter()
                 .filter(|&&slot| entries.is_current(slot));
             return current.for_each(|&slot| self.offer(slot, entries.source));
         }
+        self.walk(subgrid, entries);
+    }
+
+    #[inline(never)]
+    fn walk(&mut self, subgrid: &Subgrid, entries: &Entries<'_, impl Source>) {
+        let scan = subgrid.members.len();
         let allowed = SHORT_WALK + if subgrid.tree.is_built() { 0 } else { scan };
         let mut walk = Walk {
             search: self,

@@ -81,6 +81,15 @@ impl Real for f64 {
 /// slow conversion.
 pub(crate) const INTEGER_SHIFT: f64 = (3u64 << 51) as f64;
 
+/// The nearest integer to a number below 2⁵¹.
+#[inline(always)]
+pub(crate) fn rounded(value: f64) -> i64 {
+    ((value + INTEGER_SHIFT)
+        .to_bits()
+        .wrapping_sub(INTEGER_SHIFT.to_bits()))
+    .cast_signed()
+}
+
 /// As many `f64` as the CPU's vectors hold.
 #[derive(Clone, Copy)]
 pub(crate) struct Wide<S: Simd>(pub S::f64s);

@@ -5,14 +5,14 @@
 //!     -P       0       P      2P       The domain is the stretch from 0 to P.
 //! ```
 
-use super::lanes::{INTEGER_SHIFT, Real, Xy};
+use super::lanes::{INTEGER_SHIFT, Real, Xy, rounded};
 use super::{Bounds, MAX_COORDINATE, Vec2, check, max, min, tolerance};
 use crate::error::Result;
 
 /// So many periods from the origin, the rounding band is a few hundredths of a period.
 const FARTHEST: f64 = (1u64 << 38) as f64;
 /// The most images that are listed along an axis. Shapes that pass the checks need fewer.
-const MOST_IMAGES: f64 = 64.0;
+const MOST_IMAGES: i64 = 64;
 
 /// Both vectors are 0 along an axis that does not wrap.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -154,18 +154,17 @@ impl Period {
         let (least, most) = (region.min - bounds.max, region.max - bounds.min);
         let counts = |least: f64, most: f64, inverse: f64| {
             if inverse == 0.0 {
-                return [0.0; 2];
+                return [0; 2];
             }
-            let first = ((least - tolerance::band(least.abs())) * inverse).ceil();
-            let last = ((most + tolerance::band(most.abs())) * inverse).floor();
-            [first, min(last, first + MOST_IMAGES)]
+            let first = -floor((tolerance::band(least.abs()) - least) * inverse);
+            let last = floor((most + tolerance::band(most.abs())) * inverse);
+            [first, last.min(first + MOST_IMAGES)]
         };
         let [x, y] = [
             counts(least.x, most.x, self.inverses.x),
             counts(least.y, most.y, self.inverses.y),
         ];
-        let (first, last) = ([x[0] as i64, y[0] as i64], [x[1] as i64, y[1] as i64]);
-        Shifts::new(self.lengths, first, last)
+        Shifts::new(self.lengths, [x[0], y[0]], [x[1], y[1]])
     }
 
     /// Changes the least and greatest coordinates of a box along each axis that wraps.
@@ -184,6 +183,14 @@ impl Period {
         }
         bounds
     }
+}
+
+/// Unlike `f64::floor`, it needs no call on a processor without SSE4.1. It saturates at 2⁵⁰.
+#[inline(always)]
+fn floor(value: f64) -> i64 {
+    const MOST: f64 = (1u64 << 50) as f64;
+    let value = min(max(value, -MOST), MOST);
+    rounded(value) - i64::from(value < value + INTEGER_SHIFT - INTEGER_SHIFT)
 }
 
 /// A rectangle of multiples of the period, in order of x and then y.

@@ -63,7 +63,7 @@ impl Recipe {
     pub(super) fn extent(&self) -> (BoundingCircle, OrientedBox) {
         match self.mesh() {
             Ok(mesh) if !mesh.edges.is_empty() => mesh_extent(mesh),
-            Err(tiles) if !tiles.bounds().is_empty() => box_extent(tiles.bounds()),
+            Err(tiles) if !tiles.bounds.is_empty() => box_extent(tiles.bounds),
             _ => box_extent(Bounds::new(Vec2::ZERO, Vec2::ZERO)),
         }
     }

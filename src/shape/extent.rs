@@ -92,6 +92,7 @@ impl Posed<'_> {
         Some(Bounds::around(self.pose.position(), Vec2::splat(reach)))
     }
 
+    #[inline(never)]
     fn bounds_of_one_slice(self) -> Option<Bounds> {
         let mut whole = None;
         self.slices(1, |bounds| whole = Some(bounds));
@@ -100,7 +101,7 @@ impl Posed<'_> {
 
     /// Gives the world bounds of `count` slices along the shape's length, which together surely
     /// hold it. An unbounded shape has none.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn slices(self, count: u32, mut each: impl FnMut(Bounds)) {
         let Some(OrientedBox { rot, bounds }) = self.shape.core_box() else {
             return;

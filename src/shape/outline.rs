@@ -8,7 +8,7 @@ use super::tiles::TileMap;
 use super::{Form, Shape};
 use crate::geometry::exact;
 use crate::math::tree::{STOP, meeting, worth_visiting};
-use crate::math::{Bounds, Pose, Vec2, tolerance};
+use crate::math::{Bounds, Pose, Vec2, max, min, tolerance};
 use crate::surface::{Edge, EdgeKind, Mesh, Packets, Part, joint_reach, way_out, winding};
 
 /// Up to this many edges, looking at each is quicker than walking a tree.
@@ -78,11 +78,12 @@ impl<'a> Outline<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn of_tiles(tiles: &'a TileMap, radius: f64) -> Self {
         Self {
             source: Source::Tiles(tiles),
             radius,
-            bounds: tiles.bounds(),
+            bounds: tiles.bounds,
             interior: None,
         }
     }
@@ -203,10 +204,9 @@ impl<'a> Outline<'a> {
         self.descend(limit, &lower_bound as &dyn Fn(Bounds) -> f64, &mut visit);
     }
 
-    /// [`Outline::search`], compiled anew for each type of `lower_bound`. Only the hottest callers
-    /// repay that.
+    /// It is compiled once for each type of `lower_bound`, so there are only two.
     #[inline(never)]
-    pub(crate) fn descend(
+    fn descend(
         &self,
         mut limit: f64,
         lower_bound: impl Fn(Bounds) -> f64,
@@ -270,6 +270,59 @@ impl<'a> Outline<'a> {
             Source::Tiles(map) => map.overlapping(region, &mut |edge| visit(&self.rounded(edge))),
             _ => self.descend(0.0, meeting(region), visit),
         }
+    }
+
+    /// Visits the edges that come within `reach` of `origin + heading * time`, for a time from 0 to
+    /// `limit`, and some others, some more than once. `visit` returns the new limit.
+    #[inline]
+    pub(crate) fn along(
+        &self,
+        ray: [Vec2; 2],
+        reach: f64,
+        limit: f64,
+        visit: &mut dyn FnMut(&Edge) -> f64,
+    ) {
+        debug_assert!(self.greatest_radius() == 0.0 && reach > 0.0);
+        if !matches!(self.source, Source::Tiles(map) if map.walk(ray, reach, limit, visit)) {
+            self.descend_along(ray, reach, limit, visit);
+        }
+    }
+
+    #[inline(never)]
+    fn descend_along(
+        &self,
+        [origin, heading]: [Vec2; 2],
+        reach: f64,
+        limit: f64,
+        visit: &mut dyn FnMut(&Edge) -> f64,
+    ) {
+        // An infinite pace times a gap of zero would be NaN.
+        let pace = [heading.x, heading.y].map(|it| (1.0 / it).clamp(-f64::MAX, f64::MAX));
+        let start = Bounds::around(origin, Vec2::splat(reach));
+        let time_to = |bounds: Bounds| {
+            let gaps = [bounds.min - start.max, bounds.max - start.min];
+            let [one, other] = gaps.map(|gap| Vec2::new(gap.x * pace[0], gap.y * pace[1]));
+            let (enter, leave) = (one.min(other), one.max(other));
+            let enter = max(max(enter.x, enter.y), 0.0);
+            if enter <= min(leave.x, leave.y) {
+                enter
+            } else {
+                f64::INFINITY
+            }
+        };
+        let Source::Mesh(mesh) = self.source else {
+            return self.search(limit, time_to, visit);
+        };
+        // An edge is no dearer to test than its box.
+        mesh.tree.search(limit, time_to, |id, limit| {
+            crate::counter::count(1);
+            let edge = &mesh.edges[id as usize];
+            if edge.is_exposed() {
+                visit(edge)
+            } else {
+                limit
+            }
+        });
     }
 
     /// Visits every edge.

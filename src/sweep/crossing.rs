@@ -4,9 +4,9 @@
 //! ahead of the origin, holds no vertex and overlaps no other, that edge alone decides. A start in
 //! touch, a vertex or a tie is left to the general sweep.
 
-use super::{Course, Hit, Ray, SweptBox};
-use crate::math::{Vec2, max, min, tolerance};
-use crate::shape::{Corner, Outline, Posed};
+use super::{Course, Hit, Ray};
+use crate::math::{max, min, tolerance};
+use crate::shape::{Corner, Posed};
 use crate::surface::{Edge, EdgeKind};
 
 /// In rounding bands. It takes in every gap that the general sweep treats as a touch.
@@ -26,6 +26,8 @@ struct Earliest<'a> {
     /// How near to the ray a vertex may be, as [`Course::across`] measures it, and as a time.
     width: f64,
     margin: f64,
+    /// The time to go one unit.
+    pace: f64,
     limit: f64,
     edge: Option<Edge>,
     span: [f64; 2],
@@ -39,9 +41,7 @@ impl Earliest<'_> {
     #[inline(always)]
     fn offer(&mut self, edge: &Edge) -> f64 {
         let Course {
-            origin,
-            heading,
-            speed,
+            origin, heading, ..
         } = *self.course;
         let (width, offsets) = (self.width, edge.ends().map(|end| end - origin));
         let [start, end] = offsets.map(|offset| heading.cross(offset));
@@ -51,7 +51,7 @@ impl Earliest<'_> {
         let is_crossed = min(start.abs(), end.abs()) > width;
         // An edge that runs along the ray is near it from end to end.
         let scale = (1.0 / (start - end)).clamp(-f64::MAX, f64::MAX);
-        let [from, to] = offsets.map(|offset| heading.dot(offset) * (1.0 / (speed * speed)));
+        let [from, to] = offsets.map(|offset| heading.dot(offset) * (self.pace * self.pace));
         let [one, other] = [start - width, start + width]
             .map(|across| from + (to - from) * min(max(across * scale, 0.0), 1.0));
         let span = [min(one, other) - self.margin, max(one, other) + self.margin];
@@ -71,29 +71,10 @@ impl Earliest<'_> {
     fn horizon(&self) -> f64 {
         min(self.limit, max(self.span[1], 0.0)) + self.margin
     }
-
-    #[inline(always)]
-    fn search(&mut self, target: Posed<'_>, outline: &Outline<'_>, reach: f64) {
-        let Course {
-            origin, heading, ..
-        } = *self.course;
-        // A span is padded, and its ends are off the ray, so an edge may be this far from it.
-        let reach = 2.0 * reach;
-        let is_done = target.shape.as_tiles().is_some_and(|map| {
-            map.walk([origin, heading], reach, self.horizon(), |edge| {
-                self.offer(edge)
-            })
-        });
-        if !is_done {
-            let path = SweptBox::new(origin, Vec2::splat(reach), heading);
-            outline.descend(self.horizon(), |bounds| path.time_to(bounds), &mut |edge| {
-                self.offer(edge)
-            });
-        }
-    }
 }
 
 /// `course` is the ray's, in the target's own space. No hit depends on the limit.
+#[inline]
 pub(super) fn first_crossing(ray: &Ray, course: &Course, target: Posed<'_>, limit: f64) -> Outcome {
     let Some(concave) = target.shape.as_concave() else {
         return Outcome::Undecided;
@@ -109,6 +90,7 @@ pub(super) fn first_crossing(ray: &Ray, course: &Course, target: Posed<'_>, limi
         course,
         width: reach * course.speed,
         margin: reach * pace,
+        pace,
         limit: limit * pace,
         edge: None,
         span: [f64::INFINITY; 2],
@@ -116,7 +98,11 @@ pub(super) fn first_crossing(ray: &Ray, course: &Course, target: Posed<'_>, limi
         next: f64::INFINITY,
     };
     loop {
-        earliest.search(target, &outline, reach);
+        // A span is padded, and its ends are off the ray, so an edge may be twice as far from it.
+        let line = [course.origin, course.heading];
+        outline.along(line, 2.0 * reach, earliest.horizon(), &mut |edge| {
+            earliest.offer(edge)
+        });
         // If the limit falls within the span, what lies in the rest of it must count too.
         match earliest.span {
             [from, to] if from <= earliest.limit && earliest.limit < to => earliest.limit = to,
@@ -151,8 +137,11 @@ pub(super) fn first_crossing(ray: &Ray, course: &Course, target: Posed<'_>, limi
     if edge.kind != EdgeKind::Solid && starts_inside() || is_leaving && !ray.is_outlines_only() {
         return Outcome::StartsInside;
     }
-    let vertex = edge.start;
-    let entry = course.enter_face(Corner { vertex, normal }, edge.end, 0.0);
+    let face = Corner {
+        vertex: edge.start,
+        normal,
+    };
+    let entry = course.entry_at(course.time_to_face(face, edge.vector(), 0.0), face, 0.0);
     let (point, normal) = (
         target.pose.apply(entry.point),
         target.pose.rot().apply(normal),

@@ -75,7 +75,7 @@ impl<'a> Beam<'a> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn against_concave(&self, target: Posed<'_>) -> Option<Hit> {
         match first_crossing(self.ray, &self.course, target, self.limit) {
             Outcome::Hit(hit) => {

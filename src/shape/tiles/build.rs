@@ -72,17 +72,16 @@ impl Shape {
             && let concave = Arc::make_mut(concave)
             && let Recipe::Tiles(map) = &mut concave.recipe
         {
-            let before = map.chunks.extent();
+            let before = map.bounds;
             map.put(cell, tile);
-            if map.chunks.extent() != before {
+            if map.bounds != before {
                 (concave.core_circle, concave.core_box) = concave.recipe.extent();
             }
         }
         Ok(Some(span))
     }
 
-    #[inline]
-    pub(crate) fn as_tiles(&self) -> Option<&TileMap> {
+    fn as_tiles(&self) -> Option<&TileMap> {
         match &self.as_concave()?.recipe {
             Recipe::Tiles(map) => Some(map),
             _ => None,
@@ -92,7 +91,7 @@ impl Shape {
     /// Whether two tile maps have the same bounds, and neither fills them. A tile in which they
     /// differ then changes nothing far from itself.
     pub(crate) fn has_extent_of(&self, other: &Self) -> bool {
-        let extent = |shape: &Self| Some(shape.as_tiles()?.bounds());
+        let extent = |shape: &Self| Some(shape.as_tiles()?.bounds);
         extent(self).is_some_and(|bounds| Some(bounds) == extent(other))
     }
 }

@@ -42,6 +42,8 @@ pub(crate) struct TileMap {
     /// With none, every tile fills its cell.
     pub(super) set: Option<TileSet>,
     chunks: ChunkTree,
+    /// The box about the cells that have edges.
+    pub(super) bounds: Bounds,
     /// How many cells hold a tile, and how many of those hold a shape other than the whole cell.
     occupied: u64,
     shaped: u64,
@@ -82,6 +84,7 @@ impl TileMap {
             size,
             set,
             chunks,
+            bounds: Bounds::EMPTY,
             occupied,
             shaped,
         };
@@ -89,6 +92,7 @@ impl TileMap {
         for within in Vec::from_iter(map.chunks.iter().map(|it| it.0)) {
             map.expose(within, u64::MAX);
         }
+        map.measure();
         Ok(map)
     }
 
@@ -132,6 +136,7 @@ impl TileMap {
             }
         }
         self.expose(cell, changed);
+        self.measure();
     }
 
     /// Works out the edges of some cells, in the chunk that holds `within`.
@@ -187,10 +192,8 @@ impl TileMap {
         self.shaped == 0
     }
 
-    /// The box about the cells that have edges.
-    #[inline]
-    pub(super) fn bounds(&self) -> Bounds {
-        (self.chunks.extent()).map_or(Bounds::EMPTY, |extent| self.span(extent))
+    fn measure(&mut self) {
+        self.bounds = (self.chunks.extent()).map_or(Bounds::EMPTY, |extent| self.span(extent));
     }
 
     #[inline]
@@ -203,8 +206,8 @@ impl TileMap {
 
     #[inline]
     fn corner(&self, cell: Cell, offset: Cell) -> Vec2 {
-        let [x, y] = [0, 1].map(|axis| (i64::from(cell[axis]) + i64::from(offset[axis])) as f64);
-        Vec2::new(x * self.size.x, y * self.size.y)
+        let line = |axis: usize| (i64::from(cell[axis]) + i64::from(offset[axis])) as f64;
+        Vec2::new(line(0) * self.size.x, line(1) * self.size.y)
     }
 
     /// With no set, a tile counts as four, even where they are hidden.

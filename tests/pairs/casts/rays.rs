@@ -322,6 +322,7 @@ fn a_ray_on_a_map_looks_at_little_but_the_cells_that_it_crosses() -> Outcome {
     for (map, origin, part, most) in [
         (&cave, [501.5, 241.3], [520, 241], 30),
         (&ends, [0.5, 0.3], [i32::MAX, 0], 100),
+        (&ends, [0.5, 1e-9], [i32::MAX, 0], 200),
     ] {
         let before = hitgrid::work_done();
         let hit = cast(Ray::new(origin, [1.0, 1e-10])?, map);
