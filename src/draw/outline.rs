@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::pen::Pen;
-use crate::math::{Bounds, Pose, Vec2};
+use crate::math::{Bounds, Pose, Vec2, sort_by};
 use crate::shape::{Outline, Posed, PosedPlane};
 use crate::surface::{Edge, EdgeKind};
 
@@ -22,7 +22,9 @@ pub(super) fn draw(pen: &mut Pen<'_>, posed: Posed<'_>) {
             ControlFlow::Continue(())
         });
         // In order, one stroke starts where the last ended.
-        edges.sort_unstable_by_key(|edge| (edge.id, edge.part));
+        sort_by(&mut edges, |one, other| {
+            (one.id, one.part).cmp(&(other.id, other.part))
+        });
         for edge in &edges {
             draw_edge(pen, &outline, edge, posed.pose);
         }

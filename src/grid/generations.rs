@@ -4,6 +4,7 @@
 //! generation. Old generations are merged when they are small or mostly stale, so there are only
 //! logarithmically many.
 
+use crate::math::sort_by;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -168,28 +169,33 @@ impl Grid {
     /// Runs a query on the bodies as they are now.
     #[inline]
     pub(crate) fn search(&self, search: &mut Search<'_, impl QueryVolume>, source: &impl Source) {
-        let mut early = None;
+        if !self.waiting.is_empty() {
+            self.search_waiting(search, source);
+        }
+        let homes = &self.homes[..];
+        for &(id, ref generation) in &self.generations {
+            if self.residents[id as usize] > 0 {
+                generation.search(search, &Entries { source, homes, id });
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn search_waiting(&self, search: &mut Search<'_, impl QueryVolume>, source: &impl Source) {
         let groups =
             || *(self.waiting_groups).get_or_init(|| source.union_of_filters(&self.waiting));
-        if !self.waiting.is_empty()
-            && search.limit != STOP
-            && search.interest.is_none_or(|it| it.accepts(groups()))
-        {
+        if search.limit != STOP && search.interest.is_none_or(|it| it.accepts(groups())) {
             if !self.queried.0.load(Ordering::Relaxed) {
                 self.queried.0.store(true, Ordering::Relaxed);
             }
             if self.waiting.len() <= FEW_WAITING {
                 (self.waiting.iter()).for_each(|&slot| search.offer(slot, source));
             } else if !self.linked.search(search, source) {
-                early = Some((self.next, self.early_generation(source)));
+                let (homes, id) = (&self.homes[..], self.next);
+                search.refused = 0;
+                (self.early_generation(source)).search(search, &Entries { source, homes, id });
             }
             search.refused = 0;
-        }
-        let settled = self.generations.iter().map(|(id, it)| (*id, it));
-        let inhabited = settled.filter(|&(id, _)| self.residents[id as usize] > 0);
-        for (id, generation) in inhabited.chain(early) {
-            let homes = &self.homes[..];
-            generation.search(search, &Entries { source, homes, id });
         }
     }
 
@@ -357,7 +363,9 @@ impl Grid {
         self.residents[id as usize] = generation.len() as u32;
         self.generations.push((id, generation));
         let residents = &self.residents;
-        (self.generations).sort_by_key(|&(id, _)| std::cmp::Reverse(residents[id as usize]));
+        sort_by(&mut self.generations, |one, other| {
+            residents[other.0 as usize].cmp(&residents[one.0 as usize])
+        });
     }
 
     fn unused_id(&self) -> GenerationId {
@@ -408,7 +416,9 @@ impl Grid {
 
     /// The spare generation that best fits `count` bodies.
     fn take_spare(&mut self, count: usize) -> Generation {
-        self.spare.sort_by_key(Generation::capacity);
+        sort_by(&mut self.spare, |one, other| {
+            one.capacity().cmp(&other.capacity())
+        });
         let roomy = self.spare.iter().position(|it| it.capacity() >= count);
         let best = roomy.or(self.spare.len().checked_sub(1));
         let generation = best.map_or_else(Generation::default, |index| self.spare.remove(index));

@@ -13,7 +13,7 @@
 use std::ops::Range;
 
 use super::{Along, MOST_LAPS, QueryVolume};
-use crate::math::{BoundingCircle, Bounds, Period, Vec2, max, min, tolerance};
+use crate::math::{BoundingCircle, Bounds, Period, Vec2, max, min, sort_by, tolerance};
 
 /// A closed path meets the same bodies in every round, unless it started in touch with them.
 const ROUNDS: usize = 3;
@@ -125,7 +125,7 @@ impl Laps {
             });
             found.push([max(by_box[0], by_circle[0]), min(by_box[1], by_circle[1])]);
         });
-        found.sort_unstable_by(|one, other| one[0].total_cmp(&other[0]));
+        sort_by(&mut found, |one, other| one[0].total_cmp(&other[0]));
         found.dedup_by(|next, range| {
             let overlaps = next[0] <= range[1];
             range[1] = if overlaps {

@@ -9,6 +9,7 @@ mod pose;
 mod prefetch;
 mod rot;
 mod simd;
+mod sort;
 pub(crate) mod tolerance;
 pub(crate) mod tree;
 mod vec2;
@@ -21,6 +22,7 @@ pub use pose::Pose;
 pub(crate) use prefetch::{prefetch, prefetch_at};
 pub use rot::Rot;
 pub(crate) use simd::with_simd;
+pub(crate) use sort::sort_by;
 pub use vec2::Vec2;
 
 /// The lesser of two numbers. Unlike `f64::min`, it picks the same zero on every platform.

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::geometry::exact::{segments_meet, side};
 use crate::geometry::hull::by_x_then_y;
 use crate::math::tree::Tree;
-use crate::math::{Bounds, Vec2, tolerance};
+use crate::math::{Bounds, Vec2, sort_by, tolerance};
 use crate::surface::{Edge, Mesh, Part, path_edges, push_ring, way_out};
 
 pub(super) fn mesh_and_boundary(
@@ -41,7 +41,7 @@ pub(super) fn mesh_and_boundary(
 /// A copy with these edges cut at these points. Contacts and casts find the edges that meet at a
 /// point by their ends.
 fn cut_at(mesh: &Mesh, mut cuts: Vec<(u32, Vec2)>) -> Mesh {
-    cuts.sort_unstable_by(|(id, a), (other, b)| {
+    sort_by(&mut cuts, |(id, a), (other, b)| {
         let edge = &mesh.edges[*id as usize];
         let is_forward = by_x_then_y(&edge.start, &edge.end).is_lt();
         let [a, b] = if is_forward { [a, b] } else { [b, a] };
@@ -89,7 +89,7 @@ fn ring_of(edge: &Edge) -> u32 {
 }
 
 fn crossing(mut parts: [Part; 2]) -> Error {
-    parts.sort_unstable();
+    sort_by(&mut parts, Ord::cmp);
     let [[first_ring, first_edge], [second_ring, second_edge]] = parts.map(|part| match part {
         Part::Edge { ring, index } => [ring as usize, index as usize],
         _ => unreachable!("a polygon has only edges"),
@@ -218,7 +218,7 @@ fn later_met<'a>(edge: &Edge, tree: &Tree, item: impl Fn(usize) -> &'a Edge) -> 
         }
         limit
     });
-    met.sort_unstable_by_key(|other| other.id);
+    sort_by(&mut met, |one, other| one.id.cmp(&other.id));
     met
 }
 

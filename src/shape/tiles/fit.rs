@@ -1,7 +1,7 @@
 //! Welds a tile's shape to the sides of its cell, and its pieces to each other.
 
 use crate::error::{Error, Result};
-use crate::math::{Bounds, Pose, Vec2};
+use crate::math::{Bounds, Pose, Vec2, sort_by};
 use crate::shape::Shape;
 use crate::surface::{Edge, EdgeKind};
 
@@ -91,6 +91,6 @@ fn edges_of(shape: &Shape) -> Vec<Edge> {
     if let Some(outline) = shape.exposed_edges() {
         outline.for_each(|edge| edges.push(*edge));
     }
-    edges.sort_unstable_by_key(|edge| edge.id);
+    sort_by(&mut edges, |one, other| one.id.cmp(&other.id));
     edges
 }

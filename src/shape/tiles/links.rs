@@ -1,5 +1,6 @@
 //! Which edge follows which, among those that meet at a vertex.
 
+use crate::math::sort_by;
 use smallvec::SmallVec;
 
 use crate::surface::{Edge, EdgeKind};
@@ -46,7 +47,9 @@ fn at_pinch(edge: &Edge, is_next: bool, options: &[Edge], alike: &[Edge]) -> Opt
     let mut spokes: Vec<_> = (options.iter().map(|edge| spoke(edge, true)))
         .chain(alike.iter().map(|edge| spoke(edge, false)))
         .collect();
-    spokes.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.2.key().cmp(&b.2.key())));
+    sort_by(&mut spokes, |a, b| {
+        a.0.total_cmp(&b.0).then(a.2.key().cmp(&b.2.key()))
+    });
     let own = spokes.iter().position(|it| it.2.is(edge))?;
     spokes.rotate_left(own);
     if !is_next {

@@ -1,7 +1,7 @@
 //! A tile's edges when it is flipped one way, and where they meet the sides of its cell.
 
 use super::tile::{FLIP_X, FLIP_Y, TRANSPOSE};
-use crate::math::Vec2;
+use crate::math::{Vec2, sort_by};
 use crate::surface::{CORNERS, Edge, EdgeKind};
 
 /// A side of a cell. Its position in [`Side::ALL`] is its number.
@@ -123,7 +123,7 @@ impl Pattern {
             pattern.add(ends, edge.kind, size);
         }
         for stretches in &mut pattern.solid {
-            stretches.sort_by(|a, b| a[0].total_cmp(&b[0]));
+            sort_by(stretches, |a, b| a[0].total_cmp(&b[0]));
         }
         pattern
     }
