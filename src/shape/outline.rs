@@ -126,6 +126,12 @@ impl<'a> Outline<'a> {
         }
     }
 
+    /// Whether its edges are only some of the boundary.
+    #[inline]
+    pub(crate) fn is_partial(&self) -> bool {
+        self.interior.is_some()
+    }
+
     /// A point or a segment has none.
     #[inline]
     pub(crate) fn may_have_area(&self) -> bool {

@@ -80,8 +80,8 @@ pub(super) fn first_crossing(ray: &Ray, course: &Course, target: Posed<'_>, limi
         return Outcome::Undecided;
     };
     let outline = concave.exposed_edges();
-    // Rounded edges and children can overlap, so an edge may lie inside the shape.
-    if outline.greatest_radius() > 0.0 || concave.is_layered() {
+    // Only on a whole boundary, of which none is inside, does a crossing tell where the ray began.
+    if outline.greatest_radius() > 0.0 || concave.is_layered() || outline.is_partial() {
         return Outcome::Undecided;
     }
     let reach = REACH * tolerance::band(2.0 * ray.origin().max_abs() + target.max_abs());
