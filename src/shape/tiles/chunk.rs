@@ -88,6 +88,12 @@ impl Chunk {
     }
 }
 
+/// `[0, 1].map(each)`, which the compiler does not always inline.
+#[inline(always)]
+pub(super) fn per_axis<T>(each: impl Fn(usize) -> T) -> [T; 2] {
+    [each(0), each(1)]
+}
+
 fn assign(mask: &mut u64, cell: Cell, value: bool) {
     *mask = *mask & !bit_of(cell) | (u64::from(value) * bit_of(cell));
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::TileMap;
-use super::chunk::{Cell, Chunk, EMPTY, bit_of, block, cells_of, moved, share_a_chunk};
+use super::chunk::{Cell, Chunk, EMPTY, bit_of, block, cells_of, moved, per_axis, share_a_chunk};
 use super::links::{Spokes, partner};
 use super::pattern::Side;
 use crate::math::tree::{STOP, meeting};
@@ -157,7 +157,7 @@ impl TileMap {
             self.cell_near(region.min, -ROUNDING),
             self.cell_near(region.max, ROUNDING),
         );
-        let [columns, rows] = [0, 1].map(|axis| first[axis] >> 3..(last[axis] >> 3) + 1);
+        let [columns, rows] = per_axis(|axis| first[axis] >> 3..(last[axis] >> 3) + 1);
         if first[0] > last[0] || first[1] > last[1] {
             return;
         }
@@ -168,8 +168,8 @@ impl TileMap {
         for row in rows {
             for column in columns.clone() {
                 let corner = [column << 3, row << 3];
-                let from = [0, 1].map(|axis| first[axis].max(corner[axis]) & 7);
-                let to = [0, 1].map(|axis| last[axis].min(corner[axis] | 7) & 7);
+                let from = per_axis(|axis| first[axis].max(corner[axis]) & 7);
+                let to = per_axis(|axis| last[axis].min(corner[axis] | 7) & 7);
                 let chunk = self.chunks.about(corner);
                 for cell in cells_of(corner, chunk.with_edges() & block(from, to)) {
                     if self.edges_of(cell, chunk, &mut offer).is_break() {

@@ -32,7 +32,7 @@ pub use view::{PlacedTiles, TileCells};
 use crate::error::Result;
 use crate::math::{Bounds, Vec2, check};
 use cell::{Exposure, Neighborhood};
-use chunk::{Cell, Chunk, EMPTY, bit_of, cells_of, moved, next_to, share_a_chunk};
+use chunk::{Cell, Chunk, EMPTY, bit_of, cells_of, moved, next_to, per_axis, share_a_chunk};
 use pattern::{Fill, Side};
 use tree::{ChunkTree, Extent, joined};
 
@@ -149,7 +149,8 @@ impl TileMap {
         let mut singly = own.shaped | own.listed;
         let sides = Side::ALL.map(|side| {
             let is_at_rim = cells & next_to(side, 0, u64::MAX) != 0;
-            let beyond = moved(within, side.outward().map(|it| 8 * it)).filter(|_| is_at_rim);
+            let beyond =
+                moved(within, per_axis(|axis| 8 * side.outward()[axis])).filter(|_| is_at_rim);
             let beyond = beyond.map_or(&EMPTY, |cell| self.chunks.about(cell));
             singly |= own.solid & next_to(side, own.shaped, beyond.shaped);
             own.full() & !next_to(side, own.full(), beyond.full())

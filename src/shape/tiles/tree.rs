@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::chunk::{Cell, Chunk, EMPTY, block, share_a_chunk};
+use super::chunk::{Cell, Chunk, EMPTY, block, per_axis, share_a_chunk};
 use crate::math::tree::worth_visiting;
 
 /// The least and greatest coordinates of some cells.
@@ -19,8 +19,8 @@ pub(super) struct ChunkTree(Option<Arc<Node>>);
 
 #[derive(Clone)]
 struct Node {
-    /// Any cell of the square that it stands for.
-    within: Cell,
+    /// The first cell of the square that it stands for.
+    corner: Cell,
     /// A child is 2 to this power cells wide. A chunk's children are its cells.
     shift: u32,
     /// The children that have edges, laid out as a chunk's masks are, and the cells that do.
@@ -35,22 +35,22 @@ enum Content {
     Branch([ChunkTree; 16]),
 }
 
-/// Counts from the least coordinate, so that order is kept.
-#[inline]
-fn unsigned(cell: Cell) -> [u32; 2] {
-    cell.map(|it| (it ^ i32::MIN).cast_unsigned())
+/// Counts from the least coordinate, so that order is kept. It is its own inverse.
+#[inline(always)]
+fn offset(coordinate: i32) -> i32 {
+    coordinate ^ i32::MIN
 }
 
-#[inline]
-fn child_about(cell: Cell, shift: u32) -> usize {
-    let [x, y] = unsigned(cell).map(|it| (it >> shift & 3) as usize);
-    4 * y + x
+#[inline(always)]
+fn child_about([x, y]: Cell, shift: u32) -> usize {
+    let index = |at: i32| (offset(at).cast_unsigned() >> shift & 3) as usize;
+    4 * index(y) + index(x)
 }
 
 pub(super) fn joined(one: Extent, other: Extent) -> Extent {
     [
-        [0, 1].map(|axis| one[0][axis].min(other[0][axis])),
-        [0, 1].map(|axis| one[1][axis].max(other[1][axis])),
+        per_axis(|axis| one[0][axis].min(other[0][axis])),
+        per_axis(|axis| one[1][axis].max(other[1][axis])),
     ]
 }
 
@@ -69,7 +69,7 @@ impl ChunkTree {
         while let Some(node) = &tree.0 {
             match &node.content {
                 Content::Branch(children) => tree = &children[child_about(cell, node.shift)],
-                Content::Chunk(chunk) if share_a_chunk(node.within, cell) => return chunk,
+                Content::Chunk(chunk) if share_a_chunk(node.corner, cell) => return chunk,
                 Content::Chunk(_) => break,
             }
         }
@@ -83,7 +83,7 @@ impl ChunkTree {
         let shift = self.0.as_ref().and_then(|node| node.fork_for(cell));
         if let Some((shift, old)) = shift.and_then(|shift| Some((shift, self.0.take()?))) {
             let mut children: [Self; 16] = Default::default();
-            let place = child_about(old.within, shift);
+            let place = child_about(old.corner, shift);
             children[place].0 = Some(old);
             self.0 = Some(new(shift, Content::Branch(children)));
         }
@@ -114,14 +114,14 @@ impl ChunkTree {
         is_new || shift.is_some() || node.extent != before
     }
 
-    /// Each chunk, with a cell of its square, in Morton order.
+    /// Each chunk, with its first cell, in Morton order.
     pub(super) fn iter(&self) -> impl Iterator<Item = (Cell, &Chunk)> {
         let mut pending = Vec::from_iter(self.0.as_deref());
         std::iter::from_fn(move || {
             loop {
                 let node = pending.pop()?;
                 match &node.content {
-                    Content::Chunk(chunk) => return Some((node.within, chunk)),
+                    Content::Chunk(chunk) => return Some((node.corner, chunk)),
                     Content::Branch(children) => {
                         pending.extend(
                             MORTON
@@ -154,14 +154,16 @@ impl ChunkTree {
 
 impl Node {
     fn new(within: Cell, shift: u32, content: Content) -> Self {
-        let (with_edges, extent) = (0, None);
-        Self {
-            within,
+        let mut node = Self {
+            corner: within,
             shift,
-            with_edges,
-            extent,
+            with_edges: 0,
+            extent: None,
             content,
-        }
+        };
+        let inner_bits = (node.width() << shift).wrapping_sub(1);
+        node.corner = per_axis(|axis| offset(offset(within[axis]) & !inner_bits));
+        node
     }
 
     /// In children.
@@ -172,7 +174,7 @@ impl Node {
 
     /// The shift of the branch that would part a cell from this node, unless the node holds it.
     fn fork_for(&self, cell: Cell) -> Option<u32> {
-        let level = (self.within[0] ^ cell[0] | self.within[1] ^ cell[1])
+        let level = (self.corner[0] ^ cell[0] | self.corner[1] ^ cell[1])
             .cast_unsigned()
             .checked_ilog2()?;
         // Shifts go 3, 5, 7 and so on.
@@ -184,9 +186,8 @@ impl Node {
             Content::Chunk(chunk) => {
                 let mask = chunk.with_edges();
                 let columns = mask.to_le_bytes().into_iter().fold(0, |all, row| all | row);
-                let cell = |offset: [u32; 2]| {
-                    [0, 1].map(|i| self.within[i] & !7 | offset[i].cast_signed())
-                };
+                let cell =
+                    |offset: [u32; 2]| per_axis(|i| self.corner[i] | offset[i].cast_signed());
                 let first = [columns.trailing_zeros(), mask.trailing_zeros() / 8];
                 let extent = || [first, [columns.ilog2(), mask.ilog2() / 8]].map(cell);
                 (mask, (mask != 0).then(extent))
@@ -201,17 +202,17 @@ impl Node {
         };
     }
 
-    /// The cells of a square of children.
-    #[inline]
+    /// The cells of a square of children. One as wide as the grid wraps round to its last cell.
+    #[inline(always)]
     fn square(&self, first: Cell, width: i32) -> Extent {
-        let level = self.shift + self.width().ilog2();
-        let corner = unsigned(self.within).map(|it| i64::from(it) >> level << level);
-        let edge = |axis: usize, offset: i32| {
-            corner[axis] + (i64::from(first[axis] + offset) << self.shift) + i64::from(i32::MIN)
-        };
+        let first = per_axis(|axis| self.corner[axis].wrapping_add(first[axis] << self.shift));
         [
-            [0, 1].map(|axis| edge(axis, 0) as i32),
-            [0, 1].map(|axis| (edge(axis, width) - 1).min(i32::MAX.into()) as i32),
+            first,
+            per_axis(|axis| {
+                first[axis]
+                    .wrapping_add(width << self.shift)
+                    .wrapping_sub(1)
+            }),
         ]
     }
 
@@ -226,15 +227,22 @@ impl Node {
     ) -> f64 {
         crate::counter::count(1);
         let (mut quarters, mut len) = ([(0.0, [0; 2]); 4], 0);
-        for first in [
-            [x, y],
-            [x + width, y],
-            [x, y + width],
-            [x + width, y + width],
-        ] {
-            if self.with_edges & block(first, first.map(|it| it + width - 1)) == 0 {
-                continue;
+        let mask = block([0; 2], [width - 1; 2]);
+        let has_edges =
+            |dx: i32, dy: i32| u32::from(self.with_edges >> (8 * (y + dy) + x + dx) & mask != 0);
+        let mut present = has_edges(0, 0)
+            | has_edges(width, 0) << 1
+            | has_edges(0, width) << 2
+            | has_edges(width, width) << 3;
+        // A quarter with no rival need not be rated, since its own quarters will be.
+        let is_sole = width > 1 && present.is_power_of_two();
+        while present != 0 {
+            let quarter = present.trailing_zeros().cast_signed();
+            let first = [x + (quarter & 1) * width, y + (quarter >> 1) * width];
+            if is_sole {
+                return self.search(first, width / 2, limit, lower_bound, visit);
             }
+            present &= present - 1;
             let bound = lower_bound(self.square(first, width));
             if worth_visiting(bound, limit) {
                 let mut place = len;

@@ -13,7 +13,7 @@
 use std::hint::select_unpredictable;
 
 use super::TileMap;
-use super::chunk::{Cell, Chunk, bit_of};
+use super::chunk::{Cell, Chunk, bit_of, per_axis};
 use crate::math::lanes::rounded;
 use crate::math::{Vec2, max, min};
 use crate::surface::Edge;
@@ -31,12 +31,6 @@ const CELL_WIDTH: f64 = (1u64 << 50) as f64;
 const STEPS: [i64; 2] = [1 | 1 << 8, 8 | 1 << 16];
 /// The bits of a place that has left its chunk.
 const OUTSIDE: i64 = 8 << 8 | 8 << 16;
-
-/// `[0, 1].map(each)`, which the compiler does not always inline.
-#[inline(always)]
-fn per_axis<T>(each: impl Fn(usize) -> T) -> [T; 2] {
-    [each(0), each(1)]
-}
 
 /// A ray among cells. Lengths are in cells, and the axes are mirrored.
 struct Walk {
