@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::body::Filter;
+use crate::math::sort_by;
 
 /// The filters that are looked at to find the common ones.
 const SAMPLES: usize = 256;
@@ -29,7 +30,7 @@ impl Classes {
         let mut counted: SmallVec<[(usize, Key); 2 * Self::MOST]> = (keys.chunk_by(Key::eq))
             .map(|run| (run.len(), run[0]))
             .collect();
-        counted.sort_unstable_by(|one, other| other.cmp(one));
+        sort_by(&mut counted, |one, other| other.cmp(one));
         let commonest = counted.iter().take(Self::MOST - 1);
         Self(commonest.map(|&(_, key)| key).collect())
     }

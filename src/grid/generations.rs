@@ -233,6 +233,12 @@ impl Grid {
         self.waiting.iter().chain(&self.entered_early).copied()
     }
 
+    /// Whether it has no entries, not even stale ones, and none to come.
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.waiting.is_empty() && self.generations.is_empty()
+    }
+
     /// About how many bodies it holds.
     #[inline]
     pub(crate) fn size(&self) -> usize {

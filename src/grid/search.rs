@@ -101,10 +101,8 @@ impl<'a, Q: QueryVolume> Search<'a, Q> {
     #[inline]
     pub(super) fn subgrid(&mut self, subgrid: &Subgrid, entries: &Entries<'_, impl Source>) {
         if let [slot] = subgrid.members[..] {
-            let is_near = |tier: TierRef<'_>| {
-                worth_visiting(self.volume.lower_bound(tier.tier.bounds), self.limit)
-            };
-            if entries.is_current(slot) && subgrid.tiers().any(is_near) {
+            let is_near = |bounds| worth_visiting(self.volume.lower_bound(bounds), self.limit);
+            if entries.is_current(slot) && subgrid.tier_bounds().any(is_near) {
                 self.visit(slot, entries.source);
             }
             return;

@@ -204,6 +204,11 @@ impl Subgrid {
         })
     }
 
+    #[inline]
+    pub(super) fn tier_bounds(&self) -> impl Iterator<Item = Bounds> {
+        self.tiers.iter().map(|tier| tier.bounds)
+    }
+
     /// The slot and the box of every entry that `bounds` says is current.
     pub(super) fn boxes(&self, bounds: impl Fn(u32) -> Option<Bounds>) -> (Vec<u32>, Vec<Bounds>) {
         let base = self.tiers().filter(|tier| tier.oversized.is_empty());

@@ -93,10 +93,12 @@ impl Index {
             }
         }
         // The fuller grid is likelier to find something near, which shortens the other's walk.
-        let fixed_first = self.fixed.size() >= self.moving.size();
+        let fixed_first = self.moving.is_empty() || self.fixed.size() >= self.moving.size();
         for fixed in [fixed_first, !fixed_first] {
             let grid = if fixed { &self.fixed } else { &self.moving };
-            grid.search(&mut search, &self.bodies(storage, Some(fixed)));
+            if !grid.is_empty() {
+                grid.search(&mut search, &self.bodies(storage, Some(fixed)));
+            }
         }
     }
 
