@@ -1,25 +1,24 @@
 //! Move and slide, straight moves, and push out. They only ask a world questions.
 
 mod character;
+mod gather;
 mod obstacle;
 mod obstacles;
-mod piece;
 mod planes;
 mod push;
 mod slide;
-mod surroundings;
 
 use smallvec::SmallVec;
 
 pub use character::{Character, Movement};
-pub(crate) use obstacles::{Obstacles, Outlook, Passage, Passages, Touch, Touches};
-pub(crate) use planes::{Bound, LEVERAGE, MOST_PLANES, Plane, Skin, nearest_step};
-pub(crate) use surroundings::bounds;
 
 use crate::error::{Error, Result};
-use crate::math::{Pose, Vec2, check};
+use crate::math::{Bounds, Pose, Vec2, check};
+use crate::shape::Posed;
+use crate::world::{check_body, check_translation};
 use crate::{BodyId, BodyRef, Part, QueryFilter, Shape, World};
-use surroundings::Surroundings;
+use gather::Obstacles;
+use push::PushSearch;
 
 /// Normals with a dot product above this are reported as one surface.
 const SAME_WAY: f64 = 0.999;
@@ -96,7 +95,7 @@ impl<'a> Mover<'a> {
     ///
     /// It ends a skin away from every surface, or midway where there is no room for that. A body
     /// that starts slightly inside something is led out first; [`Mover::push_out`] is for deep
-    /// overlaps. One-sided edges stop only a body that comes wholly from their front.
+    /// overlaps. One-sided edges stop it as they stop a [cast](crate::query::cast_shape).
     ///
     /// A concave body does not tunnel either, but it may catch.
     ///
@@ -109,7 +108,9 @@ impl<'a> Mover<'a> {
         id: BodyId,
         wanted: impl Into<Vec2>,
     ) -> Result<Slide> {
-        self.around(world, id, |around| self.slide(around, wanted.into()))
+        with_obstacles_of(world, id, self.filter, |body, filter| {
+            (self.with_filter(filter)).slide(world, posed(body), wanted.into())
+        })
     }
 
     /// [`Mover::move_and_slide`] for a shape at a pose, with no body. Only the mover's
@@ -125,10 +126,7 @@ impl<'a> Mover<'a> {
         pose: Pose,
         wanted: impl Into<Vec2>,
     ) -> Result<Slide> {
-        self.slide(
-            &Surroundings::new(world, shape, pose, self.filter)?,
-            wanted.into(),
-        )
+        self.slide(world, Posed::new(shape, pose)?, wanted.into())
     }
 
     /// How far a body gets along `wanted` before its first hit, which is then the first of the
@@ -144,18 +142,15 @@ impl<'a> Mover<'a> {
         id: BodyId,
         wanted: impl Into<Vec2>,
     ) -> Result<Slide> {
-        let wanted = check::point("a coordinate of the translation", wanted)?;
-        self.around(world, id, |around| {
-            let mut obstacles = around.obstacles(around.skin(self.skin, wanted.max_abs()))?;
-            let clearance = obstacles.clearance(Vec2::ZERO, |_| true);
-            let hit = obstacles.cast([Vec2::ZERO, wanted], clearance, |_| true);
-            let slide = Slide {
-                translation: hit.map_or(wanted, |(share, _)| wanted * share + Vec2::ZERO),
-                surfaces: Vec::from_iter(hit.map(|(_, touch)| touch.surface)),
-                supports: SmallVec::new(),
-            };
-            check::point("the position", obstacles.origin + slide.translation)?;
-            Ok(slide.with_supports(obstacles))
+        with_obstacles_of(world, id, self.filter, |body, filter| {
+            let wanted = wanted.into();
+            let mut obstacles = (self.with_filter(filter)).obstacles(world, posed(body), wanted)?;
+            let clearance = obstacles.clearance(Vec2::ZERO, &|_| true);
+            let hit = obstacles.cast([Vec2::ZERO, wanted], clearance, &|_| true);
+            let at = hit.map_or(wanted, |(share, _)| wanted * share + Vec2::ZERO);
+            let touches = obstacles.touches(at, obstacles.skin.width, wanted);
+            let met = Vec::from_iter(hit.map(|(_, touch)| touch.surface));
+            Slide::new(&obstacles, at, met, &touches)
         })
     }
 
@@ -171,8 +166,14 @@ impl<'a> Mover<'a> {
     /// finite or past the limit.
     pub fn push_out(&self, world: &World, id: BodyId, max_distance: f64) -> Result<Option<Vec2>> {
         let max_distance = check::size("the distance", max_distance)?;
-        self.around(world, id, |around| {
-            push::push_out(around, max_distance, self.skin)
+        with_obstacles_of(world, id, self.filter, |body, filter| {
+            let mut obstacles = Obstacles::new(world, filter, posed(body), [0.0; 2])?;
+            if world.touches_any(body.shape(), body.pose(), filter) == Ok(false) {
+                return Ok(Some(Vec2::ZERO));
+            }
+            let mut search = PushSearch::new(&mut obstacles);
+            search.run(max_distance, false);
+            Ok(search.finish(max_distance, self.skin))
         })
     }
 
@@ -193,40 +194,80 @@ impl<'a> Mover<'a> {
     ) -> Result<Option<Vec2>> {
         let came_from = check::point("a coordinate of the earlier position", came_from)?;
         let max_distance = check::size("the distance", max_distance)?;
-        self.around(world, id, |around| {
-            let from = came_from - around.position();
-            push::push_out_from(around, from, max_distance, self.skin)
-        })
-    }
-
-    fn slide(&self, around: &Surroundings<'_>, wanted: Vec2) -> Result<Slide> {
-        let wanted = check::point("a coordinate of the translation", wanted)?;
-        let slide = slide::slide(around, Vec2::ZERO, wanted, self.skin)?;
-        if slide.surfaces.is_empty() {
-            return Ok(slide);
-        }
-        Ok(slide.with_supports(around.obstacles(around.skin(self.skin, wanted.max_abs()))?))
-    }
-
-    fn around<T>(
-        &self,
-        world: &World,
-        id: BodyId,
-        ask: impl FnOnce(&Surroundings<'_>) -> Result<T>,
-    ) -> Result<T> {
         with_obstacles_of(world, id, self.filter, |body, filter| {
-            ask(&Surroundings::new(
-                world,
-                body.shape(),
-                body.pose(),
-                filter,
-            )?)
+            let (shape, mut from) = (body.shape(), came_from - body.pose().position());
+            let mut obstacles = Obstacles::new(world, filter, posed(body), [0.0; 2])?;
+            check_translation(world.wrapping(), from)?;
+            let pose = body.pose().translated(from);
+            if world.touches_any(shape, pose, filter) != Ok(false) {
+                let mut earlier =
+                    Obstacles::new(world, filter, Posed::new(shape, pose)?, [0.0; 2])?;
+                let mut search = PushSearch::new(&mut earlier);
+                search.run(max_distance + from.length(), true);
+                let Some(way_out) = search.best else {
+                    return Ok(None);
+                };
+                from += way_out;
+            }
+            let mut search = PushSearch::new(&mut obstacles);
+            search.tighten(from);
+            Ok(match search.best {
+                Some(Vec2::ZERO) => search.best,
+                _ => search.finish(max_distance, self.skin),
+            })
         })
+    }
+
+    #[inline(always)]
+    fn obstacles(self, world: &'a World, posed: Posed<'a>, wanted: Vec2) -> Result<Obstacles<'a>> {
+        let wanted = check::point("a coordinate of the translation", wanted)?;
+        check_translation(world.wrapping(), wanted)?;
+        Obstacles::new(world, self.filter, posed, [self.skin, wanted.max_abs()])
+    }
+
+    fn slide(self, world: &'a World, posed: Posed<'a>, wanted: Vec2) -> Result<Slide> {
+        let mut obstacles = self.obstacles(world, posed, wanted)?;
+        check_body(world.wrapping(), posed, true)?;
+        let (skin, mut start) = (obstacles.skin, (Vec2::ZERO, obstacles.skin.width));
+        // A slide may turn any way, but most keep within the box about the wanted move.
+        let leg = obstacles.first_leg(wanted.max_abs());
+        let ahead = wanted.min(Vec2::splat(leg)).max(Vec2::splat(-leg));
+        obstacles.cover(Bounds::new(Vec2::ZERO, ahead));
+
+        let intruder = obstacles.intruder(Vec2::ZERO, &|_| true);
+        let is_buried = |&(body, pose): &_| obstacles.is_buried(body, pose, Vec2::ZERO);
+        let is_sunk = intruder.is_some_and(|it| it.gap <= skin.tolerance() && it.front.is_none())
+            || obstacles.bodies.iter().any(is_buried);
+        if is_sunk {
+            start.0 = (PushSearch::new(&mut obstacles).lead_out()).unwrap_or(Vec2::ZERO);
+            obstacles.set_skin(self.skin, wanted.max_abs());
+        }
+        if is_sunk || intruder.is_some() {
+            start = (obstacles.restore_skin(start.0))
+                .unwrap_or_else(|| (start.0, obstacles.least_clearance()));
+        }
+
+        let mut met = Vec::new();
+        let mut at = obstacles.slide(start, wanted, &mut met);
+        let mut touches = obstacles.touches(at, skin.width, wanted);
+        if touches.iter().any(|it| it.gap < skin.width - skin.slack) {
+            at = obstacles.restore_skin(at).map_or(at, |it| it.0);
+            touches = obstacles.touches(at, skin.width, wanted);
+        }
+        if !met.is_empty() && at.max_abs() <= skin.slack {
+            at = Vec2::ZERO;
+        }
+        Slide::new(&obstacles, at, met, &touches)
     }
 }
 
+fn posed(body: BodyRef<'_>) -> Posed<'_> {
+    let (shape, pose) = (body.shape(), body.pose());
+    Posed { shape, pose }
+}
+
 /// Hands `ask` a body, and a filter for what stands in its way among those that `filter` accepts.
-pub(crate) fn with_obstacles_of<T>(
+fn with_obstacles_of<T>(
     world: &World,
     id: BodyId,
     filter: QueryFilter<'_>,
@@ -260,16 +301,25 @@ impl Slide {
         &self.supports
     }
 
-    fn with_supports(mut self, mut obstacles: Obstacles<'_>) -> Self {
-        let touches = obstacles.touches(self.translation, obstacles.skin.width, |_| true);
-        self.supports = touches.iter().map(|touch| touch.surface).collect();
-        obstacles.sort(self.translation, &mut self.supports);
-        for support in &self.supports {
-            if !self.surfaces.iter().any(|known| known.is_like(support)) {
-                self.surfaces.push(*support);
+    fn new(
+        obstacles: &Obstacles<'_>,
+        translation: Vec2,
+        mut surfaces: Vec<Surface>,
+        touches: &[obstacles::Touch],
+    ) -> Result<Self> {
+        check::point("the position", obstacles.origin() + translation)?;
+        let mut supports = touches.iter().map(|touch| touch.surface).collect();
+        obstacles.sort(translation, &mut supports);
+        for support in &supports {
+            if !surfaces.iter().any(|known| known.is_like(support)) {
+                surfaces.push(*support);
             }
         }
-        self
+        Ok(Self {
+            translation,
+            surfaces,
+            supports,
+        })
     }
 }
 
@@ -298,7 +348,7 @@ impl Surface {
         self.part
     }
 
-    pub(crate) const fn facing(self, normal: Vec2) -> Self {
+    const fn facing(self, normal: Vec2) -> Self {
         Self { normal, ..self }
     }
 

@@ -1,373 +1,307 @@
-//! The obstacles about a moving shape, gathered once for many small questions. Places are offsets
-//! from where the shape starts, and a cast stops a clearance short of what it hits.
+//! The questions that movers and characters ask of their obstacles. A cast stops a clearance short
+//! of what it hits.
 
 use smallvec::SmallVec;
 
 use super::Surface;
-use super::obstacle::{GRAZE, Obstacle, Separation};
-use super::piece::Piece;
-use super::planes::Skin;
-use crate::math::{Bounds, Pose, Vec2, max, min, tolerance};
-use crate::shape::Posed;
-use crate::{BodyId, BodyRef, QueryFilter, World};
+use super::gather::{Gathered, Obstacles};
+use super::planes::Plane;
+use crate::math::{Bounds, Pose, Vec2, max, min};
+use crate::shape::{Kind, Posed};
+use crate::surface::{Incidence, resting_depth};
+use crate::sweep::{Course, Gap, height_above};
+use crate::{BodyId, BodyRef};
 
-/// As a share of the shape's size. One-sided edges that are this near to one line are one platform.
-const SAME_LINE: f64 = 1.0 / 16.0;
+/// In sizes of the shape. A long cast gathers along its path in legs, the first of this length.
+const FIRST_LEG: f64 = 4.0;
+/// As a share of the cast. It bounds the number of legs.
+const SHORTEST_LEG: f64 = 1.0 / 256.0;
+/// Legs grow by this factor, while they find no more obstacles than [`SPARSE`].
+const LEG_GROWTH: f64 = 3.0;
+const SPARSE: usize = 16;
 
-pub(crate) type Touches = SmallVec<[Touch; 4]>;
-
-pub(crate) struct Obstacles<'a> {
-    world: &'a World,
-    filter: QueryFilter<'a>,
-    pub origin: Vec2,
-    /// The moving shape's pieces, mirrored through its origin.
-    reflected: SmallVec<[Piece; 1]>,
-    /// Of the moving shape, about its origin.
-    bounds: Bounds,
-    pub skin: Skin,
-    outlook: Outlook,
-    /// In order of id.
-    pub bodies: SmallVec<[(BodyRef<'a>, Pose); 8]>,
-    /// The offsets for which `bodies` is complete.
-    watched: Bounds,
-    list: Vec<Obstacle>,
-    /// The offsets for which `list` is complete.
-    covered: Bounds,
-    passages: Passages,
-}
-
-pub(crate) type Passages = SmallVec<[Passage; 2]>;
-
-/// The line of a one-sided edge that is being dropped through, in its body's own space. No one-sided
-/// edge on that line is an obstacle.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Passage {
-    body: BodyId,
-    point: Vec2,
-    front: Vec2,
-}
-
-/// What a character adds to a mover's view. The default adds nothing.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Outlook {
-    pub up: Vec2,
-    /// The open end of a one-sided edge pushes only along normals with this much of `up`.
-    pub least_rise: f64,
-    /// Obstacles are gathered this far beyond what is asked about.
-    pub margin: f64,
-    /// Bodies are listed this far beyond that.
-    pub watch: f64,
-}
+pub(super) type Touches = SmallVec<[Touch; 4]>;
 
 /// An obstacle as it is seen from some place.
 #[derive(Clone, Copy)]
-pub(crate) struct Touch {
+pub(super) struct Touch {
     pub surface: Surface,
     pub gap: f64,
+    /// The height above the surface's plane. At a seam, it is a little less than the gap.
+    pub height: f64,
     /// The radius of the path about a corner. It is infinite beside a face.
     pub curve: f64,
     /// The front of a one-sided edge.
     pub front: Option<Vec2>,
     /// How far up the piece reaches, from where the shape starts.
     pub top: f64,
-    /// It holds until more obstacles are gathered.
-    index: usize,
+    /// Of the obstacle. It holds until more are gathered.
+    pub index: usize,
 }
 
 impl Touch {
     /// A slide along it, and the share of `along` that this is. A tangent soon leaves a corner, so
     /// the slide is cut short there, for the caller to aim again.
-    pub(crate) fn round_corner(&self, along: Vec2) -> (Vec2, f64) {
+    pub(super) fn round_corner(&self, along: Vec2) -> (Vec2, f64) {
         let share = min(self.curve / 2.0 / along.length(), 1.0);
         (along * share, share)
     }
 }
 
-impl<'a> Obstacles<'a> {
-    /// `bounds` are those of the shape, turned but at the origin.
-    pub(crate) fn new(
-        world: &'a World,
-        filter: QueryFilter<'a>,
-        Posed { shape, pose }: Posed<'_>,
-        bounds: Bounds,
-        skin: Skin,
-        outlook: Outlook,
-    ) -> Self {
-        let (origin, mut reflected) = (pose.position(), SmallVec::new());
-        let pose = Pose::new(Vec2::ZERO, pose.rot());
-        Piece::each(Posed { shape, pose }, bounds.grown(skin.width), |piece| {
-            reflected.push(piece.reflected());
-        });
-        Self {
-            world,
-            filter,
-            origin,
-            reflected,
-            bounds,
-            skin,
-            outlook,
-            bodies: SmallVec::new(),
-            watched: Bounds::EMPTY,
-            list: Vec::new(),
-            covered: Bounds::EMPTY,
-            passages: Passages::new(),
-        }
+impl Obstacles<'_> {
+    /// The length of the first leg of a cast.
+    pub(super) fn first_leg(&self, length: f64) -> f64 {
+        let size = self.size() + 2.0 * self.skin.width;
+        max(FIRST_LEG * size, SHORTEST_LEG * length)
     }
 
-    /// Lets the shape through these edges from now on.
-    pub(crate) fn open(&mut self, passages: &[Passage]) {
-        self.passages.extend_from_slice(passages);
-        self.covered = Bounds::EMPTY;
-    }
-
-    /// For a touch of a one-sided edge.
-    pub(crate) fn passage(&self, touch: &Touch) -> Option<Passage> {
-        let (body, corner) = (
-            touch.surface.body,
-            self.origin + self.list[touch.index].piece.corners[0],
-        );
-        let pose = self.bodies.iter().find(|it| it.0.id() == body)?.1;
-        Some(Passage {
-            body,
-            point: pose.apply_inverse(corner),
-            front: pose.rot().inverse().apply(touch.front?),
-        })
-    }
-
-    fn is_open(&self, piece: &Piece) -> bool {
-        let holds =
-            |passage: &Passage, pose: Pose| {
-                let height = |&it: &Vec2| {
-                    (pose.apply_inverse(self.origin + it) - passage.point).dot(passage.front)
-                };
-                piece.corners.iter().map(height).all(|it| {
-                    it.abs() <= SAME_LINE * self.bounds.size().max_abs() + self.skin.width
-                })
-            };
-        let is_on = |passage: &Passage| {
-            self.bodies
-                .iter()
-                .any(|&(body, pose)| body.id() == passage.body && holds(passage, pose))
-        };
-        piece.one_way.is_some() && self.passages.iter().any(is_on)
-    }
-
-    /// Gathers what the shape could come within a skin of, at these offsets.
-    #[inline]
-    pub(crate) fn cover(&mut self, offsets: Bounds) {
-        if self.covered.union(offsets) != self.covered {
-            self.gather(offsets.grown(self.outlook.margin));
-        }
-    }
-
-    fn gather(&mut self, offsets: Bounds) {
-        let Bounds { min, max } = self.bounds.grown(2.0 * self.skin.width);
-        let swept = |offsets: Bounds| Bounds::new(offsets.min + min, offsets.max + max);
-        if self.watched.union(offsets) != self.watched {
-            self.watched = offsets.grown(self.outlook.watch);
-            let Bounds { min, max } = swept(self.watched);
-            let region = Bounds::new(min + self.origin, max + self.origin);
-            self.bodies.clear();
-            (self.world).bodies_near(region, self.filter, &mut self.bodies);
-        }
-        let (region, near) = (swept(offsets), offsets.grown(2.0 * self.skin.width));
-        self.covered = offsets;
-        let mut list = std::mem::take(&mut self.list);
-        list.clear();
-        for &(body, pose) in &self.bodies {
-            let (shape, pose) = (body.shape(), pose.translated(-self.origin));
-            let posed = Posed { shape, pose };
-            if (posed.loose_bounds()).is_some_and(|bounds| !bounds.intersects(region)) {
-                continue;
-            }
-            Piece::each(posed, region, |piece| {
-                let Bounds { min, max } = piece.bounds();
-                for (own, reflected) in self.reflected.iter().enumerate() {
-                    let bounds = reflected.bounds();
-                    let bounds = Bounds::new(min + bounds.min, max + bounds.max);
-                    if bounds.intersects(near) && !self.is_open(&piece) {
-                        let (id, slack) = (body.id(), self.skin.slack);
-                        list.push(Obstacle::new(id, &piece, own, reflected, bounds, slack));
-                    }
-                }
-            });
-        }
-        self.list = list;
-    }
-
-    /// How far the shape reaches from its origin along a unit vector.
-    pub(crate) fn reach(&self, direction: Vec2) -> f64 {
-        let reaches = (self.reflected.iter()).map(|it| it.reach(-direction) + it.radius);
-        reaches.fold(f64::NEG_INFINITY, max)
-    }
-
-    /// Gaps that differ by less than this are the same, after any number of moves.
-    pub(crate) fn tolerance(&self) -> f64 {
-        GRAZE * self.skin.slack
-    }
-
-    /// The share of a move that is free, and what ends it. Ties go to the lower id.
-    pub(crate) fn cast(
+    /// The share of a move that is free, and what ends it. Ties go to the surface that faces the
+    /// move the most, and then to the lower id.
+    pub(super) fn cast(
         &mut self,
-        [at, by]: [Vec2; 2],
+        [from, by]: [Vec2; 2],
         clearance: f64,
-        counts: impl Fn(BodyId) -> bool,
+        counts: &dyn Fn(BodyId) -> bool,
     ) -> Option<(f64, Touch)> {
-        let (way, path) = (by.normalized()?, Bounds::new(at, at + by));
-        self.cover(path);
-        let (path, up) = (path.grown(clearance), self.outlook.up);
-        let mut first: Option<(f64, usize, Separation)> = None;
-        for (index, obstacle) in self.list.iter().enumerate() {
-            if !(obstacle.bounds.intersects(path)
-                && counts(obstacle.body)
-                && obstacle.crosses(&self.reflected[obstacle.own], at, way, clearance))
-            {
-                continue;
+        debug_assert!((0.0..=self.skin.width).contains(&clearance));
+        let length = Some(by.length()).filter(|it| it.is_normal())?;
+        let (way, up) = (by / length, self.options.up);
+        let toward = if up == Vec2::ZERO { way } else { up };
+        let (mut done, mut leg) = (0.0, self.first_leg(length));
+        while done < length {
+            let end = min(done + leg, length);
+            let course = Course::along(from + way * done, way);
+            let to = if end < length { way * end } else { by };
+            let path = Bounds::new(course.origin, from + to);
+            self.cover(path);
+            let path = path.grown(clearance);
+            let mut first: Option<(f64, usize, Gap)> = None;
+            for (index, it) in self.list.iter().enumerate() {
+                if it.bounds.intersects(path)
+                    && let Some((distance, gap)) =
+                        (self.obstacle(it)).cast(&course, [length - done, clearance], toward)
+                    && (end == length || done + distance <= end)
+                    && first.is_none_or(|first| {
+                        (distance, gap.normal.dot(way)) < (first.0, first.2.normal.dot(way))
+                    })
+                    && counts(self.bodies[it.body].0.id())
+                    && self.blocks(it, gap, [from, way])
+                {
+                    first = Some((distance, index, gap));
+                }
             }
-            let start = obstacle.separation(at, up);
-            if let Some((share, end)) = obstacle.cast([at, by], start, clearance, up)
-                && first.is_none_or(|first| share < first.0)
-                && self.blocks(obstacle, end)
-            {
-                first = Some((share, index, end));
+            if let Some((distance, index, gap)) = first {
+                let share = min((done + distance) / length, 1.0);
+                debug_assert!(share >= 0.0, "a hit is never behind the start");
+                return Some((share, self.touch(index, from + by * share, gap)));
+            }
+            done = end;
+            if self.list.len() <= SPARSE {
+                leg *= LEG_GROWTH;
             }
         }
-        first.map(|(share, index, end)| (share, self.touch(index, at + by * share, end)))
+        None
     }
 
-    /// What blocks the shape within a distance of at most a skin.
-    pub(crate) fn touches(
-        &mut self,
-        at: Vec2,
-        within: f64,
-        counts: impl Fn(BodyId) -> bool,
-    ) -> Touches {
+    /// What is within a distance of at most a skin, and would stop a move along `heading`.
+    pub(super) fn touches(&mut self, at: Vec2, within: f64, heading: Vec2) -> Touches {
         let mut touches = Touches::new();
-        self.each_within(at, within + self.tolerance(), |this, index, separation| {
-            let obstacle = &this.list[index];
-            if counts(obstacle.body) && this.blocks(obstacle, separation) {
-                touches.push(this.touch(index, at, separation));
+        self.each_within(at, within, &mut |this, index, gap| {
+            if this.blocks(&this.list[index], gap, [at, heading]) {
+                touches.push(this.touch(index, at, gap));
             }
         });
         touches
     }
 
-    /// The one-sided edges that the shape is part way through.
-    pub(super) fn crossed(&mut self, at: Vec2) -> Touches {
-        let mut touches = Touches::new();
-        self.each_within(at, self.tolerance(), |this, index, separation| {
-            if this.list[index].piece.one_way.is_some() {
-                touches.push(this.touch(index, at, separation));
+    /// The one-sided edges that the shape is part way through at its start. Each comes with how far
+    /// the shape must go toward its front to be clear.
+    pub(super) fn crossed(&mut self) -> Vec<(Touch, f64)> {
+        let mut crossed = Vec::new();
+        self.each_within(Vec2::ZERO, 0.0, &mut |this, index, gap| {
+            if let Some(edge) = this.list[index].one_sided {
+                let course = Course::along(Vec2::ZERO, edge.front);
+                let exit = this.obstacle(&this.list[index]).exit(&course, 0.0);
+                crossed.push((this.touch(index, Vec2::ZERO, gap), exit.unwrap_or(0.0)));
             }
         });
-        touches
+        crossed
     }
 
-    fn each_within(
-        &mut self,
-        at: Vec2,
-        within: f64,
-        mut visit: impl FnMut(&Self, usize, Separation),
-    ) {
+    fn each_within(&mut self, at: Vec2, within: f64, visit: &mut dyn FnMut(&Self, usize, Gap)) {
+        debug_assert!(within <= self.skin.width, "nothing farther is gathered");
         let place = Bounds::new(at, at);
         self.cover(place);
-        let place = place.grown(within);
-        for (index, obstacle) in self.list.iter().enumerate() {
-            if obstacle.bounds.intersects(place) {
-                let separation = obstacle.separation(at, self.outlook.up);
-                if separation.gap <= within {
-                    visit(self, index, separation);
+        let place = place.grown(within + self.skin.tolerance());
+        for (index, it) in self.list.iter().enumerate() {
+            if it.bounds.intersects(place) {
+                let obstacle = self.obstacle(it);
+                let gap = obstacle.gap(at, self.options.up);
+                if gap.separation <= within + obstacle.graze {
+                    visit(self, index, gap);
                 }
             }
         }
+    }
+
+    /// The nearest of what is plainly within the skin.
+    pub(super) fn intruder(&mut self, at: Vec2, counts: &dyn Fn(BodyId) -> bool) -> Option<Touch> {
+        let (mut least, mut nearest) = (self.skin.width - self.skin.slack, None);
+        self.each_within(at, self.skin.width, &mut |this, index, gap| {
+            let it = &this.list[index];
+            if gap.separation < least
+                && counts(this.bodies[it.body].0.id())
+                && this.blocks(it, gap, [at, Vec2::ZERO])
+            {
+                (least, nearest) = (gap.separation, Some((index, gap)));
+            }
+        });
+        nearest.map(|(index, gap)| self.touch(index, at, gap))
     }
 
     /// The clearance that a move from here can keep: the skin, or less where there is no room.
-    pub(crate) fn clearance(&mut self, at: Vec2, counts: impl Fn(BodyId) -> bool) -> f64 {
-        let touches = self.touches(at, self.skin.width, counts);
-        let least = touches.iter().map(|it| it.gap).fold(self.skin.width, min);
-        match least < self.skin.width - self.tolerance() {
-            true => max(least, 0.0),
-            false => self.skin.width,
+    pub(super) fn clearance(&mut self, at: Vec2, counts: &dyn Fn(BodyId) -> bool) -> f64 {
+        match self.intruder(at, counts) {
+            Some(it) if it.gap < self.skin.width - self.skin.tolerance() => {
+                max(it.gap, self.least_clearance())
+            }
+            _ => self.skin.width,
         }
     }
 
-    /// Whether a touch is in the way of a move, and not merely beside it.
-    pub(crate) fn opposes(&self, touch: &Touch, at: Vec2, way: Vec2) -> bool {
-        let obstacle = &self.list[touch.index];
-        touch.surface.normal.dot(way) < 0.0
-            && obstacle.crosses(&self.reflected[obstacle.own], at, way, touch.gap)
+    /// With any less, a shape of no width would only graze the two sides of a seam.
+    pub(super) fn least_clearance(&self) -> f64 {
+        match self.posed.shape.is_bare_line() {
+            true => min(2.0 * self.skin.tolerance(), self.skin.width),
+            false => 0.0,
+        }
     }
 
-    /// How far the shape must go from its start along a unit vector, to be clear of a touched piece.
-    pub(super) fn way_out(&self, touch: &Touch, way: Vec2) -> f64 {
-        let obstacle = &self.list[touch.index];
-        let top = obstacle.piece.reach(way) + obstacle.piece.radius;
-        let far = 2.0 * (top + self.reach(-way) + self.skin.width);
-        let (from, up) = (way * far, self.outlook.up);
-        let hit = obstacle.cast([from, -from], obstacle.separation(from, up), 0.0, up);
-        hit.map_or(0.0, |(share, _)| far * (1.0 - share))
+    /// Backs away from what is nearer than the skin, or to the middle of a tight place. Returns the
+    /// new place and its clearance, or `None` if it would still overlap something.
+    pub(super) fn restore_skin(&mut self, at: Vec2) -> Option<(Vec2, f64)> {
+        let (skin, mut before) = (self.skin, None);
+        let (step, least) = skin.back_away(&mut |step| {
+            let it = self.intruder(at + step, &|_| true)?;
+            before.get_or_insert(it.gap);
+            let (normal, gap) = (it.surface.normal, it.height);
+            Some(Plane { normal, gap })
+        });
+        let Some(before) = before else {
+            return Some((at, skin.width));
+        };
+        if least < -skin.tolerance() {
+            return None;
+        }
+        let hit = self.cast([at, step], max(before, 0.0) / 2.0, &|_| true);
+        let at = at + step * hit.map_or(1.0, |it| it.0);
+        Some((at, self.clearance(at, &|_| true)))
+    }
+
+    /// Whether a touch is in the way of a move along a unit vector, if that keeps `clearance`.
+    pub(super) fn opposes(&self, touch: &Touch, [at, way]: [Vec2; 2], clearance: f64) -> bool {
+        let obstacle = self.obstacle(&self.list[touch.index]);
+        touch.surface.normal.dot(way) < 0.0 && obstacle.crosses(&Course::along(at, way), clearance)
+    }
+
+    /// How far a course runs along surfaces with this normal, over any seams, up to `limit`. It goes
+    /// a little past their end, so that a tangent to a corner makes headway.
+    pub(super) fn run(
+        &mut self,
+        course: &Course,
+        normal: Vec2,
+        [limit, clearance]: [f64; 2],
+    ) -> f64 {
+        let mut run = 0.0;
+        loop {
+            let (at, before, mut overrun) = (course.at(run), run, clearance);
+            self.each_within(at, clearance, &mut |this, index, gap| {
+                let (it, obstacle) = (&this.list[index], this.obstacle(&this.list[index]));
+                if gap.normal.dot(normal) > 0.0 && this.blocks(it, gap, [at, -normal]) {
+                    let exit = obstacle.exit(course, clearance + obstacle.graze / 2.0);
+                    run = max(run, exit.unwrap_or(0.0));
+                    overrun = max(overrun, clearance + obstacle.difference.radius);
+                }
+            });
+            if run >= limit || run <= before + self.skin.slack {
+                return run + max(overrun, self.skin.width) / 2.0;
+            }
+        }
     }
 
     /// Whether a concave body holds the shape's middle. It may then be far from every edge.
-    pub(crate) fn is_buried(&self, body: BodyRef<'_>, pose: Pose, at: Vec2) -> bool {
-        let (Some(concave), Some(own)) = (body.shape().as_concave(), self.reflected.first()) else {
-            return false;
-        };
-        let middle = own.corners.iter().copied().sum::<Vec2>() / own.corners.len() as f64;
-        (concave.exposed_edges()).encloses(pose, self.origin + at - middle)
+    pub(super) fn is_buried(&self, body: BodyRef<'_>, pose: Pose, at: Vec2) -> bool {
+        let concave = body.shape().as_concave().filter(|_| !self.own.is_empty());
+        concave
+            .is_some_and(|it| (it.exposed_edges()).encloses(pose, self.origin() + at + self.core))
     }
 
     /// Sorts surfaces by distance from the shape's centre, then by body and part, and drops repeats.
-    pub(crate) fn sort(&self, at: Vec2, surfaces: &mut SmallVec<[Surface; 2]>) {
-        let center = self.origin + at + self.bounds.center();
+    pub(super) fn sort(&self, at: Vec2, surfaces: &mut SmallVec<[Surface; 2]>) {
+        let center = self.origin() + at + self.bounds.center();
         let distance = |it: &Surface| (it.point - center).length_squared();
         surfaces.sort_by(|a, b| {
             (distance(a).total_cmp(&distance(b))).then((a.body, a.part).cmp(&(b.body, b.part)))
         });
         let mut index = 1;
         while index < surfaces.len() {
-            match surfaces[..index]
-                .iter()
-                .any(|it| it.is_like(&surfaces[index]))
-            {
+            match (surfaces[..index].iter()).any(|it| it.is_like(&surfaces[index])) {
                 true => drop(surfaces.remove(index)),
                 false => index += 1,
             }
         }
     }
 
-    /// A one-sided edge stops only a shape that is wholly in front of it.
-    fn blocks(&self, obstacle: &Obstacle, Separation { gap, normal, .. }: Separation) -> bool {
-        obstacle.piece.one_way.is_none_or(|edge| {
-            let can_stand = normal.dot(self.outlook.up) >= self.outlook.least_rise;
-            let sunk = tolerance::RESTING * self.bounds.size().max_abs() + self.tolerance();
-            gap >= -sunk && edge.admits(normal, can_stand)
-        })
+    /// Whether the sides of both pieces let them meet, on a move that began at `from`.
+    #[inline]
+    fn blocks(&self, it: &Gathered, gap: Gap, path: [Vec2; 2]) -> bool {
+        (it.one_sided.is_none() && self.own[it.own].one_sided.is_none())
+            || self.meets_fronts(it, gap, path)
     }
 
-    /// Where faces meet, the point is the one nearest to the shape's centre.
-    fn touch(&self, index: usize, at: Vec2, separation: Separation) -> Touch {
-        let (obstacle, slack) = (&self.list[index], self.skin.slack);
-        let Separation { gap, normal, curve } = separation;
-        let other = obstacle.piece.support(normal, slack);
-        let own = self.reflected[obstacle.own].support(normal, slack).span;
-        let within = |at: f64, [low, high]: [f64; 2]| min(max(at, low), high);
-        let along = within(normal.cross(self.bounds.center()), [-own[1], -own[0]]);
-        let along = within(along + normal.cross(at), other.span);
-        let point = normal * (other.height + obstacle.piece.radius) + normal.perp() * along;
+    fn meets_fronts(&self, it: &Gathered, gap: Gap, [from, heading]: [Vec2; 2]) -> bool {
+        let (body, pose) = self.bodies[it.body];
+        let own = Posed {
+            pose: Pose::new(from, self.posed.pose.rot()),
+            ..self.posed
+        };
+        let other = Posed {
+            shape: body.shape(),
+            pose: pose.translated(-self.origin()),
+        };
+        let own_edge = self.own[it.own]
+            .one_sided
+            .map(|it| it.posed(Pose::at(from)));
+        let sides = [(it.one_sided, own, 1.0), (own_edge, other, -1.0)];
+        other.shape.kind() == Kind::Plane
+            || sides.into_iter().all(|(edge, posed, sign)| {
+                let radius = posed.shape.bounding_circle().radius;
+                let incidence = Incidence {
+                    normal: gap.normal * sign,
+                    heading: heading * sign,
+                    depth: -gap.separation,
+                    resting: resting_depth(radius, self.obstacle(it).graze),
+                };
+                edge.is_none_or(|it| it.stops(incidence, |at, up| height_above(posed, at, up)))
+            })
+    }
+
+    fn touch(&self, index: usize, at: Vec2, gap: Gap) -> Touch {
+        let (it, obstacle) = (&self.list[index], self.obstacle(&self.list[index]));
+        let (Gap { separation, normal }, curve) = obstacle.tangent(at, gap);
+        debug_assert!((normal.length_squared() - 1.0).abs() < 1e-9, "{normal:?}");
         Touch {
             surface: Surface {
-                body: obstacle.body,
+                body: self.bodies[it.body].0.id(),
                 normal: normal + Vec2::ZERO,
-                point: self.origin + point,
-                part: obstacle.piece.part,
+                point: self.origin() + obstacle.point(at, normal, self.bounds.center()),
+                part: it.part,
             },
-            gap,
+            gap: gap.separation,
+            height: separation,
             curve,
-            front: obstacle.piece.one_way.map(|edge| edge.front),
-            top: obstacle.piece.reach(self.outlook.up) + obstacle.piece.radius,
+            front: it.one_sided.map(|edge| edge.front),
+            top: obstacle.piece.reach(self.options.up),
             index,
         }
     }

@@ -1,21 +1,18 @@
 //! Push out. Contacts alone often lead from one overlap into another, so it also tries places on
 //! growing rings, and slides back toward the start from those that are clear.
 
-use std::cell::RefCell;
-
-use super::Surface;
-use super::obstacles::Obstacles;
-use super::planes::{Bound, MOST_PLANES, Skin, nearest_step};
-use super::slide::slide;
-use super::surroundings::Surroundings;
-use crate::error::Result;
-use crate::math::{Rot, Vec2, max, min};
-use crate::{BodyId, Found};
+use super::gather::Obstacles;
+use super::planes::{Bound, LEVERAGE, MOST_PLANES, Plane, nearest_step};
+use crate::BodyId;
+use crate::math::{Bounds, Rot, Vec2, check, max, min};
+use crate::narrow::{self, Manifold};
+use crate::shape::Posed;
 
 /// The directions tried on each ring, besides the contacts' normals.
 const SPOKES: u32 = 32;
 /// From a place on every so many spokes, contacts are followed too: they lead into small pockets.
 const FOLLOWED_SPOKES: usize = 3;
+/// The ratio of one ring's radius to the last.
 const RING_GROWTH: f64 = 1.25;
 /// The first ring is at least this share of the last, which bounds their number to about 100.
 const RING_RANGE: f64 = 1.0 / (1u64 << 32) as f64;
@@ -23,141 +20,164 @@ const RING_RANGE: f64 = 1.0 / (1u64 << 32) as f64;
 const OVERREACH: f64 = 1.5;
 /// A push below this share of the body's size is too short to be worth bettering.
 const SHALLOW: f64 = 1.0 / 32.0;
-const FOLLOWING_ROUNDS: usize = 6;
+/// Each round sees the surfaces afresh, from where the last one led.
+const FOLLOWING_ROUNDS: usize = 2;
 const TIGHTENING_ROUNDS: usize = 4;
 
-struct PushSearch<'a> {
-    around: &'a Surroundings<'a>,
+pub(super) struct PushSearch<'s, 'a> {
+    obstacles: &'s mut Obstacles<'a>,
     /// The one-sided edges that the body is in. It may leave each only by the front.
     fronts: Vec<Bound>,
-    /// What the body may not cross on its way out, and the bodies that it may.
-    walls: Option<(RefCell<Obstacles<'a>>, Vec<BodyId>)>,
+    /// If it keeps to its side of walls, the bodies that it may pass through on its way out.
+    entered: Option<Vec<BodyId>>,
+    /// Whether it may stay part way through a one-sided edge.
+    is_passing: bool,
     /// The shortest offset found to be clear.
-    best: Option<Vec2>,
+    pub best: Option<Vec2>,
 }
 
-pub(super) fn push_out(
-    around: &Surroundings<'_>,
-    max_distance: f64,
-    skin: f64,
-) -> Result<Option<Vec2>> {
-    if around.is_clear(Vec2::ZERO) {
-        return Ok(Some(Vec2::ZERO));
+impl<'s, 'a> PushSearch<'s, 'a> {
+    pub(super) fn new(obstacles: &'s mut Obstacles<'a>) -> Self {
+        Self {
+            obstacles,
+            fronts: Vec::new(),
+            entered: None,
+            is_passing: false,
+            best: None,
+        }
     }
-    let mut search = PushSearch::new(around, false)?;
-    search.run(max_distance)?;
-    Ok(search.finish(max_distance, skin))
-}
 
-/// As [`push_out`], to a place that can be reached from the offset `from`.
-pub(super) fn push_out_from(
-    around: &Surroundings<'_>,
-    from: Vec2,
-    max_distance: f64,
-    skin: f64,
-) -> Result<Option<Vec2>> {
-    let (earlier, mut start) = (around.moved(from), from);
-    if !earlier.is_clear(Vec2::ZERO) {
-        let mut search = PushSearch::new(&earlier, true)?;
-        search.run(max_distance + from.length())?;
-        let Some(way_out) = search.best else {
-            return Ok(None);
-        };
-        start += way_out;
-    }
-    let mut search = PushSearch {
-        around,
-        fronts: Vec::new(),
-        walls: None,
-        best: None,
-    };
-    search.tighten(start);
-    if search.best == Some(Vec2::ZERO) {
-        return Ok(search.best);
-    }
-    Ok(search.finish(max_distance, skin))
-}
-
-impl<'a> PushSearch<'a> {
-    /// With `keeps_side`, the body passes through nothing but what it is already in.
-    fn new(around: &'a Surroundings<'a>, keeps_side: bool) -> Result<Self> {
-        let skin = around.skin(0.0, 0.0);
-        let (mut obstacles, contacts) =
-            (around.obstacles(skin)?, around.contacts(Vec2::ZERO, skin)?);
-        let mut fronts = Vec::new();
-        if contacts.iter().any(|it| it.is_one_sided()) {
-            for touch in obstacles.crossed(Vec2::ZERO) {
-                let Surface { body, part, .. } = touch.surface;
-                let collides = (contacts.iter()).any(|it| (it.body(), it.part_b()) == (body, part));
-                if let Some(normal) = touch
+    /// Looks for the shortest way out. With `keeps_side`, the body passes through nothing but what
+    /// it is already in.
+    pub(super) fn run(&mut self, max_distance: f64, keeps_side: bool) {
+        let contacts = self.contacts(Vec2::ZERO);
+        if contacts.iter().any(|it| it.1.is_one_sided()) {
+            for (touch, least) in self.obstacles.crossed() {
+                let (body, part) = (touch.surface.body, touch.surface.part);
+                let collides = contacts
+                    .iter()
+                    .any(|it| (it.0, it.1.part_b()) == (body, part));
+                let front = touch
                     .front
-                    .filter(|_| collides && fronts.len() < MOST_PLANES)
-                {
-                    let least = obstacles.way_out(&touch, normal);
-                    fronts.push(Bound { normal, least });
-                }
+                    .filter(|_| collides && self.fronts.len() < MOST_PLANES);
+                self.fronts
+                    .extend(front.map(|normal| Bound { normal, least }));
             }
         }
-        let entered = contacts.iter().filter(|it| it.separation() < 0.0);
-        let walls = (RefCell::new(obstacles), entered.map(Found::body).collect());
-        Ok(Self {
-            around,
-            fronts,
-            walls: keeps_side.then_some(walls),
-            best: None,
-        })
+        self.entered = keeps_side.then(|| entered(&contacts));
+        let in_front = nearest_step(&self.fronts, Vec2::ZERO).unwrap_or(Vec2::ZERO);
+        self.follow(in_front);
+        if self.length() > in_front.length() + SHALLOW * self.obstacles.size() {
+            self.try_rings(&contacts, max_distance);
+        }
     }
 
-    fn run(&mut self, max_distance: f64) -> Result<()> {
-        let in_front = nearest_step(&self.fronts, Vec2::ZERO).map_or(Vec2::ZERO, |step| step.by);
-        if let Some(offset) = self.follow(in_front) {
-            self.tighten(offset);
+    /// A way out of a slight overlap, for a body that is about to slide. Failing the contacts, as it
+    /// may in a seam, it tries one ring.
+    pub(super) fn lead_out(mut self) -> Option<Vec2> {
+        let skin = self.obstacles.skin.width;
+        self.is_passing = true;
+        let contacts = self.contacts(Vec2::ZERO);
+        let depth = contacts.iter().map(|it| it.1.depth()).fold(0.0, max);
+        // It is not to be thrown far for a little room.
+        let longest = max(self.obstacles.size() / 2.0, OVERREACH * depth);
+        let limit = min(LEVERAGE * depth, longest) + 2.0 * skin;
+        self.entered = Some(entered(&contacts));
+        self.follow(Vec2::ZERO);
+        if self.length() > limit
+            && let Some(place) = fan().map(|it| it * limit).find(|&it| self.has_room(it))
+        {
+            self.tighten(place);
         }
-        if self.length() > in_front.length() + SHALLOW * self.around.size() {
-            self.try_rings(max_distance)?;
-        }
-        Ok(())
+        self.best.filter(|it| it.length() <= limit)
     }
 
-    fn finish(&self, max_distance: f64, skin: f64) -> Option<Vec2> {
+    /// The best offset, with a skin if there is room for one.
+    pub(super) fn finish(mut self, max_distance: f64, skin: f64) -> Option<Vec2> {
         let best = self.best?;
-        let with_skin =
-            slide(self.around, best, Vec2::ZERO, skin).map_or(best, |it| it.translation);
+        self.obstacles.set_skin(skin, best.max_abs());
+        let with_skin = self.obstacles.restore_skin(best).map_or(best, |it| it.0);
         let will_do = |&offset: &Vec2| offset.length() <= max_distance && self.has_room(offset);
         [with_skin, best].into_iter().find(will_do)
     }
 
-    fn has_room(&self, offset: Vec2) -> bool {
-        let slack = self.thinnest_skin(offset).slack;
-        let is_walled_off = |(obstacles, entered): &(RefCell<Obstacles<'_>>, Vec<BodyId>)| {
-            let is_wall = |body| !entered.contains(&body);
-            (obstacles
-                .borrow_mut()
-                .cast([Vec2::ZERO, offset], 0.0, is_wall))
-            .is_some()
+    /// Slides from a clear place toward the start, and keeps where it ends if that is the best.
+    pub(super) fn tighten(&mut self, mut offset: Vec2) {
+        for _ in 0..TIGHTENING_ROUNDS {
+            self.obstacles.set_skin(0.0, offset.max_abs());
+            let Some(start) = self.obstacles.restore_skin(offset) else {
+                break;
+            };
+            let nearer = self.obstacles.slide(start, -start.0, &mut Vec::new());
+            if !(nearer.length() < offset.length() && self.has_room(nearer)) {
+                break;
+            }
+            offset = nearer;
+        }
+        if offset.length() < self.length() {
+            self.best = Some(offset);
+        }
+    }
+
+    /// The shape at an offset, with the thinnest skin and the bodies near it listed. It is the same
+    /// sum that [`World::translate`](crate::World::translate) makes, so what is checked is what the
+    /// caller gets.
+    fn go_to(&mut self, offset: Vec2) -> Option<Posed<'a>> {
+        let Posed { shape, pose } = self.obstacles.posed;
+        let pose = check::pose(pose.translated(offset)).ok()?;
+        self.obstacles.set_skin(0.0, offset.max_abs());
+        self.obstacles.watch(Bounds::new(offset, offset));
+        Some(Posed { shape, pose })
+    }
+
+    /// Those within two of the thinnest skins, each from the shape toward a body.
+    fn contacts(&mut self, offset: Vec2) -> Vec<(BodyId, Manifold)> {
+        let (mut contacts, own) = (Vec::new(), self.go_to(offset));
+        for (own, &(body, pose)) in own.into_iter().cycle().zip(&self.obstacles.bodies) {
+            let (shape, margin) = (body.shape(), 2.0 * self.obstacles.skin.width);
+            let found = narrow::collide(own, Posed { shape, pose }, margin).into_iter();
+            let counts = |it: &Manifold| !(self.is_passing && it.is_one_sided());
+            contacts.extend(found.filter(counts).map(|it| (body.id(), it)));
+        }
+        contacts
+    }
+
+    /// Whether it is clear by more than rounding, as it is not in the cusp between two round shapes.
+    /// A place past the limit is not.
+    fn has_room(&mut self, offset: Vec2) -> bool {
+        let Some(own) = self.go_to(offset) else {
+            return false;
         };
-        (self.fronts.iter()).all(|it| it.normal.dot(offset) >= it.least - slack)
-            && self.around.has_room(offset)
-            && !self.walls.as_ref().is_some_and(is_walled_off)
+        let (obstacles, slack) = (&*self.obstacles, self.obstacles.skin.slack);
+        let is_clear = obstacles.bodies.iter().all(|&(body, pose)| {
+            let (shape, margin) = (
+                body.shape(),
+                slack + obstacles.padding(obstacles.lip(body, pose)),
+            );
+            let contacts = || narrow::collide(own, Posed { shape, pose }, margin);
+            !narrow::touches(own, Posed { shape, pose }, margin)
+                || (self.is_passing && contacts().iter().all(Manifold::is_one_sided))
+        });
+        let is_open = |entered: &Vec<BodyId>| {
+            let is_wall = |body| !entered.contains(&body);
+            (self.obstacles.cast([Vec2::ZERO, offset], 0.0, &is_wall)).is_none()
+        };
+        is_clear
+            && (self.fronts.iter()).all(|it| it.normal.dot(offset) >= it.least - slack)
+            && self.entered.as_ref().is_none_or(is_open)
     }
 
     fn length(&self) -> f64 {
         self.best.map_or(f64::INFINITY, Vec2::length)
     }
 
-    fn thinnest_skin(&self, offset: Vec2) -> Skin {
-        self.around.skin(0.0, offset.max_abs())
-    }
-
-    fn try_rings(&mut self, max_distance: f64) -> Result<()> {
-        let planes = (self.around).planes(Vec2::ZERO, self.thinnest_skin(Vec2::ZERO), false)?;
-        let depth = planes.first().map_or(0.0, |deepest| -deepest.gap);
-        let turn = |spoke| Rot::from_degrees(360.0 * f64::from(spoke) / f64::from(SPOKES));
-        let fan = (0..SPOKES).map(|spoke| turn(spoke).apply(Vec2::X));
-        let mut spokes: Vec<_> = planes.iter().map(|it| it.normal()).chain(fan).collect();
+    fn try_rings(&mut self, contacts: &[(BodyId, Manifold)], max_distance: f64) {
+        let depth = contacts.iter().map(|it| it.1.depth()).fold(0.0, max);
+        let normals = contacts.iter().take(MOST_PLANES).map(|it| -it.1.normal());
+        let mut spokes: Vec<_> = normals.chain(fan()).collect();
 
         let last = |search: &Self| OVERREACH * min(search.length(), max_distance);
-        let first = min(max(self.around.size(), depth), last(self)) / 4.0;
+        let first = min(max(self.obstacles.size(), depth), last(self)) / 4.0;
         let mut radius = max(first, RING_RANGE * last(self));
         let mut count = 0usize;
         while radius.is_normal() && radius <= last(self) {
@@ -168,46 +188,46 @@ impl<'a> PushSearch<'a> {
                 count += 1;
                 if is_clear {
                     self.tighten(place);
-                } else if is_followed && let Some(offset) = self.follow(place) {
-                    self.tighten(offset);
+                } else if is_followed {
+                    self.follow(place);
                 }
                 !is_clear
             });
             radius *= RING_GROWTH;
         }
-        Ok(())
     }
 
-    /// Goes where the contacts say, until it is clear.
-    fn follow(&self, mut offset: Vec2) -> Option<Vec2> {
+    /// Goes where the contacts say, and tightens from there if that is clear.
+    fn follow(&mut self, mut offset: Vec2) {
         for _ in 0..FOLLOWING_ROUNDS {
-            let skin = self.thinnest_skin(offset);
-            let planes = self.around.planes(offset, skin, false).ok()?;
-            let step = skin.solve(&planes, Vec2::ZERO, |_| self.around.size()).by;
+            self.obstacles.set_skin(0.0, offset.max_abs());
+            let (step, _) = self.obstacles.skin.back_away(&mut |step| {
+                let planes = self
+                    .contacts(offset + step)
+                    .into_iter()
+                    .map(|(_, it)| Plane {
+                        normal: Vec2::ZERO - it.normal(),
+                        gap: it.separation(),
+                    });
+                planes.min_by(|a, b| a.gap.total_cmp(&b.gap))
+            });
             offset += step;
             if self.has_room(offset) {
-                return Some(offset);
+                return self.tighten(offset);
             }
             if step == Vec2::ZERO {
                 break;
             }
         }
-        None
     }
+}
 
-    /// Slides from a clear place toward the start, and keeps where it ends if that is the best.
-    fn tighten(&mut self, mut offset: Vec2) {
-        for _ in 0..TIGHTENING_ROUNDS {
-            let nearer = slide(self.around, offset, -offset, 0.0).map(|slide| slide.translation);
-            match nearer {
-                Ok(nearer) if nearer.length() < offset.length() && self.has_room(nearer) => {
-                    offset = nearer;
-                }
-                _ => break,
-            }
-        }
-        if offset.length() < self.length() {
-            self.best = Some(offset);
-        }
-    }
+fn fan() -> impl Iterator<Item = Vec2> {
+    let turn = |spoke| Rot::from_degrees(360.0 * f64::from(spoke) / f64::from(SPOKES));
+    (0..SPOKES).map(move |spoke| turn(spoke).apply(Vec2::X))
+}
+
+fn entered(contacts: &[(BodyId, Manifold)]) -> Vec<BodyId> {
+    let sunk = contacts.iter().filter(|it| it.1.separation() < 0.0);
+    sunk.map(|it| it.0).collect()
 }

@@ -140,7 +140,10 @@ impl Approach<'_> {
     ) -> f64 {
         let (offset, velocity) = (self.offset_at(time) * sign, self.velocity() * sign);
         let origin = Fall {
-            height: normal.dot(offset) - base.piece.reach(normal) - other.piece.radius - level,
+            height: normal.dot(offset)
+                - base.piece.ring().reach(normal)
+                - other.piece.radius
+                - level,
             rate: normal.dot(velocity) + base.turn * normal.cross(offset),
             pull: self.pull_on_origin(base.turn, time),
         };

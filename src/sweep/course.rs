@@ -43,6 +43,16 @@ impl Course {
         }
     }
 
+    /// For a unit vector.
+    #[inline]
+    pub(crate) fn along(origin: Vec2, heading: Vec2) -> Self {
+        Self {
+            origin,
+            heading,
+            speed: 1.0,
+        }
+    }
+
     #[inline]
     pub(crate) fn seen_from(self, pose: Pose) -> Self {
         Self {

@@ -22,7 +22,7 @@ pub(super) struct Difference {
 
 /// What a face of the difference is made of: a face of one piece, and this vertex of the other.
 #[derive(Clone, Copy)]
-enum Source {
+pub(crate) enum Source {
     MoverVertex(Vec2),
     TargetVertex(Vec2),
 }
@@ -50,7 +50,9 @@ impl Difference {
         if target.endless.is_some() {
             difference.push_sides(mover, target);
         } else {
-            difference.merge(&mover.corners, &target.corners);
+            merge(&mover.corners, &target.corners, |corner, source| {
+                difference.push(corner.vertex, corner.normal, source);
+            });
         }
         difference
     }
@@ -69,22 +71,6 @@ impl Difference {
                 side.normal,
                 Source::MoverVertex(lowest),
             );
-        }
-    }
-
-    /// Takes the edges of the target and of the mirrored mover in order of direction.
-    fn merge(&mut self, mover: &[Corner], target: &[Corner]) {
-        let (mut movers, mut targets) = (Walk::new(mover, -1.0), Walk::new(target, 1.0));
-        for _ in 0..mover.len() + target.len() {
-            let (a, b) = (mover[movers.index], target[targets.index]);
-            let vertex = b.vertex - a.vertex;
-            if targets.bearing() <= movers.bearing() {
-                self.push(vertex, b.normal, Source::MoverVertex(a.vertex));
-                targets.advance();
-            } else {
-                self.push(vertex, -a.normal, Source::TargetVertex(b.vertex));
-                movers.advance();
-            }
         }
     }
 
@@ -197,43 +183,65 @@ impl Difference {
     }
 }
 
-/// Goes once round a core's faces, in rising order of bearing.
-struct Walk {
-    bearings: List<f64>,
-    index: usize,
-    taken: usize,
+/// Gives the faces of the difference of two cores: those of the target and of the mirrored mover,
+/// in order of direction.
+#[inline]
+pub(crate) fn merge(mover: &[Corner], target: &[Corner], mut push: impl FnMut(Corner, Source)) {
+    let (mut movers, mut targets) = (Walk::new(mover, -1.0), Walk::new(target, 1.0));
+    for _ in 0..mover.len() + target.len() {
+        let (a, b) = (mover[movers.index], target[targets.index]);
+        let (normal, source, walk) = match targets.bearing <= movers.bearing {
+            true => (b.normal, Source::MoverVertex(a.vertex), &mut targets),
+            false => (-a.normal, Source::TargetVertex(b.vertex), &mut movers),
+        };
+        let vertex = b.vertex - a.vertex;
+        push(Corner { vertex, normal }, source);
+        walk.advance();
+    }
 }
 
-impl Walk {
-    fn new(corners: &[Corner], sign: f64) -> Self {
-        let bearings: List<f64> = corners
-            .iter()
-            .map(|c| Vec2::bearing(c.normal * sign))
-            .collect();
+/// Goes once round a core's faces, in rising order of bearing.
+struct Walk<'a> {
+    corners: &'a [Corner],
+    sign: f64,
+    index: usize,
+    left: usize,
+    /// Of the face at `index`, or infinite when none is left.
+    bearing: f64,
+}
+
+impl<'a> Walk<'a> {
+    #[inline]
+    fn new(corners: &'a [Corner], sign: f64) -> Self {
+        let bearing_of = |corner: &Corner| (corner.normal * sign).bearing();
+        let mut before = corners.last().map_or(0.0, bearing_of);
         // Rounding can tie the least bearings, but not hide the drop where they wrap round.
-        let drop =
-            |i: &usize| bearings[i.checked_sub(1).unwrap_or(corners.len() - 1)] - bearings[*i];
-        let index = (0..corners.len()).max_by(|i, j| drop(i).total_cmp(&drop(j)));
+        let (mut drop, mut index, mut bearing) = (f64::NEG_INFINITY, 0, before);
+        for (place, own) in corners.iter().map(bearing_of).enumerate() {
+            if (before - own).total_cmp(&drop).is_ge() {
+                (drop, index, bearing) = (before - own, place, own);
+            }
+            before = own;
+        }
         Self {
-            index: index.unwrap_or(0),
-            bearings,
-            taken: 0,
+            corners,
+            sign,
+            index,
+            left: corners.len(),
+            bearing,
         }
     }
 
-    fn bearing(&self) -> f64 {
-        if self.taken < self.bearings.len() {
-            self.bearings[self.index]
-        } else {
-            f64::INFINITY
-        }
-    }
-
+    #[inline]
     fn advance(&mut self) {
-        self.taken += 1;
+        self.left = self.left.saturating_sub(1);
         self.index += 1;
-        if self.index == self.bearings.len() {
+        if self.index == self.corners.len() {
             self.index = 0;
         }
+        self.bearing = match self.left {
+            0 => f64::INFINITY,
+            _ => (self.corners[self.index].normal * self.sign).bearing(),
+        };
     }
 }

@@ -5,13 +5,12 @@ use super::cast::buried_point;
 use super::motion::Moving;
 use super::piece::Piece;
 use super::pieces::{Portion, Roles};
-use super::{Course, concave};
-use super::{Hit, Motion, sweep};
+use super::{Course, Hit, Motion, concave, height_above, sweep};
 use crate::error::Result;
 use crate::math::{Pose, Vec2, max, tolerance};
 use crate::narrow::{self, Manifold};
 use crate::shape::{Posed, Shape};
-use crate::surface::{EdgeKind, Part};
+use crate::surface::{Edge, EdgeKind, Incidence, OneSided, Part, resting_depth};
 
 /// In slacks. Advancement stops within one of a touch, and lets a piece sink by as much again.
 const PAST_ROUNDING: f64 = 4.0;
@@ -101,10 +100,13 @@ fn turning_impact(a: Moving<'_>, b: Moving<'_>) -> Option<Hit> {
         |side, bounds| approach.swept_box(side, bounds),
         |portions| {
             let backed = [0, 1].map(|side| {
-                let is_under_point = sunk.is_some() && !has_size(approach.bodies[1 - side]);
-                let edge = portions[side]
-                    .1
-                    .filter(|edge| is_under_point && edge.kind == EdgeKind::Solid);
+                // A bare piece would meet a bare edge on both sides at once, and at no depth.
+                let other = portions[1 - side].0;
+                let is_bare = other.radius == 0.0 && other.corners.len() == 2;
+                let has_back = |edge: &&Edge| {
+                    edge.is_one_sided() || (sunk.is_some() && edge.kind == EdgeKind::Solid)
+                };
+                let edge = portions[side].1.filter(has_back).filter(|_| is_bare);
                 edge.map(Piece::backed_edge)
             });
             let pieces = [0, 1].map(|side| backed[side].as_ref().unwrap_or(portions[side].0));
@@ -188,22 +190,28 @@ fn pressed_normal(bodies: [Moving<'_>; 2], time: f64, hit: &Hit, slack: f64) -> 
         .map(|it| Vec2::ZERO - it.normal())
 }
 
-/// A one-sided edge is met only from its front, and not by a piece that started part way through.
-fn meets_fronts(approach: &Approach<'_>, portions: [Portion<'_>; 2], impact: &Arrival) -> bool {
-    [(0, -1.0), (1, 1.0)].into_iter().all(|(side, sign)| {
-        let front = portions[side]
-            .1
-            .filter(|edge| edge.is_one_sided())
-            .and_then(|edge| edge.normal());
-        front.is_none_or(|front| {
-            let size = portions[1 - side]
-                .0
-                .bounds()
-                .map_or(0.0, |it| it.size().max_abs());
-            let front = approach.bodies[side].rot_at(impact.time).apply(front);
-            sign * front.dot(impact.meeting.normal) > tolerance::ALONG
-                && impact.meeting.depth
-                    <= tolerance::RESTING * size + PAST_ROUNDING * approach.slack
-        })
-    })
+/// Whether the sides of both pieces let them meet so. A plane heeds no sides.
+fn meets_fronts(approach: &Approach<'_>, portions: [Portion<'_>; 2], arrival: &Arrival) -> bool {
+    let point = arrival.point + approach.bodies[1].position_at(arrival.time);
+    let stops = |(side, sign): (usize, f64)| {
+        let (own, other) = (approach.bodies[side], approach.bodies[1 - side]);
+        let (edge, outline) = portions[side].1.zip(own.start.shape.exposed_edges())?;
+        let edge = OneSided::of(edge, |next| outline.neighbor(edge, next))?;
+        let (back, start) = (own.rot_at(arrival.time).inverse(), own.start.pose);
+        let velocities = [other, own].map(|it| it.velocity_at(point, arrival.time));
+        let radius = other.start.shape.bounding_circle().radius;
+        let incidence = Incidence {
+            normal: back.apply(arrival.meeting.normal * sign),
+            heading: back.apply(velocities[0] - velocities[1]),
+            depth: arrival.meeting.depth,
+            resting: resting_depth(radius, PAST_ROUNDING * approach.slack),
+        };
+        let height = |at, up| height_above(other.start, start.apply(at), start.rot().apply(up));
+        Some(edge.stops(incidence, height))
+    };
+    portions[1].0.endless.is_some()
+        || [(0, -1.0), (1, 1.0)]
+            .into_iter()
+            .filter_map(stops)
+            .all(|it| it)
 }

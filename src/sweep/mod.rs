@@ -20,10 +20,13 @@ mod trace;
 
 pub use cast::cast_shape;
 pub(crate) use course::{Course, Entry};
+pub(crate) use difference::merge;
 pub use hit::Hit;
 pub use impact::time_of_impact;
 pub use motion::Motion;
+pub(crate) use piece::{Piece, height_above, segment_corners};
 pub use ray::Ray;
+pub(crate) use ring::{Gap, Ring};
 pub(crate) use swept_box::SweptBox;
 pub use trace::cast_ray;
 pub(crate) use {cast::sweep, impact::impact, motion::Moving, trace::trace};

@@ -2,13 +2,15 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::ring::Ring;
 use crate::math::lanes::MAX_LANES;
-use crate::math::{Bounds, Rot, Vec2, max};
+use crate::math::{Bounds, Rot, Vec2, min};
+use crate::narrow::concave::segments::lowest;
 use crate::shape::{Corner, Form, Posed};
 use crate::surface::Edge;
 
 #[derive(Clone)]
-pub(super) struct Piece {
+pub(crate) struct Piece {
     /// Counter-clockwise, about the shape's origin. A plane has one for each side that it shows.
     pub corners: SmallVec<[Corner; MAX_LANES]>,
     pub radius: f64,
@@ -18,7 +20,7 @@ pub(super) struct Piece {
 
 impl Piece {
     /// A convex shape or a plane, in its own space.
-    pub(super) fn whole(Posed { shape, pose }: Posed<'_>) -> Self {
+    pub(crate) fn whole(Posed { shape, pose }: Posed<'_>) -> Self {
         let radius = shape.radius();
         match &shape.form {
             Form::Disc(_) => Self::point(Vec2::ZERO, radius),
@@ -55,12 +57,12 @@ impl Piece {
         }
     }
 
-    pub(super) fn edge(edge: &Edge) -> Self {
+    pub(crate) fn edge(edge: &Edge) -> Self {
         Self::bounded(&segment_corners(edge.ends()), edge.radius)
     }
 
-    /// An edge with a sliver of the solid behind it, for a point to sink into.
-    pub(super) fn backed_edge(edge: &Edge) -> Self {
+    /// An edge with a sliver of the solid behind it, for a point or another edge to sink into.
+    pub(crate) fn backed_edge(edge: &Edge) -> Self {
         /// Its thickness, as a share of its length: far above rounding, and too thin to stick out.
         const THICKNESS: f64 = 1.0 / 1024.0;
         let apex = edge.start.lerp(edge.end, 0.5) + edge.vector().perp() * THICKNESS;
@@ -68,48 +70,69 @@ impl Piece {
         Self::bounded(&sides.map(|side| segment_corners(side)[0]), edge.radius)
     }
 
-    pub(super) fn point(at: Vec2, radius: f64) -> Self {
+    pub(crate) fn point(at: Vec2, radius: f64) -> Self {
         let corner = |normal| Corner { vertex: at, normal };
         Self::bounded(&[Vec2::Y, -Vec2::Y].map(corner), radius)
     }
 
-    pub(super) fn bounds(&self) -> Option<Bounds> {
-        let bounds = || Bounds::of_points(self.vertices()).grown(self.radius);
-        self.endless.is_none().then(bounds)
-    }
-
-    pub(super) fn turned(&self, rot: Rot) -> Self {
-        let turned = |corner: &Corner| Corner {
-            vertex: rot.apply(corner.vertex),
-            normal: rot.apply(corner.normal),
-        };
-        Self {
-            corners: self.corners.iter().map(turned).collect(),
+    /// A plane's is open, and tells only how far it reaches along a side's normal.
+    #[inline]
+    pub(crate) fn ring(&self) -> Ring<'_> {
+        Ring {
+            corners: &self.corners,
             radius: self.radius,
-            endless: self.endless.map(|along| rot.apply(along)),
         }
     }
 
-    pub(super) fn vertices(&self) -> impl Iterator<Item = Vec2> + Clone {
-        self.corners.iter().map(|corner| corner.vertex)
+    pub(crate) fn bounds(&self) -> Option<Bounds> {
+        self.endless.is_none().then(|| self.ring().bounds())
     }
 
-    /// How far the piece reaches along a unit vector. For a plane it must be a side's normal.
-    pub(super) fn reach(&self, direction: Vec2) -> f64 {
-        let heights = self.vertices().map(|vertex| vertex.dot(direction));
-        heights.fold(f64::NEG_INFINITY, max) + self.radius
+    #[inline]
+    pub(crate) fn turn(&mut self, rot: Rot) {
+        for corner in &mut self.corners {
+            (corner.vertex, corner.normal) = (rot.apply(corner.vertex), rot.apply(corner.normal));
+        }
+        self.endless = self.endless.map(|along| rot.apply(along));
     }
+
+    pub(crate) fn turned(&self, rot: Rot) -> Self {
+        let mut piece = Self {
+            corners: SmallVec::from_slice(&self.corners),
+            ..*self
+        };
+        piece.turn(rot);
+        piece
+    }
+
+    pub(crate) fn vertices(&self) -> impl Iterator<Item = Vec2> + Clone {
+        self.corners.iter().map(|corner| corner.vertex)
+    }
+}
+
+/// The least height of a bounded shape above a point, along a unit vector.
+pub(crate) fn height_above(Posed { shape, pose }: Posed<'_>, point: Vec2, up: Vec2) -> f64 {
+    let (local, mut least) = (pose.rot().inverse().apply(up), f64::INFINITY);
+    if let Some(outline) = shape.exposed_edges() {
+        let lower_bound = |bounds| lowest(bounds, local) - outline.greatest_radius();
+        outline.search(least, lower_bound, |edge| {
+            let height = min(edge.start.dot(local), edge.end.dot(local)) - edge.radius;
+            least = min(least, height);
+            least
+        });
+    }
+    least + (pose.position() - point).dot(up)
 }
 
 /// The first corner's face is to the right of the way from `start` to `end`.
 #[inline]
-pub(super) fn segment_corners([start, end]: [Vec2; 2]) -> [Corner; 2] {
+pub(crate) fn segment_corners([start, end]: [Vec2; 2]) -> [Corner; 2] {
     let normal = (start - end).perp().normalized().unwrap_or(Vec2::Y);
     [(start, normal), (end, -normal)].map(|(vertex, normal)| Corner { vertex, normal })
 }
 
 #[inline]
-pub(super) fn rectangle_corners(half: Vec2) -> [Corner; 4] {
+pub(crate) fn rectangle_corners(half: Vec2) -> [Corner; 4] {
     let mirrored = Vec2::new(half.x, -half.y);
     let corner = |vertex, normal| Corner { vertex, normal };
     [

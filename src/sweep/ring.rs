@@ -1,19 +1,19 @@
 //! A point against a rounded convex outline. Every ray and cast comes down to this.
 
 use super::{Course, Entry};
-use crate::math::{Vec2, max, min};
+use crate::math::{Bounds, Vec2, max, min};
 use crate::shape::Corner;
 
 /// A convex core of two or more corners, counter-clockwise, and its radius. Edges may have no length.
 #[derive(Clone, Copy)]
-pub(super) struct Ring<'a> {
+pub(crate) struct Ring<'a> {
     pub corners: &'a [Corner],
     pub radius: f64,
 }
 
 /// A signed distance from a surface, and the direction in which it grows.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Gap {
+pub(crate) struct Gap {
     pub separation: f64,
     pub normal: Vec2,
 }
@@ -21,7 +21,7 @@ pub(super) struct Gap {
 impl Gap {
     /// The greatest of these. Of those that tie, it has the normal that least opposes `heading`:
     /// a move goes deeper only if it goes against them all.
-    pub(super) fn widest(
+    pub(crate) fn widest(
         gaps: impl Iterator<Item = Self> + Clone,
         heading: Vec2,
         slack: f64,
@@ -35,7 +35,7 @@ impl Gap {
         Self { separation, normal }
     }
 
-    pub(super) fn to_face(point: Vec2, face: &Corner, radius: f64) -> Self {
+    pub(crate) fn to_face(point: Vec2, face: &Corner, radius: f64) -> Self {
         Self {
             separation: face.normal.dot(point - face.vertex) - radius,
             normal: face.normal,
@@ -45,15 +45,49 @@ impl Gap {
 
 impl Ring<'_> {
     /// Each corner, with the one after it.
-    pub(super) fn edges(&self) -> impl Iterator<Item = [Corner; 2]> {
+    pub(crate) fn edges(&self) -> impl Iterator<Item = [Corner; 2]> {
         let ends = self.corners.iter().skip(1).chain(self.corners.first());
         self.corners.iter().zip(ends).map(|(&a, &b)| [a, b])
+    }
+
+    pub(crate) fn is_point(&self) -> bool {
+        matches!(self.corners, [one, other] if one.vertex == other.vertex)
+    }
+
+    #[inline]
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds::of_points(self.corners.iter().map(|it| it.vertex)).grown(self.radius)
+    }
+
+    /// How far it reaches along a unit vector.
+    #[inline]
+    pub(crate) fn reach(&self, direction: Vec2) -> f64 {
+        let heights = self.corners.iter().map(|it| it.vertex.dot(direction));
+        heights.fold(f64::NEG_INFINITY, max) + self.radius
+    }
+
+    /// The extent, along a unit vector's `perp`, of the corners within `slack` of the farthest.
+    #[inline]
+    pub(crate) fn span(&self, direction: Vec2, slack: f64) -> [f64; 2] {
+        let height = self.reach(direction) - self.radius - slack;
+        let farthest = (self.corners.iter()).filter(|it| it.vertex.dot(direction) >= height);
+        let places = farthest.map(|it| direction.cross(it.vertex));
+        places.fold([f64::INFINITY, f64::NEG_INFINITY], |span, place| {
+            [min(span[0], place), max(span[1], place)]
+        })
+    }
+
+    /// The two faces that meet at the corner that is farthest along a direction.
+    pub(crate) fn faces_at(&self, direction: Vec2) -> [Corner; 2] {
+        let height = |faces: &[Corner; 2]| faces[1].vertex.dot(direction);
+        let farthest = self.edges().max_by(|a, b| height(a).total_cmp(&height(b)));
+        farthest.expect("a ring has corners")
     }
 
     /// Where the course's line goes in. `across` stands for [`Course::across`]: since neighbouring
     /// faces share its value at their vertex, nothing slips between them.
     #[inline(always)]
-    pub(super) fn entry(&self, course: &Course, across: impl Fn(Vec2) -> f64) -> Option<Entry> {
+    pub(crate) fn entry(&self, course: &Course, across: impl Fn(Vec2) -> f64) -> Option<Entry> {
         let mut face = *self.corners.last()?;
         let mut start = across(face.vertex);
         let mut nearest = f64::INFINITY;
@@ -77,7 +111,7 @@ impl Ring<'_> {
     }
 
     /// The gap to the course's origin.
-    pub(super) fn gap(&self, course: &Course, slack: f64) -> Gap {
+    pub(crate) fn gap(&self, course: &Course, slack: f64) -> Gap {
         let point = course.origin;
         let rounded = self.edges().find_map(|[before, corner]| {
             let offset = point - corner.vertex;
@@ -99,7 +133,7 @@ impl Ring<'_> {
     }
 
     /// The gaps from the course's line to the ring's left and right extremes, the wider first.
-    pub(super) fn flanks(&self, course: &Course) -> [Gap; 2] {
+    pub(crate) fn flanks(&self, course: &Course) -> [Gap; 2] {
         let across = self
             .corners
             .iter()

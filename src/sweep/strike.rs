@@ -5,14 +5,13 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::Course;
-use crate::math::{Bounds, Vec2, tolerance};
+use super::{Course, height_above};
+use crate::math::{Bounds, Pose, Vec2};
 use crate::narrow::concave::outlines::{Outlines, SIDES};
 use crate::narrow::concave::patch::Patch;
-use crate::narrow::concave::segments::lowest;
 use crate::narrow::concave::wedge::{Direction, Turn, Way, Wedge};
-use crate::shape::Corner;
-use crate::surface::Edge;
+use crate::shape::{Corner, Posed};
+use crate::surface::{Edge, Incidence, OneSided, resting_depth};
 
 /// Of encounters that only rounding parts, the one that comes first here says the most.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -50,6 +49,11 @@ impl Path<'_> {
         if self.stay_parted(edges) {
             return;
         }
+        let mut visit = |it: Encounter| {
+            if self.meets_fronts(edges, it.normal) {
+                visit(it);
+            }
+        };
         for side in SIDES {
             for &way in Way::to_vertices_of(edges[1 - side]) {
                 self.on_face(side, [edges[side], edges[1 - side]], way)
@@ -121,15 +125,12 @@ impl Path<'_> {
             course.opposes(normal),
             outlines.along_solid(1 - side, incident, way),
         );
-        if !(opposes || self.counts_grazes)
-            || !wedge.admits(outlines.against(face))
-            || !self.stops(1 - side, &wedge, vertex, incident.radius)
-        {
+        if !(opposes || self.counts_grazes) || !wedge.admits(outlines.against(face)) {
             return None;
         }
         let height = normal.dot(vertex - face.start) - radius;
         let sunk = if face.is_one_sided() || incident.is_one_sided() {
-            self.resting_depth(side, face)
+            self.resting_depth(if face.is_one_sided() { 1 - side } else { side })
         } else {
             slack
         };
@@ -310,15 +311,7 @@ impl Path<'_> {
             })
             .then_some((Manner::OnCorner, distance, normal))?
         };
-        let stops = |side: usize| {
-            self.stops(
-                side,
-                &wedges[side],
-                [center, origin][side],
-                edges[side].radius,
-            )
-        };
-        (stops(0) && stops(1)).then_some(Encounter {
+        Some(Encounter {
             manner,
             distance,
             normal,
@@ -326,53 +319,31 @@ impl Path<'_> {
         })
     }
 
-    /// The free end of a one-sided polyline stops only what starts wholly in front of it, or comes
-    /// down on it steeply. So a shape that is passing through one does not catch on the next.
-    fn stops(&self, side: usize, wedge: &Wedge, vertex: Vec2, radius: f64) -> bool {
-        let Some(front) = wedge
-            .one_sided_tip()
-            .and_then(|edge| (-edge.perp()).normalized())
-        else {
-            return true;
-        };
-        let (outlines, heading) = (self.outlines, self.course_past(side, vertex).heading);
-        let origin = outlines.local(1 - side, vertex + front * radius);
-        let up = if side == 0 {
-            outlines.relative.rot().inverse().apply(front)
-        } else {
-            front
-        };
-        let (other, floor) = (
-            &outlines.each[1 - side],
-            origin.dot(up) - self.resting_depth_of(1 - side),
-        );
-        let mut is_in_front = true;
-        other.search(
-            floor,
-            |bounds| lowest(bounds, up) - other.greatest_radius(),
-            |edge| {
-                is_in_front &= edge
-                    .ends()
-                    .iter()
-                    .all(|end| end.dot(up) - edge.radius >= floor);
-                if is_in_front {
-                    floor
-                } else {
-                    crate::math::tree::STOP
-                }
-            },
-        );
-        is_in_front || -heading.dot(front) > heading.cross(front).abs()
+    /// Whether the sides of both edges let them meet so.
+    fn meets_fronts(&self, edges: [&Edge; 2], normal: Vec2) -> bool {
+        let outlines = self.outlines;
+        SIDES.into_iter().all(|side| {
+            let edge = edges[side];
+            let neighbor = |next| outlines.framed(side, &outlines.each[side].neighbor(edge, next));
+            OneSided::of(edge, neighbor).is_none_or(|edge| {
+                let incidence = Incidence {
+                    normal: [normal, -normal][side],
+                    heading: self.course_past(side, Vec2::ZERO).heading,
+                    // What starts any deeper has its encounter behind it.
+                    depth: 0.0,
+                    resting: self.resting_depth(1 - side),
+                };
+                let other = Posed {
+                    pose: [outlines.relative, Pose::IDENTITY][side],
+                    ..outlines.posed[1 - side]
+                };
+                edge.stops(incidence, |point, up| height_above(other, point, up))
+            })
+        })
     }
 
-    /// How deep a shape may be in a one-sided edge, and still rest on it.
-    fn resting_depth_of(&self, side: usize) -> f64 {
-        let outline = &self.outlines.each[side];
-        tolerance::RESTING * (outline.bounds().size().max_abs() + 2.0 * outline.greatest_radius())
-            + self.outlines.band
-    }
-
-    fn resting_depth(&self, side: usize, face: &Edge) -> f64 {
-        self.resting_depth_of(if face.is_one_sided() { 1 - side } else { side })
+    fn resting_depth(&self, side: usize) -> f64 {
+        let radius = self.outlines.posed[side].shape.bounding_circle().radius;
+        resting_depth(radius, self.outlines.band)
     }
 }

@@ -21,6 +21,7 @@ mod tiles;
 use std::fmt;
 
 pub use body_ref::BodyRef;
+pub(crate) use period::{check_body, check_translation};
 pub use query::{Proximity, QueryFilter};
 #[cfg(feature = "serde")]
 pub use snapshot::SnapshotError;

@@ -78,7 +78,7 @@ pub(super) fn check_margin(period: &Period, margin: f64) -> Result<()> {
 }
 
 #[inline]
-pub(super) fn check_translation(period: &Period, translation: Vec2) -> Result<()> {
+pub(crate) fn check_translation(period: &Period, translation: Vec2) -> Result<()> {
     let count = period.count_in(translation);
     if count < MOST_LAPS as f64 {
         return Ok(());
@@ -107,7 +107,7 @@ fn too_large(name: &'static str, size: f64, period: f64, most: usize) -> Error {
 
 /// The shape of a query is checked as a fixed body is.
 #[inline(always)]
-pub(super) fn check_body(period: &Period, posed: Posed<'_>, fixed: bool) -> Result<()> {
+pub(crate) fn check_body(period: &Period, posed: Posed<'_>, fixed: bool) -> Result<()> {
     match period.is_open() {
         true => Ok(()),
         false => check_in_periodic_world(period, posed, fixed),

@@ -2,8 +2,10 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod one_sided;
 mod push;
 mod rules;
 mod sides;
 mod stage;
 mod walks;
+mod welds;

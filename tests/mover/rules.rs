@@ -266,3 +266,78 @@ fn push_out_does_not_end_between_shapes_that_touch() {
         assert!(push == Vec2::ZERO || stage.gap() > 1e-14, "{start:?}");
     }
 }
+
+#[test]
+fn the_end_that_it_leaves_does_not_hold_it_up() {
+    let path = [
+        [-1.5, -1.5],
+        [3.0, -1.5],
+        [3.0, -0.5],
+        [3.5, 1.5],
+        [2.0, 3.0],
+    ];
+    let least = 3.0 / f64::from(1 << 20);
+    for (skin, gap) in [(0.0, least), (0.0, 2.0 * least), (SKIN, SKIN)] {
+        let mut stage = Stage::new(Pose::IDENTITY, rectangle(1.0, 3.0), [-2.0, gap], skin);
+        stage.add(Shape::polyline(path).unwrap(), [0.0, 0.0]);
+        assert_eq!(stage.go([-0.5, -0.5]).translation(), Vec2::new(-0.5, -0.5));
+    }
+}
+
+#[test]
+fn past_the_end_of_a_floor_it_goes_the_wanted_way_again() {
+    for mut stage in stages([45.0, 0.4]) {
+        stage.add_boxes(-0.5);
+        let _ = stage.go([10.0, -10.0]);
+        // It is held up for the first 5, and for as much more as it reaches back.
+        let Vec2 { x, y } = stage.position();
+        assert!(
+            (54.8..55.3).contains(&x) && (-4.7..-4.0).contains(&y),
+            "{x}, {y}"
+        );
+    }
+}
+
+#[test]
+fn a_point_stays_in_a_room_of_separate_segments() {
+    let corners = [[0.0, 0.0], [4.0, 0.0], [4.0, 4.0], [0.0, 4.0]].map(Vec2::from);
+    for (frame, skin) in frames().into_iter().flat_map(|it| [(it, SKIN), (it, 0.0)]) {
+        let mut stage = Stage::new(frame, Shape::point(), [1.0, 1.0], skin);
+        for side in 0..4 {
+            stage.add(
+                Shape::segment(corners[side], corners[(side + 1) % 4]).unwrap(),
+                [0.0; 2],
+            );
+        }
+        for round in 0..300 {
+            let reach = [1.0, 3.0, 1e-3, 1.0, 100.0][round % 5];
+            let wanted = (corners[round / 3 * 2 % 7 % 4] - stage.position()) * reach;
+            let wanted = if round % 3 == 2 {
+                wanted / 4.0 * 1e3
+            } else {
+                wanted
+            };
+            let straight =
+                (stage.mover).move_straight(&stage.world, stage.id, stage.to_world(wanted));
+            let straight = frame.rot().inverse().apply(straight.unwrap().translation());
+            let stop = stage.position() + straight;
+            let _ = stage.go(wanted);
+            for Vec2 { x, y } in [stop, stage.position()] {
+                assert!(0.0 < x.min(y) && x.max(y) < 4.0, "round {round}: {x}, {y}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_body_with_its_middle_under_a_concave_floor_is_led_out() {
+    for (shape, feet) in [(Shape::point(), 0.0), (Shape::circle(0.04).unwrap(), 0.04)] {
+        let mut stage = Stage::new(Pose::IDENTITY, shape, [0.5, -0.03], SKIN);
+        stage.add(
+            Shape::tiles([1.0, 1.0], (-5..5).map(|x| [x, -1])).unwrap(),
+            [0.0; 2],
+        );
+        let _ = stage.go([2.0, -1.0]);
+        stage.assert_at([2.5, feet + SKIN]);
+    }
+}

@@ -106,9 +106,13 @@ impl Stage {
 
     /// The distance to the nearest other body.
     pub fn gap(&self) -> f64 {
+        self.gap_at(self.pose())
+    }
+
+    pub fn gap_at(&self, pose: Pose) -> f64 {
         let own = self.world.body(self.id).unwrap();
         let others = self.world.bodies().filter(|body| body.id() != self.id);
-        let gaps = others.map(|it| query::distance(own.shape(), own.pose(), it.shape(), it.pose()));
+        let gaps = others.map(|it| query::distance(own.shape(), pose, it.shape(), it.pose()));
         gaps.map(Result::unwrap).fold(f64::INFINITY, f64::min)
     }
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use hitgrid::{Pose, Shape, Vec2};
+use hitgrid::{Pose, QueryFilter, Shape, Vec2};
 
 use crate::common::dice::{Dice, Style};
 use crate::stage::{SKIN, Stage, frames, rectangle, stages};
@@ -70,6 +70,16 @@ fn through_mazes_of_tiles_and_of_boxes() {
 }
 
 #[test]
+fn through_caves_with_one_sided_walls() {
+    let mut dice = Dice::new(4, Style::Smooth);
+    for mut stage in stages([0.0, 0.0]) {
+        let walls = Shape::closed_polyline(cave(&mut dice)).unwrap();
+        stage.add(walls.one_sided().unwrap(), [0.0, 0.0]);
+        walk(&mut stage, &mut dice, |it| it.position().length() < 6.0);
+    }
+}
+
+#[test]
 fn through_caves_with_solid_walls_and_thin_ones() {
     let mut dice = Dice::new(2, Style::Smooth);
     let rock = [[-7.0, -7.0], [7.0, -7.0], [7.0, 7.0], [-7.0, 7.0]];
@@ -90,29 +100,65 @@ fn through_caves_with_solid_walls_and_thin_ones() {
     }
 }
 
+/// A cast is the reference for each move: the mover gets at least as far along it, less its skin,
+/// and never ends in anything but a one-sided edge.
 #[test]
 fn any_shape_among_any_others_stays_clear() {
-    for seed in 0..80 {
+    let (mut free, mut turned, mut passed) = (0, 0, 0);
+    for seed in 0..160 {
         let mut dice = Dice::new(seed, [Style::Smooth, Style::Lattice][seed as usize % 2]);
-        let mut stage = Stage::new(Pose::IDENTITY, dice.shape(0.5), [0.0, 0.0], SKIN);
+        let shape = dice.shape(0.5);
+        let mut stage = Stage::new(Pose::IDENTITY, shape.clone(), [0.0, 0.0], SKIN);
         while stage.world.len() < 25 {
-            let (shape, at) = (dice.shape(1.5), dice.point(5.0));
-            let is_one_sided = format!("{shape:?}").contains("one_sided: true");
-            let id = stage.add(shape, at.into());
-            if is_one_sided || stage.gap() == 0.0 {
+            let line = Shape::polyline([(); 3].map(|()| dice.point(1.5)));
+            let wall = match line.and_then(|it| it.one_sided()) {
+                Ok(line) if dice.one_in(4) => line,
+                _ => dice.shape(1.5),
+            };
+            let id = stage.add(wall, dice.point(5.0).into());
+            if stage.gap() == 0.0 {
                 stage.world.remove(id);
             }
         }
-        let own = stage.world.body(stage.id).unwrap();
-        if format!("{own:?}").contains("one_sided: true") {
-            continue;
-        }
+        let others = QueryFilter::new().skipping_body(stage.id);
         for _ in 0..60 {
             let (from, wanted) = (stage.position(), dice.point(4.0) - stage.position());
-            let _ = stage.go(wanted);
-            assert!(stage.gap() > 0.0, "seed {seed}: {from:?} by {wanted:?}");
+            let context = format!("seed {seed}: {from:?} by {wanted:?}");
+            let straight = stage.mover.move_straight(&stage.world, stage.id, wanted);
+            let (straight, had_skin) =
+                (straight.unwrap().translation(), stage.gap() > 0.999 * SKIN);
+            let hit = stage
+                .world
+                .cast_shape(&shape, Pose::at(from), wanted, others);
+            let hit = hit.unwrap().filter(|it| it.normal().dot(wanted) < -1e-6);
+            let made = stage.go(wanted).translation();
+            let contacts = (stage.world).contacts_with(&shape, Pose::at(from + made), 0.0, others);
+            let contacts = contacts.unwrap();
+            assert!(contacts.iter().all(|it| it.is_one_sided()), "{context}");
+            passed += usize::from(stage.gap() == 0.0);
+            if had_skin {
+                let stop = Pose::at(from + straight);
+                let near = stage
+                    .world
+                    .contacts_with(&shape, stop, 0.0, others)
+                    .unwrap();
+                assert!(near.iter().all(|it| it.is_one_sided()), "{context}");
+                assert!(
+                    straight == wanted || stage.gap_at(stop) < 1.001 * SKIN,
+                    "{context}"
+                );
+                assert!(hit.is_none() || made != wanted, "{context}");
+                let lead = (made - straight).dot(wanted);
+                assert!(lead >= -2.0 * SKIN * wanted.length(), "{context}");
+                free += usize::from(made == wanted);
+                turned += usize::from(made.distance(straight) > 0.1);
+            }
         }
     }
+    assert!(
+        free > 1000 && turned > 1000 && passed > 100,
+        "{free}, {turned}, {passed}"
+    );
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::memory::Memory;
 use super::walker::{Ids, WATCH, Walker};
 use crate::error::Result;
 use crate::math::{Vec2, max};
-use crate::motion::{Bound, LEVERAGE, MOST_PLANES, nearest_step};
+use crate::motion::planes::{Bound, LEVERAGE, MOST_PLANES, nearest_step};
 use crate::{BodyId, BodyRef, Mover, QueryFilter, World};
 
 /// A push may send it into another moving body, which then pushes too.
@@ -42,7 +42,7 @@ impl Walker<'_> {
         let entered = self.overlapped(|body| !has_moved(body));
         if !entered.is_empty() {
             let is_entered = |body: BodyRef<'_>| entered.contains(&body.id());
-            let mover = Mover::new(self.gait.skin)?;
+            let mover = Mover::new(self.settings.skin)?;
             let mover = mover.with_filter(QueryFilter::new().with_predicate(&is_entered));
             let Some(start) = mover.push_out(world, id, WATCH * self.size)? else {
                 return Ok(false);
@@ -55,7 +55,7 @@ impl Walker<'_> {
 
     /// How far the ground carries it, and the bodies that have moved.
     fn moved(&self, world: &World, memory: &Memory) -> (Vec2, Vec<Pusher>) {
-        let origin = self.obstacles.origin;
+        let origin = self.obstacles.origin();
         // What has come from farther off was teleported, and neither carried nor swept anything.
         let is_near = |drift: Vec2| drift.max_abs() <= 2.0 * WATCH * self.size;
         let ride = memory.foothold.and_then(|foothold| {
@@ -64,7 +64,7 @@ impl Walker<'_> {
             let to_image = world.wrapping().shift((origin - center).into()).vec2();
             let ride = memory.drift(ground, origin + foothold.anchor + to_image)?;
             // The character stays upright, so ground that turns rises about its feet.
-            let lift = self.gait.up * (self.size * memory.turn(ground).sin().abs());
+            let lift = self.settings.up * (self.size * memory.turn(ground).sin().abs());
             is_near(ride).then_some((ground.id(), ride, lift))
         });
         let others = self.obstacles.bodies.iter().filter_map(|&(body, pose)| {
@@ -104,7 +104,7 @@ impl Walker<'_> {
             }
             if !has_room {
                 // It can still give up its skin on both sides.
-                let spare = 2.0 * self.obstacles.skin.width + self.obstacles.tolerance();
+                let spare = 2.0 * self.obstacles.skin.width + self.obstacles.skin.tolerance();
                 return solid().all(|it| it.bound.least - it.bound.normal.dot(self.at) <= spare);
             }
             if std::mem::replace(&mut target, self.at) == self.at {
@@ -129,7 +129,10 @@ impl Walker<'_> {
                 break;
             }
         }
-        for touch in self.obstacles.touches(self.at, skin.width, counts) {
+        let touches = self
+            .obstacles
+            .touches(self.at, skin.width, target - pusher.start);
+        for touch in touches.iter().filter(|it| counts(it.surface.body())) {
             self.meet(touch.surface);
             let normal = touch.surface.normal();
             let least = normal.dot(self.at) + max(skin.width - touch.gap - skin.slack, 0.0);
@@ -152,7 +155,7 @@ impl Walker<'_> {
         is_still: impl Fn(BodyId) -> bool + Copy,
     ) -> bool {
         self.at = Vec2::ZERO;
-        self.clearance = self.obstacles.clearance(self.at, is_still);
+        self.clearance = self.obstacles.clearance(self.at, &is_still);
         let mut walls = SmallVec::<[Bound; 4]>::new();
         for _ in 0..SLIDES {
             let from_here = |&Push { bound, .. }: &Push| Bound {
@@ -167,7 +170,7 @@ impl Walker<'_> {
             // A sharp wedge crushes, and does not shoot the character out.
             let shortfall = bounds.iter().map(|it| it.least).fold(0.0, max);
             let longest = LEVERAGE * (shortfall + (ride - self.at).length()) + self.clearance;
-            let step = nearest_step(&bounds, ride - self.at).map(|step| step.by);
+            let step = nearest_step(&bounds, ride - self.at);
             let Some(step) = step.filter(|step| step.length() <= longest) else {
                 return false;
             };

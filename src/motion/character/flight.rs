@@ -1,9 +1,10 @@
 //! Moving through the air.
 
-use super::gait::Gait;
+use super::settings::Settings;
 use super::walker::Walker;
 use crate::math::{Vec2, min};
-use crate::motion::{Passages, Touch};
+use crate::motion::gather::Passages;
+use crate::motion::obstacles::Touch;
 
 /// Each new surface takes a round, and a corner takes a few.
 pub(super) const ROUNDS: usize = 64;
@@ -13,7 +14,7 @@ const STALLS: usize = 3;
 impl Walker<'_> {
     /// Slides along walls, ceilings and steep slopes. If it lands, it returns what is left.
     pub(super) fn fly(&mut self, mut left: Vec2) -> Option<Vec2> {
-        let is_rising = self.gait.split(left)[1] > 0.0;
+        let is_rising = self.settings.split(left)[1] > 0.0;
         // The move to try, and the share of `left` that it stands for.
         let (mut way, mut worth, mut stalls) = (left, 1.0, 0);
         for _ in 0..ROUNDS {
@@ -22,7 +23,7 @@ impl Walker<'_> {
             let has_moved = way.max_abs() * share > self.obstacles.skin.slack;
             stalls = if has_moved { 0 } else { stalls + 1 };
             if let Some(Touch { surface, .. }) = hit {
-                if !is_rising && self.gait.is_walkable(surface.normal()) {
+                if !is_rising && self.settings.is_walkable(surface.normal()) {
                     return Some(left);
                 }
                 self.meet(surface);
@@ -31,7 +32,7 @@ impl Walker<'_> {
                 break;
             }
             (way, worth) = match hit {
-                Some(hit) => hit.round_corner(self.gait.deflected(left, hit.surface.normal())),
+                Some(hit) => hit.round_corner(self.settings.deflected(left, hit.surface.normal())),
                 None => (left, 1.0),
             };
         }
@@ -40,10 +41,11 @@ impl Walker<'_> {
 
     /// Opens the ground, if all of it is one-sided, and returns what it opened.
     pub(super) fn drop_through(&mut self) -> Option<Passages> {
-        let (up, touches) = (self.gait.up, self.touches());
-        let bearing = (touches.iter()).filter(|it| self.obstacles.opposes(it, self.at, -up));
+        let (up, touches) = (self.settings.up, self.touches());
+        let bearing =
+            (touches.iter()).filter(|it| self.obstacles.opposes(it, [self.at, -up], it.gap));
         let passages: Passages = bearing
-            .map(|it| self.obstacles.passage(it))
+            .map(|it| self.obstacles.passage(it.index))
             .collect::<Option<_>>()?;
         self.obstacles.open(&passages);
         self.find_ground(None);
@@ -51,7 +53,7 @@ impl Walker<'_> {
     }
 }
 
-impl Gait {
+impl Settings {
     /// What becomes of a move that meets a surface. Running into a steep slope gains no height,
     /// nor slows a fall.
     fn deflected(&self, by: Vec2, normal: Vec2) -> Vec2 {

@@ -7,7 +7,7 @@
 use super::walker::Walker;
 use crate::Surface;
 use crate::math::{Vec2, max, min};
-use crate::motion::Touch;
+use crate::motion::obstacles::Touch;
 
 /// The pieces that one step may rise over.
 const MOST_LIFTS: usize = 8;
@@ -24,12 +24,12 @@ pub(super) enum Landing {
 impl Walker<'_> {
     /// The height of level ground that it would stand on here.
     pub(super) fn feet(&self) -> f64 {
-        let up = self.gait.up;
+        let up = self.settings.up;
         self.at.dot(up) - self.obstacles.reach(-up) - self.clearance
     }
 
     fn height(&self, surface: Surface) -> f64 {
-        (surface.point() - self.obstacles.origin).dot(self.gait.up)
+        (surface.point() - self.obstacles.origin()).dot(self.settings.up)
     }
 
     /// Tries to go `run` farther over what it has hit. If it is barred, it stays where it is.
@@ -51,14 +51,15 @@ impl Walker<'_> {
     /// Also says whether it made headway and was still barred.
     fn try_step(&mut self, from: Surface, hit: Touch, run: f64) -> (Landing, bool) {
         let (start, floor) = (self.at, self.feet());
-        let limit = self.height(from) + self.gait.step_height;
-        let is_too_high = |this: &Self, it| this.height(it) > limit + this.obstacles.tolerance();
-        if self.gait.step_height == 0.0 {
+        let limit = self.height(from) + self.settings.step_height;
+        let is_too_high =
+            |this: &Self, it| this.height(it) > limit + this.obstacles.skin.tolerance();
+        if self.settings.step_height == 0.0 {
             return (Landing::Barred, false);
         }
         self.vault(hit, limit, run);
-        let made = (self.at - start).dot(self.gait.right()).abs();
-        let landing = match made > self.obstacles.tolerance() {
+        let made = (self.at - start).dot(self.settings.right()).abs();
+        let landing = match made > self.obstacles.skin.tolerance() {
             true => self.snap_down(from, floor, run),
             false => Landing::Barred,
         };
@@ -67,7 +68,7 @@ impl Walker<'_> {
             Landing::Air => (landing, false),
             _ => {
                 self.at = start;
-                (Landing::Barred, made > self.obstacles.tolerance())
+                (Landing::Barred, made > self.obstacles.skin.tolerance())
             }
         }
     }
@@ -75,7 +76,7 @@ impl Walker<'_> {
     /// Goes `run` along `right`, lifting its feet over each piece in the way but not past `limit`.
     /// It lifts no more than it must, so that it fits under a low lintel.
     fn vault(&mut self, mut hit: Touch, limit: f64, mut run: f64) {
-        let (up, right) = (self.gait.up, self.gait.right());
+        let (up, right) = (self.settings.up, self.settings.right());
         for _ in 0..MOST_LIFTS {
             let lift = min(hit.top, limit) - self.feet();
             if lift <= self.obstacles.skin.slack {
@@ -92,23 +93,24 @@ impl Walker<'_> {
     /// Comes down after a stride of `run` that began on `from`, with its feet at `floor`. If it
     /// finds no ground, it stays where it is.
     pub(super) fn snap_down(&mut self, from: Surface, floor: f64, run: f64) -> Landing {
-        let (gait, start) = (self.gait, self.at);
-        let reach = gait.snap_distance + run.abs() * gait.gradient() + self.obstacles.skin.width;
+        let (settings, start) = (self.settings, self.at);
+        let reach =
+            settings.snap_distance + run.abs() * settings.gradient() + self.obstacles.skin.width;
         let depth =
-            max(self.feet() - floor, 0.0) + min(reach, gait.snap_distance + 2.0 * self.size);
-        let Some(hit) = self.advance(-gait.up * depth).1 else {
+            max(self.feet() - floor, 0.0) + min(reach, settings.snap_distance + 2.0 * self.size);
+        let Some(hit) = self.advance(-settings.up * depth).1 else {
             self.at = start;
             return Landing::Air;
         };
         self.find_ground(None);
         // From a perch, its feet are already below the edge that it leans on.
-        let sag = if gait.is_walkable(from.normal()) {
+        let sag = if settings.is_walkable(from.normal()) {
             0.0
         } else {
             max(self.height(from) - floor, 0.0)
         };
-        let brink = from.point() - gait.up * sag;
-        let is_next_edge = (brink - hit.surface.point()).dot(gait.up) > 0.0
+        let brink = from.point() - settings.up * sag;
+        let is_next_edge = (brink - hit.surface.point()).dot(settings.up) > 0.0
             && self.is_within_snap(brink, hit.surface);
         let edge = if is_next_edge {
             hit.surface.point()
@@ -120,7 +122,7 @@ impl Walker<'_> {
                 return Landing::On(ground);
             }
             Some(_) => Landing::Air,
-            None if hit.surface.normal().dot(gait.right()) * run < 0.0 => {
+            None if hit.surface.normal().dot(settings.right()) * run < 0.0 => {
                 match self.trying(|it| it.leads_up(from, hit, run)) {
                     true => return Landing::On(hit.surface),
                     false => Landing::Barred,
@@ -139,23 +141,24 @@ impl Walker<'_> {
     /// A drop may also be measured to the plane of the new ground, so the start of a slope is no drop.
     fn is_within_snap(&self, from: Vec2, to: Surface) -> bool {
         let is_within = |normal: Vec2| {
-            let allowed = self.gait.snap_distance * normal.dot(self.gait.up);
-            (from - to.point()).dot(normal) <= allowed + self.obstacles.tolerance()
+            let allowed = self.settings.snap_distance * normal.dot(self.settings.up);
+            (from - to.point()).dot(normal) <= allowed + self.obstacles.skin.tolerance()
         };
-        is_within(self.gait.up) || (self.gait.is_walkable(to.normal()) && is_within(to.normal()))
+        is_within(self.settings.up)
+            || (self.settings.is_walkable(to.normal()) && is_within(to.normal()))
     }
 
     /// Whether the steep surface ahead ends within a step of `from`.
     fn leads_up(&mut self, from: Surface, hit: Touch, run: f64) -> bool {
-        let (gait, start) = (self.gait, self.at);
+        let (settings, start) = (self.settings, self.at);
         let (limit, ahead) = (
-            self.height(from) + gait.step_height,
-            gait.right() * run.signum(),
+            self.height(from) + settings.step_height,
+            settings.right() * run.signum(),
         );
-        if self.height(hit.surface) > limit + self.obstacles.tolerance() {
+        if self.height(hit.surface) > limit + self.obstacles.skin.tolerance() {
             return false;
         }
-        let bevel = min(gait.step_height / gait.gradient(), self.size);
+        let bevel = min(settings.step_height / settings.gradient(), self.size);
         let reach = max(
             self.obstacles.reach(ahead) + self.obstacles.reach(-ahead),
             0.0,
@@ -165,16 +168,16 @@ impl Walker<'_> {
             limit,
             (reach + bevel + 2.0 * self.clearance) * run.signum(),
         );
-        let depth = (self.at - start).dot(gait.up) + self.clearance;
+        let depth = (self.at - start).dot(settings.up) + self.clearance;
         let slides_back = !self.falls_to_ground(depth)
             && (self.touches().iter()).any(|it| it.surface.normal().dot(ahead) < 0.0);
-        !slides_back && (self.at - start).dot(ahead) > self.obstacles.tolerance()
+        !slides_back && (self.at - start).dot(ahead) > self.obstacles.skin.tolerance()
     }
 
     /// Whether sliding off the steep surface here ends within the snap distance of `from`.
     fn leads_down(&mut self, from: Vec2) -> bool {
-        let depth = self.feet() - (from - self.obstacles.origin).dot(self.gait.up)
-            + self.gait.snap_distance;
+        let depth = self.feet() - (from - self.obstacles.origin()).dot(self.settings.up)
+            + self.settings.snap_distance;
         depth > 0.0
             && self.falls_to_ground(depth + self.obstacles.skin.width)
             && self.ground.is_some_and(|it| self.is_within_snap(from, it))
@@ -184,7 +187,7 @@ impl Walker<'_> {
         let (lowest, part) = (self.feet() - depth, depth / FALL_PARTS as f64);
         // Sliding is slower than falling.
         for _ in 0..4 * FALL_PARTS {
-            if self.fly(-self.gait.up * part).is_some() || self.feet() < lowest {
+            if self.fly(-self.settings.up * part).is_some() || self.feet() < lowest {
                 break;
             }
         }

@@ -36,12 +36,12 @@ impl Memory {
         earlier: Option<&Self>,
         is_crushed: bool,
     ) -> Self {
-        let position = walker.obstacles.origin + walker.at;
+        let position = walker.obstacles.origin() + walker.at;
         let foothold = walker.ground.map(|ground| Foothold {
             body: ground.body(),
             anchor: ground.point() + ground.normal() * (walker.clearance + walker.radius)
                 - position,
-            is_perch: !walker.gait.is_walkable(ground.normal()),
+            is_perch: !walker.settings.is_walkable(ground.normal()),
         });
         let crushing = match is_crushed {
             true => walker.overlapped(|_| true),

@@ -2,10 +2,10 @@
 
 mod carry;
 mod flight;
-mod gait;
 mod ledges;
 mod memory;
 mod movement;
+mod settings;
 mod walk;
 mod walker;
 
@@ -13,10 +13,11 @@ pub use movement::Movement;
 
 use crate::error::{Error, Result};
 use crate::math::{Vec2, check};
-use crate::motion::{Passages, with_obstacles_of};
+use crate::motion::gather::Passages;
+use crate::motion::with_obstacles_of;
 use crate::{BodyId, QueryFilter, World};
-use gait::Gait;
 use memory::Memory;
+use settings::Settings;
 use walker::Walker;
 
 /// Moves a convex body as a platformer's hero moves: over slopes and steps, on moving platforms
@@ -44,7 +45,9 @@ use walker::Walker;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct Character {
-    gait: Gait,
+    // Saved characters have this name.
+    #[cfg_attr(feature = "serde", serde(rename = "gait"))]
+    settings: Settings,
     memory: Option<Memory>,
     drops: bool,
     /// What it is dropping through, until it lands or rises.
@@ -59,7 +62,7 @@ impl Character {
     /// If `up` is zero or not finite, or the skin is negative, not finite or past the limit.
     pub fn new(up: impl Into<Vec2>, skin: f64) -> Result<Self> {
         Ok(Self {
-            gait: Gait::new(up.into(), skin)?,
+            settings: Settings::new(up.into(), skin)?,
             memory: None,
             drops: false,
             passages: Passages::new(),
@@ -71,7 +74,7 @@ impl Character {
     /// # Errors
     /// If the angle is not from 0 to π/2.
     pub fn with_max_slope(mut self, radians: f64) -> Result<Self> {
-        self.gait.set_max_slope(radians)?;
+        self.settings.set_max_slope(radians)?;
         Ok(self)
     }
 
@@ -80,7 +83,7 @@ impl Character {
     /// # Errors
     /// If the height is negative, not finite or past the limit.
     pub fn with_step_height(mut self, height: f64) -> Result<Self> {
-        self.gait.step_height = check::size("the step height", height)?;
+        self.settings.step_height = check::size("the step height", height)?;
         Ok(self)
     }
 
@@ -89,7 +92,7 @@ impl Character {
     /// # Errors
     /// If the distance is negative, not finite or past the limit.
     pub fn with_snap_distance(mut self, distance: f64) -> Result<Self> {
-        self.gait.snap_distance = check::size("the snap distance", distance)?;
+        self.settings.snap_distance = check::size("the snap distance", distance)?;
         Ok(self)
     }
 
@@ -121,7 +124,8 @@ impl Character {
                 if body.shape().convex_vertices().is_empty() {
                     return Err(Error::WrongShape { needed: "convex" });
                 }
-                let mut walker = Walker::new(world, body, filter, &self.gait, wanted, &passages)?;
+                let mut walker =
+                    Walker::new(world, body, filter, &self.settings, wanted, &passages)?;
                 let memory = (self.memory.as_ref()).filter(|it| it.applies_to(body, walker.size));
                 let is_crushed = !(walker.give_way(world, id, memory)? && walker.restore_skin());
                 walker.find_ground(memory.and_then(Memory::perch));
@@ -130,6 +134,7 @@ impl Character {
                         passages.extend(walker.drop_through().unwrap_or_default());
                     }
                     walker.travel(wanted);
+                    walker.rise_over_lips();
                 }
                 let memory =
                     Memory::new(id, &mut walker, memory.filter(|_| is_crushed), is_crushed);
@@ -138,7 +143,7 @@ impl Character {
         if movement.translation() != Vec2::ZERO {
             world.translate(id, movement.translation())?;
         }
-        if movement.ground().is_some() || self.gait.split(wanted)[1] > 0.0 {
+        if movement.ground().is_some() || self.settings.split(wanted)[1] > 0.0 {
             passages.clear();
         }
         (self.memory, self.drops, self.passages) = (Some(memory), false, passages);

@@ -11,7 +11,7 @@ const MOST_STRIDES: f64 = 256.0;
 
 impl Walker<'_> {
     pub(super) fn travel(&mut self, wanted: Vec2) {
-        let [run, rise] = self.gait.split(wanted);
+        let [run, rise] = self.settings.split(wanted);
         if rise > 0.0 {
             self.fly(wanted);
             self.find_ground(None);
@@ -20,11 +20,11 @@ impl Walker<'_> {
             return;
         }
         // A stride of half its width cannot carry it over a gap, nor far above a crest.
-        let right = self.gait.right();
+        let right = self.settings.right();
         let width = self.obstacles.reach(right) + self.obstacles.reach(-right);
         // One no longer than the snap distance takes stairs one at a time.
-        let tread = if self.gait.snap_distance > 0.0 {
-            max(self.gait.snap_distance, width / 8.0)
+        let tread = if self.settings.snap_distance > 0.0 {
+            max(self.settings.snap_distance, width / 8.0)
         } else {
             width
         };
@@ -47,7 +47,7 @@ impl Walker<'_> {
             let share = min(left, stride / run.abs());
             let is_free = self.stride(ground, run * share);
             if self.ground.is_none() {
-                self.fly(self.gait.up * (rise * share));
+                self.fly(self.settings.up * (rise * share));
                 self.find_ground(None);
             }
             left = if is_free { left - share } else { 0.0 };
@@ -56,13 +56,13 @@ impl Walker<'_> {
 
     /// Walks `run` along `right`, and keeps to the ground if it can. Returns whether it got there.
     fn stride(&mut self, mut ground: Surface, run: f64) -> bool {
-        let (start, right) = (self.at, self.gait.right());
+        let (start, right) = (self.at, self.settings.right());
         let slack = self.obstacles.skin.slack;
         let (mut floor, mut stalls, mut is_free) = (self.feet(), 0, false);
         for _ in 0..ROUNDS {
             let left = run - (self.at - start).dot(right);
-            let by = match self.gait.is_walkable(ground.normal()) {
-                true => self.gait.along(ground.normal(), left),
+            let by = match self.settings.is_walkable(ground.normal()) {
+                true => self.settings.along(ground.normal(), left),
                 false => right * left,
             };
             let (share, Some(hit)) = self.advance(by) else {
@@ -74,7 +74,7 @@ impl Walker<'_> {
             } else {
                 stalls + 1
             };
-            if self.gait.is_walkable(hit.surface.normal()) && stalls < 3 {
+            if self.settings.is_walkable(hit.surface.normal()) && stalls < 3 {
                 ground = hit.surface;
                 continue;
             }

@@ -3,11 +3,12 @@
 use smallvec::SmallVec;
 
 use super::Movement;
-use super::gait::Gait;
+use super::settings::Settings;
 use crate::error::Result;
 use crate::math::{Bounds, Vec2, min, tolerance};
-use crate::motion::{self, MOST_PLANES, Obstacles, Outlook, Passage, Plane, Skin, Touch, Touches};
-use crate::shape::Posed;
+use crate::motion::gather::{GatherOptions, Obstacles, Passage};
+use crate::motion::obstacles::{Touch, Touches};
+use crate::motion::posed;
 use crate::{BodyId, BodyRef, QueryFilter, Surface, World};
 
 /// In sizes of the character. It notes the poses of the bodies this near, and looks this far for a
@@ -18,7 +19,7 @@ pub(super) type Ids = SmallVec<[BodyId; 4]>;
 
 pub(super) struct Walker<'a> {
     pub obstacles: Obstacles<'a>,
-    pub gait: &'a Gait,
+    pub settings: &'a Settings,
     /// The longer side of the shape's bounds, with its skin.
     pub size: f64,
     pub radius: f64,
@@ -35,39 +36,44 @@ pub(super) struct Walker<'a> {
 impl<'a> Walker<'a> {
     pub(super) fn new(
         world: &'a World,
-        body: BodyRef<'_>,
+        body: BodyRef<'a>,
         filter: QueryFilter<'a>,
-        gait: &'a Gait,
+        settings: &'a Settings,
         wanted: Vec2,
         passages: &[Passage],
     ) -> Result<Self> {
-        let (shape, pose) = (body.shape(), body.pose());
-        let bounds = motion::bounds(shape, pose.rot())?;
-        let skin = Skin::new(gait.skin, pose.position(), bounds, wanted.max_abs());
-        let size = bounds.size().max_abs() + 2.0 * skin.width;
-        let outlook = Outlook {
-            up: gait.up,
-            least_rise: gait.least_rise,
+        let mut obstacles = Obstacles::new(
+            world,
+            filter,
+            posed(body),
+            [settings.skin, wanted.max_abs()],
+        )?;
+        let skin = obstacles.skin;
+        let size = obstacles.size() + 2.0 * skin.width;
+        obstacles.options = GatherOptions {
+            up: settings.up,
             margin: size / 16.0,
             watch: WATCH * size,
         };
-        let mut obstacles =
-            Obstacles::new(world, filter, Posed { shape, pose }, bounds, skin, outlook);
         obstacles.open(passages);
         // A walk looks down for the ground. Steps are rare, and gather what they need.
-        let [run, rise] = gait.split(wanted);
+        let [run, rise] = settings.split(wanted);
         let snap = if rise > 0.0 || run == 0.0 {
             0.0
         } else {
-            gait.snap_distance + run.abs() * gait.gradient() + skin.width
+            settings.snap_distance + run.abs() * settings.gradient() + skin.width
         };
-        let below = gait.right() * run - gait.up * min(snap, size);
-        obstacles.cover(Bounds::of_points([Vec2::ZERO, wanted, below]));
+        let below = settings.right() * run - settings.up * min(snap, size);
+        let near = Bounds::around(
+            Vec2::ZERO,
+            Vec2::splat(obstacles.first_leg(wanted.max_abs())),
+        );
+        obstacles.cover(Bounds::of_points([Vec2::ZERO, wanted, below]).intersection(near));
         Ok(Self {
             obstacles,
-            gait,
+            settings,
             size,
-            radius: shape.radius(),
+            radius: body.shape().radius(),
             at: Vec2::ZERO,
             clearance: skin.width,
             ground: None,
@@ -86,20 +92,21 @@ impl<'a> Walker<'a> {
         by: Vec2,
         counts: impl Fn(BodyId) -> bool,
     ) -> (f64, Option<Touch>) {
-        let hit = self.obstacles.cast([self.at, by], self.clearance, counts);
+        let hit = self.obstacles.cast([self.at, by], self.clearance, &counts);
         let share = hit.map_or(1.0, |(share, _)| share);
         self.at += by * share;
         (share, hit.map(|(_, touch)| touch))
     }
 
     pub(super) fn touches(&mut self) -> Touches {
-        self.obstacles.touches(self.at, self.clearance, |_| true)
+        self.obstacles
+            .touches(self.at, self.clearance, -self.settings.up)
     }
 
     pub(super) fn meet(&mut self, surface: Surface) {
-        if self.gait.is_ceiling(surface.normal()) {
+        if self.settings.is_ceiling(surface.normal()) {
             self.ceiling = Some(surface);
-        } else if !self.gait.is_walkable(surface.normal()) {
+        } else if !self.settings.is_walkable(surface.normal()) {
             self.wall = Some(surface);
         }
     }
@@ -114,10 +121,11 @@ impl<'a> Walker<'a> {
 
     /// The bodies that it is sunk or buried in.
     pub(super) fn overlapped(&mut self, counts: impl Fn(BodyId) -> bool) -> Ids {
-        let touches = self.obstacles.touches(self.at, 0.0, &counts);
+        let touches = self.obstacles.touches(self.at, 0.0, Vec2::ZERO);
         let sunk = (touches.iter())
-            .filter(|it| it.gap < -self.obstacles.tolerance() && it.front.is_none())
-            .map(|it| it.surface.body());
+            .filter(|it| it.gap < -self.obstacles.skin.tolerance() && it.front.is_none())
+            .map(|it| it.surface.body())
+            .filter(|&body| counts(body));
         let buried = (self.obstacles.bodies.iter())
             .filter(|&&(body, pose)| {
                 counts(body.id()) && self.obstacles.is_buried(body, pose, self.at)
@@ -128,44 +136,41 @@ impl<'a> Walker<'a> {
 
     /// Backs away from what is nearer than the skin, or to the middle of a tight place. Returns
     /// whether it is then clear.
-    ///
-    /// It takes the nearest surface first, and another only if that is still too near afterwards.
-    /// So the corner of a flush piece never pushes it aside.
     pub(super) fn restore_skin(&mut self) -> bool {
-        let (skin, tolerance) = (self.obstacles.skin, self.obstacles.tolerance());
-        let (mut planes, mut step) = (SmallVec::<[Plane; 4]>::new(), Vec2::ZERO);
-        let mut least = skin.width;
-        while planes.len() < MOST_PLANES {
-            let touches = self.obstacles.touches(self.at + step, skin.width, |_| true);
-            let nearest = touches.iter().min_by(|a, b| a.gap.total_cmp(&b.gap));
-            let Some(touch) = nearest.filter(|it| it.gap < least - skin.slack) else {
-                break;
-            };
-            planes.push(Plane::new(touch.surface, touch.gap).after(-step));
-            step = skin.solve(&planes, Vec2::ZERO, |_| 0.0).by;
-            least = (planes.iter().map(|it| it.after(step).gap)).fold(skin.width, min);
+        let before = (self.at, self.obstacles.skin.width);
+        let after = self.obstacles.restore_skin(self.at);
+        (self.at, self.clearance) = after.unwrap_or(before);
+        after.is_some_and(|it| it == before || self.overlapped(|_| true).is_empty())
+    }
+
+    /// A move grazes the lips between welded bodies, and so may end a little way into one.
+    pub(super) fn rise_over_lips(&mut self) {
+        let is_welded = |it: &(BodyRef<'_>, _)| it.0.is_welded();
+        if self
+            .obstacles
+            .bodies
+            .iter()
+            .filter(|it| is_welded(it))
+            .count()
+            > 1
+            && let Some(after) = self.obstacles.restore_skin(self.at)
+        {
+            (self.at, self.clearance) = after;
         }
-        self.clearance = skin.width;
-        if planes.is_empty() || least < -tolerance {
-            return planes.is_empty();
-        }
-        self.clearance = 0.0;
-        self.advance(step);
-        self.clearance = self.obstacles.clearance(self.at, |_| true);
-        self.overlapped(|_| true).is_empty()
     }
 
     /// The walkable surfaces that it stands on, in order.
     fn supports(&self, touches: &Touches) -> SmallVec<[Surface; 2]> {
         let bears =
-            |touch: &&Touch| self.gait.is_walkable(touch.surface.normal()) && self.bears(touch);
+            |touch: &&Touch| self.settings.is_walkable(touch.surface.normal()) && self.bears(touch);
         let mut supports = touches.iter().filter(bears).map(|it| it.surface).collect();
         self.obstacles.sort(self.at, &mut supports);
         supports
     }
 
     fn bears(&self, touch: &Touch) -> bool {
-        self.obstacles.opposes(touch, self.at, -self.gait.up)
+        self.obstacles
+            .opposes(touch, [self.at, -self.settings.up], touch.gap)
     }
 
     /// Looks for ground where it is. A steep surface counts if it belongs to `perch`, or if another
@@ -174,11 +179,12 @@ impl<'a> Walker<'a> {
         let touches = self.touches();
         let holds = |touch: &&Touch| {
             let normal = touch.surface.normal();
-            let downhill = normal.perp() * self.gait.up.cross(normal).signum();
+            let downhill = normal.perp() * self.settings.up.cross(normal).signum();
             let stops = |it: &Touch| {
                 it.surface.normal().dot(downhill) < -tolerance::NEARLY_PARALLEL
-                    && it.surface.normal().cross(self.gait.up) * normal.cross(self.gait.up) < 0.0
-                    && self.obstacles.opposes(it, self.at, downhill)
+                    && it.surface.normal().cross(self.settings.up) * normal.cross(self.settings.up)
+                        < 0.0
+                    && self.obstacles.opposes(it, [self.at, downhill], it.gap)
             };
             self.bears(touch) && (perch == Some(touch.surface.body()) || touches.iter().any(stops))
         };
@@ -188,11 +194,14 @@ impl<'a> Walker<'a> {
 
     pub(super) fn finish(mut self, is_crushed: bool) -> Movement {
         let supports = match self.ground {
-            Some(ground) if self.gait.is_walkable(ground.normal()) => {
+            Some(ground) if self.settings.is_walkable(ground.normal()) => {
                 let touches = self.touches();
                 self.supports(&touches)
             }
-            ground => ground.iter().map(|it| it.facing(self.gait.up)).collect(),
+            ground => ground
+                .iter()
+                .map(|it| it.facing(self.settings.up))
+                .collect(),
         };
         Movement {
             translation: self.at + Vec2::ZERO,

@@ -224,3 +224,26 @@ fn each_touch_of_a_turning_body_is_judged_by_its_own_velocity() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_segment_that_pivots_on_a_wall_hits_it_when_it_lies_along_it() -> Outcome {
+    let outline = [[-4, 0], [0, 0], [0, 4], [1, 4], [1, -1], [-4, -1]];
+    let wall = Shape::polygon(outline.map(|it| it.map(f64::from)))?;
+    let tiles = Shape::tiles([1.0, 1.0], (-1..4).map(|y| [0, y]))?;
+    let stick = Shape::segment([0.0, 0.0], [2.0, 0.0])?;
+    let jointed = Shape::polyline([[0.0, 0.0], [1.0, 0.0], [2.0, 0.0]])?;
+    for (stick, wall) in [&stick, &jointed]
+        .into_iter()
+        .flat_map(|it| [(it, &wall), (it, &tiles)])
+    {
+        for degrees in [110.0, -110.0] {
+            let swing = Motion::new(pose([1.0, 0.0], 0.0), pose([1.0, 0.0], degrees));
+            let found = time(stick, swing, wall).unwrap() * 110.0;
+            assert!(
+                (found - 90.0).abs() < 1e-6,
+                "{found} of {degrees} on {wall:?}"
+            );
+        }
+    }
+    Ok(())
+}

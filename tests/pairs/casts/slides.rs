@@ -4,7 +4,7 @@ use hitgrid::query::{self, Motion};
 use hitgrid::{Pose, Rot, Shape, Vec2};
 
 use crate::common::cases::{self, point};
-use crate::reference::{Figure, Obstacle, check_seeds, pair, require};
+use crate::reference::{Figure, KINDS, Obstacle, check_seeds, pair, require};
 
 fn share(mover: &Figure, by: Vec2, target: &Figure) -> Option<f64> {
     query::cast_shape(&mover.shape, mover.pose, by, &target.shape, target.pose)
@@ -154,4 +154,43 @@ fn a_box_that_turns_away_from_a_corner_does_not_hit_it() {
             );
         }
     }
+}
+
+/// The mover pivots about a vertex that lies on the target's outline, so it is in touch throughout.
+#[test]
+fn a_pivot_on_an_outline_agrees_with_small_steps() {
+    check_seeds(1_500, |seed| {
+        let mut dice = Dice::new(seed, Style::Lattice);
+        let kinds = [dice.below(6), dice.below(KINDS)];
+        let [a, b] = kinds.map(|kind| Figure::new(&mut dice, kind, 0.0));
+        let vertices = |it: &Figure| Vec::from_iter(it.vertices().map(|it| it.0));
+        let (ring, index) = (&a.pieces[dice.below(a.pieces.len())].0, dice.below(60));
+        let [from, to] = [index, index + 1].map(|it| a.pose.apply(ring[it % ring.len()]));
+        let pivot = from.lerp(to, dice.pick(&[0.0, 0.5]));
+        let shift = b.pose.translated(-dice.pick(&vertices(&b)));
+        let shape = Shape::compound([(shift, b.shape.clone())]).unwrap();
+        let turn = Rot::from_degrees(dice.pick(&[-170.0, -110.0, 110.0, 170.0]));
+        let start = Pose::new(pivot, dice.rot());
+        let motion = Motion::new(start, Pose::new(pivot, turn * start.rot()));
+        let is_sunk = |time: f64, depth| {
+            let pose = motion.pose_at(time) * shift;
+            Obstacle::new(&a, &Figure { pose, ..b.clone() }).holds(Vec2::ZERO, depth)
+        };
+        let has_area = a.shape.area() > 0.0;
+        if !has_area || is_sunk(0.0, 1e-9) {
+            return Ok(false);
+        }
+        let hit = query::time_of_impact(&shape, motion, &a.shape, Motion::still(a.pose)).unwrap();
+        let time = hit.and_then(|it| it.fraction());
+        let context = format!("{time:?}: {b:?} shifted by {shift:?} on {motion:?} at {a:?}");
+        let mut steps = (1..40).map(|it| time.unwrap_or(1.0) * f64::from(it) / 40.0);
+        require!(!steps.any(|it| is_sunk(it, 1e-6)), "late at {context}");
+        let goes_in = |time: f64| {
+            [1e-5, 1e-3, 1e-2]
+                .iter()
+                .any(|it| is_sunk(time + it, 1e-12))
+        };
+        require!(time.is_none_or(goes_in), "early at {context}");
+        Ok(true)
+    });
 }

@@ -11,7 +11,7 @@ use crate::math::{Vec2, check, max, tolerance};
     derive(serde::Serialize, serde::Deserialize),
     serde(remote = "Self")
 )]
-pub(super) struct Gait {
+pub(super) struct Settings {
     /// Of unit length.
     pub up: Vec2,
     pub skin: f64,
@@ -21,18 +21,18 @@ pub(super) struct Gait {
     pub snap_distance: f64,
 }
 
-impl Gait {
+impl Settings {
     pub(super) fn new(up: Vec2, skin: f64) -> Result<Self> {
         let name = "the up direction";
-        let mut gait = Self {
+        let mut settings = Self {
             up: (check::direction(name, up)?.normalized()).ok_or(Error::NoDirection { name })?,
             skin: check::size("the skin", skin)?,
             least_rise: 0.0,
             step_height: 0.0,
             snap_distance: 0.0,
         };
-        gait.set_max_slope(FRAC_PI_4)?;
-        Ok(gait)
+        settings.set_max_slope(FRAC_PI_4)?;
+        Ok(settings)
     }
 
     /// A slope that is drawn at the limit is within it, and a sheer wall never is.
@@ -80,7 +80,7 @@ impl Gait {
 }
 
 #[cfg(feature = "serde")]
-impl serde::Serialize for Gait {
+impl serde::Serialize for Settings {
     fn serialize<S: serde::Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
         Self::serialize(self, to)
     }
@@ -88,22 +88,22 @@ impl serde::Serialize for Gait {
 
 /// It refuses what the builders would.
 #[cfg(feature = "serde")]
-impl<'de> serde::Deserialize<'de> for Gait {
+impl<'de> serde::Deserialize<'de> for Settings {
     fn deserialize<D: serde::Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
         use serde::de::Error;
-        let gait = Self::deserialize(from)?;
-        Self::new(gait.up, gait.skin)
-            .and(check::size("the step height", gait.step_height))
-            .and(check::size("the snap distance", gait.snap_distance))
+        let settings = Self::deserialize(from)?;
+        Self::new(settings.up, settings.skin)
+            .and(check::size("the step height", settings.step_height))
+            .and(check::size("the snap distance", settings.snap_distance))
             .map_err(D::Error::custom)?;
-        if (gait.up.length() - 1.0).abs() > tolerance::ALONG {
+        if (settings.up.length() - 1.0).abs() > tolerance::ALONG {
             return Err(D::Error::custom("the up direction is not of unit length"));
         }
-        if !(tolerance::NEARLY_PARALLEL..1.0).contains(&gait.least_rise) {
+        if !(tolerance::NEARLY_PARALLEL..1.0).contains(&settings.least_rise) {
             return Err(D::Error::custom(
                 "`least_rise` is not the cosine of a slope",
             ));
         }
-        Ok(gait)
+        Ok(settings)
     }
 }
