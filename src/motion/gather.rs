@@ -35,6 +35,8 @@ pub(super) struct Obstacles<'a> {
     pub bounds: Bounds,
     /// A point of its core, about its origin.
     pub core: Vec2,
+    /// Whether it is a point or a segment.
+    pub is_bare: bool,
     pub skin: Skin,
     pub options: GatherOptions,
     /// In order of id, each at the pose of its image.
@@ -135,6 +137,7 @@ impl<'a> Obstacles<'a> {
         });
         Ok(Self {
             core,
+            is_bare: posed.shape.is_bare_line(),
             world,
             filter,
             posed,
@@ -188,28 +191,35 @@ impl<'a> Obstacles<'a> {
             },
             own,
             slack: self.skin.slack,
+            tie: self.skin.tie,
             graze: self.skin.tolerance() + it.lip,
         }
     }
 
     /// How deep a path may cut into a body, and be taken to run along it. Welded bodies are one
     /// solid even if rounding has left a lip between them.
+    #[inline]
     pub(super) fn lip(&self, body: BodyRef<'_>, pose: Pose) -> f64 {
-        let shape = body.shape();
-        if !body.is_welded() || shape.kind() == Kind::Plane {
+        let (shape, is_welded) = (body.shape(), body.is_welded());
+        if !(is_welded || self.is_bare) || shape.kind() == Kind::Plane {
             return 0.0;
         }
         let (mut size, own) = (shape.bounding_circle().radius, self.bounds.size());
-        if !self.posed.shape.is_bare_line() {
+        if !self.is_bare {
             size = min(size, min(own.x, own.y));
         }
-        min(LIP * Posed { shape, pose }.max_abs(), TALLEST_LIP * size)
+        let reach = Posed { shape, pose }.max_abs();
+        match is_welded {
+            true => min(LIP * reach, TALLEST_LIP * size),
+            // The skin of a point takes no scale from the walls, which may be far larger.
+            false => tolerance::band(reach),
+        }
     }
 
     /// A shape of no width would graze both sides of a crack, so it is kept farther off than that.
     #[inline(always)]
     pub(super) fn padding(&self, lip: f64) -> f64 {
-        match 2.0 * lip > self.skin.width && self.posed.shape.is_bare_line() {
+        match 2.0 * lip > self.skin.width && self.is_bare {
             true => 2.0 * lip - self.skin.width,
             false => 0.0,
         }
@@ -266,7 +276,7 @@ impl<'a> Obstacles<'a> {
     /// All that is within two skins of the shape at these offsets, and a few lips more.
     fn swept(&self, offsets: Bounds) -> Bounds {
         let lip = LIP * (self.origin().max_abs() + self.size());
-        let reach = match self.posed.shape.is_bare_line() {
+        let reach = match self.is_bare {
             true => 4.0 * lip,
             false => min(4.0 * lip, TALLEST_LIP * self.size()),
         };

@@ -1,7 +1,7 @@
 //! One configuration-space obstacle: the offsets at which a piece of the moving shape overlaps a
 //! piece of another. It is their Minkowski difference, so the moving shape is a point.
 
-use crate::math::{Vec2, max, min};
+use crate::math::{Vec2, max, min, tolerance};
 use crate::sweep::{Course, Gap, Ring};
 
 pub(super) struct Obstacle<'a> {
@@ -11,6 +11,8 @@ pub(super) struct Obstacle<'a> {
     pub own: Ring<'a>,
     /// Lengths that differ by less are the same.
     pub slack: f64,
+    /// The same for the heights above two faces. A long move does not blur those at its start.
+    pub tie: f64,
     /// A path that cuts no deeper than this only grazes it.
     pub graze: f64,
 }
@@ -19,7 +21,8 @@ impl Obstacle<'_> {
     /// Where sharp corners meet and two faces tie, it takes the one that is most `toward`.
     #[inline]
     pub(super) fn gap(&self, at: Vec2, toward: Vec2) -> Gap {
-        self.difference.gap(&Course::along(at, toward), self.slack)
+        let tie = self.tie + tolerance::band(at.max_abs()) / 4.0;
+        self.difference.gap(&Course::along(at, toward), tie)
     }
 
     /// Whether a course's line comes nearer than `clearance`. One that runs along a floor only
@@ -69,21 +72,35 @@ impl Obstacle<'_> {
 
     /// The plane to slide along, and the radius of the path that keeps the gap: infinite beside a
     /// face. A corner that is only grazed along one of its faces counts as that face, since it may
-    /// be a seam.
-    pub(super) fn tangent(&self, at: Vec2, gap: Gap) -> (Gap, f64) {
+    /// be a seam. If both are grazed, it takes one that `goes_on` in another obstacle.
+    #[inline]
+    pub(super) fn tangent(&self, at: Vec2, gap: Gap, goes_on: &dyn Fn(Vec2) -> bool) -> (Gap, f64) {
         let is_face = |ring: &Ring<'_>| ring.corners.iter().any(|it| it.normal == gap.normal);
         if !self.piece.is_point() {
-            if is_face(&self.piece) {
+            if gap.separation + self.difference.radius > self.graze && is_face(&self.piece) {
                 return (gap, f64::INFINITY);
             }
             let radius = self.difference.radius - self.own.radius;
-            let [one, other] = self.piece.faces_at(gap.normal).map(|face| Gap {
+            let faces = self
+                .piece
+                .corners
+                .iter()
+                .filter(|it| it.normal.dot(gap.normal) > -tolerance::NEARLY_PARALLEL);
+            let faces = faces.map(|face| Gap {
                 separation: face.normal.dot(at - face.vertex)
                     - (radius + self.own.reach(-face.normal)),
                 normal: face.normal,
             });
-            let face = [one, other][usize::from(other.separation > one.separation)];
-            if face.separation >= gap.separation - self.graze / 2.0 {
+            let grazed = faces.filter(|it| it.separation >= gap.separation - self.graze / 2.0);
+            let rank = |it: &Gap| (goes_on(it.normal), it.normal == gap.normal, it.separation);
+            let better = |one, other| {
+                if rank(&other) > rank(&one) {
+                    other
+                } else {
+                    one
+                }
+            };
+            if let Some(face) = grazed.reduce(better) {
                 return (face, f64::INFINITY);
             }
         }

@@ -3,10 +3,10 @@
 
 use smallvec::SmallVec;
 
-use super::Surface;
 use super::gather::{Gathered, Obstacles};
 use super::planes::Plane;
-use crate::math::{Bounds, Pose, Vec2, max, min};
+use super::{SAME_WAY, Surface};
+use crate::math::{Bounds, Pose, Vec2, max, min, tolerance};
 use crate::shape::{Kind, Posed};
 use crate::surface::{Incidence, resting_depth};
 use crate::sweep::{Course, Gap, height_above};
@@ -16,7 +16,7 @@ use crate::{BodyId, BodyRef};
 const FIRST_LEG: f64 = 4.0;
 /// As a share of the cast. It bounds the number of legs.
 const SHORTEST_LEG: f64 = 1.0 / 256.0;
-/// Legs grow by this factor, while they find no more obstacles than [`SPARSE`].
+/// Legs grow by this factor, while they find no more obstacles than [`SPARSE`], or else shrink.
 const LEG_GROWTH: f64 = 3.0;
 const SPARSE: usize = 16;
 
@@ -96,9 +96,10 @@ impl Obstacles<'_> {
                 return Some((share, self.touch(index, from + by * share, gap)));
             }
             done = end;
-            if self.list.len() <= SPARSE {
-                leg *= LEG_GROWTH;
-            }
+            leg = match self.list.len() <= SPARSE {
+                true => leg * LEG_GROWTH,
+                false => max(leg / LEG_GROWTH, self.first_leg(length)),
+            };
         }
         None
     }
@@ -171,7 +172,7 @@ impl Obstacles<'_> {
 
     /// With any less, a shape of no width would only graze the two sides of a seam.
     pub(super) fn least_clearance(&self) -> f64 {
-        match self.posed.shape.is_bare_line() {
+        match self.is_bare {
             true => min(2.0 * self.skin.tolerance(), self.skin.width),
             false => 0.0,
         }
@@ -288,8 +289,17 @@ impl Obstacles<'_> {
 
     fn touch(&self, index: usize, at: Vec2, gap: Gap) -> Touch {
         let (it, obstacle) = (&self.list[index], self.obstacle(&self.list[index]));
-        let (Gap { separation, normal }, curve) = obstacle.tangent(at, gap);
-        debug_assert!((normal.length_squared() - 1.0).abs() < 1e-9, "{normal:?}");
+        let goes_on = |normal: Vec2| {
+            let others = (self.list.iter().enumerate()).filter(|it| it.0 != index);
+            others
+                .map(|it| self.obstacle(it.1).gap(at, normal))
+                .any(|it| {
+                    it.normal.dot(normal) > SAME_WAY
+                        && it.separation <= gap.separation + obstacle.graze
+                })
+        };
+        let (Gap { separation, normal }, curve) = obstacle.tangent(at, gap, &goes_on);
+        debug_assert!((normal.length_squared() - 1.0).abs() < tolerance::ALONG);
         Touch {
             surface: Surface {
                 body: self.bodies[it.body].0.id(),

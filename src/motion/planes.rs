@@ -26,6 +26,8 @@ pub(super) struct Skin {
     pub width: f64,
     /// Lengths that differ by less are the same.
     pub slack: f64,
+    /// The part of the slack that owes nothing to the move.
+    pub tie: f64,
 }
 
 /// A step must go at least `least` along `normal`.
@@ -39,7 +41,8 @@ impl Skin {
     /// A skin of at least `width` that rounding cannot hide, for a shape with these bounds at
     /// `position`, and offsets up to `travel`.
     pub(super) fn new(width: f64, position: Vec2, bounds: Bounds, travel: f64) -> Self {
-        let band = tolerance::band(position.max_abs() + bounds.max_abs() + travel);
+        let reach = position.max_abs() + bounds.max_abs();
+        let band = tolerance::band(reach + travel);
         // A point has only its move to take a scale from.
         let size = match bounds.size().max_abs() {
             0.0 => travel,
@@ -48,6 +51,7 @@ impl Skin {
         Self {
             width: max(width, max(tolerance::LEAST_SKIN * size, 4.0 * band)),
             slack: tolerance::SETTLED * max(size, width) + band / 4.0,
+            tie: tolerance::SETTLED * bounds.size().max_abs() + tolerance::band(reach) / 4.0,
         }
     }
 

@@ -77,13 +77,6 @@ impl Ring<'_> {
         })
     }
 
-    /// The two faces that meet at the corner that is farthest along a direction.
-    pub(crate) fn faces_at(&self, direction: Vec2) -> [Corner; 2] {
-        let height = |faces: &[Corner; 2]| faces[1].vertex.dot(direction);
-        let farthest = self.edges().max_by(|a, b| height(a).total_cmp(&height(b)));
-        farthest.expect("a ring has corners")
-    }
-
     /// Where the course's line goes in. `across` stands for [`Course::across`]: since neighbouring
     /// faces share its value at their vertex, nothing slips between them.
     #[inline(always)]

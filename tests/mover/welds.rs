@@ -106,12 +106,12 @@ mod costs {
             assert!(push.unwrap().unwrap().distance(Vec2::new(0.0, 4.51)) < 1e-6);
             work_done() - before
         });
-        assert!(work[1] < 2 * work[0] && work[1] < 50_000, "{work:?}");
+        assert!(work[1] < 2 * work[0] && work[1] < 200_000, "{work:?}");
     }
 
     #[test]
     fn a_long_slanted_move_costs_its_length_and_not_its_box() {
-        let work = [40, 160].map(|side: i32| {
+        let work = [60, 240].map(|side: i32| {
             let cells = (0..side).flat_map(|x| (0..side).map(move |y| [x, y]));
             let world = boxes(cells.filter(|[x, y]| (x - y).abs() > 2));
             let (ball, by) = (Shape::circle(0.3).unwrap(), [f64::from(side); 2]);

@@ -4,6 +4,7 @@ use hitgrid::query::{self, Motion};
 use hitgrid::{Pose, Rot, Shape, Vec2};
 
 use crate::common::cases::{self, point};
+use crate::common::dice::{Dice, Style};
 use crate::reference::{Figure, KINDS, Obstacle, check_seeds, pair, require};
 
 fn share(mover: &Figure, by: Vec2, target: &Figure) -> Option<f64> {
