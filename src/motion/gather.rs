@@ -17,7 +17,7 @@ use crate::{BodyId, BodyRef, QueryFilter, World};
 const SAME_LINE: f64 = 1.0 / 16.0;
 /// As a share of a welded body's reach from the origin. Two bodies whose places and sizes were
 /// rounded to `f32` leave a lip or a crack of half of this at most.
-const LIP: f64 = 4.0 * f32::EPSILON as f64;
+const LIP: f64 = 2.0 * f32::EPSILON as f64;
 /// As a share of the size of either shape. Anything taller is a step, however far out it is.
 const TALLEST_LIP: f64 = 1.0 / 1024.0;
 
@@ -179,7 +179,10 @@ impl<'a> Obstacles<'a> {
 
     #[inline(always)]
     pub(super) fn obstacle(&self, it: &Gathered) -> Obstacle<'_> {
-        let own = self.own[it.own].piece.ring();
+        let (own, graze) = (
+            self.own[it.own].piece.ring(),
+            self.skin.tolerance() + it.lip,
+        );
         Obstacle {
             difference: Ring {
                 corners: &self.corners[it.difference.clone()],
@@ -192,7 +195,9 @@ impl<'a> Obstacles<'a> {
             own,
             slack: self.skin.slack,
             tie: self.skin.tie,
-            graze: self.skin.tolerance() + it.lip,
+            graze,
+            lip: it.lip,
+            least: f64::from(self.is_bare) * min(2.0 * graze, self.skin.width),
         }
     }
 

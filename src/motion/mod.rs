@@ -243,8 +243,7 @@ impl<'a> Mover<'a> {
             obstacles.set_skin(self.skin, wanted.max_abs());
         }
         if is_sunk || intruder.is_some() {
-            start = (obstacles.restore_skin(start.0))
-                .unwrap_or_else(|| (start.0, obstacles.least_clearance()));
+            start = (obstacles.restore_skin(start.0)).unwrap_or((start.0, 0.0));
         }
 
         let mut met = Vec::new();

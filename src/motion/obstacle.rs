@@ -1,6 +1,8 @@
 //! One configuration-space obstacle: the offsets at which a piece of the moving shape overlaps a
 //! piece of another. It is their Minkowski difference, so the moving shape is a point.
 
+use std::f64::consts::FRAC_1_SQRT_2;
+
 use crate::math::{Vec2, max, min, tolerance};
 use crate::sweep::{Course, Gap, Ring};
 
@@ -15,6 +17,10 @@ pub(super) struct Obstacle<'a> {
     pub tie: f64,
     /// A path that cuts no deeper than this only grazes it.
     pub graze: f64,
+    /// The part of `graze` that allows for a lip.
+    pub lip: f64,
+    /// No path keeps less clearance. A shape of no width would only graze both sides of a seam.
+    pub least: f64,
 }
 
 impl Obstacle<'_> {
@@ -29,7 +35,12 @@ impl Obstacle<'_> {
     /// grazes the next piece of it, so seams stop nothing.
     #[inline]
     pub(super) fn crosses(&self, course: &Course, clearance: f64) -> bool {
-        self.difference.flanks(course)[0].separation < clearance - self.graze
+        self.cut(course, clearance) > self.graze
+    }
+
+    #[inline]
+    fn cut(&self, course: &Course, clearance: f64) -> f64 {
+        max(clearance, self.least) - self.difference.flanks(course)[0].separation
     }
 
     /// How far a course goes before the gap closes to `clearance`, if that is within `length`.
@@ -40,21 +51,29 @@ impl Obstacle<'_> {
         [length, clearance]: [f64; 2],
         toward: Vec2,
     ) -> Option<(f64, Gap)> {
+        let clearance = max(clearance, self.least);
         // The gap is a convex function of the distance, so it closes no faster than it does now.
         let sinks = |gap: Gap, left: f64| {
             -gap.normal.dot(course.heading) * left
                 > max(gap.separation - clearance, 0.0) + self.slack
         };
         let start = self.gap(course.origin, toward);
-        if !(sinks(start, length) && self.crosses(course, clearance)) {
-            return None;
-        }
-        if start.separation - clearance <= self.slack {
-            return Some((0.0, start));
-        }
-        let distance = max(self.entry(course, clearance)?, 0.0);
-        let end = self.gap(course.at(distance), toward);
-        (distance <= length && sinks(end, length - distance)).then_some((distance, end))
+        let cut = sinks(start, length).then(|| self.cut(course, clearance));
+        let cut = cut.filter(|&it| it > self.graze - self.lip)?;
+        let (distance, end) = if start.separation - clearance <= self.slack {
+            (0.0, start)
+        } else {
+            let distance = max(self.entry(course, clearance)?, 0.0);
+            (distance, self.gap(course.at(distance), toward))
+        };
+        // A lip is met on a corner or head on. A face that the path comes down on is none.
+        let lands = || self.is_face(end.normal) && end.normal.dot(course.heading) > -FRAC_1_SQRT_2;
+        (distance <= length && sinks(end, length - distance) && (cut > self.graze || lands()))
+            .then_some((distance, end))
+    }
+
+    fn is_face(&self, normal: Vec2) -> bool {
+        self.piece.corners.iter().any(|it| it.normal == normal)
     }
 
     /// How far a course's line goes before it is `clearance` away for good.
@@ -75,9 +94,8 @@ impl Obstacle<'_> {
     /// be a seam. If both are grazed, it takes one that `goes_on` in another obstacle.
     #[inline]
     pub(super) fn tangent(&self, at: Vec2, gap: Gap, goes_on: &dyn Fn(Vec2) -> bool) -> (Gap, f64) {
-        let is_face = |ring: &Ring<'_>| ring.corners.iter().any(|it| it.normal == gap.normal);
         if !self.piece.is_point() {
-            if gap.separation + self.difference.radius > self.graze && is_face(&self.piece) {
+            if gap.separation + self.difference.radius > self.graze && self.is_face(gap.normal) {
                 return (gap, f64::INFINITY);
             }
             let radius = self.difference.radius - self.own.radius;
@@ -91,7 +109,8 @@ impl Obstacle<'_> {
                     - (radius + self.own.reach(-face.normal)),
                 normal: face.normal,
             });
-            let grazed = faces.filter(|it| it.separation >= gap.separation - self.graze / 2.0);
+            let grazed =
+                faces.filter(|it| it.separation >= gap.separation - (self.graze + self.lip) / 2.0);
             let rank = |it: &Gap| (goes_on(it.normal), it.normal == gap.normal, it.separation);
             let better = |one, other| {
                 if rank(&other) > rank(&one) {
@@ -105,7 +124,8 @@ impl Obstacle<'_> {
             }
         }
         let curve = gap.separation + self.difference.radius;
-        let is_own_face = !self.own.is_point() && is_face(&self.difference);
+        let is_own_face =
+            !self.own.is_point() && self.own.corners.iter().any(|it| it.normal == -gap.normal);
         match curve <= self.slack || is_own_face {
             true => (gap, f64::INFINITY),
             false => (gap, curve),

@@ -163,18 +163,8 @@ impl Obstacles<'_> {
     /// The clearance that a move from here can keep: the skin, or less where there is no room.
     pub(super) fn clearance(&mut self, at: Vec2, counts: &dyn Fn(BodyId) -> bool) -> f64 {
         match self.intruder(at, counts) {
-            Some(it) if it.gap < self.skin.width - self.skin.tolerance() => {
-                max(it.gap, self.least_clearance())
-            }
+            Some(it) if it.gap < self.skin.width - self.skin.tolerance() => max(it.gap, 0.0),
             _ => self.skin.width,
-        }
-    }
-
-    /// With any less, a shape of no width would only graze the two sides of a seam.
-    pub(super) fn least_clearance(&self) -> f64 {
-        match self.is_bare {
-            true => min(2.0 * self.skin.tolerance(), self.skin.width),
-            false => 0.0,
         }
     }
 

@@ -38,8 +38,6 @@ pub(super) struct PushSearch<'s, 'a> {
 
 impl<'s, 'a> PushSearch<'s, 'a> {
     pub(super) fn new(obstacles: &'s mut Obstacles<'a>) -> Self {
-        // Following contacts asks about many places that are close together.
-        obstacles.options.watch = obstacles.size() / 2.0;
         Self {
             obstacles,
             fronts: Vec::new(),

@@ -31,7 +31,7 @@ impl Obstacles<'_> {
             let mut hit = self.cast([at, step], clearance, &|_| true);
             if let (0, Some((share, touch))) = (round, hit) {
                 let path = [at + step * share, step / length];
-                if !self.opposes(&touch, path, self.least_clearance()) && self.is_free([at, step]) {
+                if !self.opposes(&touch, path, 0.0) && self.is_free([at, step]) {
                     return at + step;
                 }
             }
@@ -64,7 +64,7 @@ impl Obstacles<'_> {
 
     /// Whether only the skin brushes anything on a move, and is whole again at its end.
     fn is_free(&mut self, [at, by]: [Vec2; 2]) -> bool {
-        let hit = self.cast([at, by], self.least_clearance(), &|_| true);
+        let hit = self.cast([at, by], 0.0, &|_| true);
         hit.is_none() && self.intruder(at + by, &|_| true).is_none()
     }
 }

@@ -19,6 +19,8 @@ const MAX_ROUNDS: usize = 512;
 pub(super) struct Approach<'a> {
     pub bodies: [Moving<'a>; 2],
     pub slack: f64,
+    /// Whether the pieces are edges, whose ends are often what a shape pivots on.
+    pub is_concave: bool,
 }
 
 /// Two pieces at the time that they meet.
@@ -150,10 +152,18 @@ impl Approach<'_> {
         let turn = other.turn - base.turn;
         let vertex_step = |vertex: Vec2| {
             let arm = vertex.length();
+            let mut pull = origin.pull + turn * turn * arm;
+            if self.is_concave {
+                // Taken whole, a vertex that stays at the base's origin has no pull at all.
+                let speed = velocity.length() + other.turn.abs() * arm;
+                let farthest = (offset + vertex).length() + speed * (1.0 - time);
+                let spin = base.turn.abs() * (2.0 * speed + base.turn.abs() * farthest);
+                pull = min(pull, spin + other.turn * other.turn * arm);
+            }
             let itself = Fall {
                 height: origin.height + normal.dot(vertex),
                 rate: origin.rate + turn * vertex.cross(normal),
-                pull: origin.pull + turn * turn * arm,
+                pull,
             };
             // However it spins, a vertex stays on its circle.
             let circle = Fall {

@@ -93,6 +93,7 @@ fn turning_impact(a: Moving<'_>, b: Moving<'_>) -> Option<Hit> {
     let approach = Approach {
         bodies: if roles.is_swapped { [b, a] } else { [a, b] },
         slack,
+        is_concave,
     };
     let (mut limit, mut best) = (1.0, None::<(_, Hit)>);
     roles.search(
