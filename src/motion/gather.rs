@@ -1,5 +1,6 @@
 //! Gathering the obstacles about a moving shape, once for many small questions.
 
+use std::cell::Cell;
 use std::ops::{ControlFlow, Range};
 
 use smallvec::SmallVec;
@@ -8,9 +9,9 @@ use super::obstacle::Obstacle;
 use super::planes::Skin;
 use crate::error::{Error, Result};
 use crate::math::{Bounds, Pose, Vec2, max, min, tolerance};
-use crate::shape::{Corner, Kind, Posed};
+use crate::shape::{Corner, Kind, Posed, PosedPlane};
 use crate::surface::{EdgeKind, OneSided, Part};
-use crate::sweep::{Piece, Ring, merge, segment_corners};
+use crate::sweep::{Gap, Ring, merge, segment_corners, with_corners};
 use crate::{BodyId, BodyRef, QueryFilter, World};
 
 /// As a share of the shape's size. One-sided edges that are this near to one line are one platform.
@@ -38,13 +39,16 @@ pub(super) struct Obstacles<'a> {
     /// Whether it is a point or a segment.
     pub is_bare: bool,
     pub skin: Skin,
+    /// No lip is taller.
+    tallest_lip: f64,
     pub options: GatherOptions,
     /// In order of id, each at the pose of its image.
     pub bodies: Bodies<'a>,
     /// The offsets for which `bodies` is complete.
     watched: Bounds,
-    pub list: Vec<Gathered>,
-    corners: Vec<Corner>,
+    pub list: SmallVec<[Gathered; 8]>,
+    /// Those of the moving shape come first.
+    corners: SmallVec<[Corner; 64]>,
     /// The offsets for which `list` is complete.
     covered: Bounds,
     passages: Passages,
@@ -52,13 +56,13 @@ pub(super) struct Obstacles<'a> {
 
 /// The whole of a convex moving shape, or an edge of a concave one.
 pub(super) struct OwnPiece {
-    piece: Piece,
+    corners: Range<usize>,
+    radius: f64,
     bounds: Bounds,
     pub one_sided: Option<OneSided>,
 }
 
 /// An [`Obstacle`], with its corners in a shared list.
-#[derive(Clone)]
 pub(super) struct Gathered {
     /// An index into `bodies`.
     pub body: usize,
@@ -71,7 +75,19 @@ pub(super) struct Gathered {
     piece: Range<usize>,
     difference: Range<usize>,
     radius: f64,
+    pub lip: f64,
+    /// The last place asked about, and the gap there. Most questions are about the same few.
+    seen: Cell<Option<(Vec2, Gap)>>,
+}
+
+/// Where a piece comes from. The pose is about the moving shape's origin.
+#[derive(Clone, Copy)]
+struct Owner {
+    body: usize,
+    pose: Pose,
     lip: f64,
+    part: Part,
+    radius: f64,
 }
 
 /// The line of a one-sided edge that is being dropped through, in its body's own space. No one-sided
@@ -96,108 +112,159 @@ pub(super) struct GatherOptions {
 }
 
 impl<'a> Obstacles<'a> {
-    /// For a skin of at least `width`, and offsets up to `travel`.
-    #[inline]
-    pub(super) fn new(
-        world: &'a World,
-        filter: QueryFilter<'a>,
+    /// Lends the obstacles of a shape, for a skin of at least `width` and offsets up to `travel`.
+    /// They are too large to move about.
+    #[inline(always)]
+    pub(super) fn with<T>(
+        (world, filter): (&'a World, QueryFilter<'a>),
         posed: Posed<'a>,
         [width, travel]: [f64; 2],
-    ) -> Result<Self> {
-        let (mut own, mut bounds) = (SmallVec::new(), Bounds::EMPTY);
-        let turned = Pose::new(Vec2::ZERO, posed.pose.rot());
-        let mut add = |mut piece: Piece, one_sided: Option<OneSided>| {
-            piece.turn(turned.rot());
-            let own_bounds = piece.ring().bounds();
-            bounds = bounds.union(own_bounds);
-            own.push(OwnPiece {
-                piece,
-                bounds: own_bounds,
-                one_sided: one_sided.map(|it| it.posed(turned)),
-            });
-        };
-        if let Some(outline) = posed.shape.as_concave().map(|it| it.exposed_edges()) {
-            outline.for_each(|edge| {
-                if edge.kind != EdgeKind::Back {
-                    let one_sided = OneSided::of(edge, |next| outline.neighbor(edge, next));
-                    add(Piece::edge(edge), one_sided);
-                }
-            });
-        } else if posed.shape.kind() == Kind::Plane {
-            return Err(Error::WrongShape { needed: "bounded" });
-        } else {
-            add(Piece::whole(posed), None);
-        }
-        // A tile map with no tiles has the size of a point.
-        if bounds.is_empty() {
-            bounds = Bounds::new(Vec2::ZERO, Vec2::ZERO);
-        }
-        let core = own.first().map_or(Vec2::ZERO, |it: &OwnPiece| {
-            it.piece.vertices().sum::<Vec2>() / it.piece.corners.len() as f64
-        });
-        Ok(Self {
-            core,
-            is_bare: posed.shape.is_bare_line(),
+        ask: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let mut obstacles = Self {
             world,
             filter,
             posed,
-            own,
-            bounds,
-            skin: Skin::new(width, posed.pose.position(), bounds, travel),
+            own: SmallVec::new(),
+            bounds: Bounds::EMPTY,
+            core: Vec2::ZERO,
+            is_bare: posed.shape.is_bare_line(),
+            skin: Skin::default(),
+            tallest_lip: 0.0,
             options: GatherOptions::default(),
             bodies: Bodies::new(),
             watched: Bounds::EMPTY,
-            list: Vec::new(),
-            corners: Vec::new(),
+            list: SmallVec::new(),
+            corners: SmallVec::new(),
             covered: Bounds::EMPTY,
             passages: Passages::new(),
-        })
+        };
+        obstacles.load_shape(width, travel)?;
+        ask(&mut obstacles)
     }
 
+    fn load_shape(&mut self, width: f64, travel: f64) -> Result<()> {
+        let (shape, turned) = (
+            self.posed.shape,
+            Pose::new(Vec2::ZERO, self.posed.pose.rot()),
+        );
+        let mut add = |corners: &[Corner], radius, one_sided: Option<OneSided>| {
+            let (corners, bounds) = self.push_corners(corners, turned, radius);
+            self.bounds = self.bounds.union(bounds);
+            self.own.push(OwnPiece {
+                corners,
+                radius,
+                bounds,
+                one_sided: one_sided.map(|it| it.posed(turned)),
+            });
+        };
+        if let Some(outline) = shape.as_concave().map(|it| it.exposed_edges()) {
+            outline.for_each(|edge| {
+                if edge.kind != EdgeKind::Back {
+                    let one_sided = OneSided::of(edge, |next| outline.neighbor(edge, next));
+                    add(&segment_corners(edge.ends()), edge.radius, one_sided);
+                }
+            });
+        } else if shape.kind() == Kind::Plane {
+            return Err(Error::WrongShape { needed: "bounded" });
+        } else {
+            with_corners(shape, |corners| add(corners, shape.radius(), None));
+        }
+        match self.own.first().map(|it| &self.corners[it.corners.clone()]) {
+            Some(it) => self.core = it.iter().map(|it| it.vertex).sum::<Vec2>() / it.len() as f64,
+            // A tile map with no tiles has the size of a point.
+            None => self.bounds = Bounds::new(Vec2::ZERO, Vec2::ZERO),
+        }
+        self.skin = Skin::new(width, self.origin(), self.bounds, travel);
+        let size = self.bounds.size();
+        self.tallest_lip = match self.is_bare {
+            true => 4.0 * LIP * self.origin().max_abs() + TALLEST_LIP * max(self.size(), travel),
+            false => TALLEST_LIP * min(size.x, size.y),
+        };
+        Ok(())
+    }
+
+    /// Returns where they are in the list, and their bounds with this radius.
+    #[inline(always)]
+    fn push_corners(
+        &mut self,
+        corners: &[Corner],
+        pose: Pose,
+        radius: f64,
+    ) -> (Range<usize>, Bounds) {
+        let (start, mut bounds) = (self.corners.len(), Bounds::EMPTY);
+        for corner in corners {
+            let (vertex, normal) = (pose.apply(corner.vertex), pose.rot().apply(corner.normal));
+            (bounds.min, bounds.max) = (bounds.min.min(vertex), bounds.max.max(vertex));
+            self.corners.push(Corner { vertex, normal });
+        }
+        (start..start + corners.len(), bounds.grown(radius))
+    }
+
+    #[inline(always)]
+    fn ring(&self, corners: &Range<usize>, radius: f64) -> Ring<'_> {
+        let corners = &self.corners[corners.clone()];
+        Ring { corners, radius }
+    }
+
+    #[inline]
     pub(super) fn origin(&self) -> Vec2 {
         self.posed.pose.position()
     }
 
     /// The longer side of the shape's bounds.
+    #[inline]
     pub(super) fn size(&self) -> f64 {
         self.bounds.size().max_abs()
     }
 
-    /// As for [`Obstacles::new`].
+    /// As for [`Obstacles::with`].
     pub(super) fn set_skin(&mut self, width: f64, travel: f64) {
         let skin = Skin::new(width, self.origin(), self.bounds, travel);
         if std::mem::replace(&mut self.skin, skin).width < skin.width {
             (self.watched, self.covered) = (Bounds::EMPTY, Bounds::EMPTY);
         }
+        self.list.iter().for_each(|it| it.seen.set(None));
     }
 
     /// How far the shape reaches from its origin along a unit vector.
+    #[inline]
     pub(super) fn reach(&self, direction: Vec2) -> f64 {
-        let reaches = self.own.iter().map(|it| it.piece.ring().reach(direction));
+        let reaches = self
+            .own
+            .iter()
+            .map(|it| self.ring(&it.corners, it.radius).reach(direction));
         reaches.fold(f64::NEG_INFINITY, max)
     }
 
     #[inline(always)]
     pub(super) fn obstacle(&self, it: &Gathered) -> Obstacle<'_> {
-        let (own, graze) = (
-            self.own[it.own].piece.ring(),
-            self.skin.tolerance() + it.lip,
-        );
+        let (own, graze) = (&self.own[it.own], self.skin.tolerance() + it.lip);
         Obstacle {
-            difference: Ring {
-                corners: &self.corners[it.difference.clone()],
-                radius: it.radius + own.radius + self.padding(it.lip),
-            },
-            piece: Ring {
-                corners: &self.corners[it.piece.clone()],
-                radius: it.radius,
-            },
-            own,
+            difference: self.ring(
+                &it.difference,
+                it.radius + own.radius + self.padding(it.lip),
+            ),
+            piece: self.ring(&it.piece, it.radius),
+            own: self.ring(&own.corners, own.radius),
+            up: self.options.up,
             slack: self.skin.slack,
             tie: self.skin.tie,
             graze,
             lip: it.lip,
             least: f64::from(self.is_bare) * min(2.0 * graze, self.skin.width),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn gap(&self, it: &Gathered, at: Vec2) -> Gap {
+        match it.seen.get() {
+            Some((place, gap)) if place == at => gap,
+            _ => {
+                let gap = self.obstacle(it).gap(at);
+                it.seen.set(Some((at, gap)));
+                gap
+            }
         }
     }
 
@@ -209,13 +276,12 @@ impl<'a> Obstacles<'a> {
         if !(is_welded || self.is_bare) || shape.kind() == Kind::Plane {
             return 0.0;
         }
-        let (mut size, own) = (shape.bounding_circle().radius, self.bounds.size());
-        if !self.is_bare {
-            size = min(size, min(own.x, own.y));
-        }
-        let reach = Posed { shape, pose }.max_abs();
+        let (reach, size) = (
+            Posed { shape, pose }.max_abs(),
+            shape.bounding_circle().radius,
+        );
         match is_welded {
-            true => min(LIP * reach, TALLEST_LIP * size),
+            true => min(LIP * reach, min(TALLEST_LIP * size, self.tallest_lip)),
             // The skin of a point takes no scale from the walls, which may be far larger.
             false => tolerance::band(reach),
         }
@@ -260,8 +326,9 @@ impl<'a> Obstacles<'a> {
     }
 
     /// Lists the bodies that the shape could come within a skin of, at these offsets.
+    #[inline]
     pub(super) fn watch(&mut self, offsets: Bounds) {
-        if self.watched.union(offsets) != self.watched {
+        if !holds(self.watched, offsets) {
             (self.watched, self.covered) = (offsets.grown(self.options.watch), Bounds::EMPTY);
             let region = self.swept(self.watched).shifted(self.origin());
             self.bodies.clear();
@@ -273,131 +340,128 @@ impl<'a> Obstacles<'a> {
     /// Gathers the obstacles that the shape could come within a skin of, at these offsets.
     #[inline]
     pub(super) fn cover(&mut self, offsets: Bounds) {
-        if self.covered.union(offsets) != self.covered {
+        if !holds(self.covered, offsets) {
             self.gather(offsets.grown(self.options.margin));
         }
     }
 
     /// All that is within two skins of the shape at these offsets, and a few lips more.
+    #[inline]
     fn swept(&self, offsets: Bounds) -> Bounds {
-        let lip = LIP * (self.origin().max_abs() + self.size());
-        let reach = match self.is_bare {
-            true => 4.0 * lip,
-            false => min(4.0 * lip, TALLEST_LIP * self.size()),
-        };
-        let Bounds { min, max } = self.bounds.grown(2.0 * self.skin.width + reach);
-        Bounds::new(offsets.min + min, offsets.max + max)
+        let reach = 2.0 * self.skin.width + 4.0 * self.tallest_lip;
+        let (min, max) = (offsets.min + self.bounds.min, offsets.max + self.bounds.max);
+        Bounds { min, max }.grown(reach)
     }
 
     fn gather(&mut self, offsets: Bounds) {
         self.watch(offsets);
         self.covered = offsets;
         self.list.clear();
-        self.corners.clear();
+        (self.corners).truncate(self.own.last().map_or(0, |it| it.corners.end));
         let region = self.swept(offsets);
         for index in 0..self.bodies.len() {
-            let (body, pose) = self.bodies[index];
-            let (shape, lip) = (body.shape(), self.lip(body, pose));
-            let (pose, region) = (pose.translated(-self.origin()), region.grown(2.0 * lip));
-            let (posed, circle) = (Posed { shape, pose }, shape.bounding_circle());
-            let mut found = Gathered {
+            let (body, image) = self.bodies[index];
+            let (shape, pose) = (body.shape(), image.translated(-self.origin()));
+            let owner = |this: &Self, part, radius| Owner {
                 body: index,
-                own: 0,
-                part: Part::Whole,
-                one_sided: None,
-                bounds: Bounds::EMPTY,
-                piece: 0..0,
-                difference: 0..0,
-                radius: shape.radius(),
-                lip,
+                pose,
+                lip: this.lip(body, image),
+                part,
+                radius,
             };
-            if let Some(plane) = posed.plane() {
-                // Only as much of it as spans the region.
-                let depth = (plane.point - region.center()).dot(plane.normal);
-                let (middle, reach) = (
-                    region.center() + plane.normal * depth,
-                    region.size().length() + plane.radius,
-                );
-                let (up, along) = (plane.normal, plane.normal.perp());
-                let down = up * (f64::from(plane.solid) * (max(depth, 0.0) + reach));
-                let [right, left] = [middle - along * reach, middle + along * reach];
-                let corners = [
-                    (right, up),
-                    (left, along),
-                    (left - down, -up),
-                    (right - down, -along),
-                ];
-                let corners = corners.map(|(vertex, normal)| Corner { vertex, normal });
-                found.radius = plane.radius;
-                self.add(&found, &corners, Pose::IDENTITY, region);
-                continue;
-            }
-            let reach = circle.radius * (1.0 + tolerance::ALONG);
-            if !region.grown(reach).contains(pose.apply(circle.center)) {
-                continue;
-            }
-            let Some(outline) = shape.as_concave().map(|it| it.exposed_edges()) else {
-                self.add(&found, &Piece::whole(posed).corners, pose, region);
-                continue;
-            };
-            let local = (region.posed(pose.inverse())).grown(outline.greatest_radius());
-            let _ = outline.overlapping::<()>(local, |edge| {
-                if edge.kind != EdgeKind::Back {
-                    let one_sided = OneSided::of(edge, |next| outline.neighbor(edge, next));
-                    (found.part, found.radius) = (edge.part, edge.radius);
-                    found.one_sided = one_sided.map(|it| it.posed(pose));
-                    self.add(&found, &segment_corners(edge.ends()), pose, region);
+            if let Some(outline) = shape.as_concave().map(|it| it.exposed_edges()) {
+                let local = (region.posed(pose.inverse())).grown(outline.greatest_radius());
+                let _ = outline.overlapping::<()>(local, |edge| {
+                    if edge.kind != EdgeKind::Back {
+                        let one_sided = OneSided::of(edge, |next| outline.neighbor(edge, next));
+                        let owner = owner(self, edge.part, edge.radius);
+                        self.add(&owner, &segment_corners(edge.ends()), one_sided.as_ref());
+                    }
+                    ControlFlow::Continue(())
+                });
+            } else if let Some(plane) = (Posed { shape, pose }).plane() {
+                let owner = Owner {
+                    pose: Pose::IDENTITY,
+                    ..owner(self, Part::Whole, plane.radius)
+                };
+                self.add(&owner, &span_of(&plane, region), None);
+            } else {
+                let circle = shape.bounding_circle();
+                let reach = circle.radius * (1.0 + tolerance::ALONG);
+                if region.grown(reach).contains(pose.apply(circle.center)) {
+                    let owner = owner(self, Part::Whole, shape.radius());
+                    with_corners(shape, |corners| self.add(&owner, corners, None));
                 }
-                ControlFlow::Continue(())
-            });
+            }
         }
     }
 
-    /// Adds the obstacles of a piece that is at `pose`, if it meets the region.
-    fn add(&mut self, found: &Gathered, corners: &[Corner], pose: Pose, region: Bounds) {
-        /// Few moves need more, so the lists are allocated once.
-        const USUAL: [usize; 2] = [6, 32];
-        if self.list.is_empty() {
-            self.list.reserve(USUAL[0]);
-            self.corners.reserve(USUAL[1]);
+    /// Adds the obstacles of a piece that are near the covered offsets.
+    fn add(&mut self, owner: &Owner, corners: &[Corner], one_sided: Option<&OneSided>) {
+        let (piece, bounds) =
+            self.push_corners(corners, owner.pose, owner.radius + 3.0 * owner.lip);
+        if one_sided.is_some() && self.is_open(&self.corners[piece.clone()]) {
+            return;
         }
-        let start = self.corners.len();
-        self.corners.extend(corners.iter().map(|it| Corner {
-            vertex: pose.apply(it.vertex),
-            normal: pose.rot().apply(it.normal),
-        }));
-        let (piece, radius) = (start..self.corners.len(), found.radius);
-        let corners = &self.corners[start..];
-        let bounds = Ring { corners, radius }.bounds();
-        if !bounds.intersects(region) || (found.one_sided.is_some() && self.is_open(corners)) {
-            return self.corners.truncate(start);
-        }
+        let near = self.covered.grown(2.0 * self.skin.width);
         for (index, own) in self.own.iter().enumerate() {
-            let bounds = Bounds::new(bounds.min - own.bounds.max, bounds.max - own.bounds.min);
-            let bounds = bounds.grown(3.0 * found.lip);
-            if !bounds.intersects(self.covered.grown(2.0 * self.skin.width)) {
+            let (min, max) = (bounds.min - own.bounds.max, bounds.max - own.bounds.min);
+            if !near.intersects(Bounds { min, max }) {
                 continue;
             }
             crate::counter::count(1);
             let mut difference = piece.clone();
             // A disc only adds its radius.
-            if !own.piece.corners.iter().all(|it| it.vertex == Vec2::ZERO) {
-                let end = self.corners.len();
-                difference = end..end + piece.len() + own.piece.corners.len();
-                self.corners.resize(difference.end, self.corners[start]);
+            if self.posed.shape.kind() != Kind::Disc {
+                let (end, filler) = (self.corners.len(), self.corners[0]);
+                difference = end..end + piece.len() + own.corners.len();
+                difference.clone().for_each(|_| self.corners.push(filler));
                 let (known, fresh) = self.corners.split_at_mut(end);
                 let mut fresh = fresh.iter_mut();
-                merge(&own.piece.corners, &known[piece.clone()], |corner, _| {
-                    *fresh.next().expect("a face for each face") = corner;
-                });
+                merge(
+                    &known[own.corners.clone()],
+                    &known[piece.clone()],
+                    |corner, _| {
+                        *fresh.next().expect("a face for each face") = corner;
+                    },
+                );
             }
             self.list.push(Gathered {
+                body: owner.body,
                 own: index,
-                bounds,
+                part: owner.part,
+                one_sided: one_sided.map(|it| it.posed(owner.pose)),
+                bounds: Bounds { min, max },
                 piece: piece.clone(),
                 difference,
-                ..*found
+                radius: owner.radius,
+                lip: owner.lip,
+                seen: Cell::new(None),
             });
         }
     }
+}
+
+#[inline(always)]
+fn holds(outer: Bounds, inner: Bounds) -> bool {
+    outer.contains(inner.min) & outer.contains(inner.max)
+}
+
+/// As much of a line or half-plane as spans a region.
+fn span_of(plane: &PosedPlane, region: Bounds) -> [Corner; 4] {
+    let (up, along) = (plane.normal, plane.normal.perp());
+    let depth = (plane.point - region.center()).dot(up);
+    let (middle, reach) = (
+        region.center() + up * depth,
+        region.size().length() + plane.radius,
+    );
+    let down = up * (f64::from(plane.solid) * (max(depth, 0.0) + reach));
+    let [right, left] = [middle - along * reach, middle + along * reach];
+    let corners = [
+        (right, up),
+        (left, along),
+        (left - down, -up),
+        (right - down, -along),
+    ];
+    corners.map(|(vertex, normal)| Corner { vertex, normal })
 }

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 pub use character::{Character, Movement};
 
 use crate::error::{Error, Result};
-use crate::math::{Bounds, Pose, Vec2, check};
+use crate::math::{Pose, Vec2, check};
 use crate::shape::Posed;
 use crate::world::{check_body, check_translation};
 use crate::{BodyId, BodyRef, Part, QueryFilter, Shape, World};
@@ -143,14 +143,19 @@ impl<'a> Mover<'a> {
         wanted: impl Into<Vec2>,
     ) -> Result<Slide> {
         with_obstacles_of(world, id, self.filter, |body, filter| {
-            let wanted = wanted.into();
-            let mut obstacles = (self.with_filter(filter)).obstacles(world, posed(body), wanted)?;
-            let clearance = obstacles.clearance(Vec2::ZERO, &|_| true);
-            let hit = obstacles.cast([Vec2::ZERO, wanted], clearance, &|_| true);
-            let at = hit.map_or(wanted, |(share, _)| wanted * share + Vec2::ZERO);
-            let touches = obstacles.touches(at, obstacles.skin.width, wanted);
-            let met = Vec::from_iter(hit.map(|(_, touch)| touch.surface));
-            Slide::new(&obstacles, at, met, &touches)
+            let wanted = checked(world, wanted.into())?;
+            Obstacles::with(
+                (world, filter),
+                posed(body),
+                [self.skin, wanted.max_abs()],
+                |it| {
+                    let clearance = it.clearance(Vec2::ZERO, &|_| true);
+                    let hit = it.cast([Vec2::ZERO, wanted], clearance, &|_| true);
+                    let at = hit.map_or(wanted, |(share, _)| wanted * share + Vec2::ZERO);
+                    let touches = it.touches(at, it.skin.width, wanted);
+                    Slide::new(it, at, Vec::from_iter(hit.map(|it| it.1.surface)), &touches)
+                },
+            )
         })
     }
 
@@ -167,13 +172,14 @@ impl<'a> Mover<'a> {
     pub fn push_out(&self, world: &World, id: BodyId, max_distance: f64) -> Result<Option<Vec2>> {
         let max_distance = check::size("the distance", max_distance)?;
         with_obstacles_of(world, id, self.filter, |body, filter| {
-            let mut obstacles = Obstacles::new(world, filter, posed(body), [0.0; 2])?;
-            if world.touches_any(body.shape(), body.pose(), filter) == Ok(false) {
-                return Ok(Some(Vec2::ZERO));
-            }
-            let mut search = PushSearch::new(&mut obstacles);
-            search.run(max_distance, false);
-            Ok(search.finish(max_distance, self.skin))
+            Obstacles::with((world, filter), posed(body), [0.0; 2], |obstacles| {
+                if world.touches_any(body.shape(), body.pose(), filter) == Ok(false) {
+                    return Ok(Some(Vec2::ZERO));
+                }
+                let mut search = PushSearch::new(obstacles);
+                search.run(max_distance, false);
+                Ok(search.finish(max_distance, self.skin))
+            })
         })
     }
 
@@ -195,69 +201,45 @@ impl<'a> Mover<'a> {
         let came_from = check::point("a coordinate of the earlier position", came_from)?;
         let max_distance = check::size("the distance", max_distance)?;
         with_obstacles_of(world, id, self.filter, |body, filter| {
-            let (shape, mut from) = (body.shape(), came_from - body.pose().position());
-            let mut obstacles = Obstacles::new(world, filter, posed(body), [0.0; 2])?;
+            let (shape, from) = (body.shape(), came_from - body.pose().position());
             check_translation(world.wrapping(), from)?;
             let pose = body.pose().translated(from);
-            if world.touches_any(shape, pose, filter) != Ok(false) {
-                let mut earlier =
-                    Obstacles::new(world, filter, Posed::new(shape, pose)?, [0.0; 2])?;
-                let mut search = PushSearch::new(&mut earlier);
-                search.run(max_distance + from.length(), true);
-                let Some(way_out) = search.best else {
-                    return Ok(None);
-                };
-                from += way_out;
-            }
-            let mut search = PushSearch::new(&mut obstacles);
-            search.tighten(from);
-            Ok(match search.best {
-                Some(Vec2::ZERO) => search.best,
-                _ => search.finish(max_distance, self.skin),
+            let way_out =
+                Obstacles::with((world, filter), Posed::new(shape, pose)?, [0.0; 2], |it| {
+                    if world.touches_any(shape, pose, filter) == Ok(false) {
+                        return Ok(Some(Vec2::ZERO));
+                    }
+                    let mut search = PushSearch::new(it);
+                    search.run(max_distance + from.length(), true);
+                    Ok(search.best)
+                })?;
+            let Some(way_out) = way_out else {
+                return Ok(None);
+            };
+            Obstacles::with((world, filter), posed(body), [0.0; 2], |obstacles| {
+                let mut search = PushSearch::new(obstacles);
+                search.tighten(from + way_out);
+                Ok(match search.best {
+                    Some(Vec2::ZERO) => search.best,
+                    _ => search.finish(max_distance, self.skin),
+                })
             })
         })
     }
 
-    #[inline(always)]
-    fn obstacles(self, world: &'a World, posed: Posed<'a>, wanted: Vec2) -> Result<Obstacles<'a>> {
-        let wanted = check::point("a coordinate of the translation", wanted)?;
-        check_translation(world.wrapping(), wanted)?;
-        Obstacles::new(world, self.filter, posed, [self.skin, wanted.max_abs()])
-    }
-
     fn slide(self, world: &'a World, posed: Posed<'a>, wanted: Vec2) -> Result<Slide> {
-        let mut obstacles = self.obstacles(world, posed, wanted)?;
-        check_body(world.wrapping(), posed, true)?;
-        let (skin, mut start) = (obstacles.skin, (Vec2::ZERO, obstacles.skin.width));
-        // A slide may turn any way, but most keep within the box about the wanted move.
-        let leg = obstacles.first_leg(wanted.max_abs());
-        let ahead = wanted.min(Vec2::splat(leg)).max(Vec2::splat(-leg));
-        obstacles.cover(Bounds::new(Vec2::ZERO, ahead));
-
-        let intruder = obstacles.intruder(Vec2::ZERO, &|_| true);
-        let is_buried = |&(body, pose): &_| obstacles.is_buried(body, pose, Vec2::ZERO);
-        let is_sunk = intruder.is_some_and(|it| it.gap <= skin.tolerance() && it.front.is_none())
-            || obstacles.bodies.iter().any(is_buried);
-        if is_sunk {
-            start.0 = (PushSearch::new(&mut obstacles).lead_out()).unwrap_or(Vec2::ZERO);
-            obstacles.set_skin(self.skin, wanted.max_abs());
-        }
-        if is_sunk || intruder.is_some() {
-            start = (obstacles.restore_skin(start.0)).unwrap_or((start.0, 0.0));
-        }
-
-        let mut met = Vec::new();
-        let mut at = obstacles.slide(start, wanted, &mut met);
-        let mut touches = obstacles.touches(at, skin.width, wanted);
-        if touches.iter().any(|it| it.gap < skin.width - skin.slack) {
-            at = obstacles.restore_skin(at).map_or(at, |it| it.0);
-            touches = obstacles.touches(at, skin.width, wanted);
-        }
-        if !met.is_empty() && at.max_abs() <= skin.slack {
-            at = Vec2::ZERO;
-        }
-        Slide::new(&obstacles, at, met, &touches)
+        let skin = [self.skin, checked(world, wanted)?.max_abs()];
+        Obstacles::with((world, self.filter), posed, skin, |obstacles| {
+            check_body(world.wrapping(), posed, true)?;
+            obstacles.move_and_slide(wanted, self.skin)
+        })
     }
+}
+
+#[inline]
+fn checked(world: &World, translation: Vec2) -> Result<Vec2> {
+    let translation = check::point("a coordinate of the translation", translation)?;
+    check_translation(world.wrapping(), translation).map(|()| translation)
 }
 
 fn posed(body: BodyRef<'_>) -> Posed<'_> {
@@ -300,6 +282,7 @@ impl Slide {
         &self.supports
     }
 
+    #[inline]
     fn new(
         obstacles: &Obstacles<'_>,
         translation: Vec2,
@@ -307,7 +290,8 @@ impl Slide {
         touches: &[obstacles::Touch],
     ) -> Result<Self> {
         check::point("the position", obstacles.origin() + translation)?;
-        let mut supports = touches.iter().map(|touch| touch.surface).collect();
+        let mut supports = SmallVec::new();
+        touches.iter().for_each(|it| supports.push(it.surface));
         obstacles.sort(translation, &mut supports);
         for support in &supports {
             if !surfaces.iter().any(|known| known.is_like(support)) {

@@ -11,6 +11,8 @@ pub(super) struct Obstacle<'a> {
     pub piece: Ring<'a>,
     /// The moving shape's piece, about its origin.
     pub own: Ring<'a>,
+    /// It is zero for a mover.
+    pub up: Vec2,
     /// Lengths that differ by less are the same.
     pub slack: f64,
     /// The same for the heights above two faces. A long move does not blur those at its start.
@@ -24,11 +26,11 @@ pub(super) struct Obstacle<'a> {
 }
 
 impl Obstacle<'_> {
-    /// Where sharp corners meet and two faces tie, it takes the one that is most `toward`.
+    /// Where sharp corners meet and two faces tie, it takes the one that is most `up`.
     #[inline]
-    pub(super) fn gap(&self, at: Vec2, toward: Vec2) -> Gap {
+    pub(super) fn gap(&self, at: Vec2) -> Gap {
         let tie = self.tie + tolerance::band(at.max_abs()) / 4.0;
-        self.difference.gap(&Course::along(at, toward), tie)
+        self.difference.gap(&Course::along(at, self.up), tie)
     }
 
     /// Whether a course's line comes nearer than `clearance`. One that runs along a floor only
@@ -44,27 +46,31 @@ impl Obstacle<'_> {
     }
 
     /// How far a course goes before the gap closes to `clearance`, if that is within `length`.
-    #[inline]
+    /// `start` is the gap at its origin.
+    #[inline(always)]
     pub(super) fn cast(
         &self,
         course: &Course,
         [length, clearance]: [f64; 2],
-        toward: Vec2,
+        start: Gap,
     ) -> Option<(f64, Gap)> {
         let clearance = max(clearance, self.least);
+        // A shape of no width must not sink through to the other side of a thin wall.
+        let slack = match self.least > 0.0 {
+            true => min(max(start.separation / 2.0, self.tie), self.slack),
+            false => self.slack,
+        };
         // The gap is a convex function of the distance, so it closes no faster than it does now.
         let sinks = |gap: Gap, left: f64| {
-            -gap.normal.dot(course.heading) * left
-                > max(gap.separation - clearance, 0.0) + self.slack
+            -gap.normal.dot(course.heading) * left > max(gap.separation - clearance, 0.0) + slack
         };
-        let start = self.gap(course.origin, toward);
         let cut = sinks(start, length).then(|| self.cut(course, clearance));
         let cut = cut.filter(|&it| it > self.graze - self.lip)?;
         let (distance, end) = if start.separation - clearance <= self.slack {
             (0.0, start)
         } else {
             let distance = max(self.entry(course, clearance)?, 0.0);
-            (distance, self.gap(course.at(distance), toward))
+            (distance, self.gap(course.at(distance)))
         };
         // A lip is met on a corner or head on. A face that the path comes down on is none.
         let lands = || self.is_face(end.normal) && end.normal.dot(course.heading) > -FRAC_1_SQRT_2;
@@ -72,6 +78,7 @@ impl Obstacle<'_> {
             .then_some((distance, end))
     }
 
+    #[inline]
     fn is_face(&self, normal: Vec2) -> bool {
         self.piece.corners.iter().any(|it| it.normal == normal)
     }
@@ -134,6 +141,7 @@ impl Obstacle<'_> {
 
     /// The point of the piece that is faced along a normal. Where faces meet, it is the one nearest
     /// to `center`, which is about the moving shape's origin.
+    #[inline]
     pub(super) fn point(&self, at: Vec2, normal: Vec2, center: Vec2) -> Vec2 {
         let within = |it: f64, [low, high]: [f64; 2]| min(max(it, low), high);
         let [low, high] = self.own.span(-normal, self.slack);

@@ -50,6 +50,7 @@ impl Touch {
 
 impl Obstacles<'_> {
     /// The length of the first leg of a cast.
+    #[inline]
     pub(super) fn first_leg(&self, length: f64) -> f64 {
         let size = self.size() + 2.0 * self.skin.width;
         max(FIRST_LEG * size, SHORTEST_LEG * length)
@@ -65,8 +66,7 @@ impl Obstacles<'_> {
     ) -> Option<(f64, Touch)> {
         debug_assert!((0.0..=self.skin.width).contains(&clearance));
         let length = Some(by.length()).filter(|it| it.is_normal())?;
-        let (way, up) = (by / length, self.options.up);
-        let toward = if up == Vec2::ZERO { way } else { up };
+        let way = by / length;
         let (mut done, mut leg) = (0.0, self.first_leg(length));
         while done < length {
             let end = min(done + leg, length);
@@ -78,8 +78,11 @@ impl Obstacles<'_> {
             let mut first: Option<(f64, usize, Gap)> = None;
             for (index, it) in self.list.iter().enumerate() {
                 if it.bounds.intersects(path)
-                    && let Some((distance, gap)) =
-                        (self.obstacle(it)).cast(&course, [length - done, clearance], toward)
+                    && let Some((distance, gap)) = (self.obstacle(it)).cast(
+                        &course,
+                        [length - done, clearance],
+                        self.gap(it, course.origin),
+                    )
                     && (end == length || done + distance <= end)
                     && first.is_none_or(|first| {
                         (distance, gap.normal.dot(way)) < (first.0, first.2.normal.dot(way))
@@ -105,9 +108,10 @@ impl Obstacles<'_> {
     }
 
     /// What is within a distance of at most a skin, and would stop a move along `heading`.
+    #[inline(always)]
     pub(super) fn touches(&mut self, at: Vec2, within: f64, heading: Vec2) -> Touches {
         let mut touches = Touches::new();
-        self.each_within(at, within, &mut |this, index, gap| {
+        self.each_within(at, within, |this, index, gap| {
             if this.blocks(&this.list[index], gap, [at, heading]) {
                 touches.push(this.touch(index, at, gap));
             }
@@ -119,7 +123,7 @@ impl Obstacles<'_> {
     /// the shape must go toward its front to be clear.
     pub(super) fn crossed(&mut self) -> Vec<(Touch, f64)> {
         let mut crossed = Vec::new();
-        self.each_within(Vec2::ZERO, 0.0, &mut |this, index, gap| {
+        self.each_within(Vec2::ZERO, 0.0, |this, index, gap| {
             if let Some(edge) = this.list[index].one_sided {
                 let course = Course::along(Vec2::ZERO, edge.front);
                 let exit = this.obstacle(&this.list[index]).exit(&course, 0.0);
@@ -129,16 +133,17 @@ impl Obstacles<'_> {
         crossed
     }
 
-    fn each_within(&mut self, at: Vec2, within: f64, visit: &mut dyn FnMut(&Self, usize, Gap)) {
+    #[inline]
+    fn each_within(&mut self, at: Vec2, within: f64, mut visit: impl FnMut(&Self, usize, Gap)) {
         debug_assert!(within <= self.skin.width, "nothing farther is gathered");
         let place = Bounds::new(at, at);
         self.cover(place);
-        let place = place.grown(within + self.skin.tolerance());
+        let within = within + self.skin.tolerance();
+        let place = place.grown(within);
         for (index, it) in self.list.iter().enumerate() {
             if it.bounds.intersects(place) {
-                let obstacle = self.obstacle(it);
-                let gap = obstacle.gap(at, self.options.up);
-                if gap.separation <= within + obstacle.graze {
+                let gap = self.gap(it, at);
+                if gap.separation <= within + it.lip {
                     visit(self, index, gap);
                 }
             }
@@ -148,7 +153,7 @@ impl Obstacles<'_> {
     /// The nearest of what is plainly within the skin.
     pub(super) fn intruder(&mut self, at: Vec2, counts: &dyn Fn(BodyId) -> bool) -> Option<Touch> {
         let (mut least, mut nearest) = (self.skin.width - self.skin.slack, None);
-        self.each_within(at, self.skin.width, &mut |this, index, gap| {
+        self.each_within(at, self.skin.width, |this, index, gap| {
             let it = &this.list[index];
             if gap.separation < least
                 && counts(this.bodies[it.body].0.id())
@@ -171,16 +176,15 @@ impl Obstacles<'_> {
     /// Backs away from what is nearer than the skin, or to the middle of a tight place. Returns the
     /// new place and its clearance, or `None` if it would still overlap something.
     pub(super) fn restore_skin(&mut self, at: Vec2) -> Option<(Vec2, f64)> {
-        let (skin, mut before) = (self.skin, None);
+        let skin = self.skin;
+        let Some(before) = self.intruder(at, &|_| true).map(|it| it.gap) else {
+            return Some((at, skin.width));
+        };
         let (step, least) = skin.back_away(&mut |step| {
             let it = self.intruder(at + step, &|_| true)?;
-            before.get_or_insert(it.gap);
             let (normal, gap) = (it.surface.normal, it.height);
             Some(Plane { normal, gap })
         });
-        let Some(before) = before else {
-            return Some((at, skin.width));
-        };
         if least < -skin.tolerance() {
             return None;
         }
@@ -206,7 +210,7 @@ impl Obstacles<'_> {
         let mut run = 0.0;
         loop {
             let (at, before, mut overrun) = (course.at(run), run, clearance);
-            self.each_within(at, clearance, &mut |this, index, gap| {
+            self.each_within(at, clearance, |this, index, gap| {
                 let (it, obstacle) = (&this.list[index], this.obstacle(&this.list[index]));
                 if gap.normal.dot(normal) > 0.0 && this.blocks(it, gap, [at, -normal]) {
                     let exit = obstacle.exit(course, clearance + obstacle.graze / 2.0);
@@ -227,8 +231,29 @@ impl Obstacles<'_> {
             .is_some_and(|it| (it.exposed_edges()).encloses(pose, self.origin() + at + self.core))
     }
 
+    /// Whether the shape starts slightly inside a concave body: behind one of the edges gathered.
+    /// A shape of no width may be so, and yet near none.
+    pub(super) fn starts_buried(&self) -> bool {
+        let is_buried = |&(body, pose): &_| self.is_buried(body, pose, Vec2::ZERO);
+        if self.is_bare {
+            return self.bodies.iter().any(is_buried);
+        }
+        let mut last = None;
+        self.list.iter().any(|it| {
+            let edge = self.obstacle(it).piece.corners[0];
+            edge.normal.dot(self.core - edge.vertex) < 0.0
+                && it.bounds.grown(self.size()).contains(Vec2::ZERO)
+                && last.replace(it.body) != Some(it.body)
+                && is_buried(&self.bodies[it.body])
+        })
+    }
+
     /// Sorts surfaces by distance from the shape's centre, then by body and part, and drops repeats.
+    #[inline]
     pub(super) fn sort(&self, at: Vec2, surfaces: &mut SmallVec<[Surface; 2]>) {
+        if surfaces.len() < 2 {
+            return;
+        }
         let center = self.origin() + at + self.bounds.center();
         let distance = |it: &Surface| (it.point - center).length_squared();
         surfaces.sort_by(|a, b| {
@@ -281,12 +306,9 @@ impl Obstacles<'_> {
         let (it, obstacle) = (&self.list[index], self.obstacle(&self.list[index]));
         let goes_on = |normal: Vec2| {
             let others = (self.list.iter().enumerate()).filter(|it| it.0 != index);
-            others
-                .map(|it| self.obstacle(it.1).gap(at, normal))
-                .any(|it| {
-                    it.normal.dot(normal) > SAME_WAY
-                        && it.separation <= gap.separation + obstacle.graze
-                })
+            others.map(|it| self.gap(it.1, at)).any(|it| {
+                it.normal.dot(normal) > SAME_WAY && it.separation <= gap.separation + obstacle.graze
+            })
         };
         let (Gap { separation, normal }, curve) = obstacle.tangent(at, gap, &goes_on);
         debug_assert!((normal.length_squared() - 1.0).abs() < tolerance::ALONG);

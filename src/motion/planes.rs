@@ -21,7 +21,7 @@ pub(super) struct Plane {
 }
 
 /// The gap to keep from every plane.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Skin {
     pub width: f64,
     /// Lengths that differ by less are the same.
@@ -40,6 +40,7 @@ pub(super) struct Bound {
 impl Skin {
     /// A skin of at least `width` that rounding cannot hide, for a shape with these bounds at
     /// `position`, and offsets up to `travel`.
+    #[inline]
     pub(super) fn new(width: f64, position: Vec2, bounds: Bounds, travel: f64) -> Self {
         let reach = position.max_abs() + bounds.max_abs();
         let band = tolerance::band(reach + travel);
@@ -56,6 +57,7 @@ impl Skin {
     }
 
     /// Gaps that differ by less than this are the same, after any number of moves.
+    #[inline]
     pub(super) fn tolerance(self) -> f64 {
         GRAZE * self.slack
     }

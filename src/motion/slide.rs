@@ -3,14 +3,51 @@
 use smallvec::SmallVec;
 
 use super::gather::Obstacles;
-use super::{SAME_WAY, Surface};
-use crate::math::Vec2;
+use super::push::PushSearch;
+use super::{SAME_WAY, Slide, Surface};
+use crate::error::Result;
+use crate::math::{Bounds, Vec2, min};
 use crate::sweep::Course;
 
 /// A new surface takes a round, and going round a corner takes a few.
 const ROUNDS: usize = 256;
 
 impl Obstacles<'_> {
+    /// The whole of a mover's move, for a skin of at least `width`.
+    pub(super) fn move_and_slide(&mut self, wanted: Vec2, width: f64) -> Result<Slide> {
+        let (skin, length) = (self.skin, wanted.length());
+        // One surface turns a move to some place on the circle that it is a diameter of.
+        self.cover(match length <= self.size() {
+            true => Bounds::around(wanted / 2.0, Vec2::splat(length / 2.0 + skin.width)),
+            false => Bounds::new(
+                Vec2::ZERO,
+                wanted * min(self.first_leg(length) / length, 1.0),
+            ),
+        });
+        let (mut start, intruder) = (
+            (Vec2::ZERO, skin.width),
+            self.intruder(Vec2::ZERO, &|_| true),
+        );
+        let is_sunk = intruder.is_some_and(|it| it.gap <= skin.tolerance() && it.front.is_none())
+            || self.starts_buried();
+        if is_sunk {
+            start.0 = PushSearch::new(self).lead_out().unwrap_or(Vec2::ZERO);
+            self.set_skin(width, wanted.max_abs());
+        }
+        if is_sunk || intruder.is_some() {
+            start = self.restore_skin(start.0).unwrap_or((start.0, 0.0));
+        }
+
+        let mut met = Vec::new();
+        let mut at = self.slide(start, wanted, &mut met);
+        at = self.restore_skin(at).map_or(at, |it| it.0);
+        if !met.is_empty() && at.max_abs() <= skin.slack {
+            at = Vec2::ZERO;
+        }
+        let touches = self.touches(at, skin.width, wanted);
+        Slide::new(self, at, met, &touches)
+    }
+
     /// Slides from an offset that has this clearance, and returns the offset reached. It adds the
     /// surfaces that turn or stop the shape to `met`.
     pub(super) fn slide(

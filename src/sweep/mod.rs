@@ -24,7 +24,7 @@ pub(crate) use difference::merge;
 pub use hit::Hit;
 pub use impact::time_of_impact;
 pub use motion::Motion;
-pub(crate) use piece::{Piece, height_above, segment_corners};
+pub(crate) use piece::{height_above, segment_corners, with_corners};
 pub use ray::Ray;
 pub(crate) use ring::{Gap, Ring};
 pub(crate) use swept_box::SweptBox;

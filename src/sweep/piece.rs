@@ -6,7 +6,7 @@ use super::ring::Ring;
 use crate::math::lanes::MAX_LANES;
 use crate::math::{Bounds, Rot, Vec2, min};
 use crate::narrow::concave::segments::lowest;
-use crate::shape::{Corner, Form, Posed};
+use crate::shape::{Corner, Form, Posed, Shape};
 use crate::surface::Edge;
 
 #[derive(Clone)]
@@ -22,30 +22,24 @@ impl Piece {
     /// A convex shape or a plane, in its own space.
     pub(crate) fn whole(Posed { shape, pose }: Posed<'_>) -> Self {
         let radius = shape.radius();
-        match &shape.form {
-            Form::Disc(_) => Self::point(Vec2::ZERO, radius),
-            Form::Capsule(core) => Self::bounded(&segment_corners([-core.half, core.half]), radius),
-            Form::Rectangle(core) => Self::bounded(&rectangle_corners(core.half), radius),
-            Form::Convex(convex) => Self::bounded(&convex.corners, radius),
-            Form::Concave(_) => unreachable!("a concave shape is taken edge by edge"),
-            Form::Plane(plane) => {
-                // Posing rounds a line's two points, and touching follows the rounded line.
-                let (posed, back) = (plane.posed(pose), pose.rot().inverse());
-                let side = |normal| Corner {
-                    vertex: plane.point,
-                    normal: back.apply(normal),
-                };
-                let corners = if posed.solid {
-                    smallvec![side(posed.normal)]
-                } else {
-                    smallvec![side(posed.normal), side(-posed.normal)]
-                };
-                Self {
-                    corners,
-                    radius,
-                    endless: Some(back.apply(posed.raw_normal.perp())),
-                }
-            }
+        let Form::Plane(plane) = &shape.form else {
+            return with_corners(shape, |corners| Self::bounded(corners, radius));
+        };
+        // Posing rounds a line's two points, and touching follows the rounded line.
+        let (posed, back) = (plane.posed(pose), pose.rot().inverse());
+        let side = |normal| Corner {
+            vertex: plane.point,
+            normal: back.apply(normal),
+        };
+        let corners = if posed.solid {
+            smallvec![side(posed.normal)]
+        } else {
+            smallvec![side(posed.normal), side(-posed.normal)]
+        };
+        Self {
+            corners,
+            radius,
+            endless: Some(back.apply(posed.raw_normal.perp())),
         }
     }
 
@@ -71,8 +65,7 @@ impl Piece {
     }
 
     pub(crate) fn point(at: Vec2, radius: f64) -> Self {
-        let corner = |normal| Corner { vertex: at, normal };
-        Self::bounded(&[Vec2::Y, -Vec2::Y].map(corner), radius)
+        Self::bounded(&point_corners(at), radius)
     }
 
     /// A plane's is open, and tells only how far it reaches along a side's normal.
@@ -88,21 +81,16 @@ impl Piece {
         self.endless.is_none().then(|| self.ring().bounds())
     }
 
-    #[inline]
-    pub(crate) fn turn(&mut self, rot: Rot) {
-        for corner in &mut self.corners {
-            (corner.vertex, corner.normal) = (rot.apply(corner.vertex), rot.apply(corner.normal));
-        }
-        self.endless = self.endless.map(|along| rot.apply(along));
-    }
-
     pub(crate) fn turned(&self, rot: Rot) -> Self {
-        let mut piece = Self {
-            corners: SmallVec::from_slice(&self.corners),
-            ..*self
+        let turned = |corner: &Corner| Corner {
+            vertex: rot.apply(corner.vertex),
+            normal: rot.apply(corner.normal),
         };
-        piece.turn(rot);
-        piece
+        Self {
+            corners: self.corners.iter().map(turned).collect(),
+            radius: self.radius,
+            endless: self.endless.map(|along| rot.apply(along)),
+        }
     }
 
     pub(crate) fn vertices(&self) -> impl Iterator<Item = Vec2> + Clone {
@@ -122,6 +110,24 @@ pub(crate) fn height_above(Posed { shape, pose }: Posed<'_>, point: Vec2, up: Ve
         });
     }
     least + (pose.position() - point).dot(up)
+}
+
+/// Lends the corners of a bounded convex core, in its own space.
+#[inline(always)]
+pub(crate) fn with_corners<T>(shape: &Shape, borrow: impl FnOnce(&[Corner]) -> T) -> T {
+    let corners: &[Corner] = match &shape.form {
+        Form::Disc(_) => &point_corners(Vec2::ZERO),
+        Form::Capsule(core) => &segment_corners([-core.half, core.half]),
+        Form::Rectangle(core) => &rectangle_corners(core.half),
+        Form::Convex(convex) => &convex.corners,
+        Form::Concave(_) | Form::Plane(_) => unreachable!("the shape is bounded and convex"),
+    };
+    borrow(corners)
+}
+
+#[inline]
+fn point_corners(vertex: Vec2) -> [Corner; 2] {
+    [Vec2::Y, -Vec2::Y].map(|normal| Corner { vertex, normal })
 }
 
 /// The first corner's face is to the right of the way from `start` to `end`.

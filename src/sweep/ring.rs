@@ -21,20 +21,24 @@ pub(crate) struct Gap {
 impl Gap {
     /// The greatest of these. Of those that tie, it has the normal that least opposes `heading`:
     /// a move goes deeper only if it goes against them all.
+    #[inline(always)]
     pub(crate) fn widest(
         gaps: impl Iterator<Item = Self> + Clone,
         heading: Vec2,
         slack: f64,
     ) -> Self {
         let separation = (gaps.clone().map(|gap| gap.separation)).fold(f64::NEG_INFINITY, max);
-        let normal = gaps
-            .filter(|gap| gap.separation >= separation - slack)
-            .map(|gap| gap.normal)
-            .max_by(|one, other| one.dot(heading).total_cmp(&other.dot(heading)))
-            .unwrap_or(Vec2::Y);
+        let (mut normal, mut most) = (Vec2::Y, f64::NEG_INFINITY);
+        for gap in gaps {
+            let lead = gap.normal.dot(heading);
+            if gap.separation >= separation - slack && lead.total_cmp(&most).is_ge() {
+                (normal, most) = (gap.normal, lead);
+            }
+        }
         Self { separation, normal }
     }
 
+    #[inline(always)]
     pub(crate) fn to_face(point: Vec2, face: &Corner, radius: f64) -> Self {
         Self {
             separation: face.normal.dot(point - face.vertex) - radius,
@@ -50,6 +54,7 @@ impl Ring<'_> {
         self.corners.iter().zip(ends).map(|(&a, &b)| [a, b])
     }
 
+    #[inline]
     pub(crate) fn is_point(&self) -> bool {
         matches!(self.corners, [one, other] if one.vertex == other.vertex)
     }
@@ -106,26 +111,30 @@ impl Ring<'_> {
     /// The gap to the course's origin.
     pub(crate) fn gap(&self, course: &Course, slack: f64) -> Gap {
         let point = course.origin;
-        let rounded = self.edges().find_map(|[before, corner]| {
+        for (index, before) in self.corners.iter().enumerate() {
+            let corner = self.corners.get(index + 1).unwrap_or(&self.corners[0]);
             let offset = point - corner.vertex;
-            let between = before.normal.cross(offset) > 0.0 && offset.cross(corner.normal) > 0.0;
+            let between = (before.normal.cross(offset) > 0.0) & (offset.cross(corner.normal) > 0.0);
             // Rounding can bend a flat corner inward, and its wedge then points into the core.
-            let inward = before.normal.dot(corner.normal) > 0.0 && offset.dot(corner.normal) < 0.0;
-            (between && !inward).then_some(offset)
-        });
-        match rounded.map(|offset| (offset, offset.length())) {
-            Some((offset, distance)) if distance > slack => Gap {
-                separation: distance - self.radius,
-                normal: offset / distance,
-            },
-            _ => {
-                let to_face = |face| Gap::to_face(point, face, self.radius);
-                Gap::widest(self.corners.iter().map(to_face), course.heading, slack)
+            let inward =
+                || before.normal.dot(corner.normal) > 0.0 && offset.dot(corner.normal) < 0.0;
+            if between && !inward() {
+                let distance = offset.length();
+                if distance <= slack {
+                    break;
+                }
+                return Gap {
+                    separation: distance - self.radius,
+                    normal: offset / distance,
+                };
             }
         }
+        let to_face = |face| Gap::to_face(point, face, self.radius);
+        Gap::widest(self.corners.iter().map(to_face), course.heading, slack)
     }
 
     /// The gaps from the course's line to the ring's left and right extremes, the wider first.
+    #[inline]
     pub(crate) fn flanks(&self, course: &Course) -> [Gap; 2] {
         let across = self
             .corners

@@ -29,7 +29,7 @@ struct Push {
     is_one_way: bool,
 }
 
-impl Walker<'_> {
+impl Walker<'_, '_> {
     /// Rides the ground, and gets out of the way of other bodies. Returns whether there was room.
     pub(super) fn give_way(
         &mut self,

@@ -11,7 +11,7 @@ pub(super) const ROUNDS: usize = 64;
 /// After this many hits with no headway, it is in a corner.
 const STALLS: usize = 3;
 
-impl Walker<'_> {
+impl Walker<'_, '_> {
     /// Slides along walls, ceilings and steep slopes. If it lands, it returns what is left.
     pub(super) fn fly(&mut self, mut left: Vec2) -> Option<Vec2> {
         let is_rising = self.settings.split(left)[1] > 0.0;

@@ -21,7 +21,7 @@ pub(super) enum Landing {
     Barred,
 }
 
-impl Walker<'_> {
+impl Walker<'_, '_> {
     /// The height of level ground that it would stand on here.
     pub(super) fn feet(&self) -> f64 {
         let up = self.settings.up;

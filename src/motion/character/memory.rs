@@ -32,7 +32,7 @@ impl Memory {
     /// A body that crushes the character keeps its `earlier` pose, which tells where it came from.
     pub(super) fn new(
         body: BodyId,
-        walker: &mut Walker<'_>,
+        walker: &mut Walker<'_, '_>,
         earlier: Option<&Self>,
         is_crushed: bool,
     ) -> Self {

@@ -13,8 +13,9 @@ pub use movement::Movement;
 
 use crate::error::{Error, Result};
 use crate::math::{Vec2, check};
-use crate::motion::gather::Passages;
-use crate::motion::with_obstacles_of;
+use crate::motion::gather::{Obstacles, Passages};
+use crate::motion::posed;
+use crate::shape::Kind;
 use crate::{BodyId, QueryFilter, World};
 use memory::Memory;
 use settings::Settings;
@@ -118,20 +119,21 @@ impl Character {
         wanted: impl Into<Vec2>,
     ) -> Result<Movement> {
         let wanted = check::point("a coordinate of the translation", wanted)?;
-        let mut passages = self.passages.clone();
+        let body = (world.body(id)).ok_or(Error::StaleId { bits: id.to_bits() })?;
+        if matches!(body.shape().kind(), Kind::Concave | Kind::Plane) {
+            return Err(Error::WrongShape { needed: "convex" });
+        }
+        let (others, mut opened) = (QueryFilter::new().as_body(id), None);
+        let skin = [self.settings.skin, wanted.max_abs()];
         let (movement, memory) =
-            with_obstacles_of(world, id, QueryFilter::new(), |body, filter| {
-                if body.shape().convex_vertices().is_empty() {
-                    return Err(Error::WrongShape { needed: "convex" });
-                }
-                let mut walker =
-                    Walker::new(world, body, filter, &self.settings, wanted, &passages)?;
+            Obstacles::with((world, others), posed(body), skin, |obstacles| {
+                let mut walker = Walker::new(obstacles, &self.settings, wanted, &self.passages);
                 let memory = (self.memory.as_ref()).filter(|it| it.applies_to(body, walker.size));
                 let is_crushed = !(walker.give_way(world, id, memory)? && walker.restore_skin());
                 walker.find_ground(memory.and_then(Memory::perch));
                 if !is_crushed {
                     if self.drops && walker.ground.is_some() {
-                        passages.extend(walker.drop_through().unwrap_or_default());
+                        opened = walker.drop_through();
                     }
                     walker.travel(wanted);
                     walker.rise_over_lips();
@@ -144,9 +146,11 @@ impl Character {
             world.translate(id, movement.translation())?;
         }
         if movement.ground().is_some() || self.settings.split(wanted)[1] > 0.0 {
-            passages.clear();
+            self.passages.clear();
+        } else if let Some(opened) = opened {
+            self.passages.extend(opened);
         }
-        (self.memory, self.drops, self.passages) = (Some(memory), false, passages);
+        (self.memory, self.drops) = (Some(memory), false);
         Ok(movement)
     }
 }

@@ -9,7 +9,7 @@ use crate::math::{Vec2, max, min};
 /// A long move is cut into at most this many strides.
 const MOST_STRIDES: f64 = 256.0;
 
-impl Walker<'_> {
+impl Walker<'_, '_> {
     pub(super) fn travel(&mut self, wanted: Vec2) {
         let [run, rise] = self.settings.split(wanted);
         if rise > 0.0 {

@@ -4,22 +4,21 @@ use smallvec::SmallVec;
 
 use super::Movement;
 use super::settings::Settings;
-use crate::error::Result;
 use crate::math::{Bounds, Vec2, min, tolerance};
 use crate::motion::gather::{GatherOptions, Obstacles, Passage};
 use crate::motion::obstacles::{Touch, Touches};
-use crate::motion::posed;
-use crate::{BodyId, BodyRef, QueryFilter, Surface, World};
+use crate::{BodyId, Surface};
 
 /// In sizes of the character. It notes the poses of the bodies this near, and looks this far for a
 /// way out of one that takes it by surprise.
 pub(super) const WATCH: f64 = 2.0;
 
+type Supports = SmallVec<[Surface; 2]>;
 pub(super) type Ids = SmallVec<[BodyId; 4]>;
 
-pub(super) struct Walker<'a> {
-    pub obstacles: Obstacles<'a>,
-    pub settings: &'a Settings,
+pub(super) struct Walker<'s, 'a> {
+    pub obstacles: &'s mut Obstacles<'a>,
+    pub settings: &'s Settings,
     /// The longer side of the shape's bounds, with its skin.
     pub size: f64,
     pub radius: f64,
@@ -29,25 +28,21 @@ pub(super) struct Walker<'a> {
     pub clearance: f64,
     /// With the contact's own normal, which may be steep.
     pub ground: Option<Surface>,
+    /// What the last look for ground found, and where that was.
+    supports: Supports,
+    supported_at: Option<Vec2>,
     wall: Option<Surface>,
     ceiling: Option<Surface>,
 }
 
-impl<'a> Walker<'a> {
+impl<'s, 'a> Walker<'s, 'a> {
+    #[inline]
     pub(super) fn new(
-        world: &'a World,
-        body: BodyRef<'a>,
-        filter: QueryFilter<'a>,
-        settings: &'a Settings,
+        obstacles: &'s mut Obstacles<'a>,
+        settings: &'s Settings,
         wanted: Vec2,
         passages: &[Passage],
-    ) -> Result<Self> {
-        let mut obstacles = Obstacles::new(
-            world,
-            filter,
-            posed(body),
-            [settings.skin, wanted.max_abs()],
-        )?;
+    ) -> Self {
         let skin = obstacles.skin;
         let size = obstacles.size() + 2.0 * skin.width;
         obstacles.options = GatherOptions {
@@ -55,7 +50,9 @@ impl<'a> Walker<'a> {
             margin: size / 16.0,
             watch: WATCH * size,
         };
-        obstacles.open(passages);
+        if !passages.is_empty() {
+            obstacles.open(passages);
+        }
         // A walk looks down for the ground. Steps are rare, and gather what they need.
         let [run, rise] = settings.split(wanted);
         let snap = if rise > 0.0 || run == 0.0 {
@@ -69,17 +66,19 @@ impl<'a> Walker<'a> {
             Vec2::splat(obstacles.first_leg(wanted.max_abs())),
         );
         obstacles.cover(Bounds::of_points([Vec2::ZERO, wanted, below]).intersection(near));
-        Ok(Self {
+        Self {
+            radius: obstacles.posed.shape.radius(),
             obstacles,
             settings,
             size,
-            radius: body.shape().radius(),
             at: Vec2::ZERO,
             clearance: skin.width,
             ground: None,
+            supports: Supports::new(),
+            supported_at: None,
             wall: None,
             ceiling: None,
-        })
+        }
     }
 
     /// Goes as far as it can in a straight line. Returns the share made, and what stopped it.
@@ -98,6 +97,7 @@ impl<'a> Walker<'a> {
         (share, hit.map(|(_, touch)| touch))
     }
 
+    #[inline(always)]
     pub(super) fn touches(&mut self) -> Touches {
         self.obstacles
             .touches(self.at, self.clearance, -self.settings.up)
@@ -121,17 +121,18 @@ impl<'a> Walker<'a> {
 
     /// The bodies that it is sunk or buried in.
     pub(super) fn overlapped(&mut self, counts: impl Fn(BodyId) -> bool) -> Ids {
-        let touches = self.obstacles.touches(self.at, 0.0, Vec2::ZERO);
-        let sunk = (touches.iter())
-            .filter(|it| it.gap < -self.obstacles.skin.tolerance() && it.front.is_none())
-            .map(|it| it.surface.body())
-            .filter(|&body| counts(body));
-        let buried = (self.obstacles.bodies.iter())
-            .filter(|&&(body, pose)| {
-                counts(body.id()) && self.obstacles.is_buried(body, pose, self.at)
-            })
-            .map(|(body, _)| body.id());
-        sunk.chain(buried).collect()
+        let (mut ids, depth) = (Ids::new(), self.obstacles.skin.tolerance());
+        for touch in &self.obstacles.touches(self.at, 0.0, Vec2::ZERO) {
+            if touch.gap < -depth && touch.front.is_none() && counts(touch.surface.body()) {
+                ids.push(touch.surface.body());
+            }
+        }
+        for &(body, pose) in &self.obstacles.bodies {
+            if counts(body.id()) && self.obstacles.is_buried(body, pose, self.at) {
+                ids.push(body.id());
+            }
+        }
+        ids
     }
 
     /// Backs away from what is nearer than the skin, or to the middle of a tight place. Returns
@@ -145,27 +146,11 @@ impl<'a> Walker<'a> {
 
     /// A move grazes the lips between welded bodies, and so may end a little way into one.
     pub(super) fn rise_over_lips(&mut self) {
-        let is_welded = |it: &(BodyRef<'_>, _)| it.0.is_welded();
-        if self
-            .obstacles
-            .bodies
-            .iter()
-            .filter(|it| is_welded(it))
-            .count()
-            > 1
+        if self.obstacles.list.iter().any(|it| it.lip > 0.0)
             && let Some(after) = self.obstacles.restore_skin(self.at)
         {
             (self.at, self.clearance) = after;
         }
-    }
-
-    /// The walkable surfaces that it stands on, in order.
-    fn supports(&self, touches: &Touches) -> SmallVec<[Surface; 2]> {
-        let bears =
-            |touch: &&Touch| self.settings.is_walkable(touch.surface.normal()) && self.bears(touch);
-        let mut supports = touches.iter().filter(bears).map(|it| it.surface).collect();
-        self.obstacles.sort(self.at, &mut supports);
-        supports
     }
 
     fn bears(&self, touch: &Touch) -> bool {
@@ -189,14 +174,25 @@ impl<'a> Walker<'a> {
             self.bears(touch) && (perch == Some(touch.surface.body()) || touches.iter().any(stops))
         };
         let steep = || touches.iter().find(holds).map(|it| it.surface);
-        self.ground = self.supports(&touches).first().copied().or_else(steep);
+        let mut supports = Supports::new();
+        for touch in &touches {
+            if self.settings.is_walkable(touch.surface.normal()) && self.bears(touch) {
+                supports.push(touch.surface);
+            }
+        }
+        self.obstacles.sort(self.at, &mut supports);
+        self.ground = supports.first().copied().or_else(steep);
+        (self.supports, self.supported_at) = (supports, Some(self.at));
     }
 
+    #[inline]
     pub(super) fn finish(mut self, is_crushed: bool) -> Movement {
         let supports = match self.ground {
             Some(ground) if self.settings.is_walkable(ground.normal()) => {
-                let touches = self.touches();
-                self.supports(&touches)
+                if self.supported_at != Some(self.at) {
+                    self.find_ground(None);
+                }
+                self.supports
             }
             ground => ground
                 .iter()

@@ -178,7 +178,8 @@ fn a_pivot_on_an_outline_agrees_with_small_steps() {
             Obstacle::new(&a, &Figure { pose, ..b.clone() }).holds(Vec2::ZERO, depth)
         };
         let has_area = a.shape.area() > 0.0;
-        if !has_area || is_sunk(0.0, 1e-9) {
+        // A segment that is buried along a seam between pieces is in none of them until it turns.
+        if !has_area || is_sunk(0.0, 1e-9) || (is_sunk(1e-4, 1e-9) && is_sunk(-1e-4, 1e-9)) {
             return Ok(false);
         }
         let hit = query::time_of_impact(&shape, motion, &a.shape, Motion::still(a.pose)).unwrap();
@@ -191,7 +192,18 @@ fn a_pivot_on_an_outline_agrees_with_small_steps() {
                 .iter()
                 .any(|it| is_sunk(time + it, 1e-12))
         };
-        require!(time.is_none_or(goes_in), "early at {context}");
+        // A corner that only brushes past another is a hit too.
+        let brushes = |hit: query::Hit| {
+            let gap = |time| {
+                let (point, pose) = (Pose::at(hit.point()), motion.pose_at(time));
+                query::distance(&Shape::point(), point, &shape, pose).unwrap()
+            };
+            time.is_some_and(|it| gap(it) < 1e-9 && gap(it - 1e-3) > 1e-6 && it > 1e-3)
+        };
+        require!(
+            time.is_none_or(goes_in) || hit.is_some_and(brushes),
+            "early at {context}"
+        );
         Ok(true)
     });
 }
