@@ -1,8 +1,6 @@
 //! One configuration-space obstacle: the offsets at which a piece of the moving shape overlaps a
 //! piece of another. It is their Minkowski difference, so the moving shape is a point.
 
-use std::f64::consts::FRAC_1_SQRT_2;
-
 use crate::math::{Vec2, max, min, tolerance};
 use crate::sweep::{Course, Gap, Ring};
 
@@ -37,22 +35,18 @@ impl Obstacle<'_> {
     /// grazes the next piece of it, so seams stop nothing.
     #[inline]
     pub(super) fn crosses(&self, course: &Course, clearance: f64) -> bool {
-        self.cut(course, clearance) > self.graze
-    }
-
-    #[inline]
-    fn cut(&self, course: &Course, clearance: f64) -> f64 {
-        max(clearance, self.least) - self.difference.flanks(course)[0].separation
+        self.difference.flanks(course)[0].separation < max(clearance, self.least) - self.graze
     }
 
     /// How far a course goes before the gap closes to `clearance`, if that is within `length`.
-    /// `start` is the gap at its origin.
+    /// `start` is the gap at its origin. It passes a lip if the surface there `goes_on`.
     #[inline(always)]
     pub(super) fn cast(
         &self,
         course: &Course,
         [length, clearance]: [f64; 2],
         start: Gap,
+        goes_on: &dyn Fn(Vec2, Vec2) -> bool,
     ) -> Option<(f64, Gap)> {
         let clearance = max(clearance, self.least);
         // A shape of no width must not sink through to the other side of a thin wall.
@@ -64,18 +58,31 @@ impl Obstacle<'_> {
         let sinks = |gap: Gap, left: f64| {
             -gap.normal.dot(course.heading) * left > max(gap.separation - clearance, 0.0) + slack
         };
-        let cut = sinks(start, length).then(|| self.cut(course, clearance));
-        let cut = cut.filter(|&it| it > self.graze - self.lip)?;
+        let flank = sinks(start, length).then(|| self.difference.flanks(course)[0])?;
+        let cut = Some(clearance - flank.separation).filter(|&it| it > self.graze - self.lip)?;
         let (distance, end) = if start.separation - clearance <= self.slack {
             (0.0, start)
         } else {
             let distance = max(self.entry(course, clearance)?, 0.0);
             (distance, self.gap(course.at(distance)))
         };
-        // A lip is met on a corner or head on. A face that the path comes down on is none.
-        let lands = || self.is_face(end.normal) && end.normal.dot(course.heading) > -FRAC_1_SQRT_2;
-        (distance <= length && sinks(end, length - distance) && (cut > self.graze || lands()))
+        let is_lip = || cut <= self.graze && goes_on(course.at(distance), flank.normal);
+        (distance <= length && sinks(end, length - distance) && !is_lip())
             .then_some((distance, end))
+    }
+
+    /// Whether another obstacle carries on its surface with this normal, past the end nearest `at`.
+    pub(super) fn goes_on_in(&self, other: &Self, at: Vec2, normal: Vec2) -> bool {
+        let (both, graze) = ([self, other].map(|it| it.difference), self.graze);
+        let [[low, high], theirs] = both.map(|it| it.span(normal, graze));
+        let (end, sign) = match normal.cross(at) > (low + high) / 2.0 {
+            true => (high, 1.0),
+            false => (low, -1.0),
+        };
+        let [one, other] = theirs.map(|it| (it - end) * sign);
+        (both[0].reach(normal) - both[1].reach(normal)).abs() <= graze
+            && min(one, other) <= graze
+            && max(one, other) > graze
     }
 
     #[inline]
@@ -97,8 +104,8 @@ impl Obstacle<'_> {
     }
 
     /// The plane to slide along, and the radius of the path that keeps the gap: infinite beside a
-    /// face. A corner that is only grazed along one of its faces counts as that face, since it may
-    /// be a seam. If both are grazed, it takes one that `goes_on` in another obstacle.
+    /// face. A corner that is only grazed along one of its faces counts as that face. Beyond
+    /// rounding, and where both are grazed, it takes a face that `goes_on` in another obstacle.
     #[inline]
     pub(super) fn tangent(&self, at: Vec2, gap: Gap, goes_on: &dyn Fn(Vec2) -> bool) -> (Gap, f64) {
         if !self.piece.is_point() {
@@ -116,17 +123,11 @@ impl Obstacle<'_> {
                     - (radius + self.own.reach(-face.normal)),
                 normal: face.normal,
             });
-            let grazed =
-                faces.filter(|it| it.separation >= gap.separation - (self.graze + self.lip) / 2.0);
-            let rank = |it: &Gap| (goes_on(it.normal), it.normal == gap.normal, it.separation);
-            let better = |one, other| {
-                if rank(&other) > rank(&one) {
-                    other
-                } else {
-                    one
-                }
-            };
-            if let Some(face) = grazed.reduce(better) {
+            let drop = |it: &Gap| gap.separation - it.separation;
+            let grazed = faces.filter(|it| drop(it) <= (self.graze + self.lip) / 2.0);
+            let ranked = grazed.map(|it| ((goes_on(it.normal), it.normal == gap.normal), it));
+            let seams = ranked.filter(|it| it.0.0 || drop(&it.1) <= (self.graze - self.lip) / 2.0);
+            if let Some((_, face)) = seams.max_by_key(|it| it.0) {
                 return (face, f64::INFINITY);
             }
         }

@@ -3,9 +3,9 @@
 
 use smallvec::SmallVec;
 
+use super::Surface;
 use super::gather::{Gathered, Obstacles};
 use super::planes::Plane;
-use super::{SAME_WAY, Surface};
 use crate::math::{Bounds, Pose, Vec2, max, min, tolerance};
 use crate::shape::{Kind, Posed};
 use crate::surface::{Incidence, resting_depth};
@@ -82,6 +82,7 @@ impl Obstacles<'_> {
                         &course,
                         [length - done, clearance],
                         self.gap(it, course.origin),
+                        &|at, normal| self.goes_on(index, at, normal),
                     )
                     && (end == length || done + distance <= end)
                     && first.is_none_or(|first| {
@@ -213,8 +214,12 @@ impl Obstacles<'_> {
             self.each_within(at, clearance, |this, index, gap| {
                 let (it, obstacle) = (&this.list[index], this.obstacle(&this.list[index]));
                 if gap.normal.dot(normal) > 0.0 && this.blocks(it, gap, [at, -normal]) {
-                    let exit = obstacle.exit(course, clearance + obstacle.graze / 2.0);
-                    run = max(run, exit.unwrap_or(0.0));
+                    let ends = obstacle.difference.span(normal, obstacle.slack);
+                    let (start, sign) = (normal.cross(course.origin), normal.cross(course.heading));
+                    run = ends
+                        .map(|end| (end - start) * sign)
+                        .into_iter()
+                        .fold(run, max);
                     overrun = max(overrun, clearance + obstacle.difference.radius);
                 }
             });
@@ -302,14 +307,20 @@ impl Obstacles<'_> {
             })
     }
 
+    /// Whether an obstacle ends in a seam near `at`, and not in a corner, on the side with this normal.
+    fn goes_on(&self, index: usize, at: Vec2, normal: Vec2) -> bool {
+        let own = self.obstacle(&self.list[index]);
+        let is_near = |it: &&Gathered| {
+            it.bounds
+                .intersects(self.list[index].bounds.grown(own.graze))
+        };
+        let mut near = self.list.iter().filter(is_near);
+        near.any(|it| own.goes_on_in(&self.obstacle(it), at, normal))
+    }
+
     fn touch(&self, index: usize, at: Vec2, gap: Gap) -> Touch {
         let (it, obstacle) = (&self.list[index], self.obstacle(&self.list[index]));
-        let goes_on = |normal: Vec2| {
-            let others = (self.list.iter().enumerate()).filter(|it| it.0 != index);
-            others.map(|it| self.gap(it.1, at)).any(|it| {
-                it.normal.dot(normal) > SAME_WAY && it.separation <= gap.separation + obstacle.graze
-            })
-        };
+        let goes_on = |normal| self.goes_on(index, at, normal);
         let (Gap { separation, normal }, curve) = obstacle.tangent(at, gap, &goes_on);
         debug_assert!((normal.length_squared() - 1.0).abs() < tolerance::ALONG);
         Touch {

@@ -16,6 +16,7 @@ use crate::surface::Part;
 /// - A first touch that only brushes past is a hit, with its normal square to the move.
 /// - A point that starts inside `b` hits at 0, as a ray does.
 /// - A one-sided edge is hit only from its front, and not by a shape that starts part way through.
+///   Its free end stops only a shape that starts wholly in front, or comes down steeper than 45°.
 /// - Two lines or half-planes that no move can part never hit.
 ///
 /// ```

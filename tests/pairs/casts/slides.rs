@@ -158,52 +158,57 @@ fn a_box_that_turns_away_from_a_corner_does_not_hit_it() {
 }
 
 /// The mover pivots about a vertex that lies on the target's outline, so it is in touch throughout.
+/// Returns whether the shapes started with no overlap.
+fn check_pivot(seed: u64) -> Result<bool, String> {
+    let mut dice = Dice::new(seed, Style::Lattice);
+    let kinds = [dice.below(6), dice.below(KINDS)];
+    let [a, b] = kinds.map(|kind| Figure::new(&mut dice, kind, 0.0));
+    let vertices = |it: &Figure| Vec::from_iter(it.vertices().map(|it| it.0));
+    let (ring, index) = (&a.pieces[dice.below(a.pieces.len())].0, dice.below(60));
+    let [from, to] = [index, index + 1].map(|it| a.pose.apply(ring[it % ring.len()]));
+    let pivot = from.lerp(to, dice.pick(&[0.0, 0.5]));
+    let shift = b.pose.translated(-dice.pick(&vertices(&b)));
+    let shape = Shape::compound([(shift, b.shape.clone())]).unwrap();
+    let turn = Rot::from_degrees(dice.pick(&[-170.0, -110.0, 110.0, 170.0]));
+    let start = Pose::new(pivot, dice.rot());
+    let motion = Motion::new(start, Pose::new(pivot, turn * start.rot()));
+    let is_sunk = |time: f64, depth| {
+        let pose = motion.pose_at(time) * shift;
+        Obstacle::new(&a, &Figure { pose, ..b.clone() }).holds(Vec2::ZERO, depth)
+    };
+    let has_area = a.shape.area() > 0.0;
+    // A segment that is buried along a seam between pieces is in none of them until it turns.
+    if !has_area || is_sunk(0.0, 1e-9) || (is_sunk(1e-4, 1e-9) && is_sunk(-1e-4, 1e-9)) {
+        return Ok(false);
+    }
+    let hit = query::time_of_impact(&shape, motion, &a.shape, Motion::still(a.pose)).unwrap();
+    let time = hit.and_then(|it| it.fraction());
+    let context = format!("{time:?}: {b:?} shifted by {shift:?} on {motion:?} at {a:?}");
+    let mut steps = (1..40).map(|it| time.unwrap_or(1.0) * f64::from(it) / 40.0);
+    require!(!steps.any(|it| is_sunk(it, 1e-6)), "late at {context}");
+    let goes_in = |time: f64| {
+        [1e-5, 1e-3, 1e-2]
+            .iter()
+            .any(|it| is_sunk(time + it, 1e-12))
+    };
+    // A corner that only brushes past another is a hit too.
+    let brushes = |hit: query::Hit| {
+        let gap = |time| {
+            let (point, pose) = (Pose::at(hit.point()), motion.pose_at(time));
+            query::distance(&Shape::point(), point, &shape, pose).unwrap()
+        };
+        time.is_some_and(|it| gap(it) < 1e-9 && gap(it - 1e-3) > 1e-6 && it > 1e-3)
+    };
+    require!(
+        time.is_none_or(goes_in) || hit.is_some_and(brushes),
+        "early at {context}"
+    );
+    Ok(true)
+}
+
 #[test]
 fn a_pivot_on_an_outline_agrees_with_small_steps() {
-    check_seeds(1_500, |seed| {
-        let mut dice = Dice::new(seed, Style::Lattice);
-        let kinds = [dice.below(6), dice.below(KINDS)];
-        let [a, b] = kinds.map(|kind| Figure::new(&mut dice, kind, 0.0));
-        let vertices = |it: &Figure| Vec::from_iter(it.vertices().map(|it| it.0));
-        let (ring, index) = (&a.pieces[dice.below(a.pieces.len())].0, dice.below(60));
-        let [from, to] = [index, index + 1].map(|it| a.pose.apply(ring[it % ring.len()]));
-        let pivot = from.lerp(to, dice.pick(&[0.0, 0.5]));
-        let shift = b.pose.translated(-dice.pick(&vertices(&b)));
-        let shape = Shape::compound([(shift, b.shape.clone())]).unwrap();
-        let turn = Rot::from_degrees(dice.pick(&[-170.0, -110.0, 110.0, 170.0]));
-        let start = Pose::new(pivot, dice.rot());
-        let motion = Motion::new(start, Pose::new(pivot, turn * start.rot()));
-        let is_sunk = |time: f64, depth| {
-            let pose = motion.pose_at(time) * shift;
-            Obstacle::new(&a, &Figure { pose, ..b.clone() }).holds(Vec2::ZERO, depth)
-        };
-        let has_area = a.shape.area() > 0.0;
-        // A segment that is buried along a seam between pieces is in none of them until it turns.
-        if !has_area || is_sunk(0.0, 1e-9) || (is_sunk(1e-4, 1e-9) && is_sunk(-1e-4, 1e-9)) {
-            return Ok(false);
-        }
-        let hit = query::time_of_impact(&shape, motion, &a.shape, Motion::still(a.pose)).unwrap();
-        let time = hit.and_then(|it| it.fraction());
-        let context = format!("{time:?}: {b:?} shifted by {shift:?} on {motion:?} at {a:?}");
-        let mut steps = (1..40).map(|it| time.unwrap_or(1.0) * f64::from(it) / 40.0);
-        require!(!steps.any(|it| is_sunk(it, 1e-6)), "late at {context}");
-        let goes_in = |time: f64| {
-            [1e-5, 1e-3, 1e-2]
-                .iter()
-                .any(|it| is_sunk(time + it, 1e-12))
-        };
-        // A corner that only brushes past another is a hit too.
-        let brushes = |hit: query::Hit| {
-            let gap = |time| {
-                let (point, pose) = (Pose::at(hit.point()), motion.pose_at(time));
-                query::distance(&Shape::point(), point, &shape, pose).unwrap()
-            };
-            time.is_some_and(|it| gap(it) < 1e-9 && gap(it - 1e-3) > 1e-6 && it > 1e-3)
-        };
-        require!(
-            time.is_none_or(goes_in) || hit.is_some_and(brushes),
-            "early at {context}"
-        );
-        Ok(true)
+    check_seeds(1_000, |seed| {
+        Ok(check_pivot(2 * seed)? | check_pivot(2 * seed + 1)?)
     });
 }
