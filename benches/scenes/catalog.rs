@@ -360,11 +360,13 @@ fn concave(rng: &mut Rng, n: usize) -> Scene {
     })
 }
 
-/// The stars of `concave`, pushed apart until they overlap by a hundredth of their size. They then
-/// tremble by a quarter of that.
+/// The stars of `concave`, pushed clear of each other and then drawn together until they overlap by a
+/// hundredth of their size. They tremble by a quarter of that.
 fn settled(rng: &mut Rng, n: usize) -> Scene {
     let mut scene = concave(rng, n);
-    let homes = Stage::new(&scene).settle(0.01, 100);
+    let mut stage = Stage::new(&scene);
+    stage.relax(-0.03, 0.0, 100);
+    let homes = stage.relax(0.01, 0.06, 60);
     for (item, home) in scene.items.iter_mut().zip(homes) {
         item.home = home;
         item.velocity = item.velocity.map(|it| it / 100.0);

@@ -42,15 +42,19 @@ impl Stage {
         stage
     }
 
-    /// Pushes the bodies apart until they overlap by `slop`, as a solver does, and returns where
-    /// they end.
-    pub fn settle(mut self, slop: f64, rounds: usize) -> Vec<[f64; 2]> {
+    /// Nudges each pair that is within a margin toward overlapping by `depth`, as a solver does, and
+    /// returns where the bodies end.
+    pub fn relax(&mut self, depth: f64, margin: f64, rounds: usize) -> Vec<[f64; 2]> {
+        self.world
+            .set_contact_margin(margin)
+            .expect("a valid margin");
         let position = |id| self.world.pose(id).expect("a live body").position();
         let mut positions = BTreeMap::from_iter(self.ids.iter().map(|&id| (id, position(id))));
         for _ in 0..rounds {
             for contact in self.world.step().iter() {
-                // Short of half each, since a pair may have several contacts.
-                let push = contact.normal() * (0.4 * (contact.depth() - slop).max(0.0));
+                // A pair may have several contacts, so each does less than half. Pushes outweigh pulls.
+                let excess = -contact.separation() - depth;
+                let push = contact.normal() * excess * if excess > 0.0 { 0.4 } else { 0.05 };
                 positions.entry(contact.a()).and_modify(|it| *it -= push);
                 positions.entry(contact.b()).and_modify(|it| *it += push);
             }

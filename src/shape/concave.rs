@@ -6,7 +6,7 @@ use super::compound::Compound;
 use super::tiles::TileMap;
 use super::{Form, OrientedBox, Outline, Shape};
 use crate::math::{BoundingCircle, Bounds, Vec2, prefetch};
-use crate::surface::{Mesh, Packets};
+use crate::surface::Mesh;
 
 #[derive(Clone)]
 pub(crate) struct Concave {
@@ -155,8 +155,6 @@ impl Shape {
     /// Calls with 0 to 3, some time apart, bring it all in without waiting for any.
     #[inline]
     pub(crate) fn prefetch(&self, hops: usize) {
-        /// A test reads every edge of a mesh this small.
-        const FEW_EDGES: usize = 32;
         if hops == 0 {
             return prefetch(self);
         }
@@ -174,10 +172,7 @@ impl Shape {
                 prefetch(&mesh.bounds);
                 prefetch(&mesh.packets);
             }
-            Ok(mesh) if mesh.edges.len() <= FEW_EDGES => {
-                mesh.packets.iter().for_each(Packets::prefetch);
-                mesh.edges.iter().for_each(prefetch);
-            }
+            Ok(mesh) => mesh.prefetch(),
             _ => {}
         }
     }

@@ -1,8 +1,8 @@
 //! Linked edges with an index over them.
 
-use super::{Edge, EdgeKind, Packets, Part};
+use super::{Edge, EdgeKind, PACKET, Packets, Part};
 use crate::math::tree::{STOP, Tree, meeting};
-use crate::math::{Bounds, Vec2, max, min, tolerance};
+use crate::math::{Bounds, Vec2, max, min, prefetch, tolerance};
 
 /// The most edges in one shape. A polyline's count twice, once for each side.
 pub(crate) const MAX_EDGES: usize = 1 << 24;
@@ -48,6 +48,19 @@ impl Mesh {
             tree,
             greatest_radius: edges.iter().map(|edge| edge.radius).fold(0.0, max),
             edges: edges.into(),
+        }
+    }
+
+    /// Asks for the edges of a mesh so small that a test reads most of them.
+    #[inline]
+    pub(crate) fn prefetch(&self) {
+        if !(1..=2 * PACKET).contains(&self.edges.len()) {
+            return;
+        }
+        self.packets.iter().for_each(Packets::prefetch);
+        // Asking for some twice costs less than a loop whose length cannot be guessed.
+        for edges in self.edges.chunks(PACKET) {
+            (0..PACKET).for_each(|index| prefetch(&edges[index.min(edges.len() - 1)]));
         }
     }
 }

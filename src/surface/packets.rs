@@ -75,14 +75,15 @@ impl Packets {
         })
     }
 
-    #[inline]
-    pub(crate) fn prefetch(&self) {
-        let rows = self
-            .each
-            .iter()
-            .flat_map(|it| [&it.start, &it.end, &it.normal])
-            .flatten();
-        rows.chain(&self.circles).for_each(prefetch);
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        for Packet { start, end, normal } in &self.each {
+            for [x, y] in [start, end, normal] {
+                prefetch(x);
+                prefetch(y);
+            }
+        }
+        self.circles.iter().for_each(prefetch);
     }
 
     /// How many edges a packet has.

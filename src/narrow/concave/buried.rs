@@ -66,6 +66,9 @@ impl Outlines<'_> {
 
     /// Whether the insides overlap where two edges meet, as they may though the edges only touch.
     pub(super) fn overlaps_at(&self, pair: &EdgePair) -> bool {
+        if pair.closest.crossing {
+            return true;
+        }
         // Where edges cross by no more than rounding, a shallow one does so far from its end.
         let ends_on_other = |side: usize| {
             let is_on = |end: &Vec2| {
@@ -101,8 +104,7 @@ impl Outlines<'_> {
             && bend(one.0.outgoing, other.0.outgoing, self.edge_slack).is_eq()
             && one.0.outgoing.dot(other.0.outgoing) > 0.0;
         let is_covered = |side: usize| self.is_layered(side) && self.is_under_layer(side, point);
-        pair.closest.crossing
-            || share_a_side
+        share_a_side
             || SIDES.into_iter().any(is_covered)
             || enters(&one.0, other.1)
             || enters(&other.0, one.1)

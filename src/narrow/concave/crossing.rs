@@ -20,7 +20,7 @@ use smallvec::SmallVec;
 
 use super::element::Element;
 use super::near::EdgePair;
-use super::outlines::{Outlines, SIDES};
+use super::outlines::Outlines;
 use super::wedge::{Way, Wedge, bend};
 use crate::math::{Vec2, max, min};
 use crate::surface::Edge;
@@ -34,9 +34,9 @@ const MOST_TIES: usize = 12;
 /// A parallelogram.
 #[derive(Clone, Copy)]
 struct Parallelogram {
-    /// The squared distance to each side, or infinity once that is passed. Side `2 * shape + end` is
+    /// The squared distance to each side, or infinity once that is passed. Side `[shape][end]` is
     /// the edge of that shape, against that end of the other edge.
-    sides: [f64; 4],
+    sides: [[f64; 2]; 2],
     /// Their positions in [`CrossingSearch::edges`].
     edges: [usize; 2],
 }
@@ -67,9 +67,10 @@ impl CrossingSearch {
         mut visit: impl FnMut(&Element),
     ) {
         let turn =
-            |[one, other]: [&Edge; 2]| bend(one.vector(), other.vector(), outlines.edge_slack);
+            |one: &Edge, other: &Edge| bend(one.vector(), other.vector(), outlines.edge_slack);
         let with_ties = |distance: f64| (distance + outlines.slack) * (distance + outlines.slack);
-        let orientation = turn(pair.edges.each_ref());
+        let [one, other] = &pair.edges;
+        let orientation = turn(one, other);
         // Parallel edges cover no moves at all.
         let mut limit = if orientation.is_eq() {
             with_ties(pair.closest.distance)
@@ -81,7 +82,7 @@ impl CrossingSearch {
         self.edges.push(pair.edges[0]);
         self.edges.push(pair.edges[1]);
         self.cells.push(Parallelogram {
-            sides: distances(pair.edges.each_ref()),
+            sides: [distances(one, other), distances(other, one)],
             edges: [0, 1],
         });
 
@@ -105,25 +106,22 @@ impl CrossingSearch {
             );
             let [face, incident] = [&self.edges[own[side]], &self.edges[own[1 - side]]];
             let neighbor = outlines.solid_neighbor(1 - side, incident, way);
-            let next = if side == 0 {
-                [face, &neighbor]
-            } else {
-                [&neighbor, face]
-            };
-            let next_turn = turn(next);
+            let (before, after) = (
+                [orientation, orientation.reverse()][side],
+                turn(face, &neighbor),
+            );
             let wedge = || Wedge::new(incident, way, &neighbor, outlines.edge_slack);
             // An outline that goes on through the face has no corner to rest on it.
-            if (next_turn != orientation || orientation.is_eq())
+            if (after != before || before.is_eq())
                 && face.is_exposed() & wedge().admits(outlines.against(face))
                 && let Some(element) = Element::on_face(side, face, incident, way)
                 && element.separation() <= margin + outlines.slack
             {
                 visit(&element);
-            } else if orientation.is_ne() && next_turn != orientation.reverse() {
+            } else if before.is_ne() && after != before.reverse() {
                 let is_same = |it: &Parallelogram| {
-                    SIDES
-                        .iter()
-                        .all(|&side| self.edges[it.edges[side]].is(next[side]))
+                    self.edges[it.edges[1 - side]].is(&neighbor)
+                        && self.edges[it.edges[side]].is(face)
                 };
                 if self.cells.iter().any(is_same) {
                     continue;
@@ -131,8 +129,9 @@ impl CrossingSearch {
                 if *budget == 0 || self.cells.len() == MOST_PARALLELOGRAMS {
                     return;
                 }
-                let mut sides = distances(next);
-                (sides[(index % 4) ^ 1], own[1 - side]) = (f64::INFINITY, self.edges.len());
+                let mut sides = [[f64::INFINITY; 2]; 2];
+                sides[side][way as usize] = distances(face, &neighbor)[way as usize];
+                (sides[1 - side], own[1 - side]) = (distances(&neighbor, face), self.edges.len());
                 self.edges.push(neighbor);
                 self.cells.push(Parallelogram { sides, edges: own });
                 *budget -= 1;
@@ -149,32 +148,28 @@ impl CrossingSearch {
         let nearer = |a: (u64, usize), b: (u64, usize)| select_unpredictable(b.0 < a.0, b, a);
         let (cells, mut best) = (&mut self.cells[..], (f64::INFINITY.to_bits(), 0));
         for (index, cell) in cells.iter().enumerate() {
-            let side = |side: usize| (cell.sides[side].to_bits(), 4 * index + side);
+            let side = |side: usize| (cell.sides[side / 2][side % 2].to_bits(), 4 * index + side);
             best = nearer(
                 best,
                 nearer(nearer(side(0), side(1)), nearer(side(2), side(3))),
             );
         }
-        cells[best.1 / 4].sides[best.1 % 4] = f64::INFINITY;
+        cells[best.1 / 4].sides[best.1 / 2 % 2][best.1 % 2] = f64::INFINITY;
         (f64::from_bits(best.0), best.1)
     }
 }
 
-/// The [`Parallelogram::sides`] of two edges.
+/// The squared distances from a face to the ends of an edge.
 #[inline(always)]
-fn distances([one, other]: [&Edge; 2]) -> [f64; 4] {
-    let to = |face: &Edge, incident: &Edge| {
-        let along = face.vector();
-        let inverse = 1.0 / max(along.length_squared(), f64::MIN_POSITIVE);
-        let square = |offset: Vec2| {
-            let share = min(max(offset.dot(along) * inverse, 0.0), 1.0);
-            (offset - along * share).length_squared()
-        };
-        [
-            square(incident.start - face.start),
-            square(incident.end - face.start),
-        ]
+fn distances(face: &Edge, incident: &Edge) -> [f64; 2] {
+    let along = face.vector();
+    let inverse = 1.0 / max(along.length_squared(), f64::MIN_POSITIVE);
+    let square = |offset: Vec2| {
+        let share = min(max(offset.dot(along) * inverse, 0.0), 1.0);
+        (offset - along * share).length_squared()
     };
-    let ([a, b], [c, d]) = (to(one, other), to(other, one));
-    [a, b, c, d]
+    [
+        square(incident.start - face.start),
+        square(incident.end - face.start),
+    ]
 }

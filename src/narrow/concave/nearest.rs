@@ -3,8 +3,6 @@
 //! The shortest way out ends on some element of the pieces that overlap, so the nearest of those is
 //! no deeper than that.
 
-use smallvec::SmallVec;
-
 use super::element::Element;
 use super::near::EdgePair;
 use super::outlines::{Outlines, SIDES};
@@ -13,7 +11,7 @@ use super::segments::{box_distance, closest_on};
 use super::wedge::{Turn, Way, taxicab};
 use crate::math::tree::STOP;
 use crate::math::{Bounds, Rot, Vec2};
-use crate::surface::{Edge, EdgeKind, Part};
+use crate::surface::{Edge, EdgeKind};
 
 /// The most pairs of edges that are tried: some tens of milliseconds' worth.
 const MOST_TRIES: usize = 1 << 20;
@@ -26,10 +24,8 @@ pub(super) struct ElementSearch<'a> {
     outlines: &'a Outlines<'a>,
     /// The shapes on which an element must not be covered.
     exposed_on: &'a [usize],
-    /// Of each shape, the sorted keys of the edges that cross into the other.
-    crossed: [SmallVec<[(Part, u32); 8]>; 2],
-    /// Whether each shape overlaps the other with a solid, and not only with lines.
-    is_solid: [bool; 2],
+    /// The pairs of edges at which the insides overlap. A buried ring has none.
+    overlaps: &'a [&'a EdgePair],
     /// A point of both shapes.
     inside: Vec2,
     pub best: Option<Element>,
@@ -38,26 +34,16 @@ pub(super) struct ElementSearch<'a> {
 }
 
 impl<'a> ElementSearch<'a> {
-    /// `overlaps` are the pairs of edges at which the insides overlap. A buried ring has none.
     pub(super) fn new(
         outlines: &'a Outlines<'a>,
         exposed_on: &'a [usize],
-        overlaps: &[&EdgePair],
+        overlaps: &'a [&'a EdgePair],
         inside: Vec2,
     ) -> Self {
-        let edges = |side: usize| overlaps.iter().map(move |pair| &pair.edges[side]);
-        let keys = |side: usize| {
-            let mut keys = SmallVec::from_iter(edges(side).map(Edge::key));
-            keys.sort_unstable();
-            keys
-        };
-        let is_solid =
-            |side| overlaps.is_empty() || edges(side).any(|it| it.kind == EdgeKind::Solid);
         Self {
             outlines,
             exposed_on,
-            crossed: SIDES.map(keys),
-            is_solid: SIDES.map(is_solid),
+            overlaps,
             inside,
             best: None,
             distance: f64::INFINITY,
@@ -73,7 +59,8 @@ impl<'a> ElementSearch<'a> {
         }
     }
 
-    /// Tries all that the vector tests leave. They know nothing of corners at a pinch.
+    /// Tries what the vector tests find nearest. It fails if that does not count, or at a pinch,
+    /// whose corners they know nothing of.
     fn try_prefiltered(&mut self) -> Option<()> {
         let outlines = self.outlines;
         let prefilter = |side: usize| {
@@ -82,14 +69,10 @@ impl<'a> ElementSearch<'a> {
                 .filter(|_| !outlines.each[side].may_pinch(true))
         };
         let mut found = NearElements::new();
-        for (side, prefilter) in SIDES.into_iter().zip([prefilter(1)?, prefilter(0)?]) {
-            prefilter.elements(side, &outlines.each[1 - side], &mut found);
+        for side in SIDES {
+            prefilter(1 - side)?.elements(side, &outlines.each[1 - side], &mut found);
         }
-        found.sort_unstable_by_key(|it| it.least_distance.to_bits());
-        for it in &found {
-            if it.least_distance > self.limit() {
-                break;
-            }
+        for it in found.nearest() {
             let edge =
                 |side: usize, id: u8| outlines.framed(side, &outlines.each[side].edge(id.into()));
             self.try_face(
@@ -98,7 +81,7 @@ impl<'a> ElementSearch<'a> {
                 &edge(1 - it.side, it.vertex),
             );
         }
-        Some(())
+        (self.distance <= found.limit).then_some(())
     }
 
     /// Tries an edge of one shape, in its own space, against all of the other.
@@ -170,8 +153,10 @@ impl<'a> ElementSearch<'a> {
     /// shape, lies in it, or bounds the solid that it is in.
     fn takes_part(&mut self, side: usize, edge: &Edge) -> bool {
         let (outlines, outline) = (self.outlines, &self.outlines.each[side]);
+        let crossed = || self.overlaps.iter().map(|pair| &pair.edges[side]);
+        let is_solid = self.overlaps.is_empty() || crossed().any(|it| it.kind == EdgeKind::Solid);
         // What covers a piece is in its way too.
-        let may_cover = self.is_solid[side] && !self.exposed_on.is_empty() && !edge.is_one_sided();
+        let may_cover = is_solid && !self.exposed_on.is_empty() && !edge.is_one_sided();
         if may_cover || outline.sole_seed().is_some() {
             return true;
         }
@@ -183,10 +168,10 @@ impl<'a> ElementSearch<'a> {
         for is_next in [true, false] {
             let mut edge = first;
             for _ in 0..if is_closed { 0 } else { RING_STEPS } {
-                if self.crossed[side].binary_search(&edge.key()).is_ok() {
+                if crossed().any(|it| it.is(&edge)) {
                     return true;
                 }
-                self.tries += 1;
+                self.tries += 1 + self.overlaps.len() / 16;
                 area += (edge.start - first.start).cross(edge.vector());
                 bounds = bounds.union(edge.bounds());
                 edge = outline.neighbor(&edge, is_next);
@@ -198,7 +183,7 @@ impl<'a> ElementSearch<'a> {
         }
         let inside = outlines.local(side, self.inside);
         let is_island = is_closed && area > 0.0 && !bounds.grown(outlines.band).contains(inside);
-        (self.is_solid[side] && first.kind == EdgeKind::Solid && !is_island)
+        (is_solid && first.kind == EdgeKind::Solid && !is_island)
             || outlines.is_inside_other(side, &first)
     }
 }

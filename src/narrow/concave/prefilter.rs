@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::outlines::{DOUBT, Outlines};
 use super::sixteen::{Edges, Points};
-use crate::math::{Pose, max, with_simd};
+use crate::math::{Pose, min, with_simd};
 use crate::shape::Outline;
 use crate::surface::{PACKET, Packet, PacketRow, Packets};
 
@@ -21,13 +21,33 @@ pub(super) type IdPairs = SmallVec<[[u8; 2]; 32]>;
 
 /// A face of shape `side` and a vertex of the other, by their edges' ids.
 pub(super) struct NearElement {
-    pub least_distance: f64,
+    least_distance: f64,
     pub side: usize,
     pub face: u8,
     pub vertex: u8,
 }
 
-pub(super) type NearElements = SmallVec<[NearElement; 64]>;
+/// Every element that may be within `limit`, which is just past the nearest of them, and some others.
+pub(super) struct NearElements {
+    each: SmallVec<[NearElement; 16]>,
+    pub limit: f64,
+}
+
+impl NearElements {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self {
+            each: SmallVec::new(),
+            limit: f64::INFINITY,
+        }
+    }
+
+    pub(super) fn nearest(&self) -> impl Iterator<Item = &NearElement> {
+        self.each
+            .iter()
+            .filter(|it| it.least_distance <= self.limit)
+    }
+}
 
 /// One mesh, laid on the scaled coordinates of another.
 pub(super) struct Prefilter<'a> {
@@ -180,11 +200,16 @@ impl<'a> Prefilter<'a> {
                     & (along.dot(vertex - start).simd_gt(-self.blur).to_bitmask()
                         | inside_at_start)
                     & (along.dot(end - vertex).simd_gt(-self.blur).to_bitmask() | inside_at_end);
-                for lane in bits(counts & first_bits(self.moved.len_of(index))) {
-                    let distance = edges.distance_squared(vertex).as_slice()[lane].sqrt();
-                    found.push(NearElement {
-                        least_distance: max(f64::from(distance - 2.0 * self.blur), 0.0)
-                            / self.still.scale,
+                let squares = edges.distance_squared(vertex);
+                let limit = (found.limit * self.still.scale) as f32 + 2.0 * self.blur;
+                let is_near = squares.simd_le(limit * limit).to_bitmask();
+                for lane in bits(counts & is_near & first_bits(self.moved.len_of(index))) {
+                    let distance = squares.as_slice()[lane].sqrt();
+                    let [least, most] = [-2.0, 2.0]
+                        .map(|it| f64::from(distance + it * self.blur) / self.still.scale);
+                    found.limit = min(found.limit, most);
+                    found.each.push(NearElement {
+                        least_distance: least,
                         side,
                         face: (index * PACKET + lane) as u8,
                         vertex: id as u8,
