@@ -167,12 +167,8 @@ impl Shape {
             return prefetch(&concave.core_box);
         }
         match concave.recipe.mesh() {
-            Ok(mesh) if hops == 2 => {
-                prefetch(&mesh.edges);
-                prefetch(&mesh.bounds);
-                prefetch(&mesh.packets);
-            }
-            Ok(mesh) => mesh.prefetch(),
+            Ok(mesh) if hops == 2 => mesh.prefetch(),
+            Ok(mesh) => mesh.prefetch_edges(),
             _ => {}
         }
     }

@@ -51,9 +51,20 @@ impl Mesh {
         }
     }
 
-    /// Asks for the edges of a mesh so small that a test reads most of them.
+    /// Asks for the fields that a test reads, so that [`Mesh::prefetch_edges`] need not wait for them.
     #[inline]
     pub(crate) fn prefetch(&self) {
+        prefetch(&self.edges);
+        prefetch(&self.bounds.min);
+        prefetch(&self.bounds.max.y);
+        prefetch(&self.greatest_radius);
+        prefetch(&self.is_pinched);
+        prefetch(&self.packets);
+    }
+
+    /// Asks for the edges of a mesh so small that a test reads most of them.
+    #[inline]
+    pub(crate) fn prefetch_edges(&self) {
         if !(1..=2 * PACKET).contains(&self.edges.len()) {
             return;
         }

@@ -16,6 +16,10 @@ pub(crate) struct Packet {
     pub start: [PacketRow; 2],
     pub end: [PacketRow; 2],
     pub normal: [PacketRow; 2],
+    /// The x, y and radius of a circle about them.
+    pub circle: [f32; 3],
+    /// A bit for each that starts at an inside corner, and for each that ends at one.
+    pub inside_corners: [u16; 2],
 }
 
 /// Coordinates are from `origin` and times `scale`, which brings them within 2.
@@ -24,10 +28,8 @@ pub(crate) struct Packets {
     pub scale: f64,
     pub len: usize,
     pub each: Box<[Packet]>,
-    /// The x, y and radius of a circle about each packet.
-    pub circles: [PacketRow; 3],
-    /// For each packet, a bit for each edge that starts at an inside corner, and for each that ends at one.
-    pub inside_corners: [[u16; 2]; PACKET],
+    /// Each packet's circle in a lane, if there are several.
+    pub circles: Option<Box<[PacketRow; 3]>>,
 }
 
 impl Packets {
@@ -40,14 +42,13 @@ impl Packets {
         let scaled = |point: Vec2| (point - origin) * scale;
         let mut each = vec![Packet::default(); edges.len().div_ceil(PACKET)];
         let mut circles = [PacketRow::default(); 3];
-        let mut inside_corners = [[0; 2]; PACKET];
         for edge in edges {
             let is_inside = edge.vector().cross(edges[edge.next as usize].vector()) < 0.0;
             for (end, id) in [edge.next as usize, edge.id as usize]
                 .into_iter()
                 .enumerate()
             {
-                inside_corners[id / PACKET][end] |= u16::from(is_inside) << (id % PACKET);
+                each[id / PACKET].inside_corners[end] |= u16::from(is_inside) << (id % PACKET);
             }
         }
         for (index, (packet, edges)) in each.iter_mut().zip(edges.chunks(PACKET)).enumerate() {
@@ -61,29 +62,29 @@ impl Packets {
             }
             let ends = Vec::from_iter(edges.iter().flat_map(Edge::ends).map(scaled));
             let BoundingCircle { center, radius } = BoundingCircle::of_points(&ends);
-            for (row, value) in circles.iter_mut().zip([center.x, center.y, radius]) {
-                row[index] = value as f32;
+            packet.circle = [center.x, center.y, radius].map(|it| it as f32);
+            for (row, value) in circles.iter_mut().zip(packet.circle) {
+                row[index] = value;
             }
         }
         Some(Self {
             origin,
             scale,
             len: edges.len(),
-            circles,
-            inside_corners,
+            circles: (each.len() > 1).then(|| Box::new(circles)),
             each: each.into(),
         })
     }
 
     #[inline(always)]
     pub(super) fn prefetch(&self) {
-        for Packet { start, end, normal } in &self.each {
-            for [x, y] in [start, end, normal] {
+        for packet in &self.each {
+            prefetch(&packet.circle);
+            for [x, y] in [&packet.start, &packet.end, &packet.normal] {
                 prefetch(x);
                 prefetch(y);
             }
         }
-        self.circles.iter().for_each(prefetch);
     }
 
     /// How many edges a packet has.

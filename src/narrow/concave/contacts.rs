@@ -10,7 +10,7 @@ use super::findings::{Finding, Findings};
 use super::near::EdgePair;
 use super::outlines::{Outlines, SIDES};
 use super::patch::{MOST_CONTACTS, Patch, Spot};
-use super::selection::{Push, select};
+use super::selection::{Choice, select};
 use super::wedge::{Way, taxicab};
 use crate::math::{Vec2, max, min};
 
@@ -160,7 +160,7 @@ impl<'a> PatchFinder<'a> {
     #[cold]
     fn keep_selected(&mut self) {
         let patches = &self.patches;
-        let chosen = select(patches.len(), &|index| Push {
+        let chosen = select(patches.len(), &|index| Choice {
             normal: patches[index].normal,
             position: patches[index].deepest.position,
             separation: patches[index].deepest.separation,

@@ -6,7 +6,7 @@ use super::crossing::CrossingSearch;
 use super::element::Element;
 use super::near::EdgePair;
 use super::outlines::Outlines;
-use super::selection::{Push, select};
+use super::selection::{Choice, select};
 
 /// Past this many findings, the shallower ones count only if they are [selected](select).
 const MOST_FINDINGS: usize = 256;
@@ -124,7 +124,7 @@ impl<'a> Findings<'a> {
     fn keep_selected(&mut self) {
         let mut chosen = select(self.order.len(), &|index| {
             let element = &self.elements[self.order[index].element];
-            Push {
+            Choice {
                 normal: element.normal(),
                 position: element.middle(),
                 separation: element.separation(),

@@ -11,6 +11,7 @@ use super::outlines::Outlines;
 use super::segments::lowest;
 use super::wedge::Way;
 use crate::math::Vec2;
+use crate::shape::{Outline, ShapeView};
 use crate::surface::Edge;
 
 /// The most directions that are tried. Polygons take about ten, and an arc gains two bits with each.
@@ -66,17 +67,41 @@ impl Outlines<'_> {
     /// The edge, in the frame, at whose start a shape's surface lies farthest along a unit vector.
     fn farthest(&self, side: usize, direction: Vec2) -> Option<Edge> {
         let (outline, back) = (&self.each[side], self.relative.rot().inverse());
-        let down = -[direction, back.apply(direction)][side];
-        let (mut best, mut least) = (None, f64::INFINITY);
-        let lower_bound = |bounds| lowest(bounds, down) - outline.greatest_radius();
-        outline.search(least, lower_bound, |edge| {
-            let height = edge.start.dot(down) - edge.radius;
-            if height < least && !edge.is_one_sided() {
-                (best, least) = (Some(*edge), height);
+        let up = -[direction, back.apply(direction)][side];
+        let mut best = lowest_start(outline, up, self.edge_slack)?;
+        // A weld has edges only within a window, but its members there are whole.
+        if outline.is_partial()
+            && let ShapeView::Compound { children, .. } = self.posed[side].shape.view()
+        {
+            for (pose, child) in children {
+                let own_up = pose.rot().inverse().apply(up);
+                let edge = child
+                    .exposed_edges()
+                    .and_then(|it| lowest_start(&it, own_up, self.edge_slack));
+                if let Some(edge) = edge.map(|it| it.posed(*pose))
+                    && height(&edge, up) < height(&best, up)
+                {
+                    (best.start, best.end, best.radius) = (edge.start, edge.end, edge.radius);
+                }
             }
-            // Leaving out ties spares a walk along the whole of a level floor.
-            least - self.edge_slack
-        });
-        best.map(|edge| self.framed(side, &edge))
+        }
+        Some(self.framed(side, &best))
     }
+}
+
+fn height(edge: &Edge, up: Vec2) -> f64 {
+    edge.start.dot(up) - edge.radius
+}
+
+fn lowest_start(outline: &Outline<'_>, up: Vec2, slack: f64) -> Option<Edge> {
+    let (mut best, mut least) = (None, f64::INFINITY);
+    let lower_bound = |bounds| lowest(bounds, up) - outline.greatest_radius();
+    outline.search(least, lower_bound, |edge| {
+        if height(edge, up) < least && !edge.is_one_sided() {
+            (best, least) = (Some(*edge), height(edge, up));
+        }
+        // Leaving out ties spares a walk along the whole of a level floor.
+        least - slack
+    });
+    best
 }

@@ -165,6 +165,8 @@ impl<'a> ElementSearch<'a> {
             return false;
         }
         let (mut area, mut bounds, mut is_closed) = (0.0, Bounds::EMPTY, false);
+        // Hidden edges close a ring that a window has cut.
+        let mut is_whole = true;
         for is_next in [true, false] {
             let mut edge = first;
             for _ in 0..if is_closed { 0 } else { RING_STEPS } {
@@ -173,6 +175,7 @@ impl<'a> ElementSearch<'a> {
                 }
                 self.tries += 1 + self.overlaps.len() / 16;
                 area += (edge.start - first.start).cross(edge.vector());
+                is_whole &= edge.is_exposed();
                 bounds = bounds.union(edge.bounds());
                 edge = outline.neighbor(&edge, is_next);
                 is_closed = edge.is(&first);
@@ -182,7 +185,8 @@ impl<'a> ElementSearch<'a> {
             }
         }
         let inside = outlines.local(side, self.inside);
-        let is_island = is_closed && area > 0.0 && !bounds.grown(outlines.band).contains(inside);
+        let is_island =
+            is_closed && is_whole && area > 0.0 && !bounds.grown(outlines.band).contains(inside);
         (is_solid && first.kind == EdgeKind::Solid && !is_island)
             || outlines.is_inside_other(side, &first)
     }
@@ -205,9 +209,11 @@ impl Outlines<'_> {
             nearest.best
         };
         let Some(nearest) = attempt(&[]) else {
+            // A one-sided edge need not push, and a weld's way out may be beyond its window.
             let is_one_sided = |pair: &&EdgePair| pair.edges.iter().any(Edge::is_one_sided);
-            return (!overlaps.iter().any(is_one_sided))
-                .then(|| self.out_of_hulls(f64::INFINITY))?;
+            let may_have_none =
+                overlaps.iter().any(is_one_sided) || self.each.iter().any(|it| it.is_partial());
+            return (!may_have_none).then(|| self.out_of_hulls(f64::INFINITY))?;
         };
         // A covered element may be a seam deep inside, or else lie by a crease that is the way out.
         let is_covered = self.has_layers() && !self.is_exposed(&nearest);

@@ -124,15 +124,24 @@ impl<'a> Prefilter<'a> {
 
     #[inline(always)]
     fn near_with<S: Simd>(&self, simd: S, reach: f32, stops: bool, found: &mut IdPairs) -> bool {
-        let ([x, y, radii], own) = (&self.still.circles, &self.moved.circles);
-        let (centers, radii) = (Points::load(simd, x, y), f32x16::from_slice(simd, radii));
+        let ([cos, sin], [shift_x, shift_y]) = (self.rot, self.shift);
         for (index, packet) in self.moved.each.iter().enumerate() {
-            let center = self.posed(simd, &[[own[0][index]; PACKET], [own[1][index]; PACKET]]);
-            let (radius, apart) = (own[2][index] * self.stretch + reach, centers - center);
-            let partners = apart
-                .dot(apart)
-                .simd_le((radii + radius) * (radii + radius))
-                .to_bitmask();
+            let [x, y, radius] = packet.circle.map(|it| it * self.stretch);
+            let center = Points::splat(
+                simd,
+                [x * cos - y * sin + shift_x, x * sin + y * cos + shift_y],
+            );
+            let radius = radius + reach;
+            let partners = match self.still.circles.as_deref() {
+                Some([x, y, radii]) => {
+                    let (apart, sum) = (
+                        Points::load(simd, x, y) - center,
+                        f32x16::from_slice(simd, radii) + radius,
+                    );
+                    apart.dot(apart).simd_le(sum * sum).to_bitmask()
+                }
+                None => 1,
+            };
             for partner in bits(partners & first_bits(self.still.each.len())) {
                 let other = &self.still.each[partner];
                 let lanes = Edges::load(simd, other)
@@ -180,40 +189,40 @@ impl<'a> Prefilter<'a> {
             [-y[id % PACKET], x[id % PACKET]]
         };
         for (index, packet) in self.moved.each.iter().enumerate() {
-            let edges @ Edges { start, end, normal } = self.edges(simd, packet);
-            let along = Points([-normal.0[1], normal.0[0]]);
-            let [inside_at_start, inside_at_end] = self.moved.inside_corners[index].map(u64::from);
-            for id in 0..self.still.len {
-                let (incoming, outgoing) = (direction(outline.prev_id(id)), direction(id));
-                if incoming[0] * outgoing[1] - incoming[1] * outgoing[0] <= -self.blur {
-                    continue;
-                }
-                let [x, y] = &self.still.each[id / PACKET].start;
-                let vertex = Points::splat(simd, [x[id % PACKET], y[id % PACKET]]);
-                let rests = (-normal.dot(Points::splat(simd, incoming)))
-                    .min(normal.dot(Points::splat(simd, outgoing)));
-                let counts = normal
-                    .dot(start - vertex)
-                    .min(rests)
-                    .simd_gt(-self.blur)
-                    .to_bitmask()
-                    & (along.dot(vertex - start).simd_gt(-self.blur).to_bitmask()
-                        | inside_at_start)
-                    & (along.dot(end - vertex).simd_gt(-self.blur).to_bitmask() | inside_at_end);
-                let squares = edges.distance_squared(vertex);
-                let limit = (found.limit * self.still.scale) as f32 + 2.0 * self.blur;
-                let is_near = squares.simd_le(limit * limit).to_bitmask();
-                for lane in bits(counts & is_near & first_bits(self.moved.len_of(index))) {
-                    let distance = squares.as_slice()[lane].sqrt();
-                    let [least, most] = [-2.0, 2.0]
-                        .map(|it| f64::from(distance + it * self.blur) / self.still.scale);
-                    found.limit = min(found.limit, most);
-                    found.each.push(NearElement {
-                        least_distance: least,
-                        side,
-                        face: (index * PACKET + lane) as u8,
-                        vertex: id as u8,
-                    });
+            let (edges, lanes) = (
+                self.edges(simd, packet),
+                first_bits(self.moved.len_of(index)),
+            );
+            let [inside_at_start, inside_at_end] = packet.inside_corners.map(u64::from);
+            for (other, first) in self.still.each.iter().zip((0..).step_by(PACKET)) {
+                let corners = first_bits(self.still.len_of(first / PACKET))
+                    & !u64::from(other.inside_corners[0]);
+                for corner in bits(corners) {
+                    let (id, [x, y]) = (first + corner, &other.start);
+                    let vertex = Points::splat(simd, [x[corner], y[corner]]);
+                    let incoming = edges
+                        .normal
+                        .dot(Points::splat(simd, direction(outline.prev_id(id))));
+                    let outgoing = edges.normal.dot(Points::splat(simd, direction(id)));
+                    let ([behind, before, past], squares) =
+                        (edges.offsets(vertex), edges.distance_squared(vertex));
+                    let limit = (found.limit * self.still.scale) as f32 + 2.0 * self.blur;
+                    let rests = behind.min(-incoming).min(outgoing).simd_gt(-self.blur);
+                    let counts = (rests & squares.simd_le(limit * limit)).to_bitmask()
+                        & (before.simd_lt(self.blur).to_bitmask() | inside_at_start)
+                        & (past.simd_lt(self.blur).to_bitmask() | inside_at_end);
+                    for lane in bits(counts & lanes) {
+                        let distance = squares.as_slice()[lane].sqrt();
+                        let [least, most] = [-2.0, 2.0]
+                            .map(|it| f64::from(distance + it * self.blur) / self.still.scale);
+                        found.limit = min(found.limit, most);
+                        found.each.push(NearElement {
+                            least_distance: least,
+                            side,
+                            face: (index * PACKET + lane) as u8,
+                            vertex: id as u8,
+                        });
+                    }
                 }
             }
         }

@@ -7,9 +7,9 @@ use smallvec::SmallVec;
 use super::patch::MOST_CONTACTS;
 use crate::math::{Bounds, Vec2, max, min};
 
-/// What the choice goes by.
+/// A contact, by all that the selection looks at.
 #[derive(Clone, Copy)]
-pub(super) struct Push {
+pub(super) struct Choice {
     pub normal: Vec2,
     pub position: Vec2,
     pub separation: f64,
@@ -18,7 +18,7 @@ pub(super) struct Push {
 /// The positions in a list of the pushes that matter, the most needed first. The deepest in each of
 /// [`MOST_CONTACTS`] directions keeps the shapes apart, and the two outermost keep them from turning.
 #[cold]
-pub(super) fn select(count: usize, push: &dyn Fn(usize) -> Push) -> SmallVec<[usize; 64]> {
+pub(super) fn select(count: usize, push: &dyn Fn(usize) -> Choice) -> SmallVec<[usize; 64]> {
     /// The share of the normal in the line that the outermost are sought along. With none, a row
     /// of pushes along their own normal would have no ends.
     const SKEW: f64 = 1.0 / 16.0;

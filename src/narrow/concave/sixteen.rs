@@ -15,7 +15,12 @@ pub(super) struct Edges<S: Simd> {
 
 impl<S: Simd> Edges<S> {
     #[inline(always)]
-    pub(super) fn load(simd: S, Packet { start, end, normal }: &Packet) -> Self {
+    pub(super) fn load(
+        simd: S,
+        Packet {
+            start, end, normal, ..
+        }: &Packet,
+    ) -> Self {
         Self {
             start: Points::load(simd, &start[0], &start[1]),
             end: Points::load(simd, &end[0], &end[1]),
@@ -25,7 +30,13 @@ impl<S: Simd> Edges<S> {
 
     /// One edge of a packet, in every lane.
     #[inline(always)]
-    pub(super) fn splat(simd: S, Packet { start, end, normal }: &Packet, lane: usize) -> Self {
+    pub(super) fn splat(
+        simd: S,
+        Packet {
+            start, end, normal, ..
+        }: &Packet,
+        lane: usize,
+    ) -> Self {
         Self {
             start: Points::splat(simd, [start[0][lane], start[1][lane]]),
             end: Points::splat(simd, [end[0][lane], end[1][lane]]),
@@ -44,15 +55,23 @@ impl<S: Simd> Edges<S> {
         p.max(q).min(-p.min(q))
     }
 
+    /// How far a point is behind each edge, before its start and past its end.
+    #[inline(always)]
+    pub(super) fn offsets(&self, point: Points<S>) -> [f32x16<S>; 3] {
+        let (Points([x, y]), to_start) = (self.normal, self.start - point);
+        let along = Points([-y, x]);
+        [
+            self.normal.dot(to_start),
+            along.dot(to_start),
+            along.dot(point - self.end),
+        ]
+    }
+
     #[inline(always)]
     pub(super) fn distance_squared(&self, point: Points<S>) -> f32x16<S> {
-        let (Points([x, y]), from_start) = (self.normal, self.start - point);
-        let (along, height) = (Points([-y, x]), self.normal.dot(from_start));
-        let beside = along
-            .dot(from_start)
-            .max(along.dot(point - self.end))
-            .max(0.0);
-        height * height + beside * beside
+        let [behind, before, past] = self.offsets(point);
+        let beside = before.max(past).max(0.0);
+        behind * behind + beside * beside
     }
 }
 
