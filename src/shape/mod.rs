@@ -153,6 +153,7 @@ impl Shape {
     }
 
     /// Where the part that its clones share lies. The simplest shapes have none.
+    #[cfg(feature = "serde")]
     pub(crate) fn address(&self) -> Option<usize> {
         match &self.form {
             Form::Disc(_) | Form::Capsule(_) | Form::Rectangle(_) => None,
@@ -163,6 +164,7 @@ impl Shape {
     }
 
     /// It implies that they are equal, and takes constant time.
+    #[cfg(feature = "serde")]
     pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
         self.address() == other.address() && (self.address().is_some() || self == other)
     }
