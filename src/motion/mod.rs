@@ -6,6 +6,7 @@ mod obstacle;
 mod obstacles;
 mod planes;
 mod push;
+mod queries;
 mod slide;
 
 use smallvec::SmallVec;
@@ -17,7 +18,7 @@ use crate::math::{Pose, Vec2, check};
 use crate::shape::Posed;
 use crate::world::{check_body, check_translation};
 use crate::{BodyId, BodyRef, Part, QueryFilter, Shape, World};
-use gather::Obstacles;
+use obstacles::Obstacles;
 use push::PushSearch;
 
 /// Normals with a dot product above this are reported as one surface.
@@ -287,7 +288,7 @@ impl Slide {
         obstacles: &Obstacles<'_>,
         translation: Vec2,
         mut surfaces: Vec<Surface>,
-        touches: &[obstacles::Touch],
+        touches: &[queries::Touch],
     ) -> Result<Self> {
         check::point("the position", obstacles.origin() + translation)?;
         let mut supports = SmallVec::new();

@@ -1,10 +1,10 @@
 //! Push out. Contacts alone often lead from one overlap into another, so it also tries places on
 //! growing rings, and slides back toward the start from those that are clear.
 
-use super::gather::Obstacles;
+use super::obstacles::Obstacles;
 use super::planes::{Bound, LEVERAGE, MOST_PLANES, Plane, nearest_step};
 use crate::BodyId;
-use crate::math::{Bounds, Rot, Vec2, check, max, min};
+use crate::math::{Bounds, Rot, Vec2, check, max, min, tolerance};
 use crate::narrow::{self, Manifold};
 use crate::shape::Posed;
 
@@ -135,6 +135,9 @@ impl<'s, 'a> PushSearch<'s, 'a> {
         let (mut contacts, own) = (Vec::new(), self.go_to(offset));
         for (own, &(body, pose)) in own.into_iter().cycle().zip(&self.obstacles.bodies) {
             let (shape, margin) = (body.shape(), 2.0 * self.obstacles.skin.width);
+            if !may_touch(own, Posed { shape, pose }, margin) {
+                continue;
+            }
             let found = narrow::collide(own, Posed { shape, pose }, margin).into_iter();
             let counts = |it: &Manifold| !(self.is_passing && it.is_one_sided());
             contacts.extend(found.filter(counts).map(|it| (body.id(), it)));
@@ -202,6 +205,8 @@ impl<'s, 'a> PushSearch<'s, 'a> {
         for _ in 0..FOLLOWING_ROUNDS {
             self.obstacles.set_skin(0.0, offset.max_abs());
             let (step, _) = self.obstacles.skin.back_away(&mut |step| {
+                // Among many bodies, contacts can lead on and on, far past what is worth finding.
+                ((offset + step).length() <= OVERREACH * self.length()).then_some(())?;
                 let planes = self
                     .contacts(offset + step)
                     .into_iter()
@@ -220,6 +225,16 @@ impl<'s, 'a> PushSearch<'s, 'a> {
             }
         }
     }
+}
+
+/// By their bounding circles.
+fn may_touch(a: Posed<'_>, b: Posed<'_>, margin: f64) -> bool {
+    let [one, other] = [a, b].map(|it| it.shape.bounding_circle());
+    let reach = one.radius + other.radius + margin + tolerance::band(a.max_abs() + b.max_abs());
+    a.pose
+        .apply(one.center)
+        .distance(b.pose.apply(other.center))
+        <= reach
 }
 
 fn fan() -> impl Iterator<Item = Vec2> {

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::gather::Obstacles;
+use super::obstacles::Obstacles;
 use super::push::PushSearch;
 use super::{SAME_WAY, Slide, Surface};
 use crate::error::Result;

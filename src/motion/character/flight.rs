@@ -3,8 +3,8 @@
 use super::settings::Settings;
 use super::walker::Walker;
 use crate::math::{Vec2, min};
-use crate::motion::gather::Passages;
-use crate::motion::obstacles::Touch;
+use crate::motion::obstacles::Passages;
+use crate::motion::queries::Touch;
 
 /// Each new surface takes a round, and a corner takes a few.
 pub(super) const ROUNDS: usize = 64;

@@ -7,7 +7,7 @@
 use super::walker::Walker;
 use crate::Surface;
 use crate::math::{Vec2, max, min};
-use crate::motion::obstacles::Touch;
+use crate::motion::queries::Touch;
 
 /// The pieces that one step may rise over.
 const MOST_LIFTS: usize = 8;
@@ -34,7 +34,15 @@ impl Walker<'_, '_> {
 
     /// Tries to go `run` farther over what it has hit. If it is barred, it stays where it is.
     pub(super) fn step_up(&mut self, from: Surface, hit: Touch, run: f64) -> Landing {
-        let start = self.at;
+        let (start, settings) = (self.at, self.settings);
+        // A piece is convex, so a wall that is as near after the greatest lift is so after any.
+        let lift = max(self.height(from) + settings.step_height - self.feet(), 0.0);
+        let lifted =
+            (self.obstacles).gap(&self.obstacles.list[hit.index], start + settings.up * lift);
+        let is_as_near = lifted.separation <= hit.gap + self.obstacles.skin.slack;
+        if is_as_near && lifted.normal == hit.surface.normal() && hit.top > self.feet() + lift {
+            return Landing::Barred;
+        }
         if let (landing, false) = self.try_step(from, hit, run) {
             return landing;
         }

@@ -13,7 +13,7 @@ pub use movement::Movement;
 
 use crate::error::{Error, Result};
 use crate::math::{Vec2, check};
-use crate::motion::gather::{Obstacles, Passages};
+use crate::motion::obstacles::{Obstacles, Passages};
 use crate::motion::posed;
 use crate::shape::Kind;
 use crate::{BodyId, QueryFilter, World};
@@ -127,7 +127,9 @@ impl Character {
         let skin = [self.settings.skin, wanted.max_abs()];
         let (movement, memory) =
             Obstacles::with((world, others), posed(body), skin, |obstacles| {
-                let mut walker = Walker::new(obstacles, &self.settings, wanted, &self.passages);
+                let stood = self.memory.as_ref().is_some_and(|it| it.foothold.is_some());
+                let mut walker =
+                    Walker::new(obstacles, &self.settings, wanted, stood, &self.passages);
                 let memory = (self.memory.as_ref()).filter(|it| it.applies_to(body, walker.size));
                 let is_crushed = !(walker.give_way(world, id, memory)? && walker.restore_skin());
                 walker.find_ground(memory.and_then(Memory::perch));

@@ -5,8 +5,9 @@ use smallvec::SmallVec;
 use super::Movement;
 use super::settings::Settings;
 use crate::math::{Bounds, Vec2, min, tolerance};
-use crate::motion::gather::{GatherOptions, Obstacles, Passage};
-use crate::motion::obstacles::{Touch, Touches};
+use crate::motion::gather::Passage;
+use crate::motion::obstacles::{GatherOptions, Obstacles};
+use crate::motion::queries::{Touch, Touches};
 use crate::{BodyId, Surface};
 
 /// In sizes of the character. It notes the poses of the bodies this near, and looks this far for a
@@ -41,6 +42,7 @@ impl<'s, 'a> Walker<'s, 'a> {
         obstacles: &'s mut Obstacles<'a>,
         settings: &'s Settings,
         wanted: Vec2,
+        was_standing: bool,
         passages: &[Passage],
     ) -> Self {
         let skin = obstacles.skin;
@@ -55,7 +57,7 @@ impl<'s, 'a> Walker<'s, 'a> {
         }
         // A walk looks down for the ground. Steps are rare, and gather what they need.
         let [run, rise] = settings.split(wanted);
-        let snap = if rise > 0.0 || run == 0.0 {
+        let snap = if rise > 0.0 || run == 0.0 || !was_standing {
             0.0
         } else {
             settings.snap_distance + run.abs() * settings.gradient() + skin.width
