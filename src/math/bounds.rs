@@ -122,6 +122,13 @@ impl Bounds {
         Self { min, max }.grown(super::tolerance::band(by.max_abs()))
     }
 
+    /// How far a point is inside the box. It is below zero outside.
+    #[inline]
+    pub(crate) fn room_about(self, point: Vec2) -> f64 {
+        let Vec2 { x, y } = (point - self.min).min(self.max - point);
+        super::min(x, y)
+    }
+
     /// The size of the largest coordinate in the box.
     #[inline]
     pub(crate) fn max_abs(self) -> f64 {

@@ -6,6 +6,8 @@ use crate::math::{Vec2, max};
 /// A stretch of an edge that knows its neighbours' normals, as a chain segment does in Box2D. It is
 /// in its own shape's space.
 #[derive(Clone, Copy)]
+// What tells that it is far fills one cache line.
+#[repr(C, align(64))]
 pub(crate) struct Segment {
     /// The start of the whole edge. Heights are measured from it, so no cut shows in them.
     pub base: Vec2,

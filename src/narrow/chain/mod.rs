@@ -9,20 +9,25 @@
 //!                   |       more segments than that never change the answer.
 //! ```
 
+mod face;
 mod polygon;
+mod survey;
 
 use std::f64::consts::FRAC_1_SQRT_2;
 
 use fearless_simd::Level as SimdLevel;
 use smallvec::SmallVec;
 
+pub(crate) use survey::Survey;
+
 use super::concave::BothBounded;
 use super::concave::patch::{Patch, Spot};
 use super::verdict::ConcaveTest;
 use super::{Manifolds, Nearest};
 use crate::math::{BoundingCircle, Bounds, Pose, Rot, Vec2, max, min, tolerance};
-use crate::shape::{Form, Kind, Posed};
+use crate::shape::{Corner, Form, Kind, Posed};
 use crate::surface::{EdgeKind, Part, Segment};
+use polygon::Corners;
 
 /// Share of the convex core's bounding radius. Cores may overlap this deep, and so the segments are
 /// looked at this far beyond it.
@@ -30,6 +35,9 @@ const DEPTH: f64 = 0.5;
 /// With more segments in reach, or more contacts, the pairwise tests here would be the slower way.
 const MOST_SEGMENTS: usize = 64;
 const MOST_PATCHES: usize = 8;
+
+/// The member of each contact.
+pub(crate) type Owners = SmallVec<[u32; 4]>;
 
 /// The dispatch table's test for a convex shape and a concave one.
 pub(super) struct ConvexAndConcave;
@@ -47,7 +55,10 @@ impl ConcaveTest for ConvexAndConcave {
             return BothBounded::collide(simd, convex, concave, margin, found);
         }
         let center = convex.pose.apply(convex.shape.bounding_circle().center);
-        let (doubt, reach) = (doubt(concave), reach(convex, margin));
+        let (doubt, reach) = (
+            doubt(concave),
+            (1.0 + DEPTH) * radius(convex) - DEPTH * convex.shape.radius() + margin,
+        );
         let outline = concave
             .shape
             .exposed_edges()
@@ -99,13 +110,6 @@ pub(crate) fn doubt(posed: Posed<'_>) -> f64 {
     })
 }
 
-/// How far from the centre of its bounding circle a shape's contacts depend on the segments.
-#[inline(always)]
-pub(crate) fn reach(convex: Posed<'_>, margin: f64) -> f64 {
-    let radius = convex.shape.bounding_circle().radius;
-    radius + DEPTH * (radius - convex.shape.radius()) + margin
-}
-
 /// What is known of the solid that some segments belong to.
 #[derive(Clone, Copy)]
 pub(crate) struct Solid {
@@ -118,7 +122,7 @@ pub(crate) struct Solid {
 }
 
 /// Fills an empty list with the contacts of a concave shape and a convex one, given all the segments
-/// within the [`reach`] of that. `None`, and no contacts, if it cannot prove them.
+/// within reach of that. `None`, and no contacts, if it cannot prove them.
 #[inline]
 pub(crate) fn collide(
     [concave, convex]: [Posed<'_>; 2],
@@ -128,11 +132,15 @@ pub(crate) fn collide(
     found: &mut Manifolds,
 ) -> Option<()> {
     let mut test = ChainTest::new(convex, margin, solid);
-    test.add(0, concave.pose, segments);
     let encloses =
         |point| (concave.shape.exposed_edges()).is_some_and(|it| it.encloses(concave.pose, point));
-    test.run(&encloses, found, &mut |_| {})?;
-    if test.surely_touches(0) || (!test.is_apart() && super::touches(convex, concave, margin)) {
+    test.run(
+        std::iter::once((concave.pose, segments)),
+        &encloses,
+        found,
+        &mut SmallVec::new(),
+    )?;
+    if test.sure_members() != 0 || (!test.is_apart() && super::touches(convex, concave, margin)) {
         return found.first().map(drop);
     }
     found.clear();
@@ -220,6 +228,7 @@ pub(crate) struct ChainTest<'a> {
     convex: Posed<'a>,
     center: Vec2,
     radius: f64,
+    core_radius: f64,
     margin: f64,
     reach: f64,
     solid: Solid,
@@ -230,37 +239,38 @@ pub(crate) struct ChainTest<'a> {
     /// Whether something may be within the margin.
     is_doubtful: bool,
     cores_may_meet: bool,
-    /// The square of the distance to the nearest solid segment, and whether the centre is in front.
-    nearest: (f64, bool),
 }
 
 impl<'a> ChainTest<'a> {
     #[inline(always)]
     pub(crate) fn new(convex: Posed<'a>, margin: f64, solid: Solid) -> Self {
         debug_assert!(convex.shape.kind() <= Kind::Hull);
-        let magnitude = convex.max_abs();
+        let (circle, radius) = (convex.shape.bounding_circle(), convex.shape.radius());
+        let magnitude =
+            2.0 * (convex.pose.position().max_abs() + circle.center.max_abs()) + circle.radius;
+        let core_radius = circle.radius - radius;
         Self {
             convex,
             center: match convex.shape.as_convex() {
                 Some(core) => convex.pose.apply(core.core_circle.center),
                 None => convex.pose.position(),
             },
-            radius: convex.shape.radius(),
+            radius,
+            core_radius,
             margin,
-            reach: reach(convex, margin),
+            reach: circle.radius + DEPTH * core_radius + margin,
             solid,
             own_magnitude: magnitude,
             magnitude,
             near: SmallVec::new(),
             is_doubtful: false,
             cores_may_meet: false,
-            nearest: (f64::INFINITY, false),
         }
     }
 
     /// Takes in those of a member's segments that are within reach.
     #[inline(always)]
-    pub(crate) fn add(&mut self, member: u32, pose: Pose, segments: &'a [Segment]) {
+    fn add(&mut self, member: u32, pose: Pose, segments: &'a [Segment]) {
         crate::counter::count(segments.len());
         let center = pose.apply_inverse(self.center);
         let magnitude = self.own_magnitude + 2.0 * pose.position().max_abs();
@@ -271,26 +281,13 @@ impl<'a> ChainTest<'a> {
             let span = segment.span.map(|it| it + along);
             let beside = max(max(span[0], -span[1]), 0.0);
             let squared = offset * offset + beside * beside;
-            if squared < self.nearest.0 && segment.kind == EdgeKind::Solid {
-                // At a vertex, the sum of the two normals tells the side.
-                let end = usize::from(span[0] <= 0.0);
-                let (own, other) = (segment.normal, segment.neighbors[end]);
-                let to_vertex = own * offset + own.perp() * span[end];
-                let at_vertex = (own + other).dot(to_vertex) < -tolerance::ALONG * beside;
-                self.nearest = (
-                    squared,
-                    if beside > 0.0 {
-                        at_vertex
-                    } else {
-                        offset < 0.0
-                    },
-                );
-            }
             let magnitude = magnitude + segment.magnitude;
             let band = tolerance::band(magnitude);
             let reach = self.reach + segment.radius + band;
-            let is_behind = segment.kind == EdgeKind::OneSided && offset > band;
-            if squared > (reach + self.solid.doubt) * (reach + self.solid.doubt) || is_behind {
+            let farthest = reach + self.solid.doubt;
+            if squared > farthest * farthest
+                || (segment.kind == EdgeKind::OneSided && offset > band)
+            {
                 continue;
             }
             self.is_doubtful |= is_disc;
@@ -313,30 +310,41 @@ impl<'a> ChainTest<'a> {
         }
     }
 
-    /// Appends the contacts, with normals out of the solid, and gives `owner` the member of each.
+    /// Appends the contacts, with normals out of the solid, and the member of each.
     /// `None` if it cannot prove them. There may be contacts although nothing touches exactly, and
-    /// none although something does: see [`ChainTest::surely_touches`].
-    #[inline]
+    /// none although something does: see [`ChainTest::sure_members`].
+    #[inline(always)]
     pub(crate) fn run(
         &mut self,
+        members: impl Iterator<Item = (Pose, &'a [Segment])> + Clone,
         encloses: &dyn Fn(Vec2) -> bool,
         found: &mut Manifolds,
-        owner: &mut dyn FnMut(u32),
+        owners: &mut Owners,
     ) -> Option<()> {
-        let (squared, is_in_front) = self.nearest;
+        for ((pose, segments), member) in members.clone().zip(0..) {
+            self.add(member, pose, segments);
+        }
+        let mut corners = Corners::new();
+        if !self.near.is_empty() {
+            (self.near.len() <= MOST_SEGMENTS).then_some(())?;
+            self.corners(&mut corners)?;
+            if let Some((owner, manifold)) = self.on_one_face(&corners) {
+                owners.push(owner);
+                found.push(manifold);
+                return Some(());
+            }
+        }
+        let with = |survey: Survey, (pose, it): (Pose, _)| {
+            survey.with(pose.apply_inverse(self.center), it)
+        };
         // The members of a weld leave cracks, and no crack holds both of these points.
         let other = self.center + Vec2::new(0.5, 0.375) * self.reach;
-        let is_outside = match squared < self.solid.known * self.solid.known {
-            true => is_in_front,
-            false => {
-                self.solid.is_outside
-                    || !(encloses(self.center) || (self.near.is_empty() && encloses(other)))
-            }
-        };
-        is_outside.then_some(())?;
+        let is_inside = || encloses(self.center) || (self.near.is_empty() && encloses(other));
+        let is_outside = members.fold(Survey::NONE, with).is_outside(self.solid);
+        is_outside.unwrap_or_else(|| !is_inside()).then_some(())?;
         match self.near.is_empty() {
             true => Some(()),
-            false => self.find_contacts(found, owner),
+            false => self.find_contacts(&corners, found, owners),
         }
     }
 
@@ -346,10 +354,12 @@ impl<'a> ChainTest<'a> {
         !self.is_doubtful
     }
 
-    /// Whether a member is within the margin, whatever the rounding. If not, an exact test decides.
+    /// A bit for each of the first 64 members that is within the margin, whatever the rounding. For
+    /// the rest, an exact test decides.
     #[inline]
-    pub(crate) fn surely_touches(&self, member: u32) -> bool {
-        (self.near.iter()).any(|it| it.is_sure && it.member == member)
+    pub(crate) fn sure_members(&self) -> u64 {
+        let bit = |it: &NearSegment<'_>| u64::from(it.is_sure).checked_shl(it.member).unwrap_or(0);
+        self.near.iter().fold(0, |all, it| all | bit(it))
     }
 
     #[inline(always)]
@@ -368,16 +378,17 @@ impl<'a> ChainTest<'a> {
         support.height - (self.radius + self.near[support.near].segment.radius)
     }
 
-    fn find_contacts(&mut self, found: &mut Manifolds, owner: &mut dyn FnMut(u32)) -> Option<()> {
-        (self.near.len() <= MOST_SEGMENTS).then_some(())?;
+    #[inline(never)]
+    fn find_contacts(
+        &mut self,
+        corners: &[Corner],
+        found: &mut Manifolds,
+        owners: &mut Owners,
+    ) -> Option<()> {
         let mut supports = SmallVec::<[Support; 4]>::new();
-        let corners = match self.convex.shape.form {
-            Form::Disc(_) => SmallVec::new(),
-            _ => self.corners()?,
-        };
         match corners.is_empty() {
             true => self.disc_supports(&mut supports),
-            false => self.polygon_supports(&corners, &mut supports),
+            false => self.polygon_supports(corners, &mut supports),
         }
         let least_distance = self.check_close_segments()?;
         let (slack, margin) = (self.slack(), self.margin);
@@ -402,11 +413,11 @@ impl<'a> ChainTest<'a> {
             };
             if !patches.iter().any(is_needless) {
                 let mut patch = Patch::new(support.normal, 0.0, surfaces, spot);
-                self.extend_along_face(&corners, support, &mut patch);
+                self.extend_along_face(corners, support, &mut patch);
                 patches.push(patch);
             }
         }
-        (patches.len() <= MOST_PATCHES && self.pushes_part_all(&corners, &patches)).then_some(())?;
+        (patches.len() <= MOST_PATCHES && self.pushes_part_all(corners, &patches)).then_some(())?;
 
         let band = tolerance::band(self.magnitude) + self.solid.doubt;
         for patch in patches.iter().rev() {
@@ -421,7 +432,7 @@ impl<'a> ChainTest<'a> {
                     .map(|(a, b)| a.position().lerp(b.position(), 0.5));
                 let near = self.owner_at(&self.near[index as usize], middle.unwrap_or_default());
                 let manifold = manifold.with_parts([near.segment.part, Part::Whole]);
-                owner(near.member);
+                owners.push(near.member);
                 found.push(manifold.clamped_to(margin).apart_from(found));
             });
         }

@@ -32,13 +32,13 @@ fn ends(corners: &[Corner], face: usize) -> [usize; 2] {
 
 /// Edges get odd numbers and vertices even ones.
 #[inline(always)]
-fn feature(index: usize, is_face: bool) -> u32 {
+pub(super) fn feature(index: usize, is_face: bool) -> u32 {
     2 * index as u32 + u32::from(is_face)
 }
 
 /// The least and greatest product of the vertices with an axis.
 #[inline(always)]
-fn extent(corners: &[Corner], axis: Vec2) -> [f64; 2] {
+pub(super) fn extent(corners: &[Corner], axis: Vec2) -> [f64; 2] {
     let widened = |[low, high]: [f64; 2], it: f64| [min(low, it), max(high, it)];
     let products = corners.iter().map(|it| it.vertex.dot(axis));
     products.fold([f64::INFINITY, f64::NEG_INFINITY], widened)
@@ -47,7 +47,7 @@ fn extent(corners: &[Corner], axis: Vec2) -> [f64; 2] {
 /// The separating-axis gap between a segment and the core, once that has moved. It stops at the
 /// first axis that shows more than `enough`.
 #[inline(always)]
-fn gap(corners: &[Corner], near: &NearSegment<'_>, moved: Vec2, enough: f64) -> f64 {
+pub(super) fn gap(corners: &[Corner], near: &NearSegment<'_>, moved: Vec2, enough: f64) -> f64 {
     let [low, high] = extent(corners, near.normal);
     let offset = near.offset - near.normal.dot(moved);
     let mut gap = max(low - offset, offset - high);
@@ -91,14 +91,14 @@ impl ChainTest<'_> {
     /// In the order of the shape's edges, so that features are the same here as in `concave`. `None`
     /// for a core that has lost its width or length.
     #[inline(always)]
-    pub(super) fn corners(&self) -> Option<Corners> {
+    pub(super) fn corners(&self, corners: &mut Corners) -> Option<()> {
         let rot = self.convex.pose.rot();
         let corner = |vertex: Vec2, normal: Vec2| Corner {
             vertex: rot.apply(vertex),
             normal: rot.apply(normal),
         };
-        let mut corners = Corners::new();
         let first = match &self.convex.shape.form {
+            Form::Disc(_) => return Some(()),
             Form::Capsule(core) => corner(-core.half, (-core.half).perp().normalized()?),
             Form::Rectangle(core) if core.half.x > 0.0 && core.half.y > 0.0 => {
                 corners.push(corner(Vec2::new(core.half.x, -core.half.y), Vec2::X));
@@ -108,13 +108,12 @@ impl ChainTest<'_> {
                 if core.corners.len() <= MOST_CORNERS && core.core_circle.radius > 0.0 =>
             {
                 let center = core.core_circle.center;
-                return Some(
-                    (core
-                        .corners
+                corners.extend(
+                    core.corners
                         .iter()
-                        .map(|it| corner(it.vertex - center, it.normal)))
-                    .collect(),
+                        .map(|it| corner(it.vertex - center, it.normal)),
                 );
+                return Some(());
             }
             _ => return None,
         };
@@ -124,7 +123,7 @@ impl ChainTest<'_> {
             let (vertex, normal) = (-vertex, -normal);
             corners.push(Corner { vertex, normal });
         }
-        Some(corners)
+        Some(())
     }
 
     #[inline(always)]
@@ -217,8 +216,7 @@ impl ChainTest<'_> {
                 == 1
                 && !self.near.iter().any(|it| is_free(it, 0) || is_free(it, 1))
         };
-        let core_radius = (self.reach - self.margin - self.radius) / (1.0 + DEPTH);
-        (depth <= DEPTH * core_radius && !self.near.iter().any(is_nearer))
+        (depth <= DEPTH * self.core_radius && !self.near.iter().any(is_nearer))
             && (own.segment.kind == EdgeKind::Solid || is_past_line())
     }
 

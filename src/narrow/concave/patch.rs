@@ -27,6 +27,12 @@ pub(crate) fn feature(edge: &Edge, end: Option<Way>) -> u32 {
     }
 }
 
+#[inline(always)]
+pub(crate) fn feature_of_pair([first, second]: [u32; 2]) -> u32 {
+    // An odd factor with well-mixed bits: 2³² over the golden ratio.
+    first.wrapping_add(second.wrapping_mul(0x9e37_79b1))
+}
+
 impl Spot {
     #[inline(always)]
     pub(super) fn of(element: &Element) -> Self {
@@ -159,8 +165,7 @@ impl Patch {
         let far = usize::from(place(left) - place(first) > place(first) - place(right));
         let is_apart = |place_of_other: f64| (place_of_other - place(first)).abs() > 2.0 * slack;
         let point = |spot: &Spot, separation| {
-            // An odd factor with well-mixed bits: 2³² over the golden ratio.
-            let feature = spot.features[0].wrapping_add(spot.features[1].wrapping_mul(0x9e37_79b1));
+            let feature = feature_of_pair(spot.features);
             ContactPoint::new(frame.apply(spot.position), separation, feature)
         };
         let mut manifold = |first: &Spot, separation, second: Option<&Spot>| {

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::{Images, LocalSurface, Welds, bounds_of};
 use crate::contact::Contact;
 use crate::math::{Bounds, Vec2, max, tolerance};
-use crate::narrow::chain::ChainTest;
+use crate::narrow::chain::{ChainTest, Owners};
 use crate::narrow::{self, ContactPoint, Manifold, Manifolds};
 use crate::shape::{Kind, Posed};
 use crate::surface::Part;
@@ -108,31 +108,29 @@ impl WeldTest<'_> {
 
         let mut manifolds = Manifolds::new();
         let is_concave = |&it: &usize| storage.tag(members[it].image.slot).kind() == Kind::Concave;
-        let (mut owners, mut test) = (SmallVec::<[u32; 4]>::new(), None);
+        let (mut owners, mut is_sure) = (Owners::new(), 0_u64);
         if self.probe.shape.kind() <= Kind::Hull
             && (detail == Detail::Contacts || near.iter().any(is_concave))
         {
             let chains = self.surface.chains(storage);
-            let solid = chains.solid(known);
-            let (chain, mut start) = (
-                test.insert(ChainTest::new(self.probe, self.margin, solid)),
-                0,
-            );
-            for (index, (member, &end)) in members.iter().zip(&chains.ends).enumerate() {
-                let segments =
-                    &chains.segments[std::mem::replace(&mut start, end as usize)..end as usize];
-                chain.add(index as u32, storage.image(member.image).pose, segments);
-            }
+            let mut test = ChainTest::new(self.probe, self.margin, chains.solid(known));
             let encloses = |point| self.surface.encloses(storage, point);
-            match chain.run(&encloses, &mut manifolds, &mut |owner| owners.push(owner)) {
-                Some(()) if chain.is_apart() => return,
+            match test.run(
+                self.surface.posed_chains(storage),
+                &encloses,
+                &mut manifolds,
+                &mut owners,
+            ) {
+                Some(()) if test.is_apart() => return,
                 Some(()) => {}
                 None => manifolds.clear(),
             }
+            is_sure = test.sure_members();
         }
         let touches = |&&index: &&usize| {
-            test.as_ref()
-                .is_some_and(|it| it.surely_touches(index as u32))
+            is_sure
+                .checked_shr(index as u32)
+                .is_some_and(|it| it & 1 == 1)
                 || narrow::touches(self.probe, storage.image(members[index].image), self.margin)
         };
         let touching: Images = (near.iter().filter(touches).map(|&it| members[it].image)).collect();

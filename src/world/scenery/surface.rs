@@ -5,8 +5,10 @@ use std::sync::OnceLock;
 use smallvec::SmallVec;
 
 use super::Images;
-use crate::math::{Bounds, Vec2, max, tolerance};
-use crate::narrow::{Manifolds, chain};
+use crate::math::{Bounds, Pose, Vec2, max, min, tolerance};
+use crate::narrow::Manifolds;
+use crate::narrow::chain::{self, Survey};
+use crate::narrow::concave::segments::box_distance;
 use crate::shape::{Kind, Posed, Weld, is_one_layer};
 use crate::surface::{EdgeKind, Segment};
 use crate::world::storage::{Image, Storage, WeldId};
@@ -39,6 +41,8 @@ pub(super) struct Chains {
     /// Where each member's segments end.
     pub ends: SmallVec<[u32; 4]>,
     pub doubt: f64,
+    /// The rounding band of the members' coordinates.
+    band: f64,
     pub is_layered: bool,
     /// Whether the whole window is outside the solid, though lines may cross it.
     pub is_outside: bool,
@@ -112,23 +116,14 @@ impl LocalSurface {
         matches!(&self.members[..], [only] if storage.tag(only.image.slot).kind() == Kind::Concave)
     }
 
-    /// How far from a point the surface is known. It is below zero outside the window.
+    /// How far from a point in the window the surface is known. A sole member may have moved.
     #[inline(always)]
-    pub(crate) fn known_about(&self, storage: &Storage, center: Vec2) -> f64 {
-        let room = |bounds: Bounds, at: Vec2| {
-            let Vec2 { x, y } = (at - bounds.min).min(bounds.max - at);
-            crate::math::min(x, y)
-        };
-        let in_world = match self.weld {
-            Some(_) => room(self.window, center),
-            None => f64::INFINITY,
-        };
+    pub(crate) fn known_about(&self, storage: &Storage, point: Vec2) -> f64 {
         match &self.members[..] {
-            [only] => {
-                let local = storage.image(only.image).pose.apply_inverse(center);
-                crate::math::min(in_world, room(only.region, local))
-            }
-            _ => in_world,
+            [only] => only
+                .region
+                .room_about(storage.image(only.image).pose.apply_inverse(point)),
+            _ => f64::INFINITY,
         }
     }
 
@@ -144,10 +139,12 @@ impl LocalSurface {
         let mut segments = Vec::new();
         let mut ends = SmallVec::<[u32; 4]>::from_elem(0, posed.len());
         let mut doubt = posed.iter().map(|&it| chain::doubt(it)).fold(0.0, max);
+        let band = tolerance::band(
+            posed.iter().map(|it| it.max_abs()).fold(0.0, max) + self.window.max_abs(),
+        );
         let mut center = self.window.center();
         if let [only] = &self.members[..] {
             let outline = posed[0].shape.exposed_edges().expect("scenery is bounded");
-            let band = tolerance::band(posed[0].max_abs() + self.window.max_abs());
             let region = (only.region).grown(outline.greatest_radius() + doubt + 4.0 * band);
             let edges = outline.edges_in(region);
             if self.weld.is_some() || edges.len() <= MOST_KEPT {
@@ -158,8 +155,6 @@ impl LocalSurface {
                 posed[0].pose.apply(only.region.center()),
             );
         } else {
-            let band =
-                (posed.iter()).fold(0.0, |band, it| max(band, tolerance::band(it.max_abs())));
             let weld = Weld::new(&posed, &[self.window.grown(4.0 * band)]);
             for (member, segment) in weld.segments() {
                 segments.push(segment);
@@ -176,6 +171,7 @@ impl LocalSurface {
             segments,
             ends,
             doubt,
+            band,
             is_layered: !is_one_layer(&posed),
             is_outside,
         }
@@ -202,9 +198,6 @@ impl LocalSurface {
     ) -> Option<()> {
         let chains = self.chains(storage);
         (chains.segments.len() == chains.ends[0] as usize).then_some(())?;
-        if chains.is_outside && chains.segments.is_empty() {
-            return Some(());
-        }
         chain::collide(
             posed,
             &chains.segments,
@@ -214,23 +207,49 @@ impl LocalSurface {
         )
     }
 
-    /// Whether no edge is within a distance of a point.
-    pub(crate) fn is_clear(&self, storage: &Storage, center: Vec2, distance: f64) -> bool {
-        let region = Bounds::around(center, Vec2::splat(distance));
+    /// Each member's pose and segments.
+    #[inline(always)]
+    pub(super) fn posed_chains<'a>(
+        &'a self,
+        storage: &'a Storage,
+    ) -> impl Iterator<Item = (Pose, &'a [Segment])> + Clone {
+        let chains = self.chains(storage);
+        let members = self.members.iter().zip(&chains.ends);
+        members.scan(0, move |start, (member, &end)| {
+            let range = std::mem::replace(start, end as usize)..end as usize;
+            Some((
+                storage.image(member.image).pose,
+                chains.segments.get(range)?,
+            ))
+        })
+    }
+
+    /// No part of the solid is nearer to a point than this, as far as the surface is `known`.
+    #[inline]
+    pub(crate) fn distance(&self, storage: &Storage, point: Vec2, known: f64) -> f64 {
         let is_convex = |it: &Member| storage.tag(it.image.slot).kind() != Kind::Concave;
         if self.members.iter().all(is_convex) {
-            return !self.members.iter().any(|it| it.bounds.intersects(region));
+            let to_member =
+                |it: &Member| box_distance(it.bounds, Bounds::around(point, Vec2::ZERO));
+            return self.members.iter().map(to_member).fold(known, min);
         }
-        let (chains, mut start) = (self.chains(storage), 0);
-        let distance = distance + chains.doubt;
-        self.members.iter().zip(&chains.ends).all(|(member, &end)| {
-            let local = storage.image(member.image).pose.apply_inverse(center);
-            let is_far = |it: &Segment| it.distance_squared(local) > (distance + it.radius).powi(2);
-            let range = std::mem::replace(&mut start, end as usize)..end as usize;
-            chains
-                .segments
-                .get(range)
-                .is_some_and(|it| it.iter().all(is_far))
-        })
+        let chains = self.chains(storage);
+        let with =
+            |survey: Survey, (pose, it): (Pose, _)| survey.with(pose.apply_inverse(point), it);
+        let survey = self.posed_chains(storage).fold(Survey::NONE, with);
+        let is_outside = || {
+            let other = point + Vec2::new(0.5, 0.375) * min(survey.distance(), known);
+            !self.encloses(storage, point)
+                && (self.members.len() == 1 || !self.encloses(storage, other))
+        };
+        let is_whole = chains.ends.last() == Some(&(chains.segments.len() as u32));
+        match is_whole
+            && survey
+                .is_outside(chains.solid(known))
+                .unwrap_or_else(is_outside)
+        {
+            true => min(survey.distance() - chains.doubt - 4.0 * chains.band, known),
+            false => 0.0,
+        }
     }
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::vicinity::{Vicinity, roles};
+use super::vicinity::{Clearance, Vicinity, roles};
 use crate::grid::Pair;
+use crate::math::{Bounds, Vec2};
 use crate::shape::Kind;
 use crate::surface::union::BoxIndex;
 use crate::work::{Rewritable, compact, refit};
@@ -18,10 +19,10 @@ use crate::world::tiles::TileEdits;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Nearness {
-    /// It cannot touch scenery without leaving its skin.
-    Clear,
-    /// It has a new candidate.
-    Unknown,
+    /// The grid has paired it with no scenery.
+    Far,
+    /// It has a new candidate, which may have moved.
+    Fresh,
     Near,
     /// Its contacts with a weld depend on what is beyond its vicinity.
     Deep,
@@ -31,11 +32,12 @@ pub(super) enum Nearness {
 #[derive(Clone, Default)]
 pub(crate) struct Vicinities {
     pub(super) nearness: Vec<Nearness>,
+    pub(super) clearances: Vec<Clearance>,
     /// Clones of a world share them.
     pub(super) kept: Vec<Option<Arc<Vicinity>>>,
     /// The scenery that is not fixed, and so may move within a skin.
     pub(super) moving: BTreeSet<u32>,
-    /// The fixed or concave bodies that have gone or changed in more than its pose, since the last step.
+    /// The fixed or concave bodies that have gone or changed in more than pose since the last step.
     edited: BTreeSet<u32>,
 }
 
@@ -44,7 +46,7 @@ impl Vicinities {
     #[inline]
     pub(crate) fn note_edit(&mut self, slot: u32, tag: Tag) {
         if let Some(kept) = self.kept.get_mut(slot as usize) {
-            *kept = None;
+            (*kept, self.clearances[slot as usize]) = Default::default();
         }
         if !self.kept.is_empty() && (tag.is_fixed() || tag.kind() == Kind::Concave) {
             self.edited.insert(slot);
@@ -58,7 +60,7 @@ impl Vicinities {
         }
         for &slot in slots {
             if let Some(nearness) = self.nearness.get_mut(slot as usize) {
-                *nearness = Nearness::Clear;
+                *nearness = Nearness::Far;
             }
         }
     }
@@ -74,16 +76,33 @@ impl Vicinities {
             return;
         }
         let count = compact(fresh, |pair| {
-            let Some(roles @ [slot, other]) = roles(pair, storage, index) else {
+            let Some([slot, other]) = roles(pair, storage, index) else {
                 return true;
             };
             if self.kept.len() < storage.slot_count() {
-                refit(&mut self.nearness, storage.slot_count(), Nearness::Clear);
+                refit(&mut self.nearness, storage.slot_count(), Nearness::Far);
+                refit(
+                    &mut self.clearances,
+                    storage.slot_count(),
+                    Clearance::default(),
+                );
                 refit(&mut self.kept, storage.slot_count(), None);
             }
-            if storage.may_pair(slot, other) {
-                self.nearness[slot as usize] = Nearness::Unknown;
-                self.kept[slot as usize].take_if(|it| !it.covers(roles, storage, index));
+            if storage.tag(slot).is_mobile() {
+                let (kept, clearance) = (
+                    &mut self.kept[slot as usize],
+                    &mut self.clearances[slot as usize],
+                );
+                // What comes to a weld is seen before the step.
+                let is_known = clearance.body == other || storage.weld(other).is_some();
+                if !is_known
+                    && kept
+                        .take_if(|it| !it.covers(other, storage, index))
+                        .is_some()
+                {
+                    *clearance = Clearance::default();
+                }
+                self.nearness[slot as usize] = Nearness::Fresh;
                 if !storage.tag(other).is_fixed() && self.moving.last() != Some(&other) {
                     self.moving.insert(other);
                 }
@@ -115,15 +134,18 @@ impl Vicinities {
             .filter(|it| storage.weld(it.0).is_some());
         let arrived =
             Vec::from_iter(whole.chain(cells.map(|(slot, bounds)| (slot, bounds, false))));
+        let is_concave =
+            |slot: u32| storage.tag(slot).kind() == Kind::Concave && storage.tag(slot).is_fixed();
+        if index.fixed.expired().any(is_concave) {
+            // Only those in the space of a body follow it.
+            (self.clearances.iter_mut().filter(|it| it.body == 0)).for_each(|it| it.room = 0.0);
+        }
         if edited.is_empty() && arrived.is_empty() && tiles.is_empty() {
             return Vec::new();
         }
-        let places = BoxIndex::new(
-            arrived
-                .iter()
-                .map(|it| storage.period.cover(it.1))
-                .collect(),
-        );
+        let places = Vec::from_iter(arrived.iter().map(|it| storage.period.wrapped(it.1)));
+        let all = places.iter().copied().fold(Bounds::EMPTY, Bounds::union);
+        let places = BoxIndex::new(places);
         let is_stale = |slot: u32, vicinity: &Vicinity| {
             // A weld of one concave body may move, so long as it does not come to any other.
             let mut welds = vicinity.surfaces.iter().filter(|it| it.weld.is_some());
@@ -139,17 +161,23 @@ impl Vicinities {
                         || tiles.any_in(slot, member.region)
                 })
             };
-            let mut near = SmallVec::new();
-            places.find(storage.period.cover(vicinity.window), &mut near);
             let matters = |(other, _, is_whole)| {
                 !(is_whole && sole == Some(other)) && storage.may_pair(slot, other)
             };
-            vicinity.surfaces.iter().any(has_changed) || near.iter().any(|&it| matters(arrived[it]))
+            let has_gained = |shift: Vec2| {
+                let mut near = SmallVec::new();
+                places.find(vicinity.window.shifted(-shift), &mut near);
+                near.iter().any(|&it| matters(arrived[it]))
+            };
+            vicinity.surfaces.iter().any(has_changed)
+                || (!arrived.is_empty()
+                    && storage.period.shifts(all, vicinity.window).any(has_gained))
         };
         let mut stale = Vec::new();
         for ((kept, nearness), slot) in self.kept.iter_mut().zip(&mut self.nearness).zip(0..) {
             if kept.take_if(|it| is_stale(slot, it)).is_some() || *nearness == Nearness::Deep {
-                *nearness = Nearness::Unknown;
+                (*nearness, self.clearances[slot as usize]) =
+                    (Nearness::Fresh, Clearance::default());
                 stale.push(slot);
             }
         }

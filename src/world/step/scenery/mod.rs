@@ -12,17 +12,19 @@ use super::Stats;
 use super::narrow::Phase;
 use crate::contact::{Contact, Overlap};
 use crate::grid::Pair;
-use crate::math::{Vec2, max};
+use crate::math::{Vec2, max, min, prefetch};
 use crate::narrow::{self, Manifold, Manifolds};
 use crate::work::{Blank, Buffer, PerThread, Rewritable, share};
 use crate::world::history::{Detail, Report};
 use crate::world::scenery::{ImageContacts, LocalSurface, Welds, weld_reach};
 use crate::world::storage::Image;
 use kept::Nearness;
-use vicinity::{TRAVEL, Vicinity, is_scenery_to};
+use vicinity::{Clearance, TRAVEL, Vicinity, is_scenery_to};
 
 /// Slots in one job.
 const CHUNK: usize = 512;
+/// A body's vicinity is asked for so many bodies before it is needed.
+const AHEAD: usize = 4;
 /// A body near scenery is about as much work as entering this many in the grid.
 const BODY_WORK: usize = 4;
 
@@ -68,32 +70,52 @@ impl Phase<'_> {
             worker.found.clear();
             (worker.stats, worker.tested) = Default::default();
         }
-        let jobs = (vicinities.nearness.chunks_mut(CHUNK)).zip(vicinities.kept.chunks_mut(CHUNK));
+        let jobs = (vicinities.nearness.chunks_mut(CHUNK))
+            .zip(vicinities.clearances.chunks_mut(CHUNK))
+            .zip(vicinities.kept.chunks_mut(CHUNK));
         share(
             workers,
             jobs.enumerate(),
-            |worker, (job, (nearness, kept))| {
+            |worker, (job, ((nearness, clearances), kept))| {
                 // With no early exit, this compares a vector at a time.
-                if nearness
+                let is_far = nearness
                     .iter()
-                    .fold(true, |all, &it| all & (it == Nearness::Clear))
-                    || self.quota.is_exceeded()
-                {
+                    .fold(true, |all, &it| all & (it == Nearness::Far));
+                if is_far || self.quota.is_exceeded() {
                     return;
                 }
-                let before = worker.found.touches.len();
-                for ((nearness, kept), slot) in
-                    nearness.iter_mut().zip(kept).zip((job * CHUNK) as u32..)
-                {
-                    let is_due = match nearness {
-                        Nearness::Clear => false,
-                        Nearness::Unknown => true,
-                        _ => has_moved || self.changes.contains(slot),
-                    };
-                    if is_due {
-                        *nearness = self.test_body(slot, *nearness, kept, drift, worker);
-                    }
+                // Each body is listed, and kept by counting it, since a branch could not be guessed.
+                let (first, mut due, mut count) = (job * CHUNK, [0_u16; CHUNK], 0);
+                let bodies =
+                    (nearness.iter_mut().zip(&*clearances)).zip(&self.storage.headers[first..]);
+                for (index, ((nearness, clearance), header)) in bodies.enumerate() {
+                    let is_fresh = *nearness == Nearness::Fresh;
+                    let has_changed =
+                        has_moved | is_fresh | self.changes.contains((first + index) as u32);
+                    *nearness = if is_fresh { Nearness::Near } else { *nearness };
+                    due[count % CHUNK] = index as u16;
+                    count += usize::from(
+                        (*nearness != Nearness::Far)
+                            & has_changed
+                            & !clearance.holds(header.center(), self.storage),
+                    );
                 }
+                let before = worker.found.touches.len();
+                for (position, index) in due[..count].iter().map(|&it| usize::from(it)).enumerate()
+                {
+                    let later = due[..count]
+                        .get(position + AHEAD)
+                        .and_then(|&it| kept[usize::from(it)].as_deref());
+                    later.into_iter().for_each(prefetch);
+                    nearness[index] = self.test_body(
+                        (first + index) as u32,
+                        &mut kept[index],
+                        &mut clearances[index],
+                        drift,
+                        worker,
+                    );
+                }
+                worker.tested += count;
                 self.quota.add(worker.found.touches.len() - before);
             },
         );
@@ -117,41 +139,79 @@ impl Phase<'_> {
     fn test_body(
         &self,
         slot: u32,
-        nearness: Nearness,
         kept: &mut Option<Arc<Vicinity>>,
+        clearance: &mut Clearance,
         drift: f64,
         worker: &mut Worker,
     ) -> Nearness {
         let (storage, header) = (self.storage, &self.storage.headers[slot as usize]);
         if !header.tag().is_mobile() {
-            return Nearness::Clear;
+            return Nearness::Far;
         }
-        worker.tested += 1;
-        let (center, skin) = (header.center(), max(self.index.anchors.skin(slot), 0.0));
+        let (center, was_clear) = (header.center(), clearance.distance > 0.0);
         let reach = weld_reach(header.radius(), center, storage.margin);
-        // Until it next leaves its skin, a body with a new candidate may not be looked at again.
-        let travel = if nearness == Nearness::Unknown {
-            TRAVEL * skin + drift
-        } else {
-            0.0
+        let known = |it: &Vicinity| {
+            let surfaces = it.surfaces.iter().map(|it| it.known_about(storage, center));
+            surfaces.fold(it.window.room_about(center), min)
         };
-        let is_known = |it: &LocalSurface| it.known_about(storage, center) >= reach + travel;
-        kept.take_if(|it| !it.surfaces.iter().all(is_known));
-        let vicinity =
-            kept.get_or_insert_with(|| Arc::new(Vicinity::new(slot, storage, self.index, drift)));
+        let mut room = kept.as_deref().map_or(0.0, known) - reach;
+        if room <= 0.0 {
+            let is_open = clearance.distance > header.radius();
+            room = known(kept.insert(Arc::new(Vicinity::new(
+                slot, storage, self.index, drift, is_open,
+            )))) - reach;
+        }
+        let surfaces = kept.as_deref().map_or(&[][..], |it| &it.surfaces);
 
-        let (mut is_near, mut is_deep) = (nearness != Nearness::Unknown, false);
-        for surface in &vicinity.surfaces {
-            let [touches, deep] = self.test_surface(slot, surface, reach, worker);
-            let distance = reach + travel - 0.5 * header.radius();
-            is_near = is_near || touches || !surface.is_clear(storage, center, distance);
-            is_deep |= deep;
+        // The shape reaches a third less far than its contacts depend on.
+        let gap = |it: &LocalSurface| {
+            it.distance(storage, center, reach + room) - (reach - 0.5 * header.radius())
+        };
+        let (mut least, mut nearness) = (room + 0.5 * header.radius(), Nearness::Near);
+        for surface in surfaces {
+            // Whichever was so the last time is likely to be so again.
+            let mut own = if was_clear || surfaces.len() > 1 {
+                gap(surface)
+            } else {
+                0.0
+            };
+            if own <= 0.0 {
+                let [touches, is_deep] = self.test_surface(slot, surface, reach, worker);
+                own = if touches || was_clear {
+                    0.0
+                } else {
+                    gap(surface)
+                };
+                nearness = if is_deep { Nearness::Deep } else { nearness };
+            }
+            least = min(least, own);
         }
-        match (is_near, is_deep) {
-            (_, true) => Nearness::Deep,
-            (true, _) => Nearness::Near,
-            _ => Nearness::Clear,
-        }
+
+        // A weld with several members is dropped if one moves, and so stands still in the world.
+        let is_still = |it: &LocalSurface| {
+            it.weld.is_some() && !(it.follows_body(storage) && storage.period.is_open())
+        };
+        let body = match surfaces {
+            [only] if !is_still(only) && storage.period.is_open() => only.members[0].image.slot,
+            _ => 0,
+        };
+        let is_fixed = |it: &LocalSurface| {
+            it.weld.is_some() || storage.tag(it.members[0].image.slot).is_fixed()
+        };
+        let holds = body != 0 || surfaces.iter().all(is_fixed);
+        *clearance = Clearance {
+            center,
+            // Rounded down.
+            room: (0.999 * room) as f32 * f32::from(holds),
+            body,
+            local: if body == 0 {
+                center
+            } else {
+                storage.pose(body).apply_inverse(center)
+            },
+            distance: max(least, 0.0),
+        };
+        nearness
     }
 
     /// Returns whether the body touches, and whether that depends on what is beyond the window.
@@ -246,10 +306,11 @@ impl Phase<'_> {
         };
         let pair = Overlap { a, b };
         if own.is_sensor() || scenery.is_sensor() {
-            return report.touches.sensed.push(pair);
-        }
-        report.touches.solid.push(pair);
-        if self.detail == Detail::Contacts {
+            push_once(&mut report.touches.sensed, pair);
+        } else if self.detail == Detail::Pairs {
+            push_once(&mut report.touches.solid, pair);
+        } else {
+            report.touches.solid.push(pair);
             report.contacts.push(Contact {
                 a,
                 b,
@@ -257,6 +318,14 @@ impl Phase<'_> {
                 shift,
             });
         }
+    }
+}
+
+/// A pair's results come together.
+#[inline(always)]
+fn push_once(pairs: &mut Rewritable<Overlap>, pair: Overlap) {
+    if pairs.last() != Some(&pair) {
+        pairs.push(pair);
     }
 }
 
@@ -275,19 +344,17 @@ fn sort(
     order.sort_unstable();
 }
 
-/// Merges results into a sorted list, from the back so that it needs no other room. With no
-/// contacts, a pair is listed once.
+/// Merges results into a sorted list, from the back so that it needs no other room.
 fn merge<'a>(
     pairs: &mut Rewritable<Overlap>,
     mut contacts: Option<&mut Rewritable<Contact>>,
-    order: &mut Vec<(Pair, u32, u32)>,
+    order: &[(Pair, u32, u32)],
     result: impl Fn(u32, usize) -> (Overlap, Option<&'a Contact>),
 ) {
     let mut end = pairs.len();
-    match &mut contacts {
-        Some(contacts) => _ = contacts.append(order.len()),
-        None => order.dedup_by_key(|it| it.0),
-    }
+    contacts
+        .iter_mut()
+        .for_each(|it| _ = it.append(order.len()));
     pairs.append(order.len());
     let (pairs, mut contacts) = (&mut pairs[..], contacts.map(|it| &mut it[..]));
     for (before, &(pair, worker, position)) in order.iter().enumerate().rev() {

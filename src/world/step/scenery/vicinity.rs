@@ -3,23 +3,50 @@
 use smallvec::SmallVec;
 
 use crate::grid::Pair;
-use crate::math::Bounds;
+use crate::math::{Bounds, Vec2};
 use crate::shape::Kind;
 use crate::world::index::Index;
 use crate::world::scenery::{LocalSurface, Welds, weld_reach};
-use crate::world::storage::Storage;
+use crate::world::storage::{Image, Storage};
 
 /// A concave body is scenery to a convex one that is this many times smaller. Nearer in size, most
 /// of its edges are in reach anyway.
 const SMALLER: f64 = 4.0;
 /// In skins. A body may go from one corner of its skin to the opposite one.
 pub(super) const TRAVEL: f64 = 2.0 * std::f64::consts::SQRT_2;
-/// In bounding radii. A vicinity is this much wider than it must be, so that it outlasts a few skins.
-const SPARE: f64 = 1.0;
+/// In bounding radii. A body may go this far and keep its vicinity: the first if it was near an edge
+/// or has had none, and otherwise the second.
+const ROOM: [f64; 2] = [1.5, 4.0];
 
 pub(super) struct Vicinity {
     pub window: Bounds,
     pub surfaces: SmallVec<[LocalSurface; 1]>,
+}
+
+/// A body touches no scenery while it stays this near to where it was last tested. So most bodies
+/// are passed by at the cost of reading this.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Clearance {
+    pub center: Vec2,
+    /// Along either axis, within which its vicinity holds.
+    pub room: f32,
+    /// The slot of the only body in its vicinity, or 0. The rest is in that body's space, so that it
+    /// holds if that moves.
+    pub body: u32,
+    pub local: Vec2,
+    pub distance: f64,
+}
+
+impl Clearance {
+    #[inline(always)]
+    pub(super) fn holds(&self, center: Vec2, storage: &Storage) -> bool {
+        let local = match self.body {
+            0 => center,
+            body => storage.pose(body).apply_inverse(center),
+        };
+        ((center - self.center).max_abs() < f64::from(self.room))
+            & ((local - self.local).length_squared() < self.distance * self.distance)
+    }
 }
 
 /// Whether a body's pair with another is tested through its vicinity. It stays so for as long as both
@@ -42,34 +69,36 @@ fn is_large_concave(probe: u32, other: u32, storage: &Storage) -> bool {
 /// The moving body and the scenery, if a pair is one of those.
 #[inline(always)]
 pub(super) fn roles(pair: Pair, storage: &Storage, index: &Index) -> Option<[u32; 2]> {
-    let orders = [[pair.a(), pair.b()], [pair.b(), pair.a()]];
-    (orders.into_iter()).find(|&[probe, other]| is_scenery_to(probe, other, storage, index))
-}
-
-/// How far from its centre the scenery must be known while a body stays within its skin.
-pub(super) fn reach_in_skin(slot: u32, storage: &Storage, index: &Index) -> f64 {
-    let header = &storage.headers[slot as usize];
-    weld_reach(header.radius(), header.center(), storage.margin)
-        + TRAVEL * index.anchors.skin(slot).max(0.0)
+    let [a, b] = [pair.a(), pair.b()];
+    match is_scenery_to(a, b, storage, index) {
+        true => Some([a, b]),
+        false => is_scenery_to(b, a, storage, index).then_some([b, a]),
+    }
 }
 
 impl Vicinity {
     /// No moving scenery goes farther than `drift` and keeps its entry.
-    pub(super) fn new(slot: u32, storage: &Storage, index: &Index, drift: f64) -> Self {
-        let (header, collides) = (&storage.headers[slot as usize], |other| {
-            storage.may_pair(slot, other)
-        });
+    #[inline(never)]
+    pub(super) fn new(
+        slot: u32,
+        storage: &Storage,
+        index: &Index,
+        drift: f64,
+        was_clear: bool,
+    ) -> Self {
+        let header = &storage.headers[slot as usize];
         let (center, mut surfaces) = (header.center(), SmallVec::<[LocalSurface; 1]>::new());
-        let half = reach_in_skin(slot, storage, index) + drift + SPARE * header.radius();
-        let window = Bounds::around(center, crate::math::Vec2::splat(half));
+        let half = weld_reach(header.radius(), center, storage.margin)
+            + ROOM[usize::from(was_clear)] * header.radius();
+        let window = Bounds::around(center, Vec2::splat(half));
         let welds = Welds {
             storage,
             index,
-            collides: &collides,
+            collides: &|other| storage.may_pair(slot, other),
         };
         let is_scenery =
             |other| storage.weld(other).is_some() || is_large_concave(slot, other, storage);
-        let images = welds.images_near(window, &is_scenery);
+        let images = welds.images_near(window.grown(drift), &is_scenery);
         for &image in &images {
             match storage.weld(image.slot) {
                 None => surfaces.push(LocalSurface::of_body(storage, image, center, half)),
@@ -82,25 +111,19 @@ impl Vicinity {
         Self { window, surfaces }
     }
 
-    /// Whether it will serve for a new candidate, until either body leaves its skin.
-    #[inline]
-    pub(super) fn covers(&self, [slot, other]: [u32; 2], storage: &Storage, index: &Index) -> bool {
+    /// Whether it has every image of a body that may come into it before that leaves its skin.
+    pub(super) fn covers(&self, other: u32, storage: &Storage, index: &Index) -> bool {
         let has = |image| {
             (self.surfaces.iter()).any(|it| it.weld.is_none() && it.members[0].image == image)
         };
-        let is_weld = storage.weld(other).is_some();
-        if !is_weld && storage.period.is_open() && has(crate::world::storage::Image::of(other)) {
-            return true;
-        }
-        let reach =
-            reach_in_skin(slot, storage, index) + TRAVEL * index.anchors.skin(other).max(0.0);
-        let needed = Bounds::around(
-            storage.headers[slot as usize].center(),
-            crate::math::Vec2::splat(reach),
-        );
-        match is_weld {
-            true => self.window.union(needed) == self.window,
-            false => storage.images(other, || Some(needed), 0.0).all(has),
-        }
+        let window = self
+            .window
+            .grown(TRAVEL * index.anchors.skin(other).max(0.0));
+        let is_far = |it: Image| {
+            !storage
+                .bounds(other)
+                .is_some_and(|bounds| bounds.shifted(it.shift).intersects(window))
+        };
+        (storage.images(other, || Some(window), 0.0)).all(|it| has(it) || is_far(it))
     }
 }
