@@ -138,29 +138,37 @@ impl Manifold {
         (self.normal, self.flags, self.points[0]) = (normal, Flags::PLAIN, point);
     }
 
-    pub(crate) fn with_parts(mut self, parts: [Part; 2]) -> Self {
-        for (side, part) in parts.into_iter().enumerate() {
-            (self.flags.part_tags[side], self.part_words[side]) = match part {
-                Part::Whole => (PartTag::Whole, [0; 2]),
-                Part::Edge { ring, index } => (PartTag::Edge, [ring, index]),
-                Part::Tile(cell) => (PartTag::Tile, cell.map(i32::cast_unsigned)),
-                Part::Child(index) => (PartTag::Child, [index, 0]),
-            };
+    #[inline(always)]
+    pub(crate) fn with_parts(self, [a, b]: [Part; 2]) -> Self {
+        let packed = |part| match part {
+            Part::Whole => (PartTag::Whole, [0; 2]),
+            Part::Edge { ring, index } => (PartTag::Edge, [ring, index]),
+            Part::Tile([x, y]) => (PartTag::Tile, [x.cast_unsigned(), y.cast_unsigned()]),
+            Part::Child(index) => (PartTag::Child, [index, 0]),
+        };
+        let (a, b) = (packed(a), packed(b));
+        Self {
+            flags: Flags {
+                part_tags: [a.0, b.0],
+                ..self.flags
+            },
+            part_words: [a.1, b.1],
+            ..self
         }
-        self
     }
 
     pub(crate) fn with_normal(self, normal: Vec2) -> Self {
         Self { normal, ..self }
     }
 
+    #[inline(always)]
     pub(crate) fn with_one_sided(mut self, one_sided: bool) -> Self {
         self.flags.one_sided = one_sided;
         self
     }
 
     /// The same touch, with the shapes in the other order.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn flipped(mut self) -> Self {
         self.normal = Vec2::ZERO - self.normal;
         self.part_words.reverse();
@@ -193,6 +201,7 @@ impl Manifold {
     }
 
     /// For a pair that is exactly within `margin`, though rounding put its separation past it.
+    #[inline(always)]
     pub(crate) fn clamped_to(mut self, margin: f64) -> Self {
         for point in &mut self.points {
             point.separation = min(point.separation, margin);

@@ -2,7 +2,7 @@
 
 use super::polygon::{extent, feature, gap};
 use super::{ChainTest, DEPTH, NearSegment};
-use crate::math::{Vec2, max, tolerance};
+use crate::math::{Vec2, max, min, tolerance};
 use crate::narrow::concave::patch::feature_of_pair;
 use crate::narrow::{ContactPoint, Manifold};
 use crate::shape::Corner;
@@ -27,7 +27,7 @@ impl ChainTest<'_> {
 
         // The segments under the two feet.
         let (mut under, mut level) = ([&face; 2], 0_u64);
-        let places = feet.map(|it| normal.cross(it.vertex));
+        let places = [normal.cross(feet[0].vertex), normal.cross(feet[1].vertex)];
         for (index, near) in self.near.iter().enumerate() {
             let segment = near.segment;
             let is_level = (near.normal - normal).max_abs() * self.reach <= slack
@@ -66,7 +66,7 @@ impl ChainTest<'_> {
                 },
                 segment,
             ) = (feet[foot], under[foot]);
-            let separation = height - radii;
+            let separation = min(height - radii, self.margin);
             let position = self.center + (vertex - normal * (self.radius + separation / 2.0));
             let features = [segment.feature(None), feature(number, false)];
             ContactPoint::new(position, separation, feature_of_pair(features))
@@ -85,7 +85,7 @@ impl ChainTest<'_> {
         let member = owner.member;
 
         let doubt = band + self.solid.doubt;
-        let is_sure = points.map(|it| it.separation() < self.margin - doubt);
+        let is_sure = [0, 1].map(|it| feet[it].height - radii < self.margin - doubt);
         let far = places[usize::from(is_sure[1])];
         let [low, high] = if far < places[0] {
             [far, places[0]]
@@ -99,7 +99,7 @@ impl ChainTest<'_> {
                 & (near.span[1] - doubt > low);
         }
         self.is_doubtful = true;
-        Some((member, manifold.clamped_to(self.margin)))
+        Some((member, manifold))
     }
 
     /// The lowest vertex, the one farthest from it that faces down and is within the margin, and how

@@ -277,14 +277,17 @@ impl<'a> ChainTest<'a> {
         let is_disc = matches!(self.convex.shape.form, Form::Disc(_));
         for segment in segments {
             let to_base = segment.base - center;
-            let (offset, along) = (segment.normal.dot(to_base), segment.normal.cross(to_base));
-            let span = segment.span.map(|it| it + along);
-            let beside = max(max(span[0], -span[1]), 0.0);
-            let squared = offset * offset + beside * beside;
-            let magnitude = magnitude + segment.magnitude;
+            let (offset, magnitude) = (segment.normal.dot(to_base), magnitude + segment.magnitude);
             let band = tolerance::band(magnitude);
             let reach = self.reach + segment.radius + band;
             let farthest = reach + self.solid.doubt;
+            if offset.abs() > farthest {
+                continue;
+            }
+            let along = segment.normal.cross(to_base);
+            let span = [segment.span[0] + along, segment.span[1] + along];
+            let beside = max(max(span[0], -span[1]), 0.0);
+            let squared = offset * offset + beside * beside;
             if squared > farthest * farthest
                 || (segment.kind == EdgeKind::OneSided && offset > band)
             {

@@ -3,6 +3,8 @@
 //! A body's entry and its candidate pairs hold for as long as no point of it has moved as far as
 //! its skin along either axis.
 
+use std::f64::consts::SQRT_2;
+
 use crate::math::{Pose, Rot, Vec2, min};
 use crate::shape::Kind;
 use crate::work::refit;
@@ -111,6 +113,22 @@ impl Anchors {
         f64::from(self.skins[slot as usize])
     }
 
+    /// How far a point of a body can yet go, and the body keep its entry.
+    #[inline(always)]
+    pub(crate) fn travel(&self, slot: u32, pose: Pose) -> f64 {
+        match self.skin(slot) {
+            skin if skin > 0.0 => SQRT_2 * (skin + self.drift(slot, pose)),
+            _ => 0.0,
+        }
+    }
+
+    /// How far a point of the body has gone along an axis since it was anchored.
+    #[inline(always)]
+    fn drift(&self, slot: u32, pose: Pose) -> f64 {
+        (pose.position() - self.positions[slot as usize]).max_abs()
+            + self.turn(slot).drift(pose.rot())
+    }
+
     /// For a body with a skin.
     #[inline]
     pub(super) fn pose(&self, slot: u32) -> Pose {
@@ -124,8 +142,7 @@ impl Anchors {
 
     /// How far a point of the body has gone along an axis in each step since it was anchored.
     pub(super) fn speed(&self, slot: u32, pose: Pose) -> f64 {
-        let shift = (pose.position() - self.positions[slot as usize]).max_abs();
         let steps = self.clock.wrapping_sub(self.times[slot as usize]).max(1);
-        (shift + self.turn(slot).drift(pose.rot())) / f64::from(steps)
+        self.drift(slot, pose) / f64::from(steps)
     }
 }

@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Images, LocalSurface, Welds, bounds_of};
+use super::{LocalSurface, Welds, bounds_of};
 use crate::contact::Contact;
 use crate::math::{Bounds, Vec2, max, tolerance};
 use crate::narrow::chain::{ChainTest, Owners};
@@ -19,7 +19,7 @@ use crate::world::storage::{Image, WeldId};
 /// Share of a shape's bounding radius. Only a deeper contact looks beyond its surface's window.
 const SHALLOW: f64 = 0.5;
 
-/// In order of member, and with normals out of the weld.
+/// With normals out of the weld.
 pub(crate) type ImageContacts = SmallVec<[(Image, Manifold); 4]>;
 
 /// How far from the centre of its bounding circle a surface must be known, to serve a shape.
@@ -30,14 +30,19 @@ pub(crate) fn weld_reach(radius: f64, center: Vec2, margin: f64) -> f64 {
 }
 
 /// One shape against one weld.
-struct WeldTest<'a> {
-    welds: &'a Welds<'a>,
-    surface: &'a LocalSurface,
-    probe: Posed<'a>,
+pub(crate) struct WeldTest<'a> {
+    pub welds: Welds<'a>,
+    pub surface: &'a LocalSurface,
+    /// How far from the shape's centre the surface is known.
+    pub known: f64,
+    pub probe: Posed<'a>,
     /// They hold the shape and its margin.
-    bounds: Bounds,
-    margin: f64,
-    has_left_window: bool,
+    pub bounds: Bounds,
+    pub margin: f64,
+    /// With no detail, each member that touches gets a blank manifold.
+    pub detail: Detail,
+    /// Set if the answer also depends on what is beyond the surface's window.
+    pub has_left_window: bool,
 }
 
 impl Welds<'_> {
@@ -50,113 +55,90 @@ impl Welds<'_> {
     ) -> ImageContacts {
         let circle = probe.shape.bounding_circle();
         let center = probe.pose.apply(circle.center);
-        let (reach, mut found) = (
+        let (known, mut found) = (
             weld_reach(circle.radius, center, margin),
             ImageContacts::new(),
         );
-        let near = self.images_near(Bounds::around(center, Vec2::splat(reach)), &|it| {
-            self.storage.weld(it) == Some(weld)
-        });
-        let surface = LocalSurface::of_weld(self.storage, weld, &near, center, reach);
-        self.contacts(
-            (&surface, reach),
-            (probe, bounds_of(probe)),
-            (margin, Detail::Contacts),
-            &mut found,
-        );
-        found
-    }
-
-    /// Fills an empty list. `bounds` hold the shape, and the surface is `known` so far about its
-    /// centre. With no detail, the manifolds are blank. Returns whether the answer also depends on what is beyond the surface's window.
-    #[inline]
-    pub(crate) fn contacts(
-        &self,
-        (surface, known): (&LocalSurface, f64),
-        (probe, bounds): (Posed<'_>, Bounds),
-        (margin, detail): (f64, Detail),
-        found: &mut ImageContacts,
-    ) -> bool {
+        let window = Bounds::around(center, Vec2::splat(known));
+        let near = self.images_near(window, &|it| self.storage.weld(it) == Some(weld));
         let mut test = WeldTest {
-            welds: self,
-            surface,
+            welds: *self,
+            surface: &LocalSurface::of_weld(self.storage, weld, &near, center, known),
+            known,
             probe,
-            bounds: bounds.grown(margin + tolerance::band(margin)),
+            bounds: bounds_of(probe).grown(margin + tolerance::band(margin)),
             margin,
+            detail: Detail::Contacts,
             has_left_window: false,
         };
-        test.run(known, detail, found);
-        test.has_left_window
+        test.run(&mut |image, manifold| found.push((image, *manifold)));
+        found
     }
 }
 
 impl WeldTest<'_> {
-    #[inline(always)]
-    fn run(&mut self, known: f64, detail: Detail, found: &mut ImageContacts) {
-        let (storage, members) = (self.welds.storage, &self.surface.members);
-        let is_near = |&index: &usize| {
-            members[index].bounds.intersects(self.bounds) || self.surface.follows_body(storage)
-        };
-        let near = SmallVec::<[usize; 8]>::from_iter((0..members.len()).filter(is_near));
-        match near[..] {
-            [] => return,
-            [only] if detail == Detail::Contacts && self.try_alone(members[only].image, found) => {
-                return;
+    /// Visits the contacts in order of member, with normals out of the weld.
+    pub(crate) fn run(&mut self, visit: &mut dyn FnMut(Image, &Manifold)) {
+        let (storage, members) = (self.welds.storage, &self.surface.members[..]);
+        let (mut near, has_moved) = (
+            SmallVec::<[u32; 8]>::new(),
+            self.surface.follows_body(storage),
+        );
+        for (member, index) in members.iter().zip(0..) {
+            if has_moved | member.bounds.intersects(self.bounds) {
+                near.push(index);
             }
-            _ => {}
+        }
+        let (image, wants_contacts) = (
+            |index: u32| members[index as usize].image,
+            self.detail == Detail::Contacts,
+        );
+        let tries_alone_first = wants_contacts && near.len() == 1;
+        if near.is_empty() || (tries_alone_first && self.try_alone(image(near[0]), visit)) {
+            return;
         }
 
-        let mut manifolds = Manifolds::new();
-        let is_concave = |&it: &usize| storage.tag(members[it].image.slot).kind() == Kind::Concave;
-        let (mut owners, mut is_sure) = (Owners::new(), 0_u64);
-        if self.probe.shape.kind() <= Kind::Hull
-            && (detail == Detail::Contacts || near.iter().any(is_concave))
+        let (mut manifolds, mut owners, mut is_sure) = (Manifolds::new(), Owners::new(), 0_u64);
+        let is_concave = |&it: &u32| storage.tag(image(it).slot).kind() == Kind::Concave;
+        if self.probe.shape.kind() <= Kind::Hull && (wants_contacts || near.iter().any(is_concave))
         {
-            let chains = self.surface.chains(storage);
-            let mut test = ChainTest::new(self.probe, self.margin, chains.solid(known));
+            let solid = self.surface.chains(storage).solid(self.known);
+            let mut test = ChainTest::new(self.probe, self.margin, solid);
             let encloses = |point| self.surface.encloses(storage, point);
-            match test.run(
-                self.surface.posed_chains(storage),
-                &encloses,
-                &mut manifolds,
-                &mut owners,
-            ) {
-                Some(()) if test.is_apart() => return,
-                Some(()) => {}
-                None => manifolds.clear(),
+            let chains = self.surface.posed_chains(storage);
+            if test
+                .run(chains, &encloses, &mut manifolds, &mut owners)
+                .is_some()
+                && test.is_apart()
+            {
+                return;
             }
             is_sure = test.sure_members();
         }
-        let touches = |&&index: &&usize| {
-            is_sure
-                .checked_shr(index as u32)
-                .is_some_and(|it| it & 1 == 1)
-                || narrow::touches(self.probe, storage.image(members[index].image), self.margin)
-        };
-        let touching: Images = (near.iter().filter(touches).map(|&it| members[it].image)).collect();
-        match touching[..] {
-            _ if detail == Detail::Pairs => {
-                return found.extend(touching.iter().map(|&it| (it, Contact::BLANK.manifold)));
+        near.retain(|&mut index| {
+            is_sure.checked_shr(index).is_some_and(|it| it & 1 == 1)
+                || narrow::touches(self.probe, storage.image(image(index)), self.margin)
+        });
+        let touching = &near[..];
+        match *touching {
+            _ if !wants_contacts => touching
+                .iter()
+                .for_each(|&it| visit(image(it), &Contact::BLANK.manifold)),
+            [] => {}
+            [only] if !tries_alone_first && self.try_alone(image(only), visit) => {}
+            [first, ..] => {
+                if manifolds.is_empty() {
+                    self.find_deep(image(first), &mut manifolds, &mut owners);
+                }
+                self.share_out(touching, &manifolds, &owners, visit);
             }
-            [] => return,
-            [only] if near.len() > 1 && self.try_alone(only, found) => return,
-            _ => {}
         }
-
-        for (&owner, &manifold) in owners.iter().zip(&manifolds) {
-            found.push((members[owner as usize].image, manifold));
-        }
-        if found.is_empty() {
-            let window = (self.welds).deep_contacts(touching[0], self.probe, self.margin, found);
-            self.has_left_window |= self.surface.window.union(window) != self.surface.window;
-        }
-        self.share_out(&touching, found);
     }
 
     /// The only member that the shape may touch keeps its own contacts, unless another is as near as
     /// they are deep. Returns whether that settles it.
     #[inline]
-    fn try_alone(&mut self, own: Image, found: &mut ImageContacts) -> bool {
+    fn try_alone(&mut self, own: Image, visit: &mut dyn FnMut(Image, &Manifold)) -> bool {
         let (storage, probe) = (self.welds.storage, self.probe);
         if storage.tag(own.slot).kind() == Kind::Concave && probe.shape.kind() <= Kind::Hull {
             return false;
@@ -177,51 +159,77 @@ impl WeldTest<'_> {
             false => self.welds.touches_other_member(own, probe, distance),
         };
         if !is_near_other {
-            found.extend(alone.iter().map(|&it| (own, it)));
+            alone.iter().for_each(|it| visit(own, it));
         }
         !is_near_other
     }
 
-    /// Leaves each member that touches with a contact, and no other. One that has none of the
+    #[inline(never)]
+    fn find_deep(&mut self, touched: Image, manifolds: &mut Manifolds, owners: &mut Owners) {
+        let (mut found, own) = (ImageContacts::new(), self.surface.window);
+        let window = (self.welds).deep_contacts(touched, self.probe, self.margin, &mut found);
+        self.has_left_window |= own.union(window) != own;
+        for (image, manifold) in found {
+            let owner = self.surface.members.iter().position(|it| it.image == image);
+            owners.push(owner.map_or(u32::MAX, |it| it as u32));
+            manifolds.push(manifold);
+        }
+    }
+
+    /// Gives each body that touches a contact, and no other body. One that has none of the
     /// surface's own gets a point on the nearest, which pushes no further.
-    #[inline]
-    fn share_out(&self, touching: &[Image], found: &mut ImageContacts) {
-        let (storage, real) = (self.welds.storage, found.len());
+    #[inline(always)]
+    fn share_out(
+        &self,
+        touching: &[u32],
+        manifolds: &[Manifold],
+        owners: &[u32],
+        visit: &mut dyn FnMut(Image, &Manifold),
+    ) {
+        let (storage, image) = (self.welds.storage, |index: u32| {
+            self.surface.members[index as usize].image
+        });
         let part_of = |image: Image| match storage.tag(image.slot).kind() {
             Kind::Concave => (narrow::collide(storage.image(image), self.probe, self.margin)
                 .first())
             .map_or(Part::Whole, Manifold::part_a),
             _ => Part::Whole,
         };
-        for (image, manifold) in found.iter_mut().filter(|it| !touching.contains(&it.0)) {
-            (*image, *manifold) = (
-                touching[0],
-                manifold.with_parts([part_of(touching[0]), manifold.part_b()]),
-            );
-        }
-        for &image in touching {
-            if found
+        // The way out of a deep overlap may lie on a member that does not touch.
+        let heir = |owner: u32| {
+            if touching.contains(&owner) {
+                owner
+            } else {
+                touching[0]
+            }
+        };
+        let mut last = None;
+        for &member in touching {
+            let own = image(member);
+            for (manifold, &owner) in manifolds
                 .iter()
-                .take(real)
-                .chain(found.last())
-                .any(|it| it.0.slot == image.slot)
+                .zip(owners)
+                .filter(|it| heir(*it.1) == member)
             {
+                match owner == member {
+                    true => visit(own, manifold),
+                    false => visit(own, &manifold.with_parts([part_of(own), manifold.part_b()])),
+                }
+            }
+            let is_new = last.replace(own.slot) != Some(own.slot);
+            if !is_new || owners.iter().any(|&it| image(heir(it)).slot == own.slot) {
                 continue;
             }
-            let center = storage.headers[image.slot as usize].center() + image.shift;
-            let places = found[..real]
-                .iter()
-                .map(|(_, it)| (nearest_point(it, center), it));
+            let center = storage.headers[own.slot as usize].center() + own.shift;
+            let places = manifolds.iter().map(|it| (nearest_point(it, center), it));
             let distance = |it: &(Vec2, _)| (it.0 - center).length_squared().to_bits();
             if let Some((position, on)) = places.min_by_key(distance) {
                 let point = ContactPoint::new(position, max(on.separation(), 0.0), u32::MAX);
-                let manifold = Manifold::new(on.normal(), point, None)
-                    .with_parts([part_of(image), on.part_b()])
-                    .with_one_sided(on.is_one_sided());
-                found.push((image, manifold));
+                let manifold =
+                    Manifold::new(on.normal(), point, None).with_parts([part_of(own), on.part_b()]);
+                visit(own, &manifold.with_one_sided(on.is_one_sided()));
             }
         }
-        found.sort_by(|a, b| a.0.order(&b.0));
     }
 }
 

@@ -18,7 +18,8 @@ mod surface;
 
 use smallvec::SmallVec;
 
-pub(super) use contacts::{ImageContacts, weld_reach};
+use contacts::ImageContacts;
+pub(super) use contacts::{WeldTest, weld_reach};
 pub(super) use hits::Path;
 pub(super) use joints::{heed_joint, may_have_bare_line};
 pub(super) use surface::LocalSurface;

@@ -19,7 +19,7 @@ use crate::world::tiles::TileEdits;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Nearness {
-    /// The grid has paired it with no scenery.
+    /// It cannot come to any scenery within its skin.
     Far,
     /// It has a new candidate, which may have moved.
     Fresh,

@@ -14,9 +14,10 @@ use crate::contact::{Contact, Overlap};
 use crate::grid::Pair;
 use crate::math::{Vec2, max, min, prefetch};
 use crate::narrow::{self, Manifold, Manifolds};
-use crate::work::{Blank, Buffer, PerThread, Rewritable, share};
+use crate::shape::Kind;
+use crate::work::{Blank, Buffer, PerThread, Rewritable, compact, share};
 use crate::world::history::{Detail, Report};
-use crate::world::scenery::{ImageContacts, LocalSurface, Welds, weld_reach};
+use crate::world::scenery::{LocalSurface, WeldTest, Welds, weld_reach};
 use crate::world::storage::Image;
 use kept::Nearness;
 use vicinity::{Clearance, TRAVEL, Vicinity, is_scenery_to};
@@ -84,22 +85,9 @@ impl Phase<'_> {
                 if is_far || self.quota.is_exceeded() {
                     return;
                 }
-                // Each body is listed, and kept by counting it, since a branch could not be guessed.
-                let (first, mut due, mut count) = (job * CHUNK, [0_u16; CHUNK], 0);
-                let bodies =
-                    (nearness.iter_mut().zip(&*clearances)).zip(&self.storage.headers[first..]);
-                for (index, ((nearness, clearance), header)) in bodies.enumerate() {
-                    let is_fresh = *nearness == Nearness::Fresh;
-                    let has_changed =
-                        has_moved | is_fresh | self.changes.contains((first + index) as u32);
-                    *nearness = if is_fresh { Nearness::Near } else { *nearness };
-                    due[count % CHUNK] = index as u16;
-                    count += usize::from(
-                        (*nearness != Nearness::Far)
-                            & has_changed
-                            & !clearance.holds(header.center(), self.storage),
-                    );
-                }
+                let (first, mut due) = (job * CHUNK, [0_u16; CHUNK]);
+                let count =
+                    self.list_due(first, nearness, clearances, (has_moved, drift), &mut due);
                 let before = worker.found.touches.len();
                 for (position, index) in due[..count].iter().map(|&it| usize::from(it)).enumerate()
                 {
@@ -135,6 +123,49 @@ impl Phase<'_> {
         });
     }
 
+    /// Lists the bodies of a job that must be tested, and returns how many. Each is written, and kept
+    /// by counting it, since a branch could not be guessed.
+    #[inline(always)]
+    fn list_due(
+        &self,
+        first: usize,
+        nearness: &mut [Nearness],
+        clearances: &[Clearance],
+        (has_scenery_moved, drift): (bool, f64),
+        due: &mut [u16; CHUNK],
+    ) -> usize {
+        let (storage, mut count) = (self.storage, 0);
+        for (index, (&nearness, &stamp)) in nearness
+            .iter()
+            .zip(&self.changes.stamps[first..])
+            .enumerate()
+        {
+            let has_changed =
+                has_scenery_moved | (nearness == Nearness::Fresh) | (stamp == self.changes.now);
+            due[count % CHUNK] = index as u16;
+            count += usize::from((nearness != Nearness::Far) & has_changed);
+        }
+        compact(&mut due[..count], |index| {
+            let (index, slot) = (usize::from(index), first + usize::from(index));
+            let (clearance, center) = (&clearances[index], storage.headers[slot].center());
+            if nearness[index] == Nearness::Fresh {
+                // It need not be looked at again until it, or the scenery, leaves its skin.
+                let travel = self
+                    .index
+                    .anchors
+                    .travel(slot as u32, storage.pose(slot as u32))
+                    + drift;
+                let is_far = clearance.holds(center, travel, storage);
+                nearness[index] = if is_far {
+                    Nearness::Far
+                } else {
+                    Nearness::Near
+                };
+            }
+            !clearance.holds(center, 0.0, storage)
+        })
+    }
+
     #[inline(always)]
     fn test_body(
         &self,
@@ -156,7 +187,7 @@ impl Phase<'_> {
         };
         let mut room = kept.as_deref().map_or(0.0, known) - reach;
         if room <= 0.0 {
-            let is_open = clearance.distance > header.radius();
+            let is_open = clearance.distance > f64::from(clearance.room);
             room = known(kept.insert(Arc::new(Vicinity::new(
                 slot, storage, self.index, drift, is_open,
             )))) - reach;
@@ -220,88 +251,96 @@ impl Phase<'_> {
         &self,
         slot: u32,
         surface: &LocalSurface,
-        reach: f64,
+        known: f64,
         worker: &mut Worker,
     ) -> [bool; 2] {
         let (storage, mut probe) = (self.storage, self.storage.posed(slot));
-        let detail =
-            |other: u32| match storage.tag(slot).is_sensor() || storage.tag(other).is_sensor() {
-                true => Detail::Pairs,
-                false => self.detail,
-            };
-        if surface.weld.is_some() {
-            let (collides, mut found) = (|other| storage.allows(slot, other), ImageContacts::new());
-            let welds = Welds {
+        let (tag, is_weld) = (storage.tag(slot), surface.weld.is_some());
+        let (mut found, report) = (Manifolds::new(), &mut worker.found);
+        let detail = if tag.is_sensor() {
+            Detail::Pairs
+        } else {
+            self.detail
+        };
+        let is_new = self.changes.contains(slot)
+            || surface
+                .members
+                .iter()
+                .any(|it| self.changes.contains(it.image.slot));
+        worker.stats.candidates += usize::from(is_new);
+        worker.stats.exact_tests += usize::from(is_new);
+
+        if surface.follows_body(storage) && tag.kind() <= Kind::Hull {
+            let image = surface.members[0].image;
+            if !(is_weld || is_scenery_to(slot, image.slot, storage, self.index)) {
+                return [false; 2];
+            }
+            // A pair is tested where its first body is.
+            let (mut body, moves_probe) = (
+                storage.image(image),
+                image.slot < slot && image.shift != Vec2::ZERO,
+            );
+            if moves_probe && !is_weld {
+                (body, probe.pose) = (
+                    storage.posed(image.slot),
+                    probe.pose.translated(-image.shift),
+                );
+            }
+            let is_settled = !(moves_probe && is_weld)
+                && surface
+                    .collide(storage, [body, probe], known, &mut found)
+                    .is_some();
+            if !(is_settled || is_weld) {
+                match detail == Detail::Pairs || storage.tag(image.slot).is_sensor() {
+                    true => found.extend(
+                        narrow::touches(body, probe, storage.margin)
+                            .then_some(Contact::BLANK.manifold),
+                    ),
+                    false => found = narrow::collide(body, probe, storage.margin),
+                }
+            }
+            if is_settled || !is_weld {
+                found
+                    .iter()
+                    .for_each(|it| self.write(slot, image, it, report));
+                return [!found.is_empty(), false];
+            }
+        }
+
+        let mut test = WeldTest {
+            welds: Welds {
                 storage,
                 index: self.index,
-                collides: &collides,
-            };
-            let bounds = storage.colliders[slot as usize].bounds(storage.tag(slot).kind(), 0.0);
-            let is_deep = welds.contacts(
-                (surface, reach),
-                (probe, bounds),
-                (storage.margin, detail(slot)),
-                &mut found,
-            );
-            self.count(surface.members.iter().map(|it| it.image.slot), slot, worker);
-            for (image, manifold) in &found {
-                // A contact's points lie by the first body of its pair.
-                let is_elsewhere = image.slot < slot && image.shift != Vec2::ZERO;
-                let manifold = if is_elsewhere {
-                    manifold.translated(-image.shift)
-                } else {
-                    *manifold
-                };
-                self.write(slot, *image, manifold, &mut worker.found);
+                collides: &|other| storage.allows(slot, other),
+            },
+            surface,
+            known,
+            probe,
+            bounds: storage.colliders[slot as usize].bounds(tag.kind(), storage.margin),
+            margin: storage.margin,
+            detail,
+            has_left_window: false,
+        };
+        let mut touches = false;
+        test.run(&mut |image, manifold| {
+            touches = true;
+            match image.slot < slot && image.shift != Vec2::ZERO {
+                true => self.write(slot, image, &manifold.translated(-image.shift), report),
+                false => self.write(slot, image, manifold, report),
             }
-            return [!found.is_empty(), is_deep];
-        }
-        let (image, mut found) = (surface.members[0].image, Manifolds::new());
-        if !is_scenery_to(slot, image.slot, storage, self.index) {
-            return [false; 2];
-        }
-        let mut body = storage.image(image);
-        if image.slot < slot && image.shift != Vec2::ZERO {
-            (body, probe.pose) = (
-                storage.posed(image.slot),
-                probe.pose.translated(-image.shift),
-            );
-        }
-        if surface
-            .collide(storage, [body, probe], reach, &mut found)
-            .is_none()
-        {
-            match detail(image.slot) {
-                Detail::Contacts => found = narrow::collide(body, probe, storage.margin),
-                Detail::Pairs => found.extend(
-                    narrow::touches(body, probe, storage.margin).then_some(Contact::BLANK.manifold),
-                ),
-            }
-        }
-        self.count([image.slot].into_iter(), slot, worker);
-        for manifold in &found {
-            self.write(slot, image, *manifold, &mut worker.found);
-        }
-        [!found.is_empty(), false]
-    }
-
-    #[inline(always)]
-    fn count(&self, mut members: impl Iterator<Item = u32>, slot: u32, worker: &mut Worker) {
-        let is_new =
-            usize::from(self.changes.contains(slot) || members.any(|it| self.changes.contains(it)));
-        worker.stats.candidates += is_new;
-        worker.stats.exact_tests += is_new;
+        });
+        [touches, test.has_left_window]
     }
 
     /// The manifold's normal points out of the scenery.
     #[inline(always)]
-    fn write(&self, slot: u32, other: Image, manifold: Manifold, report: &mut Report) {
+    fn write(&self, slot: u32, other: Image, manifold: &Manifold, report: &mut Report) {
         if !self.changes.contains_either(Pair::new(slot, other.slot)) {
             return;
         }
         let [own, scenery] = [slot, other.slot].map(|it| self.storage.tag(it));
         let (a, b, manifold, shift) = match other.slot < slot {
-            true => (scenery.id(), own.id(), manifold, Vec2::ZERO - other.shift),
+            true => (scenery.id(), own.id(), *manifold, Vec2::ZERO - other.shift),
             false => (own.id(), scenery.id(), manifold.flipped(), other.shift),
         };
         let pair = Overlap { a, b };

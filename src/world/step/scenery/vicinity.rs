@@ -14,9 +14,12 @@ use crate::world::storage::{Image, Storage};
 const SMALLER: f64 = 4.0;
 /// In skins. A body may go from one corner of its skin to the opposite one.
 pub(super) const TRAVEL: f64 = 2.0 * std::f64::consts::SQRT_2;
-/// In bounding radii. A body may go this far and keep its vicinity: the first if it was near an edge
-/// or has had none, and otherwise the second.
-const ROOM: [f64; 2] = [1.5, 4.0];
+/// In bounding radii. A body may go this far and keep its vicinity. More room means more segments to
+/// pass by at each step, and a disc looks at fewest.
+const ROOM: f64 = 1.0;
+const ROOM_OF_DISC: f64 = 2.5;
+/// The same for a body that last had no scenery about it.
+const ROOM_IN_THE_OPEN: f64 = 5.0;
 
 pub(super) struct Vicinity {
     pub window: Bounds,
@@ -38,14 +41,16 @@ pub(super) struct Clearance {
 }
 
 impl Clearance {
+    /// Whether it holds with so much to spare.
     #[inline(always)]
-    pub(super) fn holds(&self, center: Vec2, storage: &Storage) -> bool {
+    pub(super) fn holds(&self, center: Vec2, spare: f64, storage: &Storage) -> bool {
         let local = match self.body {
             0 => center,
             body => storage.pose(body).apply_inverse(center),
         };
-        ((center - self.center).max_abs() < f64::from(self.room))
-            & ((local - self.local).length_squared() < self.distance * self.distance)
+        let distance = self.distance - spare;
+        ((center - self.center).max_abs() + spare < f64::from(self.room))
+            & ((local - self.local).length_squared() < distance * distance.abs())
     }
 }
 
@@ -84,12 +89,16 @@ impl Vicinity {
         storage: &Storage,
         index: &Index,
         drift: f64,
-        was_clear: bool,
+        is_in_the_open: bool,
     ) -> Self {
         let header = &storage.headers[slot as usize];
         let (center, mut surfaces) = (header.center(), SmallVec::<[LocalSurface; 1]>::new());
-        let half = weld_reach(header.radius(), center, storage.margin)
-            + ROOM[usize::from(was_clear)] * header.radius();
+        let room = match header.tag().kind() {
+            _ if is_in_the_open => ROOM_IN_THE_OPEN,
+            Kind::Disc => ROOM_OF_DISC,
+            _ => ROOM,
+        };
+        let half = weld_reach(header.radius(), center, storage.margin) + room * header.radius();
         let window = Bounds::around(center, Vec2::splat(half));
         let welds = Welds {
             storage,
@@ -116,6 +125,9 @@ impl Vicinity {
         let has = |image| {
             (self.surfaces.iter()).any(|it| it.weld.is_none() && it.members[0].image == image)
         };
+        if storage.period.is_open() && has(Image::of(other)) {
+            return true;
+        }
         let window = self
             .window
             .grown(TRAVEL * index.anchors.skin(other).max(0.0));
