@@ -16,3 +16,8 @@ fn convex_shapes_give_the_golden_hash() {
 fn all_shapes_give_the_golden_hash() {
     check(run::GOLDEN[1]);
 }
+
+#[test]
+fn scenery_gives_the_golden_hash() {
+    check(run::GOLDEN[2]);
+}

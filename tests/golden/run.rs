@@ -2,6 +2,9 @@
 //!
 //! Bodies respond to their contacts, so a difference in one last bit soon changes everything.
 
+#[path = "scenery.rs"]
+mod scenery;
+
 use hitgrid::query::{self, Hit, Motion, Ray};
 use hitgrid::{
     Body, BodyId, Bounds, Error, EventKind, Filter, Manifold, Mover, Pose, QueryFilter, Rot, Shape,
@@ -14,12 +17,15 @@ pub enum Kinds {
     /// With no mover either, so that only a change to the convex tests shows.
     Convex,
     All,
+    /// All of them, in a periodic level with welds, shaped tiles and a character.
+    Scenery,
 }
 
 /// A hash changes only when a result does. Take the new value from the test's message.
-pub const GOLDEN: [(Kinds, u64); 2] = [
+pub const GOLDEN: [(Kinds, u64); 3] = [
     (Kinds::Convex, 0x6ef8_30e5_00bf_9d1d),
     (Kinds::All, 0x8e71_4f05_d5c4_6b6a),
+    (Kinds::Scenery, 0),
 ];
 
 const STEPS: u32 = 300;
@@ -120,12 +126,15 @@ fn moving_shapes(kinds: Kinds) -> Result<Vec<Shape>, Error> {
         Shape::polyline([[-0.6, 0.0], [0.0, 0.4], [0.6, 0.0]])?,
         Shape::compound([(Pose::IDENTITY, Shape::rectangle(1.0, 0.3)?), head])?,
     ];
-    let concave = concave.into_iter().filter(|_| kinds == Kinds::All);
+    let concave = concave.into_iter().filter(|_| kinds != Kinds::Convex);
     Ok(convex.into_iter().chain(concave).collect())
 }
 
 fn arena(kinds: Kinds) -> Result<World, Error> {
     let mut world = World::new().with_contact_margin(0.01)?;
+    if kinds == Kinds::Scenery {
+        return Ok(world);
+    }
     let steps = (-9..9).flat_map(|x: i32| (0..=x.rem_euclid(3)).map(move |y| [x, y - 10]));
     let planes = [
         Shape::half_plane([0.0, -ARENA], [0.1, 1.0])?,
@@ -135,7 +144,7 @@ fn arena(kinds: Kinds) -> Result<World, Error> {
         Shape::tiles([1.0, 0.8], steps)?,
         Shape::polyline([[-6.0, 5.0], [0.0, 5.5], [6.0, 5.0]])?.one_sided()?,
     ];
-    let concave = concave.into_iter().filter(|_| kinds == Kinds::All);
+    let concave = concave.into_iter().filter(|_| kinds != Kinds::Convex);
     for shape in planes.into_iter().chain(concave) {
         world.insert(Body::fixed(shape, Pose::IDENTITY))?;
     }
@@ -146,6 +155,8 @@ fn arena(kinds: Kinds) -> Result<World, Error> {
 pub fn hash(kinds: Kinds) -> Result<u64, Error> {
     let (mut dice, mut hash) = (Mixer(1), Mixer(0));
     let (shapes, mut world) = (moving_shapes(kinds)?, arena(kinds)?);
+    let level = (kinds == Kinds::Scenery).then(|| scenery::Scenery::new(&mut world));
+    let mut level = level.transpose()?;
     let spawn = |index: usize, dice: &mut Mixer| {
         let body = Body::new(shapes[index % shapes.len()].clone(), dice.random_pose());
         match index % 20 {
@@ -169,6 +180,9 @@ pub fn hash(kinds: Kinds) -> Result<u64, Error> {
                 id,
                 Pose::new(position, pose.rot() * Rot::from_radians(dice.random(0.1))),
             )?;
+        }
+        if let Some(level) = &mut level {
+            hash.text(level.play(&mut world, step)?);
         }
         ask(
             kinds,
@@ -247,7 +261,7 @@ fn ask(
     hash.numbers([query::distance(shape, pose, body.shape(), body.pose())?]);
     hash.text(query::crossings(shape, beside, body.shape(), body.pose())?);
 
-    if kinds == Kinds::All {
+    if kinds != Kinds::Convex {
         let mover = Mover::new(0.01)?;
         hash.text(mover.move_and_slide(world, id, way)?);
         hash.text(mover.push_out(world, id, 2.0)?);

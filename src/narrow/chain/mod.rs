@@ -327,28 +327,30 @@ impl<'a> ChainTest<'a> {
         for ((pose, segments), member) in members.clone().zip(0..) {
             self.add(member, pose, segments);
         }
-        let mut corners = Corners::new();
+        let (mut corners, mut face) = (Corners::new(), None);
         if !self.near.is_empty() {
             (self.near.len() <= MOST_SEGMENTS).then_some(())?;
             self.corners(&mut corners)?;
-            if let Some((owner, manifold)) = self.on_one_face(&corners) {
-                owners.push(owner);
-                found.push(manifold);
-                return Some(());
-            }
+            face = self.on_one_face(&corners);
         }
-        let with = |survey: Survey, (pose, it): (Pose, _)| {
-            survey.with(pose.apply_inverse(self.center), it)
-        };
-        // The members of a weld leave cracks, and no crack holds both of these points.
-        let other = self.center + Vec2::new(0.5, 0.375) * self.reach;
-        let is_inside = || encloses(self.center) || (self.near.is_empty() && encloses(other));
-        let is_outside = members.fold(Survey::NONE, with).is_outside(self.solid);
-        is_outside.unwrap_or_else(|| !is_inside()).then_some(())?;
-        match self.near.is_empty() {
-            true => Some(()),
-            false => self.find_contacts(&corners, found, owners),
+        // In front of a face is outside, unless the face may lie in another layer.
+        if face.is_none() || self.solid.known == 0.0 {
+            let with = |survey: Survey, (pose, it): (Pose, _)| {
+                survey.with(pose.apply_inverse(self.center), it)
+            };
+            // The members of a weld leave cracks, and no crack holds both of these points.
+            let other = self.center + Vec2::new(0.5, 0.375) * self.reach;
+            let is_inside = || encloses(self.center) || (self.near.is_empty() && encloses(other));
+            let is_outside = members.fold(Survey::NONE, with).is_outside(self.solid);
+            is_outside.unwrap_or_else(|| !is_inside()).then_some(())?;
         }
+        if let Some((owner, manifold)) = face {
+            owners.push(owner);
+            found.push(manifold);
+        } else if !self.near.is_empty() {
+            return self.find_contacts(&corners, found, owners);
+        }
+        Some(())
     }
 
     /// Whether nothing is within the margin, whatever the rounding.
