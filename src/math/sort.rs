@@ -9,6 +9,9 @@ type Positions = SmallVec<[usize; 32]>;
 /// A stable sort. The standard one is compiled anew for each comparison. This one sorts
 /// positions, so it is compiled once.
 pub(crate) fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
+    if items.len() < 2 {
+        return;
+    }
     let mut sources = order(items.len(), &|one, other| {
         compare(&items[one], &items[other])
     });

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::compound::Compound;
 use super::concave::Recipe;
 use super::{Outline, Posed, Shape};
-use crate::math::{Bounds, Pose, Vec2, max, tolerance};
+use crate::math::{Bounds, Pose, Vec2, max, sort_by, tolerance};
 use crate::surface::union::{self, BoxIndex, Piece, Union};
 use crate::surface::{Edge, EdgeKind, Mesh, Part, Segment};
 
@@ -35,7 +35,7 @@ impl Outline<'_> {
             edges.push(*edge);
             Continue(())
         });
-        edges.sort_unstable_by_key(Edge::key);
+        sort_by(&mut edges, |a, b| a.key().cmp(&b.key()));
         edges
     }
 
@@ -76,7 +76,7 @@ impl<'a> Weld<'a> {
             for (outline, region) in windows.iter().map(|&it| member.seen_through(it)) {
                 edges.extend(outline.edges_in(region));
             }
-            edges.sort_unstable_by_key(Edge::key);
+            sort_by(&mut edges, |a, b| a.key().cmp(&b.key()));
             edges.dedup_by_key(|it| it.key());
             for edge in edges {
                 let mut world = edge.posed(member.pose);
@@ -205,6 +205,6 @@ impl Outline<'_> {
     /// Whether a point is in one of the solids of a radius.
     fn layer_encloses(&self, pose: Pose, point: Vec2, radius: f64) -> bool {
         let counts = |edge: &Edge| edge.kind == EdgeKind::Solid && edge.radius == radius;
-        self.rings_enclose(pose, point, &counts)
+        self.rings_enclose(pose, point, counts)
     }
 }

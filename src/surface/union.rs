@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 use super::{Edge, EdgeKind, push_ring};
 use crate::math::tree::{Tree, meeting};
-use crate::math::{Bounds, Vec2, max, min, tolerance};
+use crate::math::{Bounds, Vec2, max, min, sort_by, tolerance};
 
 /// In weld distances. Ends this near each other are one vertex: each may have been moved to a cut,
 /// and that to the next.
@@ -183,7 +183,7 @@ impl Union<'_> {
                 }
             }
         }
-        cuts.sort_by(|one, other| one.0.total_cmp(&other.0));
+        sort_by(&mut cuts, |one, other| one.0.total_cmp(&other.0));
         cuts.dedup_by(|later, earlier| later.0 - earlier.0 <= min(later.2, earlier.2));
         cuts.push((line.length, edge.end, 0.0));
 

@@ -8,7 +8,7 @@ use super::storage::Storage;
 use crate::body::BodyId;
 use crate::error::Result;
 use crate::grid::Within;
-use crate::math::{Bounds, Vec2, tolerance};
+use crate::math::{Bounds, Vec2, sort_by, tolerance};
 use crate::shape::{Shape, ShapeView, Tile};
 use crate::surface::Part;
 use crate::surface::union::BoxIndex;
@@ -138,7 +138,7 @@ impl World {
         }
 
         let mut maps = Vec::from_iter(edits.list.iter().map(|it| (it.map, it.tile.size())));
-        maps.sort_unstable_by_key(|it| it.0);
+        sort_by(&mut maps, |a, b| a.0.cmp(&b.0));
         maps.dedup_by_key(|it| it.0);
         let contacts = self.history.latest_contacts();
         for contact in contacts.iter().take_while(|_| !maps.is_empty()) {

@@ -24,7 +24,7 @@ use super::concave::BothBounded;
 use super::concave::patch::{Patch, Spot};
 use super::verdict::ConcaveTest;
 use super::{Manifolds, Nearest};
-use crate::math::{BoundingCircle, Bounds, Pose, Rot, Vec2, max, min, tolerance};
+use crate::math::{BoundingCircle, Bounds, Pose, Rot, Vec2, max, min, sort_by, tolerance};
 use crate::shape::{Corner, Form, Kind, Posed};
 use crate::surface::{EdgeKind, Part, Segment};
 use polygon::Corners;
@@ -399,7 +399,9 @@ impl<'a> ChainTest<'a> {
         let (slack, margin) = (self.slack(), self.margin);
         supports.retain(|it| self.separation(it) <= margin + slack && -it.height <= least_distance);
         if supports.len() > 1 {
-            supports.sort_by(|a, b| self.separation(a).total_cmp(&self.separation(b)));
+            sort_by(&mut supports, |a, b| {
+                self.separation(a).total_cmp(&self.separation(b))
+            });
         }
 
         let mut patches = SmallVec::<[Patch; 2]>::new();

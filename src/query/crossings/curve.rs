@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::CircularArc;
 use crate::geometry::{Line, Location, Segment};
-use crate::math::{Bounds, Vec2, min, tolerance};
+use crate::math::{Bounds, Vec2, min, sort_by, tolerance};
 
 pub(super) const EVERYWHERE: Bounds = Bounds {
     min: Vec2::splat(f64::NEG_INFINITY),
@@ -161,7 +161,7 @@ impl Curve {
             _ => start.distance(end),
         };
         let mut inner: Vec<Mark> = cuts.iter().map(|&point| self.mark(point)).collect();
-        inner.sort_by(|one, other| one.along.total_cmp(&other.along));
+        sort_by(&mut inner, |one, other| one.along.total_cmp(&other.along));
         let mut marks = vec![Mark {
             point: start,
             along: 0.0,

@@ -7,11 +7,11 @@ use super::CircularArc;
 use super::curve::Curve;
 use super::meet::{farthest_apart, same_circle};
 use crate::math::tree::{STOP, Tree};
-use crate::math::{Bounds, Vec2, max, tolerance};
+use crate::math::{Bounds, Vec2, max, sort_by, tolerance};
 
 /// Joins the stretches that run on, drops the points that are already covered, and sorts.
 pub(super) fn tidied(mut found: Vec<Curve>, slack: f64) -> Vec<Curve> {
-    found.sort_by(Curve::order);
+    sort_by(&mut found, Curve::order);
     found.dedup();
     let (points, stretches): (Vec<_>, Vec<_>) =
         (found.into_iter()).partition(|curve| matches!(curve, Curve::Point(_)));
@@ -45,7 +45,7 @@ pub(super) fn tidied(mut found: Vec<Curve>, slack: f64) -> Vec<Curve> {
     }
     let mut kept = kept.into_iter();
     all.retain(|_| kept.next() == Some(true));
-    all.sort_by(Curve::order);
+    sort_by(&mut all, Curve::order);
     all
 }
 
@@ -141,7 +141,7 @@ fn join_segments(mut run: Vec<Curve>, slack: f64, joined: &mut Vec<Curve>) {
     }
     let direction = run[0].line().map_or(Vec2::X, |line| line.direction());
     let along = |segment: &Curve| segment.bounds().center().dot(direction);
-    run.sort_by(|one, other| along(one).total_cmp(&along(other)));
+    sort_by(&mut run, |one, other| along(one).total_cmp(&along(other)));
     let rest = run.split_off(run.len() / 2);
     join_segments(run, slack, joined);
     join_segments(rest, slack, joined);
@@ -163,7 +163,7 @@ fn join_arcs(first: CircularArc, run: &[Curve], slack: f64) -> Vec<CircularArc> 
         _ => None,
     };
     let mut arcs: Vec<(f64, CircularArc)> = run.iter().filter_map(placed).collect();
-    arcs.sort_by(|one, other| one.0.total_cmp(&other.0));
+    sort_by(&mut arcs, |one, other| one.0.total_cmp(&other.0));
     arcs.dedup_by(|(angle, arc), (from, so_far)| {
         extended(*so_far, *arc, *angle - *from)
             .map(|longer| *so_far = longer)

@@ -1,7 +1,7 @@
 //! The contacts with a weld that the chain segments do not settle: deep ones, and a concave shape's.
 
 use super::{ImageContacts, Welds, bounds_of};
-use crate::math::{Bounds, Rot, Vec2, max, min, tolerance};
+use crate::math::{Bounds, Rot, Vec2, max, min, sort_by, tolerance};
 use crate::narrow::{self, ContactPoint, Manifold, Manifolds};
 use crate::query::Ray;
 use crate::shape::{Posed, Weld};
@@ -41,7 +41,7 @@ impl Welds<'_> {
             if let Some(offset) = self.walk_out(weld, bounds_of(probe).center()) {
                 let pose = probe.pose.translated(offset);
                 self.grow_window(weld, Posed { pose, ..probe }, [margin, least], found);
-                found.sort_by(|a, b| a.1.separation().total_cmp(&b.1.separation()));
+                sort_by(found, |a, b| a.1.separation().total_cmp(&b.1.separation()));
                 found.truncate(1);
                 found.iter_mut().for_each(|it| it.1 = sunk(&it.1, offset));
             }

@@ -8,7 +8,7 @@ use std::cell::LazyCell;
 
 use super::deep::LEAST_ROOM;
 use super::{Images, Welds, bounds_of};
-use crate::math::{Bounds, Pose, max, min, tolerance};
+use crate::math::{Bounds, Pose, max, min, sort_by, tolerance};
 use crate::narrow;
 use crate::query::Hit;
 use crate::shape::{Kind, Posed, Shape, Weld};
@@ -134,7 +134,7 @@ impl Welds<'_> {
             .iter()
             .flat_map(|&it| self.members(weld, it))
             .collect();
-        images.sort_unstable_by(Image::order);
+        sort_by(&mut images, Image::order);
         images.dedup();
         let members = self.posed(&images);
         let (weld, pose) = (Weld::new(&members, windows), Pose::at(body.pose.position()));

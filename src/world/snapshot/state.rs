@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bodies::Bodies;
 use super::touches::Past;
-use crate::math::{Pose, check};
+use crate::math::{Pose, check, sort_by};
 use crate::serial::Refusal;
 use crate::world::World;
 use crate::world::storage::Tag;
@@ -34,7 +34,7 @@ impl State {
             others.filter(move |&&b| a < b).map(move |&b| [a, b])
         });
         let mut trails = storage.trails.all().to_vec();
-        trails.sort_unstable_by_key(|trail| trail.0);
+        sort_by(&mut trails, |a, b| a.0.cmp(&b.0));
         Self {
             margin: storage.margin,
             period: world.period(),

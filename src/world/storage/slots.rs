@@ -7,6 +7,7 @@ use slotmap::{DefaultKey, Key, KeyData};
 
 use super::Storage;
 use crate::body::BodyId;
+use crate::math::sort_by;
 
 // A key has its version in the high half. An id has its slot there, so that ids sort by slot.
 #[inline]
@@ -24,7 +25,7 @@ impl Storage {
     pub(crate) fn free_slots_in_order(&mut self) {
         let slots = 1..self.slot_count();
         let mut keys: Vec<_> = slots.map(|_| self.user_data.insert(0)).collect();
-        keys.sort_unstable_by_key(|&key| std::cmp::Reverse(id_of(key)));
+        sort_by(&mut keys, |&a, &b| id_of(b).cmp(&id_of(a)));
         keys.into_iter()
             .for_each(|key| _ = self.user_data.remove(key));
     }
