@@ -84,7 +84,7 @@ fn turning_impact(a: Moving<'_>, b: Moving<'_>) -> Option<Hit> {
             .filter(|it| !it.is_one_sided())
         {
             sunk = Some(max(sunk.unwrap_or(0.0), contact.depth()));
-            if let Some(hit) = pressed_at_start(contact, [a, b]) {
+            if let Some(hit) = pressed_at_start(contact, [a, b], slack) {
                 return Some(at(0.0, hit));
             }
         }
@@ -148,9 +148,9 @@ fn turning_impact(a: Moving<'_>, b: Moving<'_>) -> Option<Hit> {
 
 /// The contact's normal may be one of many at a corner, so a cast decides. It moves all of `a` as one
 /// point does, so it holds only at that point.
-fn pressed_at_start(contact: &Manifold, [a, b]: [Moving<'_>; 2]) -> Option<Hit> {
+fn pressed_at_start(contact: &Manifold, [a, b]: [Moving<'_>; 2], slack: f64) -> Option<Hit> {
     let has_plane = a.start.plane().or(b.start.plane()).is_some();
-    pressing_points(contact, [a, b], 0.0).find_map(|(point, velocity)| {
+    pressing_points(contact, [a, b], 0.0, slack).find_map(|(point, velocity)| {
         let course = Course::new(Vec2::ZERO, velocity);
         match has_plane {
             true => sweep(a.start, velocity, b.start, 0.0),
@@ -164,11 +164,15 @@ fn pressing_points(
     contact: &Manifold,
     [a, b]: [Moving<'_>; 2],
     time: f64,
+    slack: f64,
 ) -> impl Iterator<Item = (Vec2, Vec2)> {
     let points = contact.points().iter().map(|it| it.position());
     let presses = |it: Vec2| contact.normal().dot(it) > tolerance::ALONG;
+    // At a pivot, the only velocity is what the turn makes of the point's rounding.
+    let noise = slack * (a.turn.abs() + b.turn.abs());
     points
         .map(move |at| (at, a.velocity_at(at, time) - b.velocity_at(at, time)))
+        .filter(move |(_, velocity)| velocity.max_abs() > noise)
         .filter(move |(_, velocity)| velocity.normalized().is_some_and(presses))
 }
 
@@ -185,7 +189,7 @@ fn pressed_normal(bodies: [Moving<'_>; 2], time: f64, hit: &Hit, slack: f64) -> 
             .min()
     };
     let contacts = narrow::collide(a, b, PAST_ROUNDING * slack).into_iter();
-    let pressed = contacts.filter(|it| pressing_points(it, bodies, time).next().is_some());
+    let pressed = contacts.filter(|it| pressing_points(it, bodies, time, slack).next().is_some());
     pressed
         .min_by_key(distance)
         .map(|it| Vec2::ZERO - it.normal())

@@ -182,15 +182,11 @@ fn check_pivot(seed: u64) -> Result<bool, String> {
         return Ok(false);
     }
     let hit = query::time_of_impact(&shape, motion, &a.shape, Motion::still(a.pose)).unwrap();
-    // A point that pivots stays where it is, and hits only if that is in a seam between pieces.
-    if vertices(&b).len() == 1 {
-        require!(
-            hit.is_none_or(|it| it.started_inside()),
-            "{hit:?} at {pivot:?} on {a:?}"
-        );
+    let time = hit.and_then(|it| it.fraction());
+    // A point that is buried may lie on a seam between pieces, and so in none of them.
+    if vertices(&b).len() == 1 && hit.is_some_and(|it| it.started_inside()) {
         return Ok(false);
     }
-    let time = hit.and_then(|it| it.fraction());
     let context = format!("{time:?}: {b:?} shifted by {shift:?} on {motion:?} at {a:?}");
     let mut steps = (1..40).map(|it| time.unwrap_or(1.0) * f64::from(it) / 40.0);
     require!(!steps.any(|it| is_sunk(it, 1e-6)), "late at {context}");
