@@ -1,7 +1,8 @@
 //! Forms and poses as parry's, for rapier and broccoli.
 
 use parry2d::math::{IVector, Pose, Rotation, Vector};
-use parry2d::shape::{Compound, SharedShape, TriMesh};
+use parry2d::shape::{SharedShape, TriMesh};
+use parry2d::transformation::hertel_mehlhorn;
 
 use crate::scenes::{Form, Move};
 
@@ -32,7 +33,16 @@ pub fn shape(form: &Form) -> SharedShape {
         Form::Concave(ref points) => {
             // Ear clipping, then Hertel-Mehlhorn: exact, unlike `convex_decomposition`.
             let triangles = TriMesh::from_polygon(outline(points)).expect("a simple outline");
-            SharedShape::new(Compound::decompose_trimesh(&triangles).expect("convex pieces"))
+            let pieces = hertel_mehlhorn(triangles.vertices(), triangles.indices());
+            let piece = |points: Vec<Vector>| {
+                let shape = match points[..] {
+                    [a, b, c] => Some(SharedShape::triangle(a, b, c)),
+                    // `Compound::decompose_trimesh` would shave off the bluntest corners.
+                    _ => SharedShape::convex_polyline_unmodified(points),
+                };
+                (Pose::IDENTITY, shape.expect("a convex piece"))
+            };
+            SharedShape::compound(pieces.into_iter().map(piece).collect())
         }
         Form::Tiles(ref cells) => {
             let cells = Vec::from_iter(cells.iter().map(|&[x, y]| IVector::new(x, y)));
