@@ -138,7 +138,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::shape::mesh::{path_edges, push_ring};
+    use crate::surface::{path_edges, push_ring};
     use crate::testing::seeded;
 
     /// Whether two edges share more than the joint of neighbours.
