@@ -212,6 +212,9 @@ impl Body {
     /// fixed. Steps, casts and rays then meet them as one solid, with no seams. Each keeps its id,
     /// and can be moved or removed.
     ///
+    /// A face that several share is reported once. The others that are touched get a contact of no
+    /// depth, and their events.
+    ///
     /// ```
     /// # use hitgrid::{Body, Pose, Shape, Vec2, World};
     /// let (mut world, block) = (World::new(), Shape::rectangle(1.0, 1.0)?);

@@ -14,7 +14,7 @@ mod plane;
 mod rings;
 mod sector;
 mod stretch;
-mod sweep;
+mod sweep_line;
 mod tiles;
 mod view;
 mod weld;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Outline;
-use super::sweep::suspects;
+use super::sweep_line::suspects;
 use crate::error::{Error, Result};
 use crate::geometry::exact::{segments_meet, side};
 use crate::geometry::hull::by_x_then_y;

@@ -95,7 +95,10 @@ fn a_buried_shape_costs_its_depth_and_not_the_area() {
             assert!(push.distance(Vec2::Y * (middle + 4.0)) < 1e-9, "{push:?}");
         })
     });
-    assert!(large < small + small / 4 && large < 1_000_000, "{small} {large}");
+    assert!(
+        large < small + small / 4 && large < 1_000_000,
+        "{small} {large}"
+    );
 }
 
 #[test]

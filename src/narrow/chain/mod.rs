@@ -10,10 +10,10 @@
 //! ```
 
 mod face;
+mod near;
 mod polygon;
+mod supports;
 mod survey;
-
-use std::f64::consts::FRAC_1_SQRT_2;
 
 use fearless_simd::Level as SimdLevel;
 use smallvec::SmallVec;
@@ -21,20 +21,19 @@ use smallvec::SmallVec;
 pub(crate) use survey::Survey;
 
 use super::concave::BothBounded;
-use super::concave::patch::{Patch, Spot};
 use super::verdict::ConcaveTest;
 use super::{Manifolds, Nearest};
-use crate::math::{BoundingCircle, Bounds, Pose, Rot, Vec2, max, min, sort_by, tolerance};
-use crate::shape::{Corner, Form, Kind, Posed};
-use crate::surface::{EdgeKind, Part, Segment};
+use crate::math::{BoundingCircle, Bounds, Pose, Vec2, max, min, tolerance};
+use crate::shape::{Form, Kind, Posed};
+use crate::surface::{EdgeKind, Segment};
+use near::NearSegment;
 use polygon::Corners;
 
 /// Share of the convex core's bounding radius. Cores may overlap this deep, and so the segments are
 /// looked at this far beyond it.
 const DEPTH: f64 = 0.5;
-/// With more segments in reach, or more contacts, the pairwise tests here would be the slower way.
+/// With more segments in reach, the pairwise tests here would be the slower way.
 const MOST_SEGMENTS: usize = 64;
-const MOST_PATCHES: usize = 8;
 
 /// The member of each contact.
 pub(crate) type Owners = SmallVec<[u32; 4]>;
@@ -145,67 +144,6 @@ pub(crate) fn collide(
     }
     found.clear();
     Some(())
-}
-
-/// A segment that is within reach. Its place is from the convex shape's centre, along the world's axes.
-#[derive(Clone, Copy)]
-struct NearSegment<'a> {
-    segment: &'a Segment,
-    member: u32,
-    rot: Rot,
-    normal: Vec2,
-    /// Of its line along the normal. It is below zero if the centre is in front.
-    offset: f64,
-    /// Cut to the reach, so that nothing farther shows.
-    span: [f64; 2],
-    /// Whether each end of the span is a vertex.
-    is_vertex: [bool; 2],
-    /// Whether it is within the margin by more than rounding, and whether it may be.
-    is_sure: bool,
-    is_close: bool,
-}
-
-impl NearSegment<'_> {
-    #[inline(always)]
-    fn end(&self, end: usize) -> Vec2 {
-        self.normal * self.offset + self.normal.perp() * self.span[end]
-    }
-
-    #[inline(always)]
-    fn distance_squared(&self, point: Vec2) -> f64 {
-        let (height, along) = (
-            self.normal.dot(point) - self.offset,
-            self.normal.cross(point),
-        );
-        let beside = max(max(self.span[0] - along, along - self.span[1]), 0.0);
-        height * height + beside * beside
-    }
-
-    /// The ends that are outside corners. Each vertex is named once, as the start of a segment, but
-    /// nothing starts at the end of a one-sided line.
-    #[inline(always)]
-    fn corners(&self) -> impl Iterator<Item = usize> {
-        let ends = 0..1 + usize::from(self.segment.kind == EdgeKind::OneSided);
-        ends.filter(|&end| self.is_vertex[end] && self.segment.turn(end) > 0.0)
-    }
-
-    /// The normal-cone test at an outside corner, for a vector whose end may be off by `error`.
-    #[inline]
-    fn admits(&self, end: usize, vector: Vec2, error: f64) -> bool {
-        let [before, after] = self.segment.cone(end).map(|it| self.rot.apply(it));
-        let is_one_sided = self.segment.kind == EdgeKind::OneSided;
-        (before.cross(vector) >= -error && vector.cross(after) >= -error)
-            && (before.dot(after) <= 0.0 || vector.dot(before + after) > 0.0)
-            && (!is_one_sided || vector.dot(self.normal) >= -error)
-    }
-
-    #[inline(always)]
-    fn feature(&self, end: Option<usize>) -> u32 {
-        match end {
-            Some(end) => self.segment.vertex_numbers[end].wrapping_mul(2),
-            None => self.segment.number.wrapping_mul(2) | 1,
-        }
-    }
 }
 
 /// A place at which the shapes press on each other.
@@ -381,167 +319,5 @@ impl<'a> ChainTest<'a> {
     #[inline(always)]
     fn separation(&self, support: &Support) -> f64 {
         support.height - (self.radius + self.near[support.near].segment.radius)
-    }
-
-    #[inline(never)]
-    fn find_contacts(
-        &mut self,
-        corners: &[Corner],
-        found: &mut Manifolds,
-        owners: &mut Owners,
-    ) -> Option<()> {
-        let mut supports = SmallVec::<[Support; 4]>::new();
-        match corners.is_empty() {
-            true => self.disc_supports(&mut supports),
-            false => self.polygon_supports(corners, &mut supports),
-        }
-        let least_distance = self.check_close_segments()?;
-        let (slack, margin) = (self.slack(), self.margin);
-        supports.retain(|it| self.separation(it) <= margin + slack && -it.height <= least_distance);
-        if supports.len() > 1 {
-            sort_by(&mut supports, |a, b| {
-                self.separation(a).total_cmp(&self.separation(b))
-            });
-        }
-
-        let mut patches = SmallVec::<[Patch; 2]>::new();
-        for support in &supports {
-            let (spot, surfaces) = self.spot(support);
-            let is_level = |it: &&mut Patch| it.is_level_with(support.normal, 0.0, surfaces, slack);
-            if let Some(patch) = patches.iter_mut().find(is_level) {
-                patch.add(spot, surfaces, true, slack);
-                continue;
-            }
-            // A deeper contact that parts the same segment from another side makes this one
-            // needless. That keeps a box from catching on a hairline crack.
-            let is_needless = |it: &Patch| {
-                it.normal.dot(support.normal) < FRAC_1_SQRT_2
-                    && self.is_behind(&self.near[support.near], it)
-            };
-            if !patches.iter().any(is_needless) {
-                let mut patch = Patch::new(support.normal, 0.0, surfaces, spot);
-                self.extend_along_face(corners, support, &mut patch);
-                patches.push(patch);
-            }
-        }
-        (patches.len() <= MOST_PATCHES && self.pushes_part_all(corners, &patches)).then_some(())?;
-
-        let band = tolerance::band(self.magnitude) + self.solid.doubt;
-        for patch in patches.iter().rev() {
-            patch.manifolds(Pose::at(self.center), slack, |manifold| {
-                let Part::Child(index) = manifold.part_a() else {
-                    unreachable!("a spot's part is its segment's position");
-                };
-                self.near[index as usize].is_sure |= manifold.separation() < margin - band;
-                let (first, last) = (manifold.points().first(), manifold.points().last());
-                let middle = first
-                    .zip(last)
-                    .map(|(a, b)| a.position().lerp(b.position(), 0.5));
-                let near = self.owner_at(&self.near[index as usize], middle.unwrap_or_default());
-                let manifold = manifold.with_parts([near.segment.part, Part::Whole]);
-                owners.push(near.member);
-                found.push(manifold.clamped_to(margin).apart_from(found));
-            });
-        }
-        Some(())
-    }
-
-    /// Checks that the segments which may touch are of one layer, and that the centre is plainly
-    /// off them. Returns how far it is from the nearest.
-    fn check_close_segments(&self) -> Option<f64> {
-        let (band, mut least) = (tolerance::band(self.magnitude), f64::INFINITY);
-        let layer = |it: &Segment| {
-            (
-                it.radius,
-                it.kind == EdgeKind::Solid,
-                it.kind == EdgeKind::OneSided,
-            )
-        };
-        let mut first = None;
-        for near in self.near.iter().filter(|it| it.is_close) {
-            let segment = near.segment;
-            least = min(least, near.distance_squared(Vec2::ZERO));
-            let has_side = segment.kind != EdgeKind::OneSided || near.offset < -band;
-            let is_same_layer = *first.get_or_insert(layer(segment)) == layer(segment);
-            (segment.kind != EdgeKind::Hidden && has_side && is_same_layer).then_some(())?;
-        }
-        (least > 4.0 * band * band).then(|| least.sqrt())
-    }
-
-    /// The local minima of the distance from a disc's centre.
-    #[inline(always)]
-    fn disc_supports(&self, supports: &mut SmallVec<[Support; 4]>) {
-        let slack = self.slack();
-        for (index, near) in self.near.iter().enumerate() {
-            let mut add = |normal, height, end| {
-                supports.push(Support {
-                    near: index,
-                    normal,
-                    point: Vec2::ZERO,
-                    height,
-                    features: [near.feature(end), 0],
-                    face: None,
-                });
-            };
-            if near.offset < 0.0 && near.span[0] <= slack && near.span[1] >= -slack {
-                add(near.normal, -near.offset, None);
-                continue;
-            }
-            for end in near.corners() {
-                let from_vertex = -near.end(end);
-                // On the cone's border, a face has the contact.
-                if near.admits(end, from_vertex, -slack) {
-                    let distance = from_vertex.length();
-                    add(from_vertex / distance, distance, Some(end));
-                }
-            }
-        }
-    }
-
-    /// A support's spot, and its point on each surface.
-    #[inline(always)]
-    fn spot(&self, support: &Support) -> (Spot, [Vec2; 2]) {
-        let (normal, separation) = (support.normal, self.separation(support));
-        let surface = support.point - normal * self.radius;
-        let spot = Spot {
-            position: surface - normal * (separation / 2.0),
-            separation,
-            features: support.features,
-            parts: [Part::Child(support.near as u32), Part::Whole],
-            one_sided: self.near[support.near].segment.kind == EdgeKind::OneSided,
-        };
-        (spot, [surface - normal * separation, surface])
-    }
-
-    /// Whether a segment is behind the solid's surface at a patch, whose push so parts it too.
-    #[inline]
-    fn is_behind(&self, near: &NearSegment<'_>, patch: &Patch) -> bool {
-        let height =
-            |end| (near.end(end) - patch.surfaces[0]).dot(patch.normal) + near.segment.radius;
-        let [low, high] = [min(height(0), height(1)), max(height(0), height(1))];
-        // A face that lies in the surface and looks the other way has its solid in front.
-        let is_reversed =
-            near.segment.kind == EdgeKind::Solid && near.normal.dot(patch.normal) < 0.0;
-        high <= self.blur() && !(is_reversed && low >= -self.blur())
-    }
-
-    #[inline(always)]
-    fn is_level(&self, one: &NearSegment<'_>, other: &NearSegment<'_>) -> bool {
-        one.normal.cross(other.normal).abs() <= tolerance::SAME_FACE
-            && one.normal.dot(other.normal) > 0.0
-            && (one.offset - other.offset).abs() <= self.blur()
-    }
-
-    /// A face that several members share belongs to the one under the middle of its contact, which
-    /// does not change as the shape rocks.
-    #[inline]
-    fn owner_at<'b>(&'b self, first: &'b NearSegment<'a>, middle: Vec2) -> &'b NearSegment<'a> {
-        let along = first.normal.cross(middle - self.center);
-        let is_under = |it: &&NearSegment<'_>| {
-            it.member != first.member
-                && (it.span[0] < along && along <= it.span[1])
-                && self.is_level(first, it)
-        };
-        self.near.iter().find(is_under).unwrap_or(first)
     }
 }
