@@ -23,7 +23,8 @@ const UNSKIPPED: usize = 12;
 const FEWEST_STRIPS: usize = 4;
 
 /// Gives the box and the circle of each image that a path may meet within a distance.
-pub(crate) type Survey<'a> = &'a mut dyn FnMut(&Along, f64, &mut dyn FnMut(Bounds, BoundingCircle));
+pub(crate) type StripSearch<'a> =
+    &'a mut dyn FnMut(&Along, f64, &mut dyn FnMut(Bounds, BoundingCircle));
 
 pub(crate) struct Laps {
     start: Bounds,
@@ -80,13 +81,18 @@ impl Laps {
     }
 
     /// The first lap from this one on that may meet something within `limit`.
-    pub(crate) fn next(&mut self, first: usize, limit: f64, survey: Survey<'_>) -> Option<usize> {
+    pub(crate) fn next(
+        &mut self,
+        first: usize,
+        limit: f64,
+        survey: StripSearch<'_>,
+    ) -> Option<usize> {
         let end = min(limit / self.length + 2.0, self.count as f64) as usize;
         (first..end).find(|&lap| lap < UNSKIPPED || self.is_blocked(lap, survey))
     }
 
     #[inline]
-    fn is_blocked(&mut self, lap: usize, survey: Survey<'_>) -> bool {
+    fn is_blocked(&mut self, lap: usize, survey: StripSearch<'_>) -> bool {
         const BITS: u32 = f64::MANTISSA_DIGITS;
         let phase = self.step.wrapping_mul(lap as u64);
         let strip = (((phase >> 32) * self.strip_count as u64) >> 32) as usize;
@@ -99,7 +105,7 @@ impl Laps {
     }
 
     #[cold]
-    fn survey(&mut self, strip: usize, survey: Survey<'_>) -> Range<u32> {
+    fn survey(&mut self, strip: usize, survey: StripSearch<'_>) -> Range<u32> {
         let ends = [strip, strip + 1].map(|it| self.span * (it as f64 / self.strip_count as f64));
         let farthest = self.start.max_abs() + self.length * MOST_LAPS as f64;
         let start = self.start.grown(4.0 * tolerance::band(farthest));

@@ -56,7 +56,7 @@ impl Shape {
             points,
             holes,
             mesh,
-            boundary,
+            boundary: boundary.map(Box::new),
         };
         Ok(Recipe::Polygon(Arc::new(polygon)).into_shape())
     }

@@ -7,7 +7,7 @@ use std::ops::ControlFlow::Continue;
 use super::{Form, Outline, Shape};
 use crate::error::{Error, Result};
 use crate::math::{Bounds, Pose, Vec2, check, tolerance};
-use crate::surface::union::{self, Piece, Union};
+use crate::surface::union::{self, ExposedPiece, Union};
 use crate::surface::{Edge, MAX_EDGES, Mesh, Part, push_ring, way_out, winding};
 
 /// How many edges the union may look at: so many in any case, and so many more for each edge.
@@ -171,7 +171,7 @@ fn exposed(mesh: &Mesh, closes_gaps: bool, budget: &Cell<u64>) -> Option<Vec<Edg
         budget,
     };
     let pieces = union.pieces()?;
-    let is_sound = |piece: &Piece| {
+    let is_sound = |piece: &ExposedPiece| {
         let edge = &edges[piece.source];
         (piece.links[1].is_some() || edge.is_one_sided())
             && (piece.ends[0] != piece.ends[1] || edge.start == edge.end)

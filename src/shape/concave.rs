@@ -32,7 +32,7 @@ pub(super) struct Polygon {
     pub mesh: Mesh,
     /// The mesh with its edges cut where other rings touch them, if any do. Posing bends such an
     /// edge, so this cannot decide what touches.
-    pub boundary: Option<Mesh>,
+    pub boundary: Option<Box<Mesh>>,
 }
 
 pub(super) struct Polyline {
@@ -55,7 +55,7 @@ impl Recipe {
     fn exposed_edges(&self) -> Result<&Mesh, &TileMap> {
         match self {
             Self::Compound(compound) => Ok(compound.boundary.as_ref().unwrap_or(&compound.mesh)),
-            Self::Polygon(polygon) => Ok(polygon.boundary.as_ref().unwrap_or(&polygon.mesh)),
+            Self::Polygon(polygon) => Ok(polygon.boundary.as_deref().unwrap_or(&polygon.mesh)),
             _ => self.mesh(),
         }
     }
@@ -165,6 +165,9 @@ impl Shape {
             prefetch(&concave.recipe);
             prefetch(&concave.core_circle);
             return prefetch(&concave.core_box);
+        }
+        if let (2, Recipe::Polygon(polygon)) = (hops, &concave.recipe) {
+            prefetch(&polygon.boundary);
         }
         match concave.recipe.mesh() {
             Ok(mesh) if hops == 2 => mesh.prefetch(),

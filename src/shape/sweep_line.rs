@@ -15,7 +15,7 @@ use crate::surface::Edge;
 /// Whether each edge is suspect. Two that are not share no point but the joint of neighbours, and
 /// none is if that holds for all.
 pub(super) fn suspects(edges: &[Edge]) -> Vec<bool> {
-    let mut sweep = Sweep {
+    let mut sweep = SweepLine {
         edges,
         line: BTreeSet::new(),
         suspect: vec![false; edges.len()],
@@ -42,14 +42,14 @@ pub(super) fn suspects(edges: &[Edge]) -> Vec<bool> {
     sweep.suspect
 }
 
-struct Sweep<'a> {
+struct SweepLine<'a> {
     edges: &'a [Edge],
     /// The edges that the line cuts, from the bottom up. None is suspect.
     line: BTreeSet<Span>,
     suspect: Vec<bool>,
 }
 
-impl Sweep<'_> {
+impl SweepLine<'_> {
     fn enter(&mut self, span: &Span) {
         if self.suspect[span.id as usize] {
             return;

@@ -10,8 +10,8 @@ use super::compound::Compound;
 use super::concave::Recipe;
 use super::{Outline, Posed, Shape};
 use crate::math::{Bounds, Pose, Vec2, max, sort_by, tolerance};
-use crate::surface::union::{self, BoxIndex, Piece, Union};
-use crate::surface::{Edge, EdgeKind, Mesh, Part, Segment};
+use crate::surface::union::{self, BoxIndex, ExposedPiece, Union};
+use crate::surface::{ChainSegment, Edge, EdgeKind, Mesh, Part};
 
 /// It reads only the edges in the windows, however large the members are.
 pub(crate) struct Weld<'a> {
@@ -23,7 +23,7 @@ pub(crate) struct Weld<'a> {
     owners: Vec<u32>,
     local: Vec<Edge>,
     posed: Vec<Edge>,
-    pieces: Vec<Piece>,
+    pieces: Vec<ExposedPiece>,
 }
 
 impl Outline<'_> {
@@ -40,8 +40,8 @@ impl Outline<'_> {
     }
 
     #[inline]
-    pub(crate) fn segment(&self, edge: &Edge) -> Segment {
-        Segment::new(edge, [self.prev(edge), self.next(edge)])
+    pub(crate) fn segment(&self, edge: &Edge) -> ChainSegment {
+        ChainSegment::new(edge, [self.prev(edge), self.next(edge)])
     }
 }
 
@@ -149,7 +149,7 @@ impl<'a> Weld<'a> {
 
     /// Each exposed piece with its member, in order of member. An edge that meets no other member
     /// gives the very segment that it does alone.
-    pub(crate) fn segments(&self) -> impl Iterator<Item = (usize, Segment)> {
+    pub(crate) fn segments(&self) -> impl Iterator<Item = (usize, ChainSegment)> {
         self.pieces.iter().map(|piece| {
             let (owner, edge) = (self.owners[piece.source], &self.posed[piece.source]);
             let Posed { shape, pose } = self.members[owner as usize];

@@ -14,5 +14,5 @@ pub(crate) use mesh::{MAX_EDGES, Mesh, joint_reach, path_edges, polyline_edges, 
 pub(crate) use one_sided::{Incidence, OneSided, resting_depth};
 pub(crate) use packets::{PACKET, Packet, PacketRow, Packets};
 pub use part::Part;
-pub(crate) use segment::Segment;
+pub(crate) use segment::ChainSegment;
 pub(crate) use winding::{way_out, winding};

@@ -8,7 +8,7 @@ use crate::math::{Vec2, max};
 #[derive(Clone, Copy)]
 // What tells that it is far fills one cache line.
 #[repr(C, align(64))]
-pub(crate) struct Segment {
+pub(crate) struct ChainSegment {
     /// The start of the whole edge. Heights are measured from it, so no cut shows in them.
     pub base: Vec2,
     pub normal: Vec2,
@@ -27,7 +27,7 @@ pub(crate) struct Segment {
     pub vertex_numbers: [u32; 2],
 }
 
-impl Segment {
+impl ChainSegment {
     #[inline]
     pub(crate) fn new(edge: &Edge, neighbors: [Edge; 2]) -> Self {
         let (kind, normal) =

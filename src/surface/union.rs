@@ -40,7 +40,7 @@ pub(crate) struct Union<'a> {
 
 /// An exposed stretch of an edge.
 #[derive(Clone, Copy)]
-pub(crate) struct Piece {
+pub(crate) struct ExposedPiece {
     /// The position of its edge in [`Union::edges`].
     pub source: usize,
     /// It ends exactly where the next piece starts.
@@ -51,7 +51,7 @@ pub(crate) struct Piece {
 }
 
 /// What is asked of an edge for each pair that it is in.
-struct Line {
+struct EdgeLine {
     normal: Vec2,
     length: f64,
     magnitude: f64,
@@ -78,8 +78,8 @@ pub(crate) fn is_layered(edges: &[Edge]) -> bool {
 
 impl Union<'_> {
     /// `None` if the budget runs out.
-    pub(crate) fn pieces(&self) -> Option<Vec<Piece>> {
-        let line = |edge: &Edge| Line {
+    pub(crate) fn pieces(&self) -> Option<Vec<ExposedPiece>> {
+        let line = |edge: &Edge| EdgeLine {
             normal: edge.normal().unwrap_or(Vec2::ZERO),
             length: edge.vector().length(),
             magnitude: edge.bounds().max_abs(),
@@ -119,14 +119,20 @@ impl Union<'_> {
     }
 
     /// The rounding band and the weld distance of a pair.
-    fn tolerances(&self, one: &Line, other: &Line) -> [f64; 2] {
+    fn tolerances(&self, one: &EdgeLine, other: &EdgeLine) -> [f64; 2] {
         let magnitude = max(one.magnitude, other.magnitude);
         let weld = self.weld(magnitude, min(one.length, other.length));
         [self.band(magnitude), weld]
     }
 
     /// Adds the exposed pieces of one edge.
-    fn cut(&self, index: usize, lines: &[Line], peers: &[usize], pieces: &mut Vec<Piece>) {
+    fn cut(
+        &self,
+        index: usize,
+        lines: &[EdgeLine],
+        peers: &[usize],
+        pieces: &mut Vec<ExposedPiece>,
+    ) {
         let (edge, line) = (&self.edges[index], &lines[index]);
         let at = |along: f64| edge.start + line.normal.perp() * along;
         // How far along the edge, the point, and the weld distance there.
@@ -208,7 +214,7 @@ impl Union<'_> {
             }
             let outside = at(middle) + line.normal * (2.0 * clearance);
             if is_exposed && !(edge.kind == EdgeKind::Solid && (self.is_covered)(index, outside)) {
-                pieces.push(Piece {
+                pieces.push(ExposedPiece {
                     source: index,
                     ends: [start.1, point],
                     links: [None; 2],
@@ -223,15 +229,15 @@ impl Union<'_> {
     /// skipped. The rest then close a gap, or turn back along the other side of a line.
     fn link(
         &self,
-        pieces: &mut [Piece],
-        lines: &[Line],
+        pieces: &mut [ExposedPiece],
+        lines: &[EdgeLine],
         reach: &dyn Fn(usize) -> f64,
     ) -> Option<()> {
         let starts = pieces.iter().map(|it| Bounds::new(it.ends[0], it.ends[0]));
         let (starts, mut near) = (BoxIndex::new(starts.collect()), SmallVec::new());
         for is_exact in [true, false] {
             for own in 0..pieces.len() {
-                let Piece {
+                let ExposedPiece {
                     source,
                     ends: [_, end],
                     links: [_, None],
@@ -280,13 +286,13 @@ impl Union<'_> {
 }
 
 /// The pieces as rings of edges. A chain with free ends is closed by hidden edges.
-pub(crate) fn rings(edges: &[Edge], pieces: &[Piece]) -> Vec<Edge> {
+pub(crate) fn rings(edges: &[Edge], pieces: &[ExposedPiece]) -> Vec<Edge> {
     let (mut rings, mut is_done) = (Vec::new(), vec![false; pieces.len()]);
     let heads = (0..pieces.len()).filter(|&index| pieces[index].links[0].is_none());
     for first in heads.chain(0..pieces.len()) {
         let (mut ring, mut next) = (Vec::new(), Some(first));
         while let Some(at) = next.filter(|&at| !std::mem::replace(&mut is_done[at], true)) {
-            let Piece {
+            let ExposedPiece {
                 source,
                 ends: [start, end],
                 links,

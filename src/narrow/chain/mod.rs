@@ -25,9 +25,9 @@ use super::verdict::ConcaveTest;
 use super::{Manifolds, Nearest};
 use crate::math::{BoundingCircle, Bounds, Pose, Vec2, max, min, tolerance};
 use crate::shape::{Form, Kind, Posed};
-use crate::surface::{EdgeKind, Segment};
+use crate::surface::{ChainSegment, EdgeKind};
 use near::NearSegment;
-use polygon::Corners;
+use polygon::CoreCorners;
 
 /// Share of the convex core's bounding radius. Cores may overlap this deep, and so the segments are
 /// looked at this far beyond it.
@@ -78,7 +78,7 @@ impl ConcaveTest for ConvexAndConcave {
             return;
         }
         let segments =
-            SmallVec::<[Segment; 8]>::from_iter(edges.iter().map(|it| outline.segment(it)));
+            SmallVec::<[ChainSegment; 8]>::from_iter(edges.iter().map(|it| outline.segment(it)));
         let is_layered = concave.shape.as_concave().is_some_and(|it| it.is_layered());
         let solid = Solid {
             known: if is_layered { 0.0 } else { reach },
@@ -125,7 +125,7 @@ pub(crate) struct Solid {
 #[inline]
 pub(crate) fn collide(
     [concave, convex]: [Posed<'_>; 2],
-    segments: &[Segment],
+    segments: &[ChainSegment],
     solid: Solid,
     margin: f64,
     found: &mut Manifolds,
@@ -208,7 +208,7 @@ impl<'a> ChainTest<'a> {
 
     /// Takes in those of a member's segments that are within reach.
     #[inline(always)]
-    fn add(&mut self, member: u32, pose: Pose, segments: &'a [Segment]) {
+    fn add(&mut self, member: u32, pose: Pose, segments: &'a [ChainSegment]) {
         crate::counter::count(segments.len());
         let center = pose.apply_inverse(self.center);
         let magnitude = self.own_magnitude + 2.0 * pose.position().max_abs();
@@ -257,7 +257,7 @@ impl<'a> ChainTest<'a> {
     #[inline(always)]
     pub(crate) fn run(
         &mut self,
-        members: impl Iterator<Item = (Pose, &'a [Segment])> + Clone,
+        members: impl Iterator<Item = (Pose, &'a [ChainSegment])> + Clone,
         encloses: &dyn Fn(Vec2) -> bool,
         found: &mut Manifolds,
         owners: &mut Owners,
@@ -265,7 +265,7 @@ impl<'a> ChainTest<'a> {
         for ((pose, segments), member) in members.clone().zip(0..) {
             self.add(member, pose, segments);
         }
-        let (mut corners, mut face) = (Corners::new(), None);
+        let (mut corners, mut face) = (CoreCorners::new(), None);
         if !self.near.is_empty() {
             (self.near.len() <= MOST_SEGMENTS).then_some(())?;
             self.corners(&mut corners)?;

@@ -1,12 +1,12 @@
 //! A chain segment as one convex shape sees it.
 
 use crate::math::{Rot, Vec2, max};
-use crate::surface::{EdgeKind, Segment};
+use crate::surface::{ChainSegment, EdgeKind};
 
 /// A segment that is within reach. Its place is from the convex shape's centre, along the world's axes.
 #[derive(Clone, Copy)]
 pub(super) struct NearSegment<'a> {
-    pub segment: &'a Segment,
+    pub segment: &'a ChainSegment,
     pub member: u32,
     pub rot: Rot,
     pub normal: Vec2,

@@ -15,7 +15,7 @@ use crate::surface::EdgeKind;
 const MOST_CORNERS: usize = 32;
 
 /// Counter-clockwise, from the centre and along the world's axes.
-pub(super) type Corners = SmallVec<[Corner; 8]>;
+pub(super) type CoreCorners = SmallVec<[Corner; 8]>;
 
 /// The start and end of a face.
 #[inline(always)]
@@ -91,7 +91,7 @@ impl ChainTest<'_> {
     /// In the order of the shape's edges, so that features are the same here as in `concave`. `None`
     /// for a core that has lost its width or length.
     #[inline(always)]
-    pub(super) fn corners(&self, corners: &mut Corners) -> Option<()> {
+    pub(super) fn corners(&self, corners: &mut CoreCorners) -> Option<()> {
         let rot = self.convex.pose.rot();
         let corner = |vertex: Vec2, normal: Vec2| Corner {
             vertex: rot.apply(vertex),

@@ -9,7 +9,7 @@ use crate::math::{Pose, Vec2, max, min, sort_by, tolerance};
 use crate::narrow::Manifolds;
 use crate::narrow::concave::patch::{Patch, Spot};
 use crate::shape::Corner;
-use crate::surface::{EdgeKind, Part, Segment};
+use crate::surface::{ChainSegment, EdgeKind, Part};
 
 /// With more contacts, the pairwise tests here would be the slower way.
 const MOST_PATCHES: usize = 8;
@@ -80,7 +80,7 @@ impl<'a> ChainTest<'a> {
     /// off them. Returns how far it is from the nearest.
     fn check_close_segments(&self) -> Option<f64> {
         let (band, mut least) = (tolerance::band(self.magnitude), f64::INFINITY);
-        let layer = |it: &Segment| {
+        let layer = |it: &ChainSegment| {
             (
                 it.radius,
                 it.kind == EdgeKind::Solid,

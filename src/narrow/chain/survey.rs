@@ -2,7 +2,7 @@
 
 use super::Solid;
 use crate::math::{Vec2, max, min, tolerance};
-use crate::surface::{EdgeKind, Segment};
+use crate::surface::{ChainSegment, EdgeKind};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Survey {
@@ -23,7 +23,7 @@ impl Survey {
 
     /// Takes in some segments, and the point in their space.
     #[inline]
-    pub(crate) fn with(mut self, point: Vec2, segments: &[Segment]) -> Self {
+    pub(crate) fn with(mut self, point: Vec2, segments: &[ChainSegment]) -> Self {
         crate::counter::count(segments.len());
         let mut nearest = None;
         for segment in segments {

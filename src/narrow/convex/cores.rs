@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::Kernel;
-use super::patch::{Frame, Patch, Spot, feature_pair};
+use super::patch::{Frame, LaneManifold, LanePoint, feature_pair};
 use super::shapes::{Core, Edge, Face, Load, Operand, Spanned};
 use crate::math::lanes::{Real, Xy};
 use crate::math::tolerance;
@@ -14,7 +14,11 @@ impl<A: Load, B: Load> Kernel for Cores<A, B> {
     const POLYGONS: [bool; 2] = [A::IS_POLYGON, B::IS_POLYGON];
 
     #[inline(always)]
-    fn patch<R: Real>(a: &impl Operand<R>, b: &impl Operand<R>, frame: &Frame<R>) -> Patch<R> {
+    fn patch<R: Real>(
+        a: &impl Operand<R>,
+        b: &impl Operand<R>,
+        frame: &Frame<R>,
+    ) -> LaneManifold<R> {
         let a = A::load(a, frame.a, frame.origin());
         let b = B::load(b, frame.b, frame.offset);
         cores(&a, &b, frame)
@@ -22,7 +26,11 @@ impl<A: Load, B: Load> Kernel for Cores<A, B> {
 }
 
 #[inline(always)]
-pub(super) fn cores<R: Real>(a: &impl Core<R>, b: &impl Core<R>, frame: &Frame<R>) -> Patch<R> {
+pub(super) fn cores<R: Real>(
+    a: &impl Core<R>,
+    b: &impl Core<R>,
+    frame: &Frame<R>,
+) -> LaneManifold<R> {
     let axis = Axis::better(a.best_face(b), b.best_face(a), frame);
     let patch = face_patch(a, b, axis, frame);
     if !R::any(frame.corners_may_matter(axis.gap)) {
@@ -94,7 +102,7 @@ struct Facing<R: Real> {
 
 impl<R: Real> Facing<R> {
     #[inline(always)]
-    fn spot(&self, end: End<R>, height: R, frame: &Frame<R>) -> Spot<R> {
+    fn spot(&self, end: End<R>, height: R, frame: &Frame<R>) -> LanePoint<R> {
         let (one, tie) = (height.splat(1.0), frame.tie());
         let lopsided = frame.a.radius - frame.b.radius;
         let middle = (height + R::pick(self.of_b, -lopsided, lopsided)) * height.splat(0.5);
@@ -108,7 +116,7 @@ impl<R: Real> Facing<R> {
             self.incident.start_feature + one,
             end.own_vertex,
         );
-        Spot {
+        LanePoint {
             position: self.face.start + self.up.perp() * end.cut_along + self.up * middle,
             separation: height - frame.radii(),
             feature: feature_pair(
@@ -171,7 +179,7 @@ pub(super) fn face_patch<R: Real>(
     b: &impl Core<R>,
     axis: Axis<R>,
     frame: &Frame<R>,
-) -> Patch<R> {
+) -> LaneManifold<R> {
     let Axis { gap, normal, of_b } = axis;
     let (on_a, on_b) = (a.edge_facing(normal), b.edge_facing(-normal));
     let facing = Facing {
@@ -219,7 +227,7 @@ pub(super) fn face_patch<R: Real>(
         .separation
         .lesser(frame.margin)
         .greater(gap - frame.radii());
-    Patch {
+    LaneManifold {
         normal,
         deepest: facing.spot(deep, gap, frame),
         second,
@@ -277,12 +285,12 @@ impl<R: Real> Corners<R> {
 /// Takes the axis between the nearest corners where it beats the faces' axis.
 #[inline(always)]
 pub(super) fn with_corners<R: Real>(
-    patch: Patch<R>,
+    patch: LaneManifold<R>,
     face_gap: R,
     corners: Corners<R>,
     (a, b): (&impl Spanned<R>, &impl Spanned<R>),
     frame: &Frame<R>,
-) -> Patch<R> {
+) -> LaneManifold<R> {
     let (normal, distance) = corners.to_b.direction_and_length();
     let gap = b.span(corners.on_a, normal).min - a.span(corners.on_a, normal).max;
     // A face ties with the corner for some way past its end, where its point would be off the

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use super::Kernel;
 use super::cores::{Corners, with_corners};
-use super::patch::{Frame, Patch, feature_pair};
+use super::patch::{Frame, LaneManifold, feature_pair};
 use super::shapes::{Core, Load, Operand};
 use crate::math::lanes::{Real, Xy};
 
@@ -12,14 +12,18 @@ pub(crate) struct Discs;
 
 impl Kernel for Discs {
     #[inline(always)]
-    fn patch<R: Real>(_: &impl Operand<R>, _: &impl Operand<R>, frame: &Frame<R>) -> Patch<R> {
+    fn patch<R: Real>(
+        _: &impl Operand<R>,
+        _: &impl Operand<R>,
+        frame: &Frame<R>,
+    ) -> LaneManifold<R> {
         Self::in_frame(frame)
     }
 }
 
 impl Discs {
     #[inline(always)]
-    pub(crate) fn in_frame<R: Real>(frame: &Frame<R>) -> Patch<R> {
+    pub(crate) fn in_frame<R: Real>(frame: &Frame<R>) -> LaneManifold<R> {
         let (normal, distance) = frame.offset.direction_and_length();
         frame.one_point(normal, frame.origin(), distance, frame.zero)
     }
@@ -31,13 +35,17 @@ impl<B: Load> Kernel for DiscAnd<B> {
     const POLYGONS: [bool; 2] = [false, B::IS_POLYGON];
 
     #[inline(always)]
-    fn patch<R: Real>(_: &impl Operand<R>, b: &impl Operand<R>, frame: &Frame<R>) -> Patch<R> {
+    fn patch<R: Real>(
+        _: &impl Operand<R>,
+        b: &impl Operand<R>,
+        frame: &Frame<R>,
+    ) -> LaneManifold<R> {
         disc_and(&B::load(b, frame.b, frame.offset), frame)
     }
 }
 
 #[inline(always)]
-pub(super) fn disc_and<R: Real>(core: &impl Core<R>, frame: &Frame<R>) -> Patch<R> {
+pub(super) fn disc_and<R: Real>(core: &impl Core<R>, frame: &Frame<R>) -> LaneManifold<R> {
     let center: Xy<R> = frame.origin();
     let face = core.best_face(&center);
     let feature = feature_pair(frame.zero, face.feature);

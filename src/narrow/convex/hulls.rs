@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::cores::{Axis, Corners, cores, face_patch, with_corners};
 use super::disc::disc_and;
 use super::exact;
-use super::patch::{Frame, Patch};
+use super::patch::{Frame, LaneManifold};
 use super::shapes::{Capsule, Core, Corner, Face, Load, Polygon, Rectangle, Ring};
 use crate::math::lanes::Xy;
 use crate::narrow::verdict::{ConvexTest, Measured};
@@ -57,7 +57,7 @@ fn hull(posed: Posed<'_>, at: Xy<f64>) -> Hull {
 
 /// Goes once round the Minkowski difference. Its edges are the two hulls' edges in order of
 /// direction, so each face meets only the one vertex that is deepest behind it.
-fn walk(a: &Hull, b: &Hull, frame: &Frame<f64>) -> Patch<f64> {
+fn walk(a: &Hull, b: &Hull, frame: &Frame<f64>) -> LaneManifold<f64> {
     let hulls = [a.corners(), b.corners()];
     let mut edges = SmallVec::<[(f64, usize, usize); 2 * ON_STACK]>::new();
     for (side, sign) in [(0, 1.0), (1, -1.0)] {

@@ -19,7 +19,7 @@ mod shapes;
 pub(super) use cores::Cores;
 pub(super) use disc::{DiscAnd, Discs};
 pub(super) use hulls::Hulls;
-pub(super) use patch::{Frame, Patch};
+pub(super) use patch::{Frame, LaneManifold};
 pub(super) use shapes::{Capsule, LocalCorners, Operand, Polygon, Rectangle};
 
 use super::verdict::{ConvexTest, Measured};
@@ -31,7 +31,11 @@ pub(super) trait Kernel {
     /// Which operands are polygons.
     const POLYGONS: [bool; 2] = [false; 2];
 
-    fn patch<R: Real>(a: &impl Operand<R>, b: &impl Operand<R>, frame: &Frame<R>) -> Patch<R>;
+    fn patch<R: Real>(
+        a: &impl Operand<R>,
+        b: &impl Operand<R>,
+        frame: &Frame<R>,
+    ) -> LaneManifold<R>;
 }
 
 impl<K: Kernel> ConvexTest for K {

@@ -71,14 +71,20 @@ impl<R: Real> Frame<R> {
 
     /// The contact of one point, given a point of the first core and the gap between the cores.
     #[inline(always)]
-    pub(super) fn one_point(&self, normal: Xy<R>, on_a: Xy<R>, gap: R, feature: R) -> Patch<R> {
+    pub(super) fn one_point(
+        &self,
+        normal: Xy<R>,
+        on_a: Xy<R>,
+        gap: R,
+        feature: R,
+    ) -> LaneManifold<R> {
         let separation = gap - self.radii();
-        let deepest = Spot {
+        let deepest = LanePoint {
             position: on_a + normal * (self.a.radius + separation * gap.splat(0.5)),
             separation,
             feature,
         };
-        Patch {
+        LaneManifold {
             normal,
             deepest,
             second: deepest,
@@ -94,8 +100,8 @@ impl Frame<f64> {
     }
 
     #[inline(always)]
-    pub(super) fn measured(&self, patch: &Patch<f64>) -> Measured {
-        let point = |spot: Spot<f64>| {
+    pub(super) fn measured(&self, patch: &LaneManifold<f64>) -> Measured {
+        let point = |spot: LanePoint<f64>| {
             let position = (spot.position + self.a.position).vec2();
             ContactPoint::new(position, spot.separation, spot.feature as u64 as u32)
         };
@@ -111,28 +117,28 @@ impl Frame<f64> {
 
 /// A manifold in each lane, in a [`Frame`].
 #[derive(Clone, Copy)]
-pub(crate) struct Patch<R: Real> {
+pub(crate) struct LaneManifold<R: Real> {
     pub normal: Xy<R>,
-    pub deepest: Spot<R>,
-    pub second: Spot<R>,
+    pub deepest: LanePoint<R>,
+    pub second: LanePoint<R>,
     pub has_second: R::Mask,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Spot<R> {
+pub(crate) struct LanePoint<R> {
     pub position: Xy<R>,
     pub separation: R,
     /// A whole number, from [`feature_pair`].
     pub feature: R,
 }
 
-impl<R: Real> Patch<R> {
+impl<R: Real> LaneManifold<R> {
     /// In the lanes of `mask`, takes `single`, which has one point.
     #[inline(always)]
     pub(super) fn replaced(self, mask: R::Mask, single: Self) -> Self {
         Self {
             normal: Xy::pick(mask, single.normal, self.normal),
-            deepest: Spot {
+            deepest: LanePoint {
                 position: Xy::pick(mask, single.deepest.position, self.deepest.position),
                 separation: R::pick(mask, single.deepest.separation, self.deepest.separation),
                 feature: R::pick(mask, single.deepest.feature, self.deepest.feature),

@@ -33,7 +33,7 @@ const STEPS: [i64; 2] = [1 | 1 << 8, 8 | 1 << 16];
 const OUTSIDE: i64 = 8 << 8 | 8 << 16;
 
 /// A ray among cells. Lengths are in cells, and the axes are mirrored.
-struct Walk {
+struct CellWalk {
     /// All ones for an axis that is mirrored.
     flips: [i64; 2],
     origin: [f64; 2],
@@ -52,7 +52,7 @@ struct Walk {
     near: i64,
 }
 
-impl Walk {
+impl CellWalk {
     #[inline(always)]
     fn new([origin, heading]: [Vec2; 2], scale: [f64; 2], reach: f64) -> Self {
         let (origin, heading): ([f64; 2], [f64; 2]) = (origin.into(), heading.into());
@@ -170,7 +170,7 @@ impl TileMap {
             return true;
         };
         let scale = [1.0 / self.size.x, 1.0 / self.size.y];
-        let mut walk = Walk::new(ray, scale, 2.0 * reach * max(scale[0], scale[1]));
+        let mut walk = CellWalk::new(ray, scale, 2.0 * reach * max(scale[0], scale[1]));
         if walk.reach > MOST_REACH {
             return false;
         }

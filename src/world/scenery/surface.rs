@@ -10,7 +10,7 @@ use crate::narrow::Manifolds;
 use crate::narrow::chain::{self, Survey};
 use crate::narrow::concave::segments::box_distance;
 use crate::shape::{Kind, Posed, Weld, is_one_layer};
-use crate::surface::{EdgeKind, Segment};
+use crate::surface::{ChainSegment, EdgeKind};
 use crate::world::storage::{Image, Storage, WeldId};
 
 /// A body with more segments than this about a shape is searched afresh each time, which bounds the
@@ -37,7 +37,7 @@ pub(crate) struct Member {
 
 pub(super) struct Chains {
     /// In order of member.
-    pub segments: Vec<Segment>,
+    pub segments: Vec<ChainSegment>,
     /// Where each member's segments end.
     pub ends: SmallVec<[u32; 4]>,
     pub doubt: f64,
@@ -212,7 +212,7 @@ impl LocalSurface {
     pub(super) fn posed_chains<'a>(
         &'a self,
         storage: &'a Storage,
-    ) -> impl Iterator<Item = (Pose, &'a [Segment])> + Clone {
+    ) -> impl Iterator<Item = (Pose, &'a [ChainSegment])> + Clone {
         let chains = self.chains(storage);
         let members = self.members.iter().zip(&chains.ends);
         members.scan(0, move |start, (member, &end)| {

@@ -26,7 +26,7 @@ impl Output<'_> {
         let pair @ Overlap { a, b } = pair_of(a, b);
         if self.phase.detail == Detail::Contacts && !is_sensed {
             for image @ Image { shift, .. } in storage.images_near(a.slot(), b.slot()) {
-                for manifold in narrow::collide_with(
+                for &manifold in &narrow::collide_with(
                     storage.simd,
                     storage.posed(a.slot()),
                     storage.image(image),
