@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::Surface;
 use super::obstacles::{Gathered, Obstacles};
 use super::planes::Plane;
-use crate::math::{Bounds, Pose, Vec2, max, min, tolerance};
+use crate::math::{Bounds, Pose, Vec2, max, min, sort_by, tolerance};
 use crate::shape::{Kind, Posed};
 use crate::surface::{Incidence, resting_depth};
 use crate::sweep::{Course, Gap, height_above};
@@ -232,25 +232,11 @@ impl Obstacles<'_> {
     /// Whether a concave body holds the shape's middle. It may then be far from every edge.
     pub(super) fn is_buried(&self, body: BodyRef<'_>, pose: Pose, at: Vec2) -> bool {
         let concave = body.shape().as_concave().filter(|_| !self.own.is_empty());
-        concave
-            .is_some_and(|it| (it.exposed_edges()).encloses(pose, self.origin() + at + self.core))
+        concave.is_some_and(|it| it.encloses(pose, self.origin() + at + self.core))
     }
 
-    /// Whether the shape starts slightly inside a concave body: behind one of the edges gathered.
-    /// A shape of no width may be so, and yet near none.
     pub(super) fn starts_buried(&self) -> bool {
-        let is_buried = |&(body, pose): &_| self.is_buried(body, pose, Vec2::ZERO);
-        if self.is_bare {
-            return self.bodies.iter().any(is_buried);
-        }
-        let mut last = None;
-        self.list.iter().any(|it| {
-            let edge = self.obstacle(it).piece.corners[0];
-            edge.normal.dot(self.core - edge.vertex) < 0.0
-                && it.bounds.grown(self.size()).contains(Vec2::ZERO)
-                && last.replace(it.body) != Some(it.body)
-                && is_buried(&self.bodies[it.body])
-        })
+        (self.bodies.iter()).any(|&(body, pose)| self.is_buried(body, pose, Vec2::ZERO))
     }
 
     /// Sorts surfaces by distance from the shape's centre, then by body and part, and drops repeats.
@@ -261,7 +247,7 @@ impl Obstacles<'_> {
         }
         let center = self.origin() + at + self.bounds.center();
         let distance = |it: &Surface| (it.point - center).length_squared();
-        surfaces.sort_by(|a, b| {
+        sort_by(surfaces, |a, b| {
             (distance(a).total_cmp(&distance(b))).then((a.body, a.part).cmp(&(b.body, b.part)))
         });
         let mut index = 1;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::compound::Compound;
 use super::tiles::TileMap;
 use super::{Form, OrientedBox, Outline, Shape};
-use crate::math::{BoundingCircle, Bounds, Vec2, prefetch};
+use crate::math::{BoundingCircle, Bounds, Pose, Vec2, prefetch};
 use crate::surface::Mesh;
 
 #[derive(Clone)]
@@ -133,6 +133,11 @@ impl Concave {
             Ok(mesh) => mesh.edges.len() as u64,
             Err(tiles) => tiles.edge_count(),
         }
+    }
+
+    /// Exactly whether a world point is in the posed core. A polyline holds none.
+    pub(crate) fn encloses(&self, pose: Pose, point: Vec2) -> bool {
+        !matches!(self.recipe, Recipe::Polyline(_)) && self.exposed_edges().encloses(pose, point)
     }
 
     /// Whether the boundary differs from the outline.

@@ -341,3 +341,25 @@ fn a_body_with_its_middle_under_a_concave_floor_is_led_out() {
         stage.assert_at([2.5, feet + SKIN]);
     }
 }
+
+#[test]
+fn a_buried_body_is_led_out_of_any_form_of_floor() {
+    let corners = [
+        [-9.0, -9.0],
+        [9.0, -9.0],
+        [9.0, 0.0],
+        [-8.0, 0.0],
+        [-9.0, 1.0],
+    ];
+    let cells = (-9..9).flat_map(|x| (-9..0).map(move |y| [x, y]));
+    for (floor, at) in [
+        (rectangle(18.0, 9.0), [0.0, -4.5]),
+        (Shape::polygon(corners).unwrap(), [0.0; 2]),
+        (Shape::tiles([1.0, 1.0], cells).unwrap(), [0.0; 2]),
+    ] {
+        let mut stage = plain([0.5, -1.5]);
+        stage.add(floor, at);
+        let _ = stage.go([0.25, -0.1]);
+        stage.assert_at([0.75, 0.4 + SKIN]);
+    }
+}
