@@ -8,7 +8,7 @@ use super::stage::{Oversized, Slicing, Stager, cell_sizes};
 use super::table::Table;
 use super::{Source, cell_size};
 use crate::body::Filter;
-use crate::math::{Bounds, Vec2, sort_by};
+use crate::math::{Bounds, Vec2};
 use crate::work::{Buffer, PerThread, Threads, chunks, share};
 
 /// Bodies entered in one job.
@@ -160,7 +160,7 @@ impl Subgrid {
     }
 
     fn build_coarse(&mut self, cell_size: f64, builder: &mut Builder) {
-        sort_by(&mut self.oversized, |a, b| a.rank.cmp(&b.rank));
+        self.oversized.sort_unstable_by_key(|item| item.rank);
         let (mut places, mut start) = (0, 0);
         for oversized in self.oversized.chunk_by(|a, b| a.rank == b.rank) {
             let cell_size = cell_sizes(cell_size)

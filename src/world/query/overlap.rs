@@ -7,7 +7,7 @@ use super::region::Region;
 use crate::body::BodyId;
 use crate::contact::{Contact, Found};
 use crate::error::Result;
-use crate::math::{Bounds, Pose, Vec2, check, sort_by, tolerance};
+use crate::math::{Bounds, Pose, Vec2, check, tolerance};
 use crate::narrow::{self, Manifold};
 use crate::shape::{Kind, Posed, Shape};
 use crate::work::Blank;
@@ -188,7 +188,7 @@ impl World {
         }
         found.drain(..near);
         if !welds.is_empty() {
-            sort_by(found, |a, b| a.body().cmp(&b.body()));
+            found.sort_by_key(Found::body);
         }
         Ok(())
     }
