@@ -21,6 +21,7 @@ struct Owner {
     lip: f64,
     part: Part,
     radius: f64,
+    outward: Option<Vec2>,
 }
 
 /// The line of a one-sided edge that is being dropped through, in its body's own space. No one-sided
@@ -106,13 +107,19 @@ impl Obstacles<'_> {
                 lip: this.lip(body, image),
                 part,
                 radius,
+                outward: None,
             };
             if let Some(outline) = shape.as_concave().map(|it| it.exposed_edges()) {
                 let local = (region.posed(pose.inverse())).grown(outline.greatest_radius());
                 let _ = outline.overlapping::<()>(local, |edge| {
                     if edge.kind != EdgeKind::Back {
                         let one_sided = OneSided::of(edge, |next| outline.neighbor(edge, next));
-                        let owner = owner(self, edge.part, edge.radius);
+                        let has_side = self.is_bare && edge.kind == EdgeKind::Solid;
+                        let outward = has_side.then(|| edge.posed(pose).normal()).flatten();
+                        let owner = Owner {
+                            outward,
+                            ..owner(self, edge.part, edge.radius)
+                        };
                         self.add(&owner, &segment_corners(edge.ends()), one_sided.as_ref());
                     }
                     ControlFlow::Continue(())
@@ -174,6 +181,7 @@ impl Obstacles<'_> {
                 difference,
                 radius: owner.radius,
                 lip: owner.lip,
+                outward: owner.outward,
                 seen: Cell::new(None),
             });
         }

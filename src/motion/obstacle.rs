@@ -9,7 +9,7 @@ pub(super) struct Obstacle<'a> {
     pub piece: Ring<'a>,
     /// The moving shape's piece, about its origin.
     pub own: Ring<'a>,
-    /// It is zero for a mover.
+    /// It breaks ties between faces, and may be zero.
     pub up: Vec2,
     /// Lengths that differ by less are the same.
     pub slack: f64,

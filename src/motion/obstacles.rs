@@ -75,6 +75,8 @@ pub(super) struct Gathered {
     pub difference: Range<usize>,
     pub radius: f64,
     pub lip: f64,
+    /// The side of a solid's edge that a shape of no width is on, when it lies right on the edge.
+    pub outward: Option<Vec2>,
     /// The last place asked about, and the gap there. Most questions are about the same few.
     pub seen: Cell<Option<(Vec2, Gap)>>,
 }
@@ -226,7 +228,7 @@ impl<'a> Obstacles<'a> {
             ),
             piece: self.ring(&it.piece, it.radius),
             own: self.ring(&own.corners, own.radius),
-            up: self.options.up,
+            up: it.outward.unwrap_or(self.options.up),
             slack: self.skin.slack,
             tie: self.skin.tie,
             graze,

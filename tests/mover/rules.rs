@@ -363,3 +363,23 @@ fn a_buried_body_is_led_out_of_any_form_of_floor() {
         stage.assert_at([0.75, 0.4 + SKIN]);
     }
 }
+
+#[test]
+fn a_point_right_on_a_concave_floor_stays_out_of_it() {
+    let corners = [
+        [-9.0, -9.0],
+        [9.0, -9.0],
+        [9.0, 0.0],
+        [-8.0, 0.0],
+        [-9.0, 1.0],
+    ];
+    let tiles = Shape::tiles([1.0, 1.0], (-9..9).map(|x| [x, -1])).unwrap();
+    for floor in [tiles, Shape::polygon(corners).unwrap()] {
+        for frame in frames() {
+            let mut stage = Stage::new(frame, Shape::point(), [0.5, 0.0], SKIN);
+            stage.add(floor.clone(), [0.0; 2]);
+            let _ = stage.go([1.0, -1.0]);
+            stage.assert_at([1.5, SKIN]);
+        }
+    }
+}
