@@ -366,3 +366,42 @@ fn a_point_that_bounces_stays_in_a_room_of_separate_segments() {
         }
     }
 }
+
+#[test]
+fn a_concave_shape_deep_in_a_welded_floor_leaves_by_the_short_way() {
+    let (world, _) = blocks(&Vec::from_iter((-4..4).map(|x| [x, -1])), true);
+    let corners = [
+        [0.0, 0.0],
+        [2.0, 0.0],
+        [2.0, 0.5],
+        [0.5, 0.5],
+        [0.5, 2.0],
+        [0.0, 2.0],
+    ];
+    let (ell, pose) = (Shape::polygon(corners).unwrap(), Pose::at([0.4, -1.1]));
+    let found = world
+        .contacts_with(&ell, pose, 0.0, QueryFilter::new())
+        .unwrap();
+    let push: Vec2 = found.iter().map(|it| -it.normal() * it.depth()).sum();
+    assert!(push.distance(Vec2::Y * 1.1) < 1e-12, "{push:?}");
+}
+
+#[test]
+fn a_ray_that_bounces_beside_a_corner_stays_in_a_far_room() {
+    let place = Pose::new([1000.3, -700.1], Rot::from_degrees(30.0));
+    let corners = [[0.0, 0.0], [4.0, 0.0], [4.0, 4.0], [0.0, 4.0]].map(|it| place.apply(it));
+    let mut world = World::new();
+    for side in 0..4 {
+        let wall = Shape::segment(corners[side], corners[(side + 1) % 4]).unwrap();
+        world.insert(Body::fixed(wall, Pose::IDENTITY)).unwrap();
+    }
+    let (mut at, mut way) = (place.apply([1.0, 1.0]), place.rot().apply([-1.0, 3.0]));
+    for bounce in 0..2000 {
+        let hit = world.cast_ray(Ray::new(at, way).unwrap(), QueryFilter::new());
+        let hit = hit.unwrap_or_else(|| panic!("it left at bounce {bounce}"));
+        (at, way) = (
+            hit.point(),
+            way - hit.normal() * (2.0 * hit.normal().dot(way)),
+        );
+    }
+}

@@ -117,7 +117,12 @@ impl WeldTest<'_> {
         }
         near.retain(|&mut index| {
             is_sure.checked_shr(index).is_some_and(|it| it & 1 == 1)
-                || narrow::touches(self.probe, storage.image(image(index)), self.margin)
+                || narrow::touches_with(
+                    storage.simd,
+                    self.probe,
+                    storage.image(image(index)),
+                    self.margin,
+                )
         });
         let touching = &near[..];
         match *touching {
@@ -143,7 +148,7 @@ impl WeldTest<'_> {
         if storage.tag(own.slot).kind() == Kind::Concave && probe.shape.kind() <= Kind::Hull {
             return false;
         }
-        let alone = narrow::collide(storage.image(own), probe, self.margin);
+        let alone = narrow::collide_with(storage.simd, storage.image(own), probe, self.margin);
         if alone.is_empty() {
             return true;
         }
@@ -154,7 +159,7 @@ impl WeldTest<'_> {
         let is_near_other = match is_shallow {
             true => self.surface.members.iter().any(|it| {
                 (it.image != own && it.bounds.intersects(region))
-                    && narrow::touches(probe, storage.image(it.image), distance)
+                    && narrow::touches_with(storage.simd, probe, storage.image(it.image), distance)
             }),
             false => self.welds.touches_other_member(own, probe, distance),
         };
@@ -190,9 +195,11 @@ impl WeldTest<'_> {
             self.surface.members[index as usize].image
         });
         let part_of = |image: Image| match storage.tag(image.slot).kind() {
-            Kind::Concave => (narrow::collide(storage.image(image), self.probe, self.margin)
-                .first())
-            .map_or(Part::Whole, Manifold::part_a),
+            Kind::Concave => {
+                (narrow::collide_with(storage.simd, storage.image(image), self.probe, self.margin)
+                    .first())
+                .map_or(Part::Whole, Manifold::part_a)
+            }
             _ => Part::Whole,
         };
         // The way out of a deep overlap may lie on a member that does not touch.

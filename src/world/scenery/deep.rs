@@ -47,7 +47,8 @@ impl Welds<'_> {
             }
         }
         if found.is_empty() {
-            let alone = narrow::collide(self.storage.image(own), probe, margin);
+            let alone =
+                narrow::collide_with(self.storage.simd, self.storage.image(own), probe, margin);
             found.extend(alone.iter().map(|&it| (own, it)));
         }
         window
@@ -71,6 +72,9 @@ impl Welds<'_> {
                 0.0
             },
         );
+        // Past a shallow overlap, a concave shape's contact may follow its outline for its whole size.
+        let whole = f64::from(probe.shape.as_concave().is_some()) * bounds.size().max_abs();
+        let shallow = room / 4.0;
         let (mut window, mut deepenings) = (bounds, 1..MOST_ROUNDS[1]);
         for _ in 0..MOST_ROUNDS[0] {
             window = bounds.grown(margin + room);
@@ -80,7 +84,9 @@ impl Welds<'_> {
             if found.is_empty() && edges <= MOST_HIDDEN_EDGES {
                 room = max(2.0 * room, least);
             } else if depth > room && deepenings.next().is_some() {
-                room = 1.25 * depth;
+                room = max(1.25 * depth, whole);
+            } else if depth > shallow && room < whole {
+                room = whole;
             } else {
                 break;
             }
@@ -101,7 +107,7 @@ impl Welds<'_> {
         let members = self.posed(&images);
         if let [only] = members[..] {
             found.extend(
-                narrow::collide(only, probe, margin)
+                narrow::collide_with(self.storage.simd, only, probe, margin)
                     .iter()
                     .map(|&it| (images[0], it)),
             );
@@ -114,9 +120,14 @@ impl Welds<'_> {
                 pose: crate::math::Pose::IDENTITY,
             };
             // A member may touch by a lip that the surface has lost.
-            let mut manifolds = narrow::collide(solid, probe, margin);
+            let mut manifolds = narrow::collide_with(self.storage.simd, solid, probe, margin);
             if manifolds.is_empty() {
-                manifolds = narrow::collide(solid, probe, margin + weld.tolerance());
+                manifolds = narrow::collide_with(
+                    self.storage.simd,
+                    solid,
+                    probe,
+                    margin + weld.tolerance(),
+                );
             }
             let mut named = Manifolds::new();
             for manifold in manifolds {

@@ -82,7 +82,7 @@ impl Welds<'_> {
                     .grown(gap)
                     .intersects(bounds_of(start))
             })
-            && narrow::touches(start, body, gap)
+            && narrow::touches_with(self.storage.simd, start, body, gap)
             && start_depth.is_some();
 
         let (mut from, mut stride) = (0.0, size / path.speed);

@@ -14,7 +14,9 @@ use crate::shape::{Kind, Posed, Shape};
 use crate::world::storage::{Image, Storage};
 
 /// In slacks. It takes in a start on the other wall, with the rounding of the hit's point.
-const AT_CORNER: f64 = 4.0;
+const AT_CORNER: f64 = 8.0;
+/// In slacks. A path that starts this near a line has bounced from it.
+const ON_LINE: f64 = 2.0;
 
 /// Whether a shape may have a two-sided edge with no radius.
 #[inline(always)]
@@ -45,20 +47,23 @@ pub(crate) fn heed_joint(hit: &mut Hit, own: Image, way: Vec2, walls: &[Image], 
     hit.normal = (second.and_then(|it| (first + it.0).normalized())).unwrap_or(first) + Vec2::ZERO;
 }
 
-/// The normal against `way` of a bare line through the point of a hit.
+/// The normal of a bare line through the point of a hit, on the side that the path was on.
 fn facing_normal(hit: &Hit, way: Vec2, wall: Posed<'_>) -> Option<Vec2> {
-    let facing = |normal: Vec2| {
-        [normal, -normal]
-            .into_iter()
-            .find(|it| it.dot(way) < -tolerance::ALONG)
+    let facing = |normal: Vec2, on_line: Vec2, slack: f64| {
+        let rate = normal.dot(way);
+        let start = normal.dot(hit.point - on_line) - rate * hit.distance;
+        let has_bounced = start.abs() <= slack * (ON_LINE / AT_CORNER);
+        let side = if has_bounced { rate } else { start };
+        (rate.abs() > tolerance::ALONG).then(|| normal * side.signum())
     };
     let slack = |magnitude: f64| {
         AT_CORNER * tolerance::FLUSH * (hit.point.max_abs() + hit.distance + magnitude)
     };
     if let Some(plane) = wall.plane() {
-        let is_on =
-            (hit.point - plane.point).dot(plane.normal).abs() <= slack(plane.point.max_abs());
-        return facing(plane.normal).filter(|_| is_on && !plane.solid && plane.radius == 0.0);
+        let slack = slack(plane.point.max_abs());
+        let is_on = (hit.point - plane.point).dot(plane.normal).abs() <= slack;
+        return facing(plane.normal, plane.point, slack)
+            .filter(|_| is_on && !plane.solid && plane.radius == 0.0);
     }
     let (local, slack) = (wall.pose.apply_inverse(hit.point), slack(wall.max_abs()));
     let near = Bounds::around(local, Vec2::splat(slack));
@@ -66,7 +71,14 @@ fn facing_normal(hit: &Hit, way: Vec2, wall: Posed<'_>) -> Option<Vec2> {
         let is_there = (edge.kind.is_two_sided() && edge.radius == 0.0)
             && closest_on(edge.ends(), local).distance(local) <= slack;
         let normal = edge.normal().filter(|_| is_there);
-        (normal.and_then(|it| facing(wall.pose.rot().apply(it)))).map_or(Continue(()), Break)
+        (normal.and_then(|it| {
+            facing(
+                wall.pose.rot().apply(it),
+                wall.pose.apply(edge.start),
+                slack,
+            )
+        }))
+        .map_or(Continue(()), Break)
     });
     found.break_value()
 }

@@ -79,7 +79,10 @@ impl<'a> Welds<'a> {
         (self
             .images_near(window, &|slot| storage.weld(slot) == weld)
             .into_iter())
-        .any(|it| it != own && crate::narrow::touches(probe, storage.image(it), distance))
+        .any(|it| {
+            it != own
+                && crate::narrow::touches_with(storage.simd, probe, storage.image(it), distance)
+        })
     }
 }
 

@@ -144,10 +144,12 @@ impl Phase<'_> {
             if !(is_settled || is_weld) {
                 match detail == Detail::Pairs || storage.tag(image.slot).is_sensor() {
                     true => found.extend(
-                        narrow::touches(body, probe, storage.margin)
+                        narrow::touches_with(storage.simd, body, probe, storage.margin)
                             .then_some(Contact::BLANK.manifold),
                     ),
-                    false => found = narrow::collide(body, probe, storage.margin),
+                    false => {
+                        found = narrow::collide_with(storage.simd, body, probe, storage.margin)
+                    }
                 }
             }
             if is_settled || !is_weld {
