@@ -3,3 +3,16 @@
 
 pub mod cases;
 pub mod dice;
+
+/// An L with arms 2 long and 0.5 thick, and its outer corner at the origin.
+pub fn ell() -> hitgrid::Shape {
+    let corners = [
+        [0.0, 0.0],
+        [2.0, 0.0],
+        [2.0, 0.5],
+        [0.5, 0.5],
+        [0.5, 2.0],
+        [0.0, 2.0],
+    ];
+    hitgrid::Shape::polygon(corners).unwrap()
+}

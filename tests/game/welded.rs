@@ -370,15 +370,7 @@ fn a_point_that_bounces_stays_in_a_room_of_separate_segments() {
 #[test]
 fn a_concave_shape_deep_in_a_welded_floor_leaves_by_the_short_way() {
     let (world, _) = blocks(&Vec::from_iter((-4..4).map(|x| [x, -1])), true);
-    let corners = [
-        [0.0, 0.0],
-        [2.0, 0.0],
-        [2.0, 0.5],
-        [0.5, 0.5],
-        [0.5, 2.0],
-        [0.0, 2.0],
-    ];
-    let (ell, pose) = (Shape::polygon(corners).unwrap(), Pose::at([0.4, -1.1]));
+    let (ell, pose) = (crate::common::ell(), Pose::at([0.4, -1.1]));
     let found = world
         .contacts_with(&ell, pose, 0.0, QueryFilter::new())
         .unwrap();

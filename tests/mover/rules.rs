@@ -342,8 +342,8 @@ fn a_body_with_its_middle_under_a_concave_floor_is_led_out() {
     }
 }
 
-#[test]
-fn a_buried_body_is_led_out_of_any_form_of_floor() {
+/// Its top is at zero. A lip at one end makes it concave.
+fn concave_floor() -> Shape {
     let corners = [
         [-9.0, -9.0],
         [9.0, -9.0],
@@ -351,10 +351,15 @@ fn a_buried_body_is_led_out_of_any_form_of_floor() {
         [-8.0, 0.0],
         [-9.0, 1.0],
     ];
+    Shape::polygon(corners).unwrap()
+}
+
+#[test]
+fn a_buried_body_is_led_out_of_any_form_of_floor() {
     let cells = (-9..9).flat_map(|x| (-9..0).map(move |y| [x, y]));
     for (floor, at) in [
         (rectangle(18.0, 9.0), [0.0, -4.5]),
-        (Shape::polygon(corners).unwrap(), [0.0; 2]),
+        (concave_floor(), [0.0; 2]),
         (Shape::tiles([1.0, 1.0], cells).unwrap(), [0.0; 2]),
     ] {
         let mut stage = plain([0.5, -1.5]);
@@ -366,15 +371,8 @@ fn a_buried_body_is_led_out_of_any_form_of_floor() {
 
 #[test]
 fn a_point_right_on_a_concave_floor_stays_out_of_it() {
-    let corners = [
-        [-9.0, -9.0],
-        [9.0, -9.0],
-        [9.0, 0.0],
-        [-8.0, 0.0],
-        [-9.0, 1.0],
-    ];
     let tiles = Shape::tiles([1.0, 1.0], (-9..9).map(|x| [x, -1])).unwrap();
-    for floor in [tiles, Shape::polygon(corners).unwrap()] {
+    for floor in [tiles, concave_floor()] {
         for frame in frames() {
             let mut stage = Stage::new(frame, Shape::point(), [0.5, 0.0], SKIN);
             stage.add(floor.clone(), [0.0; 2]);

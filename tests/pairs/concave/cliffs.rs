@@ -77,15 +77,7 @@ fn rounded_outlines_of_ten_thousand_vertices_that_lie_on_each_other() {
 
 #[test]
 fn the_length_of_a_floor_hardly_shows_in_the_cost_of_a_deep_overlap() {
-    let outline = [
-        [0.0, 0.0],
-        [2.0, 0.0],
-        [2.0, 0.5],
-        [0.5, 0.5],
-        [0.5, 2.0],
-        [0.0, 2.0],
-    ];
-    let body = Shape::polygon(outline).unwrap();
+    let body = crate::common::ell();
     for half in [50, 50_000] {
         let floor = Shape::tiles([1.0, 1.0], (-half..half).map(|x| [x, -1])).unwrap();
         assert!((depth(&floor, &body, [0.4, -1.1], 1_000) - 1.1).abs() < 1e-9);

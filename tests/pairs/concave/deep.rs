@@ -96,19 +96,7 @@ fn a_buried_box_has_no_contact_with_a_ledge_beyond_its_wall() {
 #[test]
 fn an_l_through_a_floor_is_pushed_up() {
     let floor = Shape::rectangle(8.0, 1.0).unwrap();
-    let outline = [
-        [0.0, 0.0],
-        [2.0, 0.0],
-        [2.0, 0.5],
-        [0.5, 0.5],
-        [0.5, 2.0],
-        [0.0, 2.0],
-    ];
-    let found = at_rest(
-        &floor,
-        &Shape::polygon(outline).unwrap(),
-        Pose::at([0.4, -0.6]),
-    );
+    let found = at_rest(&floor, &crate::common::ell(), Pose::at([0.4, -0.6]));
     assert_eq!(found.len(), 1, "{found:?}");
     assert_eq!((found[0].normal(), found[0].points().len()), (Vec2::Y, 2));
     assert!((found[0].depth() - 1.1).abs() < 1e-12, "{found:?}");
