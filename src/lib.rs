@@ -103,6 +103,7 @@ mod manual {
         games: "../docs/games.md",
         geometry: "../docs/geometry.md",
         guarantees: "../docs/guarantees.md",
+        levels: "../docs/levels.md",
         performance: "../docs/performance.md",
         queries: "../docs/queries.md",
         scene_format: "../docs/scene-format.md",

@@ -1,7 +1,9 @@
 //! Plays, draws or checks a level from Tiled or LDtk.
 //!
-//!     cargo run --release --example level -- examples/platformer/level.tmx
+//!     cargo run --release --example level -- examples/platformer/level.tmx \
+//!         --layer Terrain solid --class one_way one-way
 
+mod flags;
 mod hero;
 #[path = "../common/screen.rs"]
 mod screen;
@@ -10,21 +12,13 @@ mod wander;
 use std::error::Error;
 
 use hitgrid::draw::{self, Drawing};
-use hitgrid::level::{Level, Options, Role};
+use hitgrid::level::{Item, Level, Role};
 use hitgrid::{Bounds, Shape, Vec2, World};
 use macroquad::prelude as mq;
 
+use flags::{Action, Flags, USAGE};
 use hero::{Hero, Input};
 use screen::{Clock, Screen};
-
-const USAGE: &str = "\
-usage: level FILE [--svg OUT | --list | --wander FRAMES]
-
-With no flag, play the level: the arrows run, jump and drop through platforms.
-
-  --svg OUT        draw it
-  --list           print each item, with its role and bounds
-  --wander FRAMES  play it with random input, and fail on ending in a wall or passing through one";
 
 fn main() {
     exit_on_error(run());
@@ -38,15 +32,29 @@ fn exit_on_error(result: Result<(), Box<dyn Error>>) {
 }
 
 fn run() -> Result<(), Box<dyn Error>> {
-    let mut args: Vec<String> = std::env::args().skip(1).collect();
+    let args: Vec<String> = std::env::args().skip(1).collect();
     if args.iter().any(|it| it == "--help" || it == "-h") {
         println!("{USAGE}");
         return Ok(());
     }
-    let is_flag = args.first().ok_or(USAGE)?.starts_with("--");
-    let file = args.remove(if is_flag { args.len() - 1 } else { 0 });
+    let Flags {
+        file,
+        action,
+        options,
+        has_rules,
+    } = flags::parse(&args)?;
     let mut world = World::new();
-    let level = Level::load(file, &mut world, Options::new().with_y_up())?;
+    let level = match Level::load(file, &mut world, options) {
+        Err(refusal) if matches!(action, Action::List) && !has_rules => {
+            let level = Level::load(file, &mut world, options.with_roles(&|_| Role::Ignored))?;
+            println!("{refusal}\n");
+            level
+        }
+        Err(error) if error.to_string().contains(".with_") => {
+            return Err(format!("{error}\nHere the options are flags: see --help").into());
+        }
+        level => level?,
+    };
     let count = |role| level.items().iter().filter(|it| it.role() == role).count();
     let [solid, one_way, sensors, ignored] =
         [Role::Solid, Role::OneWay, Role::Sensor, Role::Ignored].map(count);
@@ -55,37 +63,56 @@ fn run() -> Result<(), Box<dyn Error>> {
         world.len()
     );
 
-    match Vec::from_iter(args.iter().map(String::as_str))[..] {
-        [] => macroquad::Window::from_config(screen::window("hitgrid level"), async {
+    match action {
+        Action::Play => macroquad::Window::from_config(screen::window("hitgrid level"), async {
             exit_on_error(play(world, level).await);
         }),
-        ["--svg", out] => {
+        Action::Svg(out) => {
             let svg = Drawing::new(&world, &[], draw::Options::new()).to_svg();
             std::fs::write(out, svg).map_err(|error| format!("{out}: {error}"))?;
         }
-        ["--list"] => {
-            for it in level.items() {
-                let (names, corners) = (
-                    [it.level(), it.layer(), it.name(), it.class()],
-                    [it.bounds().min(), it.bounds().max()],
-                );
-                println!(
-                    "{:?} {names:?} {:?}",
-                    it.role(),
-                    corners.map(<[f64; 2]>::from)
-                );
-            }
-        }
-        ["--wander", frames] => {
-            let grounded = wander::wander(&world, &level, frames.parse().map_err(|_| USAGE)?)?;
+        Action::List => list(&level),
+        Action::Wander(frames) => {
+            let grounded = wander::wander(&world, &level, frames)?;
             println!(
                 "no wall was entered or passed; {:.0}% of the frames ended on the ground",
                 100.0 * grounded
             );
         }
-        _ => return Err(USAGE.into()),
     }
     Ok(())
+}
+
+fn list(level: &Level) {
+    let corners = |it: Bounds| [it.min(), it.max()].map(<[f64; 2]>::from);
+    for it in level.levels() {
+        let (name, depth) = (it.name(), it.depth());
+        println!("level {name:?} at depth {depth} {:?}", corners(it.bounds()));
+    }
+    for it in level.items() {
+        let names = [it.level(), it.layer(), it.name(), it.class()];
+        println!(
+            "{:?} {names:?} {:?}{}",
+            it.role(),
+            corners(it.bounds()),
+            details(it)
+        );
+    }
+}
+
+/// The rest of what a rule can name.
+fn details(item: &Item) -> String {
+    let mut words = Vec::from_iter(match item.tile() {
+        Some((set, id)) => Some(format!(" tile {id} of {set:?}")),
+        None => item.value().map(|value| format!(" value {value}")),
+    });
+    words.extend(item.has_tile_shapes().then(|| " with shapes".into()));
+    words.extend(item.tags().map(|tag| format!(" tag {tag:?}")));
+    words.extend(
+        item.properties()
+            .map(|(name, value)| format!(" {name}={value:?}")),
+    );
+    words.concat()
 }
 
 async fn play(mut world: World, level: Level) -> Result<(), Box<dyn Error>> {

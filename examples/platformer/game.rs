@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use hitgrid::level::{Level, Options};
+use hitgrid::level::{Level, Options, Role};
 use hitgrid::{Body, BodyId, Character, Pose, Shape, Vec2, World};
 
 // In tiles and frames.
@@ -38,6 +38,11 @@ pub struct Game {
 impl Game {
     pub fn new() -> Result<Self, Box<dyn Error>> {
         let options = Options::new().with_y_up().with_scale(1.0 / 16.0)?;
+        let options = options
+            .with_layer("Terrain", Role::Solid)
+            .with_class("one_way", Role::OneWay)
+            .with_class("wall", Role::Solid)
+            .with_class("coin", Role::Sensor);
         let options = options.with_reader(&|_| Ok(include_bytes!("level.tmx").into()));
         let mut world = World::new();
         let level = Level::load("level.tmx", &mut world, options)?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 pub(super) type Result<T> = std::result::Result<T, LevelError>;
 
 /// Where a level is wrong, and why. It reads as
-/// `castle.tmx: layer "Walls": object 4 "tower": edge 0 of the outline crosses ...`.
+/// `castle.tmx: layer "Walls": object 4 "tower": width must be a number, ...`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LevelError {
     file: PathBuf,
@@ -24,6 +24,22 @@ impl LevelError {
             file: file.into(),
             ..self
         }
+    }
+
+    /// A lone map's level has no name.
+    pub(super) fn in_level(self, name: &str) -> Self {
+        match name {
+            "" => self,
+            name => self.within(format_args!("level {name:?}")),
+        }
+    }
+
+    pub(super) fn in_layer(self, name: &str) -> Self {
+        self.within(format_args!("layer {name:?}"))
+    }
+
+    pub(super) fn cause(&self) -> &str {
+        &self.message
     }
 
     pub(super) fn within(self, place: impl fmt::Display) -> Self {

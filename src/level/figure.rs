@@ -1,13 +1,10 @@
 //! What is drawn in an editor. Unlike a shape, it can be flipped, turned and stretched at will.
-#![cfg_attr(
-    not(feature = "tiled"),
-    allow(dead_code, reason = "LDtk has only boxes")
-)]
 
-use crate::error::Result;
+use super::budget::{Budget, cost};
+use super::error::{LevelError, Result};
 use crate::geometry::hull::convex_hull;
 use crate::math::tolerance;
-use crate::{Bounds, Pose, Rot, Shape, Vec2};
+use crate::{Bounds, Pose, Rot, Shape, ShapeView, Vec2};
 
 /// The sides of the polygon that stands for an ellipse.
 const SIDES: u32 = 32;
@@ -36,6 +33,10 @@ impl Figure {
             Kind::Polyline
         };
         Self { points, kind }
+    }
+
+    pub(super) fn point(at: Vec2) -> Self {
+        Self::path(vec![at; 2], false)
     }
 
     /// From the origin to `size`. It may be as thin as a line or a point.
@@ -70,6 +71,34 @@ impl Figure {
         }
     }
 
+    /// With each vertex that is within `reach` of a target moved onto it.
+    pub(super) fn snapped(&self, targets: &[Vec2], reach: f64) -> Self {
+        let near = |point: Vec2| targets.iter().find(|it| (**it - point).max_abs() <= reach);
+        match self.kind {
+            Kind::Round(_) => self.clone(),
+            _ => self.mapped(|point| *near(point).unwrap_or(&point)),
+        }
+    }
+
+    /// Whether it is the box from the origin to `size`, give or take `reach`.
+    pub(super) fn fills(&self, size: Vec2, reach: f64) -> bool {
+        let has = |corner: &Vec2| {
+            self.points
+                .iter()
+                .any(|it| (*it - *corner).max_abs() <= reach)
+        };
+        let is_quad = matches!(self.kind, Kind::Polygon) && self.points.len() == 4;
+        is_quad && Self::rectangle(size).points.iter().all(has)
+    }
+
+    /// How many points its shape may have.
+    pub(super) fn len(&self) -> usize {
+        match self.kind {
+            Kind::Round([u, v]) if !is_circle(u, v) => SIDES as usize,
+            _ => self.points.len(),
+        }
+    }
+
     pub(super) fn is_point(&self) -> bool {
         self.bounds().size() == Vec2::ZERO
     }
@@ -86,8 +115,12 @@ impl Figure {
         })
     }
 
-    fn shape(&self) -> Result<Shape> {
-        match (self.kind, &self.points[..]) {
+    #[cfg_attr(
+        not(feature = "tiled"),
+        allow(unused_variables, reason = "LDtk has only boxes")
+    )]
+    fn shapes(&self, budget: &Budget) -> Result<Vec<Shape>> {
+        let shape = match (self.kind, &self.points[..]) {
             _ if self.is_point() => Shape::segment(self.points[0], self.points[0]),
             (Kind::Round([u, v]), &[a, b]) if is_circle(u, v) => match a == Vec2::ZERO && b == a {
                 true => Shape::circle(u.length()),
@@ -96,6 +129,15 @@ impl Figure {
             (Kind::Round(axes), _) => Shape::convex_hull(self.rim(axes)),
             (Kind::Polygon, points) => Shape::polygon(points),
             (Kind::Polyline, points) => Shape::polyline(points),
+        };
+        match shape {
+            #[cfg(feature = "tiled")]
+            Err(
+                crate::Error::EdgesCross { .. }
+                | crate::Error::NoArea { .. }
+                | crate::Error::TooFew { .. },
+            ) if matches!(self.kind, Kind::Polygon) => super::fill::shapes(&self.points, budget),
+            shape => Ok(vec![shape.map_err(LevelError::new)?]),
         }
     }
 
@@ -109,39 +151,51 @@ impl Figure {
         (0..SIDES).map(turn).flat_map(about_each).collect()
     }
 
-    /// The edges that face `up`, as one-sided polylines.
-    fn tops(&self, up: Vec2) -> Result<Vec<Shape>> {
-        let (forward, mut points) = (-up.perp(), self.points.clone());
-        match self.kind {
-            Kind::Polyline => {
-                if points
-                    .last()
-                    .zip(points.first())
-                    .is_some_and(|(&last, &first)| (last - first).dot(forward) < 0.0)
-                {
-                    points.reverse();
-                }
-                return Ok(vec![Shape::polyline(points)?.one_sided()?]);
+    /// The edges that face `up`, as paths with their fronts on the left.
+    fn tops(&self, up: Vec2, budget: &Budget) -> Result<Vec<Vec<Vec2>>> {
+        let (forward, mut tops) = (-up.perp(), Vec::new());
+        let line = |mut points: Vec<Vec2>| {
+            if (points[points.len() - 1] - points[0]).dot(forward) < 0.0 {
+                points.reverse();
             }
-            Kind::Polygon => drop(self.shape()?),
-            Kind::Round(axes) => points = convex_hull(self.rim(axes)),
+            points
+        };
+        match self.kind {
+            Kind::Polyline => tops.push(line(self.points.clone())),
+            Kind::Round(axes) => tops = ring_tops(convex_hull(self.rim(axes)), false, forward),
+            Kind::Polygon => {
+                for shape in self.shapes(budget)? {
+                    if let ShapeView::Polygon { points, holes, .. } = shape.view() {
+                        tops.extend(ring_tops(points.into(), false, forward));
+                        tops.extend(
+                            holes
+                                .iter()
+                                .flat_map(|it| ring_tops(it.clone(), true, forward)),
+                        );
+                    } else {
+                        tops.push(line(self.points.clone()));
+                    }
+                }
+            }
         }
-        // Clockwise, the outside is on the left, which is a one-sided edge's front.
-        let fan = points
-            .windows(2)
-            .map(|edge| (edge[0] - points[0]).cross(edge[1] - points[0]));
-        if fan.sum::<f64>() > 0.0 {
-            points.reverse();
-        }
-        let rearmost = (0..points.len())
-            .min_by(|&a, &b| points[a].dot(forward).total_cmp(&points[b].dot(forward)));
-        points.rotate_left(rearmost.unwrap_or(0));
-        points.push(points[0]);
-        let runs = points.chunk_by(|&a, &b| (b - a).dot(forward) >= LEAST_RISE * a.distance(b));
-        runs.filter(|run| run.len() > 1)
-            .map(|run| Shape::polyline(run)?.one_sided())
-            .collect()
+        Ok(tops)
     }
+}
+
+fn ring_tops(mut points: Vec<Vec2>, is_hole: bool, forward: Vec2) -> Vec<Vec<Vec2>> {
+    // Clockwise, the outside is on the left, which is a one-sided edge's front.
+    let fan = points
+        .windows(2)
+        .map(|edge| (edge[0] - points[0]).cross(edge[1] - points[0]));
+    if (fan.sum::<f64>() > 0.0) != is_hole {
+        points.reverse();
+    }
+    let rearmost = (0..points.len())
+        .min_by(|&a, &b| points[a].dot(forward).total_cmp(&points[b].dot(forward)));
+    points.rotate_left(rearmost.unwrap_or(0));
+    points.extend(points.first().copied());
+    let runs = points.chunk_by(|&a, &b| (b - a).dot(forward) >= LEAST_RISE * a.distance(b));
+    runs.filter(|run| run.len() > 1).map(Vec::from).collect()
 }
 
 fn is_circle(u: Vec2, v: Vec2) -> bool {
@@ -149,16 +203,30 @@ fn is_circle(u: Vec2, v: Vec2) -> bool {
 }
 
 /// One shape of all the figures. With `one_way`, which points up, it is only their tops.
-pub(super) fn shape_of(figures: &[Figure], one_way: Option<Vec2>) -> Result<Shape> {
+pub(super) fn shape_of(
+    figures: &[Figure],
+    one_way: Option<Vec2>,
+    budget: &Budget,
+) -> Result<Shape> {
     let mut shapes = Vec::new();
     for figure in figures {
         match one_way {
-            Some(up) => shapes.extend(figure.tops(up)?),
-            None => shapes.push(figure.shape()?),
+            Some(up) => {
+                for top in figure.tops(up, budget)? {
+                    let top = Shape::polyline(top).and_then(|it| it.one_sided());
+                    shapes.push(top.map_err(LevelError::new)?);
+                }
+            }
+            None => shapes.extend(figure.shapes(budget)?),
         }
     }
     match <[Shape; 1]>::try_from(shapes) {
         Ok([shape]) => Ok(shape),
-        Err(shapes) => Shape::compound(shapes.into_iter().map(|shape| (Pose::IDENTITY, shape))),
+        Err(shapes) => {
+            // Joining the pieces takes far longer than making them.
+            budget.spend(figures.iter().map(Figure::len).sum(), 16 * cost::POINT)?;
+            let children = shapes.into_iter().map(|shape| (Pose::IDENTITY, shape));
+            Shape::compound(children).map_err(LevelError::new)
+        }
     }
 }

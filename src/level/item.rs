@@ -1,9 +1,12 @@
 //! The things that a level is made of.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::budget::cost;
+use super::error::LevelError;
 use crate::{BodyId, Bounds, Shape, Vec2};
 
 pub(super) type Properties = BTreeMap<String, Property>;
@@ -40,15 +43,51 @@ pub enum Property {
     Members(BTreeMap<String, Property>),
 }
 
+/// A layer, or a group of them.
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Layer {
+    pub level: String,
+    pub name: String,
+    /// Its name, after those of its groups.
+    pub path: String,
+    pub is_for_collision: bool,
+    /// Hidden or see-through in the editor, as a layer of markers often is.
+    pub is_faint: bool,
+    pub class: String,
+    pub properties: Properties,
+    pub group: Option<Arc<Layer>>,
+    /// In the editor's pixels, with the offsets of its level and groups.
+    pub origin: Vec2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    /// A rectangle, ellipse, polygon or line that was drawn.
+    Outline,
+    /// A point or a text.
+    Marker,
+    /// In cells or as an object.
+    Tile,
+    GridValue,
+    Entity,
+    /// Something whose class and properties are not known, as its data or its file is at fault.
+    Unread,
+}
+
 /// An object or entity, or all of one layer's cells that hold the same tile or grid value.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Item {
-    pub(super) level: String,
-    pub(super) layer: String,
+    pub(super) layer: Arc<Layer>,
+    pub(super) kind: Kind,
     pub(super) name: String,
     pub(super) class: String,
+    /// The classes and names of its tile and that tile's shape, which the two above may hide.
+    pub(super) other_names: Vec<String>,
+    pub(super) tags: Vec<Arc<str>>,
     pub(super) id: String,
     pub(super) value: Option<u32>,
+    pub(super) tile: Option<(Arc<str>, u32)>,
+    pub(super) has_tile_shapes: bool,
     pub(super) properties: Properties,
     pub(super) role: Role,
     pub(super) bounds: Bounds,
@@ -56,16 +95,31 @@ pub struct Item {
     pub(super) body: Option<BodyId>,
 }
 
+impl Layer {
+    fn with_groups(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |it| it.group.as_deref())
+    }
+
+    /// Whether it or one of its groups has this name or path.
+    pub(super) fn is_within(&self, name: &str) -> bool {
+        self.with_groups()
+            .any(|it| it.name == name || it.path == name)
+    }
+}
+
 impl Item {
-    /// What the items of a level, group or layer start from.
-    pub(super) fn new() -> Self {
+    pub(super) fn new(layer: &Arc<Layer>, kind: Kind) -> Self {
         Self {
-            level: String::new(),
-            layer: String::new(),
+            layer: Arc::clone(layer),
+            kind,
             name: String::new(),
             class: String::new(),
+            other_names: Vec::new(),
+            tags: Vec::new(),
             id: String::new(),
             value: None,
+            tile: None,
+            has_tile_shapes: false,
             properties: Properties::new(),
             role: Role::Ignored,
             bounds: Bounds::EMPTY,
@@ -74,25 +128,39 @@ impl Item {
         }
     }
 
-    /// The name of its LDtk level. It is empty for a Tiled map.
+    /// The [name](super::LevelInfo::name) of its level. It is empty for a lone Tiled map.
     #[must_use]
     pub fn level(&self) -> &str {
-        &self.level
+        &self.layer.level
     }
 
     /// The name of its layer, after those of the groups that hold that: `"Castle/Walls"`.
     #[must_use]
     pub fn layer(&self) -> &str {
-        &self.layer
+        &self.layer.path
     }
 
-    /// The name of an object, of an entity's type or of a grid value. It may be empty.
+    /// The class of its layer.
+    #[must_use]
+    pub fn layer_class(&self) -> &str {
+        &self.layer.class
+    }
+
+    /// A property of its layer, or else of the nearest group that has it.
+    #[must_use]
+    pub fn layer_property(&self, name: &str) -> Option<&Property> {
+        self.layer
+            .with_groups()
+            .find_map(|it| it.properties.get(name))
+    }
+
+    /// The name of an object, a tile's shape, an entity's type or a grid value. It may be empty.
     #[must_use]
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The class of an object, or else of its tile or layer. In LDtk it is the name.
+    /// The class of an object, or else of its tile's shape or its tile. In LDtk it is the name.
     #[must_use]
     pub fn class(&self) -> &str {
         &self.class
@@ -104,15 +172,32 @@ impl Item {
         &self.id
     }
 
-    /// The grid value, or the tile's id within its tile set.
+    /// The grid value, or a Tiled tile's id within its tile set.
     #[must_use]
     pub const fn value(&self) -> Option<u32> {
         self.value
     }
 
-    /// A property of its own, or else of its template, tile, tile set, layer, groups or level.
+    /// The name of its tile's set, and the tile's id within that.
+    #[must_use]
+    pub fn tile(&self) -> Option<(&str, u32)> {
+        self.tile.as_ref().map(|(set, id)| (&**set, *id))
+    }
+
+    /// Whether its outline comes from Tiled's collision editor. Any other tile is filled whole.
+    #[must_use]
+    pub const fn has_tile_shapes(&self) -> bool {
+        self.has_tile_shapes
+    }
+
+    /// From LDtk: an entity's tags, a tile's enum tags, or the name of a grid value's group.
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
+        self.tags.iter().map(|it| &**it)
+    }
+
+    /// A property of its own, or else of its template, its tile's shape, its tile or its class.
     ///
-    /// From LDtk there are also `tags` for an entity, and `worldDepth` and `world` for its level.
+    /// From LDtk there are also `tags` for an entity, and `customData` for a tile.
     #[must_use]
     pub fn property(&self, name: &str) -> Option<&Property> {
         self.properties.get(name)
@@ -125,8 +210,7 @@ impl Item {
             .map(|(name, value)| (name.as_str(), value))
     }
 
-    /// What it became. While [roles](super::Options::with_roles) are decided, it is the default,
-    /// which the manual's page on games describes.
+    /// What it became.
     #[must_use]
     pub const fn role(&self) -> Role {
         self.role
@@ -155,9 +239,80 @@ impl Item {
     pub const fn body(&self) -> Option<BodyId> {
         self.body
     }
+
+    /// Every class and name that it goes by.
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        let all = [&self.class, &self.name]
+            .into_iter()
+            .chain(&self.other_names);
+        all.map(String::as_str).filter(|it| !it.is_empty())
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        let texts = self.names().chain(self.tags()).chain([self.id()]);
+        cost::RECORD
+            + texts.map(|it| cost::VALUE + it.len()).sum::<usize>()
+            + memory_of(&self.properties)
+    }
+
+    /// Says where in the file its fault is.
+    pub(super) fn locate(&self, mut fault: LevelError) -> LevelError {
+        let Self { id, name, .. } = self;
+        if self.kind == Kind::Entity {
+            fault = fault.within(format_args!("entity {id} {name:?}"));
+        } else if self.kind == Kind::Outline || !id.is_empty() {
+            fault = fault.within(format_args!("object {id} {name:?}"));
+        } else if let Some((set, id)) = self.tile() {
+            fault = fault.within(format_args!("tile {id} of {set:?}"));
+        }
+        fault.in_layer(self.layer()).in_level(self.level())
+    }
+}
+
+pub(super) fn memory_of(properties: &Properties) -> usize {
+    let each = properties
+        .iter()
+        .map(|(name, value)| name.len() + value.memory());
+    each.sum::<usize>() + cost::RECORD * usize::from(!properties.is_empty())
 }
 
 impl Property {
+    /// Whether it says yes. Many games ask only if a property is there, and leave its text empty.
+    pub(super) fn is_set(&self) -> bool {
+        match self {
+            Self::Null => false,
+            Self::List(items) => !items.is_empty(),
+            _ => !self.reads_as("false") && !self.reads_as("0"),
+        }
+    }
+
+    pub(super) fn reads_as(&self, text: &str) -> bool {
+        let flag = |text: &str| {
+            let is = |flag: &bool| {
+                text.trim()
+                    .eq_ignore_ascii_case(if *flag { "true" } else { "false" })
+            };
+            [true, false].into_iter().find(is)
+        };
+        match self {
+            Self::Bool(own) => flag(text) == Some(*own),
+            Self::Number(own) => text.parse() == Ok(*own),
+            Self::Text(own) => own == text || flag(own).is_some_and(|own| flag(text) == Some(own)),
+            Self::List(items) => items.iter().any(|it| it.reads_as(text)),
+            Self::Null | Self::Members(_) => false,
+        }
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        cost::PROPERTY
+            + match self {
+                Self::Text(text) => text.len(),
+                Self::List(items) => items.iter().map(Self::memory).sum(),
+                Self::Members(members) => memory_of(members),
+                _ => 0,
+            }
+    }
+
     pub(super) fn of(value: &Value) -> Self {
         match value {
             Value::Null => Self::Null,

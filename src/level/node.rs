@@ -2,18 +2,16 @@
 
 use serde_json::Value;
 
-use super::error::{LevelError, Result, fault};
+use super::error::{Result, fault};
 use crate::Vec2;
 
 /// An object, or a value that is missing. A number may be given as text, as it is in XML.
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a>(pub &'a Value);
 
-pub(super) fn parse_json(text: &str) -> Result<Value> {
-    serde_json::from_str(text).map_err(|error| LevelError::new(error).within("not valid JSON"))
-}
-
 impl<'a> Node<'a> {
+    pub(super) const MISSING: Self = Self(&Value::Null);
+
     pub(super) fn get(self, key: &str) -> Self {
         Self(&self.0[key])
     }
@@ -68,6 +66,12 @@ impl<'a> Node<'a> {
 
     pub(super) fn vector(self, keys: [&str; 2]) -> Result<Vec2> {
         let [x, y] = keys.map(|key| self.get(key).as_number(key));
+        Ok(Vec2::new(x?, y?))
+    }
+
+    /// A list of two numbers.
+    pub(super) fn pair(self, key: &str) -> Result<Vec2> {
+        let [x, y] = [0, 1].map(|index| Self(&self.0[key][index]).as_number(key));
         Ok(Vec2::new(x?, y?))
     }
 

@@ -1,100 +1,78 @@
-//! The role that an item has unless the caller says otherwise. Editors have no standard for this,
-//! so it goes by the properties and names that level designers commonly use.
+//! Gives each item its role, by the caller's rules or by the default.
 
-use super::item::{Item, Property, Role};
+use super::error::{Result, fault};
+use super::item::{Kind, Role};
+use super::options::Options;
+use super::plain;
+use super::rule::{Rule, Test};
+use super::sheet::{Draft, Sheet};
+use super::summary::summary;
 
-/// In lower case and singular. Where a name has several, the first here counts.
-const WORDS: [(Role, &[&str]); 4] = [
-    (Role::OneWay, &["oneway", "jumpthrough", "semisolid"]),
-    (
-        Role::Sensor,
-        &[
-            "sensor", "trigger", "zone", "ladder", "water", "lava", "spike", "hazard",
-        ],
-    ),
-    (
-        Role::Ignored,
-        &[
-            "none",
-            "nonsolid",
-            "notsolid",
-            "nocollision",
-            "nocollide",
-            "ignore",
-            "ignored",
-            "background",
-            "decor",
-            "decoration",
-            "shadow",
-        ],
-    ),
-    (
-        Role::Solid,
-        &[
-            "solid",
-            "collision",
-            "collide",
-            "collider",
-            "collidable",
-            "wall",
-            "ground",
-            "terrain",
-            "platform",
-        ],
-    ),
-];
-
-/// What a boolean property such as `solid` says, or the text of `collision` or `bodyType`.
-pub(super) fn by_property(item: &Item) -> Option<Role> {
-    let mut said = item
-        .properties()
-        .filter_map(|(name, value)| match (whole_word(name), value) {
-            (Some(role), Property::Bool(true)) => Some(role),
-            (Some(Role::Solid), Property::Bool(false)) => Some(Role::Ignored),
-            (Some(Role::Solid), Property::Text(text)) => whole_word(text),
-            (_, Property::Text(_)) if name == "bodyType" => Some(Role::Solid),
-            _ => None,
-        });
-    let first = said.next()?;
-    said.chain([first])
-        .min_by_key(|role| WORDS.iter().position(|it| it.0 == *role))
-}
-
-/// What its own class or name says.
-pub(super) fn by_name(item: &Item) -> Option<Role> {
-    by_words(&item.class).or_else(|| by_words(&item.name))
-}
-
-/// What its layer's name says, or else a group's.
-pub(super) fn by_layer(item: &Item) -> Option<Role> {
-    item.layer.rsplit('/').find_map(by_words)
-}
-
-fn by_words(name: &str) -> Option<Role> {
-    let (mut spaced, mut after_lower) = (String::new(), false);
-    for letter in name.chars() {
-        spaced.extend((after_lower && letter.is_uppercase()).then_some(' '));
-        spaced.push(if letter.is_alphabetic() { letter } else { ' ' });
-        after_lower = letter.is_lowercase();
+/// `read_rest` adds the levels of the file that are not being loaded.
+pub(super) fn assign(
+    sheet: &mut Sheet<'_>,
+    options: &Options<'_>,
+    read_rest: &mut dyn FnMut(&mut Sheet<'_>),
+) -> Result<()> {
+    let (rules, has_function) = (options.rules()?, options.roles.is_some());
+    for draft in &mut sheet.drafts {
+        if draft.item.kind == Kind::Unread {
+            check_unread(draft, &rules, has_function)?;
+        }
+        draft.item.role = match rules.iter().rfind(|rule| rule.matches(&draft.item)) {
+            Some(rule) => rule.role,
+            None if rules.is_empty() && plain::is_wall(&draft.item) => Role::Solid,
+            None => Role::Ignored,
+        };
     }
-    let words: Vec<&str> = spaced.split_whitespace().collect();
-    let phrases = words.windows(2).chain(words.windows(1));
-    let roles: Vec<Role> = phrases
-        .filter_map(|words| whole_word(&words.concat()))
-        .collect();
-    WORDS
-        .iter()
-        .map(|it| it.0)
-        .find(|role| roles.contains(role))
+    let is_default = rules.is_empty() && !has_function;
+    if !is_default && check_rules(sheet, &rules).is_ok() {
+        return Ok(());
+    }
+    let (loaded, spent) = (sheet.drafts.len(), sheet.budget.clone());
+    read_rest(sheet);
+    match is_default {
+        true => plain::check(sheet),
+        false => check_rules(sheet, &rules),
+    }?;
+    sheet.drafts.truncate(loaded);
+    sheet.budget.restore(&spent);
+    Ok(())
 }
 
-fn whole_word(text: &str) -> Option<Role> {
-    let letters = text
-        .to_lowercase()
-        .replace(|it: char| !it.is_alphabetic(), "");
-    let singular = letters.strip_suffix('s').unwrap_or(&letters);
-    WORDS
-        .iter()
-        .find(|it| it.1.contains(&singular))
-        .map(|it| it.0)
+/// Nothing is known of the item but its layer, so it may be left out only where that decides.
+fn check_unread(draft: &Draft, rules: &[Rule<'_>], has_function: bool) -> Result<()> {
+    let (item, by_layer) = (&draft.item, |rule: &Rule<'_>| {
+        matches!(rule.test, Test::Layer(_))
+    });
+    let last = rules.iter().rfind(|rule| match by_layer(rule) {
+        true => rule.matches(item),
+        false => rule.reaches(item) && rule.role != Role::Ignored,
+    });
+    match (
+        last.map_or(has_function, |rule| !by_layer(rule)),
+        &draft.fault,
+    ) {
+        (true, Some(fault)) => Err(item.locate(fault!(
+            "{}. If nothing on this layer collides, add `.with_layer({:?}, Role::Ignored)`",
+            fault.cause(),
+            item.layer()
+        ))),
+        _ => Ok(()),
+    }
+}
+
+fn check_rules(sheet: &Sheet<'_>, rules: &[Rule<'_>]) -> Result<()> {
+    let is_used = |rule: &Rule<'_>| sheet.drafts.iter().any(|it| rule.matches(&it.item));
+    let unused = Vec::from_iter(rules.iter().filter(|rule| !is_used(rule)));
+    // A game's maps share their layers, and some leave one empty. That will do beside other rules.
+    let is_excused = |rule: &Rule<'_>| match (rule.test, rule.layer) {
+        (Test::Layer(name), None) => sheet.layers.iter().any(|it| it.is_within(name)),
+        _ => false,
+    };
+    let wrong = unused.iter().find(|rule| !is_excused(rule));
+    match wrong.or(unused.first().filter(|_| unused.len() == rules.len())) {
+        Some(rule) => Err(fault!("`{rule:?}` matches nothing. {}", summary(sheet))),
+        None => Ok(()),
+    }
 }

@@ -20,7 +20,8 @@ Exits with 1 if an exact peer's answers differ, and with 2 on bad input.
                     and in the by-hand suite hitgrid, list, hitgrid-pairs, list-pairs
   --alone           run hitgrid without the peers
   --postcodes FILE  a scene file of circles, to add to the cliffs
-  --levels LIST     Tiled or LDtk files, for the characters suite
+  --levels LIST     Tiled or LDtk files, for the characters suite; FILE#NAME#NAME names
+                    the layers or classes that are solid
   --chart FILE      write an SVG chart of the scale suite
   --help            print this
 

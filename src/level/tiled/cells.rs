@@ -7,41 +7,39 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::Value;
 
+use super::tiles::ID_BITS;
+use crate::level::budget::{Budget, cost};
 use crate::level::error::{LevelError, Result, fault};
-use crate::level::grid::Cell;
+use crate::level::lattice::Cell;
 use crate::level::node::Node;
 
-/// The most cells in a layer or chunk: 8,192 by 8,192.
-const MOST_CELLS: usize = 1 << 26;
-
 /// The cells that hold each global tile id, with its flips. Empty cells are left out.
-pub(super) fn by_gid(layer: Node<'_>) -> Result<BTreeMap<u32, Vec<Cell>>> {
+pub(super) fn by_gid(layer: Node<'_>, budget: &Budget) -> Result<BTreeMap<u32, Vec<Cell>>> {
     let mut cells = BTreeMap::<u32, Vec<Cell>>::new();
     let mut read = |block: Node<'_>, [left, top]: Cell| {
         let (width, height) = (block.whole::<u32>("width")?, block.whole::<u32>("height")?);
-        let count = usize::try_from(u64::from(width) * u64::from(height)).unwrap_or(usize::MAX);
-        if count > MOST_CELLS {
-            return Err(fault!(
-                "{width} by {height} is past the limit of {MOST_CELLS} cells"
-            ));
-        }
-        let gids = decode(block, layer, count)?;
+        budget.read_cells(u64::from(width) * u64::from(height))?;
+        let count = width as usize * height as usize;
+        let bytes = decode(block, layer, count)?;
+        let gids = bytes.as_chunks().0;
         if gids.len() != count {
             return Err(fault!(
                 "the data has {} tiles, which is not {width} by {height}",
                 gids.len()
             ));
         }
-        let places = (0..height).flat_map(|y| {
-            (0..width).map(move |x| {
-                [
-                    left.saturating_add_unsigned(x),
-                    top.saturating_add_unsigned(y),
-                ]
-            })
-        });
-        for (gid, cell) in gids.into_iter().zip(places).filter(|it| it.0 != 0) {
-            cells.entry(gid).or_default().push(cell);
+        budget.spend(gids.iter().filter(|it| **it != [0; 4]).count(), cost::TILE)?;
+        for (y, row) in (0..).zip(gids.chunks(width.max(1) as usize)) {
+            let (y, mut x) = (top.saturating_add(y), left);
+            for run in row.chunk_by(PartialEq::eq) {
+                let gid = u32::from_le_bytes(run[0]);
+                if gid & ID_BITS != 0 {
+                    let list = cells.entry(gid).or_default();
+                    budget.spend(usize::from(list.is_empty()), cost::RECORD)?;
+                    list.extend((0..run.len() as i32).map(|along| [x.saturating_add(along), y]));
+                }
+                x = x.saturating_add(run.len() as i32);
+            }
         }
         Ok(())
     };
@@ -60,12 +58,14 @@ pub(super) fn by_gid(layer: Node<'_>) -> Result<BTreeMap<u32, Vec<Cell>>> {
     Ok(cells)
 }
 
-fn decode(block: Node<'_>, layer: Node<'_>, count: usize) -> Result<Vec<u32>> {
+/// The global ids, as four bytes each with the least first.
+fn decode(block: Node<'_>, layer: Node<'_>, count: usize) -> Result<Vec<u8>> {
+    let bytes = |gids: &mut dyn Iterator<Item = Result<u32>>| {
+        let words: Result<Vec<_>> = gids.map(|gid| gid.map(u32::to_le_bytes)).collect();
+        words.map(Vec::into_flattened)
+    };
     let Value::String(text) = block.get("data").0 else {
-        return block
-            .list("data")?
-            .map(|gid| gid.as_whole("a tile id"))
-            .collect();
+        return bytes(&mut block.list("data")?.map(|gid| gid.as_whole("a tile id")));
     };
     match layer.text("encoding").as_str() {
         "csv" => {
@@ -73,21 +73,14 @@ fn decode(block: Node<'_>, layer: Node<'_>, count: usize) -> Result<Vec<u32>> {
                 word.parse()
                     .map_err(|_| fault!("{word:?} is not a tile id"))
             };
-            text.split(',').map(str::trim).map(gid).collect()
+            bytes(&mut text.split(',').map(str::trim).map(gid))
         }
         "base64" => {
             let packed = STANDARD.decode(String::from_iter(text.split_whitespace()));
             let packed =
                 packed.map_err(|error| LevelError::new(error).within("the data is not base64"))?;
             let bytes = unpack(&packed, &layer.text("compression"), 4 * (count as u64 + 1));
-            let bytes = bytes.map_err(|error| error.within("the data cannot be unpacked"))?;
-            Ok(bytes
-                .as_chunks()
-                .0
-                .iter()
-                .copied()
-                .map(u32::from_le_bytes)
-                .collect())
+            bytes.map_err(|error| error.within("the data cannot be unpacked"))
         }
         other => Err(fault!("the encoding {other:?} is not csv or base64")),
     }

@@ -2,135 +2,214 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::objects::{self, OBJECT_CLASS, describe};
-use crate::Vec2;
-use crate::level::error::{Result, fault};
+use super::classes::Classes;
+use super::objects::{Object, Projection};
+use crate::level::budget::{Budget, cost};
+use crate::level::error::Result;
 use crate::level::figure::Figure;
-use crate::level::item::Item;
+use crate::level::item::{Item, Kind, Layer};
 use crate::level::node::Node;
+use crate::{Rot, Vec2};
 
 const FLIP_X: u32 = 1 << 31;
 const FLIP_Y: u32 = 1 << 30;
+/// On a hexagonal map it is a turn by 60°.
 const TRANSPOSE: u32 = 1 << 29;
-/// The bit above these is a turn on a hexagonal map, which may linger in any.
-pub(super) const ID_BITS: u32 = (1 << 28) - 1;
+/// It counts only on a hexagonal map, but may linger in any.
+const TURN_120: u32 = 1 << 28;
+pub(super) const ID_BITS: u32 = TURN_120 - 1;
 
 pub(super) struct Tileset {
+    name: Arc<str>,
     fields: Value,
     /// Those that have something of their own.
     tiles: BTreeMap<u32, Value>,
-    pub has_shapes: bool,
 }
 
 /// The tile sets of a map or template, by their first global id.
-pub(super) type Tilesets = BTreeMap<u32, Rc<Tileset>>;
+pub(super) type Tilesets = BTreeMap<u32, Result<Rc<Tileset>>>;
 
 pub(super) struct Tile<'a> {
-    pub set: &'a Tileset,
+    set: &'a Tileset,
     own: Node<'a>,
     id: u32,
     /// Of its image.
     size: Vec2,
 }
 
+/// Those of a tile's shapes that are described alike, such as its floor but not its spikes.
+pub(super) struct Piece<'a> {
+    /// One of them, as it was drawn in the collision editor. With none, it is the whole image.
+    pub drawn: Option<Node<'a>>,
+    /// In the space of the image.
+    pub figures: Vec<Figure>,
+}
+
 impl Tileset {
-    pub(super) fn new(fields: Value) -> Result<Self> {
-        let tiles = Node(&fields)
-            .list("tiles")?
-            .map(|it| Ok((it.whole("id")?, it.0.clone())));
-        let tiles: BTreeMap<u32, Value> = tiles.collect::<Result<_>>()?;
-        let has_shapes = tiles
-            .values()
-            .any(|it| Node(it).get("objectgroup").has("objects"));
+    pub(super) fn new(mut fields: Value) -> Result<Self> {
+        let ids = Node(&fields).list("tiles")?.map(|it| it.whole("id"));
+        let ids: Vec<u32> = ids.collect::<Result<_>>()?;
+        let tiles = fields.get_mut("tiles").and_then(Value::as_array_mut);
         Ok(Self {
+            tiles: ids
+                .into_iter()
+                .zip(tiles.map(std::mem::take).unwrap_or_default())
+                .collect(),
+            name: Node(&fields).text("name").into(),
             fields,
-            tiles,
-            has_shapes,
         })
     }
 }
 
 impl<'a> Tile<'a> {
-    pub(super) fn find(sets: &'a Tilesets, gid: u32) -> Result<Self> {
+    /// It is in no set if an image was cut down after it was placed.
+    pub(super) fn find(sets: &'a Tilesets, gid: u32) -> Result<Option<Self>> {
         let gid = gid & ID_BITS;
-        let unknown = || fault!("tile {gid} is in none of the tile sets");
-        let (first, set) = sets.range(..=gid).next_back().ok_or_else(unknown)?;
+        let Some((first, set)) = sets.range(..=gid).next_back() else {
+            return Ok(None);
+        };
+        let set = set.as_ref().map_err(Clone::clone)?;
         let (id, fields) = (gid - first, Node(&set.fields));
         let own = set.tiles.get(&id);
         if own.is_none() && f64::from(id) >= fields.number_or("tilecount", f64::INFINITY)? {
-            return Err(unknown());
+            return Ok(None);
         }
-        let own = Node(own.unwrap_or(&Value::Null));
+        let own = own.map_or(Node::MISSING, Node);
         let size = own.vector_or(
             ["imagewidth", "imageheight"],
             fields.vector(["tilewidth", "tileheight"])?,
         )?;
         let size = own.vector_or(["width", "height"], size)?;
-        Ok(Self { set, own, id, size })
+        Ok(Some(Self { set, own, id, size }))
     }
 
-    /// The shapes that were drawn on it in the collision editor. Those that are described differently
-    /// are different items, such as a floor and its spikes. With none, it is still one item.
-    pub(super) fn groups(&self, mut base: Item) -> Result<Vec<(Item, Vec<Node<'a>>)>> {
-        base.value = Some(self.id);
-        describe(&mut base, Node(&self.set.fields), &[])?;
-        describe(&mut base, self.own, OBJECT_CLASS)?;
-        let mut groups: Vec<(Item, Vec<Node<'_>>)> = Vec::new();
-        for shape in self.own.get("objectgroup").list("objects")? {
-            let mut item = base.clone();
-            describe(&mut item, shape, OBJECT_CLASS)?;
-            match groups.iter_mut().find(|group| group.0 == item) {
-                Some(group) => group.1.push(shape),
-                None => groups.push((item, vec![shape])),
+    /// Each is an item. Points only mark places, so a tile with no other shapes is also whole.
+    pub(super) fn pieces(&self, budget: &Budget) -> Result<Vec<Piece<'a>>> {
+        let (group, grid) = (
+            self.own.get("objectgroup"),
+            Node(&self.set.fields).get("grid"),
+        );
+        let mut offset = group.vector_or(["offsetx", "offsety"], Vec2::ZERO)?;
+        let mut projection = Projection::Flat;
+        if grid.text("orientation") == "isometric" {
+            // The editor then shows one diamond, at the foot of the image.
+            let cell = grid.vector(["width", "height"])?;
+            projection = Projection::isometric(cell, 1.0);
+            offset.y += self.size.y - cell.y;
+        }
+        let (mut pieces, mut positions) = (Vec::<Piece<'_>>::new(), BTreeMap::new());
+        let mut is_whole = true;
+        for shape in group.list("objects")? {
+            let object = Object::lone(shape);
+            let figure = object.figure(projection)?.mapped(|point| point + offset);
+            let words = [object.name(), object.class(), shape.text("properties")];
+            budget.spend(
+                1,
+                cost::POINT * figure.len() + words.iter().map(String::len).sum::<usize>(),
+            )?;
+            is_whole &= figure.is_point();
+            let position = *positions
+                .entry((figure.is_point(), words))
+                .or_insert(pieces.len());
+            if position == pieces.len() {
+                let (drawn, figures) = (Some(shape), Vec::new());
+                pieces.push(Piece { drawn, figures });
             }
+            pieces[position].figures.push(figure);
         }
-        if groups.is_empty() {
-            groups.push((base, Vec::new()));
+        if is_whole {
+            let (drawn, figures) = (None, vec![Figure::rectangle(self.size)]);
+            pieces.insert(0, Piece { drawn, figures });
         }
-        Ok(groups)
+        Ok(pieces)
     }
 
-    /// In the space of its image. With no shapes, it is the whole image.
-    pub(super) fn figures(&self, shapes: &[Node<'_>]) -> Result<Vec<Figure>> {
-        let offset = self
-            .own
-            .get("objectgroup")
-            .vector_or(["offsetx", "offsety"], Vec2::ZERO)?;
-        match shapes {
-            [] => Ok(vec![Figure::rectangle(self.size)]),
-            _ => shapes
-                .iter()
-                .map(|&it| Ok(objects::figure(it)?.mapped(|point| point + offset)))
-                .collect(),
-        }
+    /// What a piece of it is, in cells or as an object.
+    pub(super) fn item(
+        &self,
+        piece: &Piece<'_>,
+        object: Object<'_>,
+        layer: &Arc<Layer>,
+        classes: &Classes<'_>,
+    ) -> Result<Item> {
+        let (tile, shape) = (
+            Object::lone(self.own),
+            Object::lone(piece.drawn.unwrap_or(Node::MISSING)),
+        );
+        let or = |own: String, other: String| if own.is_empty() { other } else { own };
+        let class_of_whole = or(object.class(), tile.class());
+        let mut properties = classes.properties(&class_of_whole, &[tile.own])?;
+        properties
+            .extend(classes.properties(&shape.class(), &[shape.own, object.template, object.own])?);
+        let is_marker = piece.figures.iter().all(Figure::is_point);
+        Ok(Item {
+            id: object.own.text("id"),
+            name: or(object.name(), shape.name()),
+            class: or(object.class(), or(shape.class(), tile.class())),
+            other_names: Vec::from_iter(
+                [class_of_whole, shape.class(), shape.name()]
+                    .into_iter()
+                    .filter(|it| !it.is_empty()),
+            ),
+            value: Some(self.id),
+            tile: Some((Arc::clone(&self.set.name), self.id)),
+            has_tile_shapes: piece.drawn.is_some() && !is_marker,
+            properties,
+            ..Item::new(layer, if is_marker { Kind::Marker } else { Kind::Tile })
+        })
     }
 
-    /// From its image to a cell. The image stands on the cell's bottom left corner.
-    pub(super) fn in_cell(&self, gid: u32, cell_size: Vec2) -> Result<impl Fn(Vec2) -> Vec2> {
+    /// From its image to a cell. The image stands on the bottom left corner of the cell's box.
+    pub(super) fn in_cell(
+        &self,
+        gid: u32,
+        cell_size: Vec2,
+        is_hexagonal: bool,
+    ) -> Result<impl Fn(Vec2) -> Vec2> {
         let fits_grid = Node(&self.set.fields).text("tilerendersize") == "grid";
         let size = if fits_grid { cell_size } else { self.size };
+        let turns = if is_hexagonal {
+            gid & (TRANSPOSE | TURN_120)
+        } else {
+            0
+        };
+        let degrees =
+            60.0 * f64::from(turns & TRANSPOSE != 0) + 120.0 * f64::from(turns & TURN_120 != 0);
+        let (gid, rot) = (gid & !turns, Rot::from_degrees(degrees));
         let height = if gid & TRANSPOSE == 0 { size.y } else { size.x };
         let in_box = self.in_box(gid, size)?;
-        Ok(move |point| in_box(point) + Vec2::Y * (cell_size.y - height))
+        let center = in_box(self.size / 2.0);
+        let turned = move |point| {
+            if turns == 0 {
+                point
+            } else {
+                center + rot.apply(point - center)
+            }
+        };
+        Ok(move |point| turned(in_box(point)) + Vec2::Y * (cell_size.y - height))
     }
 
     /// From its image to the space of an object's layer.
     pub(super) fn in_object(
         &self,
         gid: u32,
-        object: Node<'_>,
+        object: Object<'_>,
+        projection: Projection,
     ) -> Result<impl Fn(Vec2) -> Vec2 + use<>> {
         let (pose, size) = (
-            objects::pose(object)?,
+            object.pose(projection)?,
             object.vector_or(["width", "height"], self.size)?,
         );
         let size = if size == Vec2::ZERO { self.size } else { size };
-        let alignment = match Node(&self.set.fields).text("objectalignment").as_str() {
-            "" | "unspecified" => "bottomleft".to_owned(),
-            other => other.to_owned(),
+        let alignment = Node(&self.set.fields).text("objectalignment");
+        let alignment = match alignment.as_str() {
+            "" | "unspecified" if projection == Projection::Flat => "bottomleft",
+            "" | "unspecified" => "bottom",
+            other => other,
         };
         let share = |low, high| {
             (1.0 - f64::from(alignment.contains(low)) + f64::from(alignment.contains(high))) / 2.0

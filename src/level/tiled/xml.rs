@@ -3,26 +3,66 @@
 use roxmltree::{Document, Node, ParsingOptions};
 use serde_json::{Map, Value, json};
 
+use crate::level::budget::{Budget, cost};
 use crate::level::error::{LevelError, Result, fault};
+use crate::level::files::count;
 
 /// As deep as serde_json lets JSON nest.
 const DEEPEST: usize = 128;
 
-pub(super) fn parse_xml(text: &str) -> Result<Value> {
+pub(super) fn parse_xml(text: &str, budget: &Budget) -> Result<Value> {
+    budget.spend(count(text, b'<') - text.matches("</").count(), cost::RECORD)?;
+    budget.spend(count(text, b'='), 6 * cost::VALUE)?;
+    if text.contains("<!ENTITY") {
+        return Err(fault!(
+            "it defines XML entities, which Tiled does not write"
+        ));
+    }
+    // The parser recurses, so this cannot wait for it.
+    if depth(text) > DEEPEST {
+        return Err(fault!("the elements are nested more than {DEEPEST} deep"));
+    }
     let options = ParsingOptions {
         allow_dtd: true,
         ..ParsingOptions::default()
     };
     let document = Document::parse_with_options(text, options)
         .map_err(|error| LevelError::new(error).within("not valid XML"))?;
-    if document
+    // An outline stays as text here, with a comma for each point.
+    let outlines = document
         .descendants()
-        .any(|node| node.ancestors().nth(DEEPEST).is_some())
-    {
-        return Err(fault!("the elements are nested more than {DEEPEST} deep"));
-    }
+        .filter_map(|it| it.attribute("points"));
+    budget.spend(outlines.map(|it| count(it, b',')).sum(), cost::VALUE)?;
     let root = document.root_element();
     Ok(typed(root, root.tag_name().name()))
+}
+
+/// How deep the elements nest.
+fn depth(mut text: &str) -> usize {
+    let (mut depth, mut deepest) = (0usize, 0);
+    while let Some((_, tag)) = text.split_once('<') {
+        let skipped = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>"), ("!", ">")];
+        if let Some((_, end)) = skipped.into_iter().find(|it| tag.starts_with(it.0)) {
+            text = tag.split_once(end).unwrap_or_default().1;
+            continue;
+        }
+        let mut quote = None;
+        let end = tag.bytes().position(|byte| {
+            match quote {
+                None if matches!(byte, b'"' | b'\'') => quote = Some(byte),
+                Some(opening) if opening == byte => quote = None,
+                _ => {}
+            }
+            quote.is_none() && byte == b'>'
+        });
+        let (tag, rest) = tag.split_at(end.unwrap_or(tag.len()));
+        depth = match tag.starts_with('/') {
+            true => depth.saturating_sub(1),
+            false => depth + usize::from(!tag.ends_with('/')),
+        };
+        (deepest, text) = (deepest.max(depth), rest);
+    }
+    deepest
 }
 
 fn typed(element: Node<'_, '_>, kind: &str) -> Value {
@@ -44,7 +84,7 @@ fn convert(element: Node<'_, '_>) -> Map<String, Value> {
             _ => drop(object.insert(key.into(), Value::Array(vec![value]))),
         };
         match (element.tag_name().name(), tag) {
-            ("template", _) | ("tile", "objectgroup") | (_, "tileoffset") => {
+            ("template", _) | ("tile", "objectgroup") | (_, "tileoffset" | "grid") => {
                 drop(object.insert(tag.into(), whole()))
             }
             ("data" | "chunk", "tile") => {
@@ -52,13 +92,11 @@ fn convert(element: Node<'_, '_>) -> Map<String, Value> {
             }
             (_, "layer") => push("layers", typed(child, "tilelayer")),
             (_, "objectgroup" | "imagelayer" | "group") => push("layers", typed(child, tag)),
-            (_, "tileset" | "object" | "tile" | "chunk") => push(&format!("{tag}s"), whole()),
-            (_, "properties") => elements(child).for_each(|it| {
-                push(
-                    tag,
-                    json!({"name": it.attribute("name"), "value": property(it)}),
-                )
-            }),
+            (_, "tileset" | "object" | "tile" | "chunk" | "objecttype") => {
+                push(&format!("{tag}s"), whole())
+            }
+            (_, "properties") => elements(child).for_each(|it| push(tag, named_property(it))),
+            ("objecttype", "property") => push("properties", named_property(child)),
             (_, "data") => object.extend(convert(child)),
             (_, "image") => object.extend(
                 child
@@ -66,15 +104,10 @@ fn convert(element: Node<'_, '_>) -> Map<String, Value> {
                     .map(|it| (format!("image{}", it.name()), it.value().into())),
             ),
             (_, "polygon" | "polyline") => {
-                let point = |text: &str| {
-                    text.split_once(',')
-                        .map_or(json!({"x": text}), |(x, y)| json!({"x": x, "y": y}))
-                };
-                let points = child
-                    .attribute("points")
-                    .unwrap_or_default()
-                    .split_whitespace();
-                object.insert(tag.into(), points.map(point).collect());
+                object.insert(
+                    tag.into(),
+                    child.attribute("points").unwrap_or_default().into(),
+                );
             }
             _ => drop(object.insert(tag.into(), true.into())),
         }
@@ -85,9 +118,15 @@ fn convert(element: Node<'_, '_>) -> Map<String, Value> {
     object
 }
 
+fn named_property(element: Node<'_, '_>) -> Value {
+    let [name, class] = ["name", "propertytype"].map(|key| element.attribute(key));
+    json!({"name": name, "propertytype": class, "value": property(element)})
+}
+
 fn property(element: Node<'_, '_>) -> Value {
     let value = element
         .attribute("value")
+        .or(element.attribute("default"))
         .map_or_else(|| text(element), String::from);
     match element.attribute("type") {
         Some("class") => {

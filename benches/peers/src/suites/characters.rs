@@ -57,13 +57,22 @@ fn play(mut advance: impl FnMut(usize, Vec2) -> bool) -> [f64; 2] {
 
 /// The level, scaled to tiles of size 1, and free places a little above its ground.
 fn load(path: &Path, shape: &Shape) -> Outcome<(World, Vec<Vec2>)> {
+    let mut names = path.to_str().ok_or("the path is not UTF-8")?.split('#');
+    let (path, solid) = (names.next().unwrap_or_default(), Vec::from_iter(names));
+    let roles =
+        |item: &level::Item| match solid.contains(&item.layer()) || solid.contains(&item.class()) {
+            true => Role::Solid,
+            false => Role::Ignored,
+        };
     let options = level::Options::new()
         .with_y_up()
+        .with_depth(0)
         .with_filter(Filter::new(1, u64::MAX));
-    let options = options.with_roles(&|item| match item.role() {
-        Role::Solid | Role::OneWay => Role::Solid,
-        _ => Role::Ignored,
-    });
+    let options = if solid.is_empty() {
+        options
+    } else {
+        options.with_roles(&roles)
+    };
     let mut in_pixels = World::new();
     Level::load(path, &mut in_pixels, options)?;
     let tile = in_pixels
@@ -198,8 +207,8 @@ fn race(path: &Path) -> Outcome<()> {
 
 /// With no levels, it takes the platformer example's.
 pub fn run(levels: &[std::path::PathBuf]) -> Result<Vec<String>, String> {
-    let default =
-        [Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/platformer/level.tmx")];
+    let default = [Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../../examples/platformer/level.tmx#Terrain#wall")];
     println!("\n## 1,000 characters (mean frame, ms, and the share on the ground)\n");
     println!(
         "| Level | hitgrid | rapier, one polyline | rapier, segments | Lead |\n|---|--:|--:|--:|--:|"

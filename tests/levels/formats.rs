@@ -1,13 +1,11 @@
-//! Levels from Tiled and LDtk.
-
-use std::path::Path;
+//! What the two formats hold lands in the right place.
 
 use hitgrid::level::{Level, Options, Property, Role};
 use hitgrid::query::Ray;
 use hitgrid::{Body, Bounds, Part, Pose, QueryFilter, Shape, Vec2, World};
 
-const KEEP: &str = "tests/fixtures/levels/keep.tmx";
-const MINE: &str = "tests/fixtures/levels/mine.ldtk";
+use crate::{KEEP, MINE, load, load_files};
+
 const PACKED: [(&str, &str); 4] = [
     ("", "CwAAAAAAAAAMAACACwAAAA=="),
     ("zlib", "eJzjZoAAHgaGBm4gDQADzACj"),
@@ -15,29 +13,28 @@ const PACKED: [(&str, &str); 4] = [
     ("zstd", "KLUv/SAQgQAACwAAAAAAAAAMAACACwAAAA=="),
 ];
 
-fn load(path: &str, options: Options<'_>) -> (World, Level) {
-    let mut world = World::new();
-    let level = Level::load(path, &mut world, options).unwrap();
-    (world, level)
+fn keep_rules() -> Options<'static> {
+    Options::new()
+        .with_tile_shapes(Role::Solid)
+        .with_layer("Things", Role::Solid)
+        .with_property("one_way", Role::OneWay)
+        .with_class("OneWay", Role::OneWay)
+        .with_class("ladder", Role::Sensor)
+        .with_class("exit", Role::Sensor)
 }
 
-/// Loads a text as if it lay beside the fixtures.
+fn mine_rules() -> Options<'static> {
+    Options::new()
+        .with_depth(0)
+        .with_layer("Collisions", Role::Solid)
+        .with_value(2, Role::Sensor)
+        .with_class("one_way", Role::OneWay)
+        .with_tag("actor", Role::Sensor)
+}
+
+/// With everything solid.
 fn load_text(name: &str, text: &str) -> Result<(World, Level), String> {
-    let (path, mut world) = (Path::new(KEEP).with_file_name(name), World::new());
-    let reader = |file: &Path| {
-        if file == path {
-            Ok(text.into())
-        } else {
-            std::fs::read(file)
-        }
-    };
-    match Level::load(&path, &mut world, Options::new().with_reader(&reader)) {
-        Ok(level) => Ok((world, level)),
-        Err(error) => {
-            assert!(world.is_empty());
-            Err(error.to_string())
-        }
-    }
+    load_files(&[(name, text)], Options::new().with_roles(&|_| Role::Solid))
 }
 
 fn map(layers: &str) -> String {
@@ -69,7 +66,7 @@ fn below((world, level): &(World, Level), from: [f64; 2], y_sign: f64) -> Option
 
 #[test]
 fn a_tiled_map_has_its_shapes_in_place_with_y_down_or_up() {
-    for (options, sign) in [(Options::new(), 1.0), (Options::new().with_y_up(), -1.0)] {
+    for (options, sign) in [(keep_rules(), 1.0), (keep_rules().with_y_up(), -1.0)] {
         let keep = load(KEEP, options);
         for (x, y, class) in [
             (20.0, 32.0, "shelf"),
@@ -110,7 +107,7 @@ fn a_tiled_map_has_its_shapes_in_place_with_y_down_or_up() {
 
 #[test]
 fn names_and_properties_are_found_from_a_contact() {
-    let (mut world, level) = load(KEEP, Options::new());
+    let (mut world, level) = load(KEEP, keep_rules());
     let item = level.find("crate").unwrap();
     assert_eq!(
         (item.layer(), item.id(), item.class(), item.value()),
@@ -120,7 +117,6 @@ fn names_and_properties_are_found_from_a_contact() {
     let expected = [
         ("friction", Property::Number(0.5)),
         ("loot", text("key")),
-        ("music", text("wind & rain")),
         ("weight", Property::Number(3.0)),
     ];
     assert!(
@@ -128,6 +124,8 @@ fn names_and_properties_are_found_from_a_contact() {
             .map(|(name, value)| (name, value.clone()))
             .eq(expected)
     );
+
+    assert_eq!(item.layer_property("music"), Some(&text("wind & rain")));
 
     let ball = world
         .insert(Body::new(
@@ -159,7 +157,7 @@ fn names_and_properties_are_found_from_a_contact() {
 
 #[test]
 fn the_caller_decides_the_roles() {
-    let options = Options::new().with_roles(&|item| match (item.layer(), item.value()) {
+    let options = keep_rules().with_roles(&|item| match (item.layer(), item.value()) {
         ("Terrain", Some(6)) => Role::Solid,
         ("Terrain", _) => item.role(),
         _ => Role::Ignored,
@@ -174,7 +172,7 @@ fn the_caller_decides_the_roles() {
     );
     assert_eq!(
         keep.1.items().len(),
-        load(KEEP, Options::new()).1.items().len()
+        load(KEEP, keep_rules()).1.items().len()
     );
 }
 
@@ -278,8 +276,8 @@ fn an_error_names_the_file_the_layer_and_the_object() {
     };
     for (text, cause) in [
         (
-            objects(r#"<object id="4" name="bow"><polygon points="0,0 9,9 9,0 0,5"/></object>"#),
-            r#"layer "Walls": object 4 "bow": edge 0 of the outline crosses"#,
+            objects(r#"<object id="4" name="bow"><polygon points="0,0 9,9 9;0"/></object>"#),
+            r#"layer "Walls": object 4 "bow": a point must be two numbers, but is "9;0""#,
         ),
         (
             objects(r#"<object id="4" template="gone.tx"/>"#),
@@ -302,16 +300,16 @@ fn an_error_names_the_file_the_layer_and_the_object() {
             r#"layer "Floor": tile 99 at [1, 0]: tile 99 is in none of the tile sets"#,
         ),
         (
-            map("").replace("blocks.tsx", "gone.tsx"),
+            cells("11,0").replace("blocks.tsx", "gone.tsx"),
             r#"tile set "parts/gone.tsx": "#,
         ),
         (
-            map("").replace("blocks.tsx", "crate.tx"),
+            cells("11,0").replace("blocks.tsx", "crate.tx"),
             "it is not a Tiled tileset",
         ),
         (
-            map("").replace("orthogonal", "isometric"),
-            r#"the orientation is "isometric""#,
+            map("").replace("orthogonal", "oblique"),
+            r#"the orientation is "oblique""#,
         ),
         (map("<layer"), "not valid XML"),
     ] {
@@ -346,7 +344,7 @@ fn an_error_names_the_file_the_layer_and_the_object() {
 
 #[test]
 fn the_levels_of_an_ldtk_world_join_with_no_seam() {
-    let mut mine = load(MINE, Options::new());
+    let mut mine = load(MINE, mine_rules());
     assert_eq!(
         [12.0, 20.0, 28.0, 40.0].map(|x| below(&mine, [x, 0.0], 1.0).unwrap().0),
         [24.0, 8.0, 24.0, 24.0]
@@ -369,7 +367,6 @@ fn the_levels_of_an_ldtk_world_join_with_no_seam() {
         ("Hall", "ladder", Role::Sensor),
         ("Hall", "one_way", Role::OneWay),
         ("Cave", "dirt", Role::Solid),
-        ("Cellar", "dirt", Role::Ignored),
     ]));
     let player = level.find("Player").unwrap();
     assert_eq!(player.bounds(), Bounds::new([9.0, 16.0], [15.0, 24.0]));
@@ -378,7 +375,7 @@ fn the_levels_of_an_ldtk_world_join_with_no_seam() {
         Some(&Property::List(vec![Property::Text("Knife".into())]))
     );
     assert_eq!(
-        level.items()[4].property("dark"),
+        level.levels()[1].property("dark"),
         Some(&Property::Bool(true))
     );
 
@@ -395,26 +392,18 @@ fn the_levels_of_an_ldtk_world_join_with_no_seam() {
 
 #[test]
 fn a_character_with_random_input_stays_out_of_the_walls() {
-    for path in [KEEP, MINE, "examples/platformer/level.tmx"] {
-        let (world, level) = load(path, Options::new().with_y_up());
+    let platformer = Options::new()
+        .with_layer("Terrain", Role::Solid)
+        .with_class("one_way", Role::OneWay);
+    for (path, options) in [
+        (KEEP, keep_rules()),
+        (MINE, mine_rules()),
+        (
+            "examples/platformer/level.tmx",
+            platformer.with_class("glass", Role::Solid),
+        ),
+    ] {
+        let (world, level) = load(path, options.with_y_up());
         assert!(crate::wander::wander(&world, &level, 10_000).unwrap() > 0.1);
     }
-}
-
-#[test]
-fn a_tiles_shapes_keep_their_roles_on_an_object_and_a_layer_can_say_no() {
-    let text = r#"<map orientation="orthogonal" tilewidth="16" tileheight="16">
-        <tileset firstgid="1" tilewidth="16" tileheight="16"><tile id="0"><objectgroup>
-            <object type="oneway" width="16" height="2"/><object type="spike" y="8" width="4" height="4"/>
-        </objectgroup></tile></tileset>
-        <objectgroup><object id="1" gid="1"/></objectgroup>
-        <objectgroup name="No Collision"><object id="2" width="4" height="4"/></objectgroup>
-        <objectgroup class="solid"><object id="3" type="grass" width="4" height="4"/></objectgroup>
-    </map>"#;
-    let level = load_text("roles.tmx", text).unwrap().1;
-    let roles = Vec::from_iter(level.items().iter().map(|it| it.role()));
-    assert_eq!(
-        roles,
-        [Role::OneWay, Role::Sensor, Role::Ignored, Role::Solid]
-    );
 }
