@@ -68,8 +68,8 @@ mod world;
 
 pub use body::{Body, BodyId, Filter};
 pub use contact::{
-    Contact, ContactStore, Contacts, ContactsIntoIter, Event, EventKind, Found, Impact, Overlap,
-    Pairs, PairsIntoIter,
+    Contact, ContactStore, Contacts, ContactsIntoIter, ContactsIter, Event, EventKind, Found,
+    Impact, Overlap, Pairs, PairsIntoIter,
 };
 #[cfg(feature = "counter")]
 #[doc(hidden)]

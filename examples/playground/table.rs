@@ -123,7 +123,10 @@ impl Table {
     }
 
     fn draw_crossings(&self, contacts: &Contacts, screen: &Screen) -> Result<(), Error> {
-        for pair in contacts.chunk_by(|one, other| (one.a(), one.b()) == (other.a(), other.b())) {
+        for pair in contacts
+            .to_vec()
+            .chunk_by(|one, other| (one.a(), one.b()) == (other.a(), other.b()))
+        {
             let Some((a, b)) = self
                 .world
                 .body(pair[0].a())

@@ -11,9 +11,9 @@ use crate::work::Blank;
 /// How two bodies touch at one place, in world space.
 ///
 /// Two convex bodies have at most one. A concave body may have several with the same body.
+///
+/// It is a plain value, which borrows neither the world nor the step's [`Contacts`](crate::Contacts).
 #[derive(Clone, Copy, PartialEq)]
-// All that a pair of discs writes in an open world is the first of its two cache lines.
-#[repr(C, align(64))]
 pub struct Contact {
     pub(crate) a: BodyId,
     pub(crate) b: BodyId,
@@ -25,14 +25,14 @@ impl Contact {
     /// The body with the lesser id.
     #[inline]
     #[must_use]
-    pub const fn a(&self) -> BodyId {
+    pub const fn a(self) -> BodyId {
         self.a
     }
 
     /// The body with the greater id.
     #[inline]
     #[must_use]
-    pub const fn b(&self) -> BodyId {
+    pub const fn b(self) -> BodyId {
         self.b
     }
 
@@ -40,28 +40,28 @@ impl Contact {
     /// world has a [period](crate::World::with_period). The points are where `a` is.
     #[inline]
     #[must_use]
-    pub const fn shift(&self) -> Vec2 {
+    pub const fn shift(self) -> Vec2 {
         self.shift
     }
 
     /// The unit normal, from `a` toward `b`.
     #[inline]
     #[must_use]
-    pub const fn normal(&self) -> Vec2 {
+    pub const fn normal(self) -> Vec2 {
         self.manifold.normal()
     }
 
     /// The gap at the deepest point. It is negative where the bodies overlap.
     #[inline]
     #[must_use]
-    pub const fn separation(&self) -> f64 {
+    pub const fn separation(self) -> f64 {
         self.manifold.separation()
     }
 
     /// How far the bodies overlap, or 0. Moving `b` by `normal * depth` ends the overlap.
     #[inline]
     #[must_use]
-    pub fn depth(&self) -> f64 {
+    pub fn depth(self) -> f64 {
         self.manifold.depth()
     }
 
@@ -74,20 +74,20 @@ impl Contact {
 
     /// The edge, tile or child of `a` at the deepest point.
     #[must_use]
-    pub fn part_a(&self) -> Part {
+    pub fn part_a(self) -> Part {
         self.manifold.part_a()
     }
 
     /// The edge, tile or child of `b` at the deepest point.
     #[must_use]
-    pub fn part_b(&self) -> Part {
+    pub fn part_b(self) -> Part {
         self.manifold.part_b()
     }
 
     /// Whether either surface is one-sided, so that a body may be on its way through it.
     #[inline]
     #[must_use]
-    pub const fn is_one_sided(&self) -> bool {
+    pub const fn is_one_sided(self) -> bool {
         self.manifold.is_one_sided()
     }
 
@@ -96,11 +96,6 @@ impl Contact {
     #[must_use]
     pub const fn manifold(&self) -> &Manifold {
         &self.manifold
-    }
-
-    #[inline]
-    pub(crate) fn ids(&self) -> [BodyId; 2] {
-        [self.a, self.b]
     }
 }
 

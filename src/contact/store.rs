@@ -13,7 +13,7 @@ use crate::narrow::{ContactPoint, FeatureId};
 /// A value for each contact point, such as an accumulated impulse or a friction spring. It lives
 /// for as long as the same features of the same two bodies touch.
 ///
-/// After an [update](Self::update), `store[i]` has a value for each point of `contacts[i]`.
+/// After an [update](Self::update), `store[i]` has a value for each point of `contacts.get(i)`.
 ///
 /// ```
 /// use hitgrid::{Body, ContactStore, Pose, Shape, World};
@@ -91,8 +91,9 @@ impl<T> ContactStore<T> {
         swap(&mut self.entries, &mut self.spare);
         let mut old_entries = self.spare.drain(..).peekable();
         let mut old_points = SmallVec::<[OldPoint<T>; 8]>::new();
-        for of_pair in contacts.chunk_by(|one, next| one.ids() == next.ids()) {
-            let ids = of_pair[0].ids();
+        let mut rest = contacts.iter();
+        for of_pair in contacts.touches.solid.chunk_by(|one, next| one == next) {
+            let ids = [of_pair[0].a, of_pair[0].b];
             old_points.clear();
             while let Some(old) = old_entries.next_if(|old| old.ids <= ids) {
                 if old.ids == ids {
@@ -107,11 +108,11 @@ impl<T> ContactStore<T> {
                 }
             }
             old_points.sort_by_key(|old| old.feature);
-            for contact in of_pair {
+            for contact in rest.by_ref().take(of_pair.len()) {
                 let (normal, points) = (contact.normal(), contact.points());
                 let value = |point: &ContactPoint| {
                     take_match(&mut old_points, point.feature(), normal)
-                        .unwrap_or_else(|| new(contact, point))
+                        .unwrap_or_else(|| new(&contact, point))
                 };
                 self.entries.push(Entry {
                     ids,

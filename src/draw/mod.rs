@@ -24,6 +24,8 @@ mod svg;
 pub use marks::{Circle, Line, Subject};
 pub use options::Options;
 
+use std::borrow::Borrow;
+
 use crate::math::{Period, Shifts};
 use crate::shape::Posed;
 use crate::{BodyRef, Bounds, Contact, Vec2, World};
@@ -44,7 +46,11 @@ pub struct Drawing {
 impl Drawing {
     /// Draws a world and the contacts of its last step, or `&[]` for none.
     #[must_use]
-    pub fn new(world: &World, contacts: &[Contact], options: Options) -> Self {
+    pub fn new(
+        world: &World,
+        contacts: impl IntoIterator<Item: Borrow<Contact>>,
+        options: Options,
+    ) -> Self {
         let mut drawing = Self {
             view: options.view.unwrap_or_else(|| view_of_all(world)),
             lines: Vec::new(),
@@ -63,6 +69,7 @@ impl Drawing {
             }
         }
         for contact in contacts {
+            let contact: &Contact = contact.borrow();
             for point in contact.points().iter().map(|point| point.position()) {
                 for shift in images_in(drawing.view, period, Some(Bounds::new(point, point))) {
                     drawing.add_contact_point(point + shift, contact.normal(), options);

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use crate::math::{Vec2, max, min};
 use crate::shape::Posed;
 use crate::surface::Part;
+use crate::work::Blank;
 
 /// Convex pairs give at most one, and concave pairs seldom many.
 pub(crate) type Manifolds = SmallVec<[Manifold; 4]>;
@@ -16,18 +17,43 @@ pub(crate) type Manifolds = SmallVec<[Manifold; 4]>;
 /// [`query::contacts`](crate::query::contacts) returns these. A [`Contact`](crate::Contact) is the
 /// same for two bodies of a world.
 #[derive(Clone, Copy)]
-// In this order, all that a pair of discs writes lies together at the start.
-#[repr(C)]
 pub struct Manifold {
     normal: Vec2,
     flags: Flags,
     points: [ContactPoint; 2],
-    /// What the part tags need, and anything where they need nothing.
-    part_words: [[u32; 2]; 2],
+    part_words: PartWords,
+}
+
+/// What the part tags need, and anything where they need nothing.
+pub(crate) type PartWords = [[u32; 2]; 2];
+
+/// The deepest point's feature and the flags, as a column of contacts holds them.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Marks {
+    feature: FeatureId,
+    flags: Flags,
+}
+
+impl Marks {
+    pub(crate) fn names_parts(self) -> bool {
+        self.flags.part_tags != Flags::PLAIN.part_tags
+    }
+}
+
+impl Blank for Marks {
+    /// Those of two discs.
+    const BLANK: Self = Self {
+        feature: FeatureId(0),
+        flags: Flags::PLAIN,
+    };
+}
+
+impl Blank for ContactPoint {
+    const BLANK: Self = Self::new(Vec2::ZERO, 0.0, 0);
 }
 
 // Two `Part`s and a length would make every contact 8 bytes longer.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Flags {
     part_tags: [PartTag; 2],
     has_second: bool,
@@ -132,10 +158,34 @@ impl Manifold {
         }
     }
 
-    /// Becomes a manifold of one point, writing only what such a one shows.
+    /// What the columns hold apart from the normal: the deepest point, and the optional rest.
     #[inline(always)]
-    pub(crate) fn overwrite(&mut self, normal: Vec2, point: ContactPoint) {
-        (self.normal, self.flags, self.points[0]) = (normal, Flags::PLAIN, point);
+    pub(crate) fn pieces(&self) -> (ContactPoint, Marks, ContactPoint, PartWords) {
+        let [deepest, second] = self.points;
+        let (feature, flags) = (deepest.feature, self.flags);
+        (deepest, Marks { feature, flags }, second, self.part_words)
+    }
+
+    /// Undoes [`Manifold::pieces`].
+    #[inline(always)]
+    pub(crate) fn assemble(
+        [x, y]: [f64; 2],
+        separation: f64,
+        position: [f64; 2],
+        (Marks { feature, flags }, second): (Marks, ContactPoint),
+        part_words: PartWords,
+    ) -> Self {
+        let deepest = ContactPoint {
+            position: position.into(),
+            separation,
+            feature,
+        };
+        Self {
+            normal: Vec2 { x, y },
+            flags,
+            points: [deepest, second],
+            part_words,
+        }
     }
 
     #[inline(always)]

@@ -16,9 +16,9 @@ mod verdict;
 
 pub(crate) use batch::{Colliders, Group};
 pub(crate) use collider::{Collider, Fields, KindWeights, disc_bounds};
-pub(crate) use discs::DiscManifolds;
+pub(crate) use discs::DiscContact;
 pub(crate) use dispatch::{
     BATCH_TESTS, BATCHES, batch_of, collide, collide_with, nearest, touches, touches_with,
 };
 pub use manifold::{ContactPoint, FeatureId, Manifold};
-pub(crate) use manifold::{Manifolds, Nearest};
+pub(crate) use manifold::{Manifolds, Marks, Nearest, PartWords};

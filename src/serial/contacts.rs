@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::{Refusal, require, through_record};
 use crate::body::BodyId;
 use crate::contact::{
-    Contact, Contacts, Event, EventKind, Geometry, Impact, Overlap, Pairs, Touches,
+    Contact, Contacts, Event, EventKind, Geometry, Impact, Layout, Overlap, Pairs, Touches,
 };
 use crate::math::{Vec2, check, tolerance};
 use crate::narrow::{ContactPoint, FeatureId, Manifold};
@@ -203,10 +203,10 @@ struct StepRecord<T> {
     impacts: Vec<Impact>,
 }
 
-impl<T: Clone> StepRecord<T> {
-    fn new(solid: &[T], touches: &Touches) -> Self {
+impl<T> StepRecord<T> {
+    fn new(solid: Vec<T>, touches: &Touches) -> Self {
         Self {
-            solid: solid.into(),
+            solid,
             overlaps: touches.sensed.to_vec(),
             impacts: touches.impacts.clone(),
         }
@@ -232,7 +232,7 @@ impl<T: Clone> StepRecord<T> {
 through_record!(
     Pairs,
     StepRecord<Overlap>,
-    |it| StepRecord::new(it, &it.touches),
+    |it| StepRecord::new(it.to_vec(), &it.touches),
     |it| {
         Ok(Self {
             touches: it.touches(|&pair| pair)?,
@@ -243,11 +243,12 @@ through_record!(
 through_record!(
     Contacts,
     StepRecord<Contact>,
-    |it| StepRecord::new(it, &it.touches),
+    |it| StepRecord::new(it.to_vec(), &it.touches),
     |it| {
         let touches = it.touches(|&Contact { a, b, .. }| Overlap { a, b })?;
         let mut geometry = Geometry::default();
-        geometry.contacts.extend_from_slice(&it.solid);
+        geometry.columns.reset(Layout::FULL);
+        (it.solid.iter()).for_each(|it| geometry.columns.push(&it.manifold, it.shift));
         Ok(Self {
             touches,
             geometry: Arc::new(geometry),

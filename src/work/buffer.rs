@@ -93,6 +93,14 @@ impl Blank for u32 {
     const BLANK: Self = 0;
 }
 
+impl Blank for f64 {
+    const BLANK: Self = 0.0;
+}
+
+impl<T: Blank> Blank for [T; 2] {
+    const BLANK: Self = [T::BLANK; 2];
+}
+
 /// A [`Buffer`] that keeps its old items past its end. Room in it can then be handed out to be
 /// overwritten, with no pass to initialise it.
 #[derive(Clone)]

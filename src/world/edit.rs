@@ -196,7 +196,9 @@ impl World {
 
     #[inline]
     fn note_edit(&mut self, slot: u32, before: Tag) {
-        self.changes.note(slot, before, self.storage.tag(slot));
+        let after = self.storage.tag(slot);
+        self.storage.census.note(before, after);
+        self.changes.note(slot, before, after);
         self.index.note_edit(slot, before, &self.storage);
         self.vicinities.note_edit(slot, before);
     }

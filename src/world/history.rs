@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use super::storage::SparseSet;
 use crate::body::BodyId;
-use crate::contact::{Contact, Contacts, Geometry, Pairs, Touches};
-use crate::work::Rewritable;
+use crate::contact::{Columns, Contacts, Geometry, Layout, Pairs, Touches};
 
 /// What a step works out for a solid pair that touches.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -20,13 +19,13 @@ pub(super) enum Detail {
 #[derive(Default)]
 pub(super) struct Report {
     pub touches: Touches,
-    pub contacts: Rewritable<Contact>,
+    pub contacts: Columns,
 }
 
 impl Report {
-    pub(super) fn clear(&mut self) {
+    pub(super) fn reset(&mut self, layout: Layout) {
         self.touches.clear();
-        self.contacts.clear();
+        self.contacts.reset(layout);
     }
 
     pub(super) fn settle(&mut self) {
@@ -88,39 +87,45 @@ impl History {
     }
 
     /// The contacts of the latest step, if it worked them out.
-    pub(super) fn latest_contacts(&self) -> &[Contact] {
-        &self.geometry.contacts
+    pub(super) fn latest_contacts(&self) -> &Columns {
+        &self.geometry.columns
     }
 
     /// The same, to be overwritten, unless a caller still holds them.
-    pub(super) fn unshared_contacts(&mut self) -> Option<&mut Rewritable<Contact>> {
-        Arc::get_mut(&mut self.geometry).map(|geometry| &mut geometry.contacts)
+    pub(super) fn unshared_contacts(&mut self) -> Option<&mut Columns> {
+        Arc::get_mut(&mut self.geometry).map(|geometry| &mut geometry.columns)
     }
 
     /// An empty report, in memory that no caller still holds. Unless the latest contacts are still
     /// needed, it takes theirs, which is likelier to be in a cache.
-    pub(super) fn blank_report(&mut self, keep_contacts: bool) -> Report {
+    pub(super) fn blank_report(&mut self, keep_contacts: bool, layout: Layout) -> Report {
         if !keep_contacts && Arc::get_mut(&mut self.geometry).is_some() {
             swap(&mut self.geometry, &mut self.spare_geometry);
         }
         let mut report = Report {
             touches: take(unshared(&mut self.spare_touches)),
-            contacts: take(unshared(&mut self.spare_geometry)).contacts,
+            contacts: take(unshared(&mut self.spare_geometry)).columns,
         };
-        report.clear();
+        report.reset(layout);
         report
     }
 
     /// Makes a report the latest.
     pub(super) fn advance(&mut self, report: Report, detail: Detail) {
         *unshared(&mut self.spare_touches) = report.touches;
-        unshared(&mut self.spare_geometry).contacts = report.contacts;
+        unshared(&mut self.spare_geometry).columns = report.contacts;
         swap(&mut self.geometry, &mut self.spare_geometry);
         swap(&mut self.previous, &mut self.spare_touches);
         swap(&mut self.latest, &mut self.previous);
         swap(&mut self.removed_before, &mut self.removed_since);
         self.removed_since.clear();
         (self.detail, self.quiet) = (detail, false);
+    }
+
+    /// Frees all the memory that the events do not need. The next step must test every pair.
+    pub(super) fn forget_contacts(&mut self) {
+        self.geometry = Arc::default();
+        self.shrink();
     }
 
     /// Frees all the memory that the events and the latest contacts do not need.
@@ -137,7 +142,7 @@ impl History {
             touches.struck.shrink_to_fit();
         }
         if let Some(geometry) = Arc::get_mut(&mut self.geometry) {
-            geometry.contacts.shrink();
+            geometry.columns.shrink();
         }
     }
 }

@@ -35,12 +35,9 @@ use changes::Changes;
 use history::History;
 use index::Index;
 use scenery::Welds;
-use step::{Candidates, Scratch, Vicinities};
+use step::{Candidates, DEFAULT_CONTACT_LIMIT, Scratch, Vicinities};
 use storage::Storage;
 use tiles::TileEdit;
-
-/// See [`World::with_contact_limit`].
-const DEFAULT_CONTACT_LIMIT: usize = 1 << 24;
 
 /// A set of bodies, which reports their contacts at each [step](World::step).
 ///
@@ -99,8 +96,12 @@ impl World {
         Ok(self)
     }
 
-    /// Sets how many contacts [`World::try_step`] may report, with overlaps and impacts counted
-    /// in. The default is 2²⁴, at which the contacts take about 2 GB.
+    /// Sets how many contacts a step may report, with overlaps and impacts counted in. Past that,
+    /// [`World::step`] panics and [`World::try_step`] returns an error.
+    ///
+    /// The default, 2²⁴, keeps a step within 2 GB. That is room for so many contacts of circles, half
+    /// as many in a world with other shapes or a period, and a quarter as many in one with concave or
+    /// welded bodies. An impact counts as 8. Any other limit is a plain count.
     #[must_use]
     pub fn with_contact_limit(mut self, count: usize) -> Self {
         self.contact_limit = count;

@@ -22,7 +22,7 @@ impl World {
     /// for x in [0.25, 9.5] {
     ///     world.insert(Body::new(Shape::circle(0.5)?, Pose::at([x, 0.0])))?;
     /// }
-    /// let contact = world.step()[0];
+    /// let contact = world.step().get(0).unwrap();
     /// assert_eq!((contact.shift(), contact.depth()), (Vec2::new(-10.0, 0.0), 0.25));
     /// # Ok::<(), hitgrid::Error>(())
     /// ```
@@ -57,7 +57,7 @@ impl World {
                 cause: Box::new(cause),
             })?;
         }
-        (storage.period, storage.has_wrapped) = (period, true);
+        storage.period = period;
         self.expire_all();
         Ok(())
     }

@@ -141,7 +141,9 @@ impl World {
         sort_by(&mut maps, |a, b| a.0.cmp(&b.0));
         maps.dedup_by_key(|it| it.0);
         let contacts = self.history.latest_contacts();
-        for contact in contacts.iter().take_while(|_| !maps.is_empty()) {
+        let (rows, pairs) = (contacts.rows(0..contacts.len()), &self.history.latest.solid);
+        for index in (0..rows.len()).take_while(|_| !maps.is_empty()) {
+            let contact = rows.contact(index, pairs[index]);
             for (map, other, shift) in [
                 (contact.a, contact.b, contact.shift),
                 (contact.b, contact.a, -contact.shift),

@@ -65,7 +65,7 @@ fn contacts_and_cells_are_where_the_step_left_them() -> Result<(), Error> {
         .without(Subject::MovingBody);
     let options = options.with_view(Bounds::new([-99., -99.], [99., 99.]))?;
     let drawing = Drawing::new(&world, &contacts, options.with_normal_length(2.)?);
-    let point = contacts[0].points()[0].position();
+    let point = contacts.get(0).unwrap().points()[0].position();
     let [dot] = drawing.circles() else {
         panic!("{drawing:?}")
     };

@@ -239,7 +239,7 @@ fn serde_refuses_what_a_constructor_would() {
         serde_json::from_str::<Rot>("[0, 5]").unwrap(),
         Rot::from_degrees(90.0)
     );
-    let mut contact = serde_json::to_value(sample().step()[0]).unwrap();
+    let mut contact = serde_json::to_value(sample().step().get(0)).unwrap();
     contact["manifold"]["points"] = serde_json::json!([]);
     assert!(refusal::<Contact>(&contact.to_string()).contains("one or two points"));
 }

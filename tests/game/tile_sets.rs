@@ -240,7 +240,7 @@ fn an_edited_map_steps_as_one_built_afresh() {
             let (mut afresh, map) = (world.clone(), Shape::tile_map(&set, cells.clone()).unwrap());
             assert_eq!(world.body(id).unwrap().shape(), &map);
             afresh.set_shape(id, map).unwrap();
-            assert_eq!(world.step()[..], afresh.step()[..], "seed {seed}");
+            assert_eq!(world.step().to_vec(), afresh.step().to_vec(), "seed {seed}");
         }
     }
 }

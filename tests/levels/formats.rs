@@ -136,7 +136,11 @@ fn names_and_properties_are_found_from_a_contact() {
     let contacts = world.step();
     assert_eq!(
         level
-            .item(&world, contacts[0].a(), contacts[0].part_a())
+            .item(
+                &world,
+                contacts.get(0).unwrap().a(),
+                contacts.get(0).unwrap().part_a()
+            )
             .unwrap()
             .class(),
         "stone"

@@ -98,7 +98,7 @@ fn a_normal_seen_from_a_body_points_at_the_other() {
     let (contacts, mut count) = (world.step(), 0);
     for &id in &ids {
         for touch in contacts.seen_from(id) {
-            let [contact] = contacts.between(id, touch.body()) else {
+            let [contact] = contacts.between(id, touch.body())[..] else {
                 panic!("convex bodies have one contact");
             };
             let sign = if contact.a() == id { 1.0 } else { -1.0 };

@@ -1,4 +1,6 @@
-//! `try_step` past the contact limit.
+//! Steps past the contact limit.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use hitgrid::{Body, Error, Pose, Shape, World};
 
@@ -12,7 +14,7 @@ fn the_limit_is_exact_and_a_refusal_changes_nothing() {
     let mut refusals = 0;
     for _ in 0..80 {
         player.play_round();
-        let wanted = player.model.world.clone().step();
+        let wanted = (player.model.world.clone().with_contact_limit(usize::MAX)).step();
         let count = wanted.len() + wanted.overlaps().len();
         let (world, events) = (player.model.world.clone(), player.model.world.events());
         let mut world = world.with_contact_limit(count.saturating_sub(1));
@@ -34,6 +36,31 @@ fn the_limit_is_exact_and_a_refusal_changes_nothing() {
         player.model.step();
     }
     assert!(refusals > 50);
+}
+
+#[test]
+fn a_step_panics_with_the_error_of_try_step_and_changes_nothing() {
+    let mut player = Player::new(2, Style::Smooth, 200);
+    player.play_round();
+    player.model.step();
+    player.play_round();
+    let mut twin = player.model.world;
+    // Threads may stop at different places, and so name different crowds.
+    let mut world = twin.clone().with_contact_limit(1).with_max_threads(1);
+    let steps: [fn(&mut World); 2] = [|it| drop(it.step()), |it| drop(it.step_pairs())];
+    let errors = [
+        world.clone().try_step().unwrap_err(),
+        world.clone().try_step_pairs().unwrap_err(),
+    ];
+    for (step, error) in steps.into_iter().zip(errors) {
+        let mut trial = world.clone();
+        let panic = catch_unwind(AssertUnwindSafe(|| step(&mut trial))).unwrap_err();
+        assert_eq!(panic.downcast_ref(), Some(&error.to_string()));
+        assert_eq!(trial.events(), twin.events());
+    }
+    assert!(catch_unwind(AssertUnwindSafe(|| world.step())).is_err());
+    let mut world = world.with_contact_limit(usize::MAX);
+    assert_eq!((world.step(), world.events()), (twin.step(), twin.events()));
 }
 
 #[test]

@@ -72,7 +72,7 @@ impl Drift {
             }
         }
         assert!(contacts > 1_000, "only {contacts} contacts were checked");
-        assert!(held.iter().all(|(copy, step)| copy[..] == step[..]));
+        assert!(held.iter().all(|(copy, step)| *copy == step.to_vec()));
     }
 }
 

@@ -207,7 +207,11 @@ impl Model {
             }
         }
         assert_eq!(contacts.len(), count, "there are contacts to spare");
-        assert!(contacts.is_sorted_by_key(|contact| (contact.a(), contact.b())));
+        assert!(
+            contacts
+                .iter()
+                .is_sorted_by_key(|contact| (contact.a(), contact.b()))
+        );
         let sensed = touches
             .iter()
             .filter(|touch| touch.sensor)

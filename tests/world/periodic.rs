@@ -359,7 +359,7 @@ fn a_floor_as_wide_as_the_period_has_no_seam() {
             for x in [-0.5, -0.48, -0.1, 0.0, 0.1, 0.48, 0.5, 9.52, 30.48] {
                 world.set_pose(id, Pose::at([x, 0.45])).unwrap();
                 let contacts = world.step();
-                let is_level = |it: &hitgrid::Contact| {
+                let is_level = |it: hitgrid::Contact| {
                     it.normal().distance(Vec2::Y) < 1e-9 && (it.depth() - 0.05).abs() < 1e-9
                 };
                 assert!(

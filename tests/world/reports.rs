@@ -55,7 +55,7 @@ fn contacts_that_are_kept_never_change() {
         player.play(80);
         player.model.step();
     }
-    assert!(!copy.is_empty() && kept[..] == copy);
+    assert!(!copy.is_empty() && kept.to_vec() == copy);
 }
 
 #[test]
@@ -127,6 +127,36 @@ fn contacts_iterate_by_value_too() {
     assert_eq!(contacts.clone().into_iter().len(), 2);
     assert_eq!(
         contacts.clone().into_iter().collect::<Vec<_>>(),
-        contacts[..]
+        contacts.to_vec()
     );
+}
+
+#[test]
+fn contacts_are_the_same_by_index_backward_and_in_a_loop() {
+    let contacts = Player::new(3, Style::Smooth, 80).model.step();
+    let all = contacts.to_vec();
+    assert!(all.len() > 5 && contacts.iter().len() == all.len());
+    assert!((0..=all.len()).all(|index| contacts.get(index) == all.get(index).copied()));
+    assert!(contacts.iter().rev().eq(all.iter().rev().copied()));
+    assert!(contacts.iter().skip(3).eq(all[3..].iter().copied()));
+}
+
+#[test]
+fn resting_contacts_outlast_the_coming_and_going_of_wider_ones() {
+    let (mut world, disc) = (World::new(), Shape::circle(0.5).unwrap());
+    for x in 0..40 {
+        let pose = Pose::at([0.9 * f64::from(x), 0.0]);
+        world.insert(Body::new(disc.clone(), pose)).unwrap();
+    }
+    let plain = world.step().to_vec();
+    let tiles = Shape::tiles([1.0, 1.0], [[0, 0], [1, 0], [1, 1]]);
+    for shape in [Shape::rectangle(2.0, 1.0), tiles].map(Result::unwrap) {
+        let visitors = [0.2, 0.9].map(|y| Body::new(shape.clone(), Pose::at([9.0, y])));
+        let ids = visitors.map(|body| world.insert(body).unwrap());
+        let afresh = world.clone().with_cell_size(1.0).unwrap().step();
+        assert_eq!(world.step(), afresh);
+        assert_eq!(world.stats().reused_contacts(), plain.len());
+        assert!(ids.iter().all(|&id| world.remove(id).is_some()));
+        assert_eq!(world.step().to_vec(), plain);
+    }
 }

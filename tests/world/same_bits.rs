@@ -126,8 +126,8 @@ fn any_history() {
         assert!(
             rebuilt
                 .iter()
-                .map(|c| c.manifold())
-                .eq(last.iter().map(|c| c.manifold()))
+                .map(|c| *c.manifold())
+                .eq(last.iter().map(|c| *c.manifold()))
         );
     }
 }
@@ -164,7 +164,7 @@ fn a_scene_scaled_by_a_power_of_two_gives_the_same_answers_scaled() {
             assert_eq!(scaled.overlaps(), plain.overlaps());
             assert_eq!(scaled.len(), plain.len(), "at {scale:e}");
             for (got, want) in scaled.iter().zip(&plain) {
-                let outline = |c: &hitgrid::Contact, scale: f64| {
+                let outline = |c: hitgrid::Contact, scale: f64| {
                     let points = c.points().iter();
                     let points =
                         points.map(|p| (p.position() / scale, p.separation() / scale, p.feature()));

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use hitgrid::{Contact, World};
+use hitgrid::{Contacts, World};
 
 use crate::scenes::Scene;
 use crate::scenes::probes::{Probe, Question, answer};
@@ -18,12 +18,15 @@ const QUERY_SLACK: f64 = 0.002;
 pub const GRAZING_SHARE: f64 = 0.001;
 
 /// The least separation of each pair of bodies.
-pub fn separations(contacts: &[Contact]) -> impl Iterator<Item = f64> {
-    let pairs = contacts.chunk_by(|p, q| (p.a(), p.b()) == (q.a(), q.b()));
-    pairs.map(|pair| {
-        pair.iter()
-            .map(Contact::separation)
-            .fold(f64::INFINITY, f64::min)
+pub fn separations(contacts: &Contacts) -> impl Iterator<Item = f64> {
+    let mut rest = contacts.iter().peekable();
+    std::iter::from_fn(move || {
+        let first = rest.next()?;
+        let mut least = first.separation();
+        while let Some(next) = rest.next_if(|it| (it.a(), it.b()) == (first.a(), first.b())) {
+            least = least.min(next.separation());
+        }
+        Some(least)
     })
 }
 

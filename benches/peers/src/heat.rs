@@ -1,6 +1,7 @@
 //! One scene, raced by several engines on the same frames.
 
 use std::cell::LazyCell;
+use std::hint::black_box;
 use std::time::Instant;
 
 use crate::agreement;
@@ -85,6 +86,8 @@ struct Lane<'a> {
     entrant: Entrant,
     scene: &'a Scene,
     skin: f64,
+    /// Whether reading every contact is timed too.
+    reads: bool,
     /// The best time yet of each frame.
     best: Vec<f64>,
     pairs: usize,
@@ -95,10 +98,18 @@ impl Lane<'_> {
     fn play(&mut self) {
         let scene = self.scene;
         let mut engine = self.entrant.start(scene, self.skin);
+        let mut pushes = vec![[0.0; 2]; if self.reads { scene.items.len() } else { 0 }];
         for (number, best) in self.best.iter_mut().enumerate() {
             let frame = scene.frame(number);
             engine.load(&frame);
-            *best = best.min(seconds_for(|| engine.step(&frame)));
+            pushes.fill([0.0; 2]);
+            *best = best.min(seconds_for(|| {
+                engine.step(&frame);
+                if self.reads {
+                    engine.read(&mut pushes);
+                }
+            }));
+            black_box(&pushes);
         }
         self.pairs = engine.touching();
     }
@@ -123,6 +134,7 @@ pub fn race(scene: &Scene, entrants: &[Entrant], threads: usize) -> Heat {
                 entrant,
                 scene,
                 skin,
+                reads: entrants.contains(&Entrant::List),
                 best: vec![f64::INFINITY; frames],
                 pairs: 0,
             }));

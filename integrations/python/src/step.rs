@@ -6,7 +6,7 @@ use pyo3::types::PyDict;
 
 use crate::output::{Object, Record, id, index, part};
 
-/// The columns that nearly every caller reads. They are filled in one pass, without the GIL.
+/// The columns that nearly every caller reads. They are filled without the GIL.
 pub struct Columns {
     ids: [Vec<i64>; 2],
     indices: [Vec<i64>; 2],
@@ -17,29 +17,22 @@ pub struct Columns {
 
 impl Columns {
     pub fn new(contacts: Contacts) -> Self {
-        /// So many contacts stay in the nearest cache while each column is read from them.
-        const BLOCK: usize = 128;
-        fn room<T>(contacts: &[Contact]) -> Vec<T> {
-            Vec::with_capacity(contacts.len())
-        }
-        let (mut ids, mut indices) = (
-            [(); 2].map(|()| room(&contacts)),
-            [(); 2].map(|()| room(&contacts)),
-        );
-        let (mut normal, mut depth) = (room(&contacts), room(&contacts));
-        for block in contacts.chunks(BLOCK) {
-            ids[0].extend(block.iter().map(|it| id(it.a())));
-            ids[1].extend(block.iter().map(|it| id(it.b())));
-            indices[0].extend(block.iter().map(|it| index(it.a())));
-            indices[1].extend(block.iter().map(|it| index(it.b())));
-            normal.extend(block.iter().map(|it| <[f64; 2]>::from(it.normal())));
-            depth.extend(block.iter().map(Contact::depth));
+        fn column<T>(contacts: &Contacts, value: impl Fn(Contact) -> T) -> Vec<T> {
+            let mut column = Vec::with_capacity(contacts.len());
+            contacts.iter().for_each(|it| column.push(value(it)));
+            column
         }
         Self {
-            ids,
-            indices,
-            normal,
-            depth,
+            ids: [
+                column(&contacts, |it| id(it.a())),
+                column(&contacts, |it| id(it.b())),
+            ],
+            indices: [
+                column(&contacts, |it| index(it.a())),
+                column(&contacts, |it| index(it.b())),
+            ],
+            normal: column(&contacts, |it| it.normal().into()),
+            depth: column(&contacts, Contact::depth),
             contacts,
         }
     }

@@ -155,8 +155,13 @@ struct Sweep<'a> {
     classes: Vec<Class>,
 }
 
-/// Appends every impact, in order of time, unless they pass the quota.
-pub(super) fn sweep(storage: &Storage, index: &Index, quota: &Quota, touches: &mut Touches) {
+/// Appends every impact, in order of time, unless they pass the quota, in which each has a weight.
+pub(super) fn sweep(
+    storage: &Storage,
+    index: &Index,
+    (quota, weight): (&Quota, usize),
+    touches: &mut Touches,
+) {
     let traffic = Traffic::new(storage);
     let is_busy = traffic.drift > 0.0 || !traffic.far.is_empty();
     let mut flights = Vec::with_capacity(storage.bullets.len());
@@ -178,7 +183,7 @@ pub(super) fn sweep(storage: &Storage, index: &Index, quota: &Quota, touches: &m
             for position in job.take_while(|_| !quota.is_exceeded()) {
                 let before = found.len();
                 find(position, found);
-                quota.add(found.len() - before);
+                quota.add(weight * (found.len() - before));
             }
         });
     };

@@ -2,12 +2,14 @@
 
 mod broad;
 mod bullets;
+mod limit;
 mod narrow;
 mod reuse;
 mod scenery;
 mod stats;
 
 pub(super) use broad::Candidates;
+pub(super) use limit::DEFAULT_CONTACT_LIMIT;
 pub(super) use scenery::Vicinities;
 pub use stats::Stats;
 
@@ -17,7 +19,8 @@ use super::poses::Moves;
 use super::tiles::TileEdits;
 use crate::contact::{Contacts, Pairs};
 use crate::error::{Error, Result};
-use crate::work::{PerThread, Quota, phase};
+use crate::work::{PerThread, Quota, Threads, phase};
+use limit::Limit;
 
 /// Memory that steps and bulk calls reuse. It carries no results from one to the next.
 #[derive(Clone, Default)]
@@ -29,8 +32,6 @@ pub(super) struct Scratch {
     reuse: reuse::Reuse,
 }
 
-const NO_LIMIT: usize = usize::MAX;
-
 impl World {
     /// Finds every contact among the bodies as they are now.
     ///
@@ -38,12 +39,12 @@ impl World {
     /// thread count, cell size, CPU and history. Large steps get help from the caller's rayon pool,
     /// but never wait for it.
     ///
-    /// There is no limit on the contacts, and 6,000 bodies on one spot have 2 GB of them. Where that
-    /// can happen, use [`World::try_step`].
+    /// # Panics
+    /// Past the [contact limit](World::with_contact_limit), as with 6,000 bodies on one spot. The
+    /// message is the error of [`World::try_step`], and the world is as it was.
+    #[track_caller]
     pub fn step(&mut self) -> Contacts {
-        let result = self.advance(Detail::Contacts, NO_LIMIT);
-        debug_assert!(result.is_ok());
-        self.history.contacts()
+        or_panic(self.try_step())
     }
 
     /// A [step](World::step) that finds which bodies touch, but not where or how deep. It has the
@@ -63,28 +64,30 @@ impl World {
     /// assert_eq!(neighbours, [1, 1, 0]);
     /// # Ok::<(), hitgrid::Error>(())
     /// ```
+    ///
+    /// # Panics
+    /// Past the [contact limit](World::with_contact_limit), as [`World::step`] does.
+    #[track_caller]
     pub fn step_pairs(&mut self) -> Pairs {
-        let result = self.advance(Detail::Pairs, NO_LIMIT);
-        debug_assert!(result.is_ok());
-        self.history.pairs()
+        or_panic(self.try_step_pairs())
     }
 
-    /// A [step](World::step) that refuses to go past the [contact limit](World::with_contact_limit).
+    /// A [step](World::step) that returns an error past the [contact limit](World::with_contact_limit).
     ///
     /// # Errors
     /// If the contacts, overlaps and impacts together are more than the limit. The error says where
     /// the bodies are most crowded. The world and its events are then as they were.
     pub fn try_step(&mut self) -> Result<Contacts> {
-        self.advance(Detail::Contacts, self.contact_limit)?;
+        self.advance(Detail::Contacts)?;
         Ok(self.history.contacts())
     }
 
-    /// [`World::step_pairs`], with the limit of [`World::try_step`].
+    /// [`World::step_pairs`], with the error of [`World::try_step`].
     ///
     /// # Errors
     /// If the pairs, overlaps and impacts together are more than the limit.
     pub fn try_step_pairs(&mut self) -> Result<Pairs> {
-        self.advance(Detail::Pairs, self.contact_limit)?;
+        self.advance(Detail::Pairs)?;
         Ok(self.history.pairs())
     }
 
@@ -94,17 +97,23 @@ impl World {
         self.stats
     }
 
-    fn advance(&mut self, detail: Detail, limit: usize) -> Result<()> {
+    fn advance(&mut self, detail: Detail) -> Result<()> {
         self.retest_near_changed_scenery();
+        let limit = Limit::new(self.contact_limit, &self.storage, detail);
         let (latest, is_same_detail) = (&self.history.latest, detail == self.history.detail);
-        let still_holds = is_same_detail && latest.len() <= limit;
+        let still_holds = is_same_detail && latest.len() <= limit.count;
         if still_holds && self.changes.is_empty() && latest.impacts.is_empty() {
             self.history.quiet = true;
             self.storage.trails.clear();
             self.stats = self.stats.repeated();
             return Ok(());
         }
-        if !still_holds {
+        let is_huge = latest.len() + limit.impact_weight * latest.impacts.len() > limit.huge;
+        if is_huge {
+            self.history.forget_contacts();
+            self.scratch = Scratch::default();
+        }
+        if !still_holds || is_huge {
             self.retest_mobile();
         }
         let result = phase!("step", self.run_pipeline(detail, limit));
@@ -115,7 +124,7 @@ impl World {
         result
     }
 
-    fn run_pipeline(&mut self, detail: Detail, limit: usize) -> Result<()> {
+    fn run_pipeline(&mut self, detail: Detail, limit: Limit) -> Result<()> {
         let Self {
             storage,
             changes,
@@ -128,32 +137,47 @@ impl World {
             ..
         } = self;
         let refusal = |slot: u32| Error::TooManyContacts {
-            limit,
+            limit: limit.count,
             near: storage.pose(slot).position().into(),
         };
 
         index.begin_step(storage, changes, last.candidates);
-        (candidates.update(storage, index, vicinities, &mut scratch.broad, limit))
+        (candidates.update(storage, index, vicinities, &mut scratch.broad, limit.count))
             .map_err(refusal)?;
 
-        let (mut report, quota) = (history.blank_report(changes.any_rest()), Quota::new(limit));
+        let layout = storage.layout();
+        let mut report = history.blank_report(changes.any_rest(), layout);
+        let quota = Quota::new(limit.count);
         let phase = narrow::Phase {
             storage,
             index,
             changes,
             candidates,
             detail,
+            layout,
             quota: &quota,
         };
         let testers = &mut scratch.testers;
-        let mut stats = phase!("contacts", phase.run(last.effort, testers, &mut report));
+        // What a helper finds is held twice until it is joined on.
+        let threads = if candidates.len() > limit.huge {
+            Threads::ONE
+        } else {
+            storage.threads
+        };
+        let mut stats = phase!(
+            "contacts",
+            phase.run(threads, last.effort, testers, &mut report)
+        );
         phase!(
             "contacts",
             phase.run_scenery(vicinities, &mut scratch.scenery, &mut report, &mut stats)
         );
         if !storage.bullets.is_empty() {
             let touches = &mut report.touches;
-            phase!("bullets", bullets::sweep(storage, index, &quota, touches));
+            phase!(
+                "bullets",
+                bullets::sweep(storage, index, (&quota, limit.impact_weight), touches)
+            );
         }
         let reuse = &mut scratch.reuse;
         quota.add(phase!("contacts", reuse.plan(history, &report, changes)));
@@ -190,6 +214,14 @@ impl World {
                 self.retest(slot);
             }
         }
+    }
+}
+
+#[track_caller]
+fn or_panic<T>(result: Result<T>) -> T {
+    match result {
+        Ok(value) => value,
+        Err(error) => panic!("{error}"),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::mem::swap;
 use std::ops::Range;
 
-use crate::contact::Overlap;
+use crate::contact::{Columns, Overlap, Zip};
 use crate::grid::Pair;
 use crate::work::{Blank, Buffer, Rewritable};
 use crate::world::changes::Changes;
@@ -38,15 +38,17 @@ impl Reuse {
         let (Self { solid, sensed }, Report { touches, contacts }) = (self, report);
         solid.apply(&mut touches.solid, Age::New, &history.latest.solid);
         sensed.apply(&mut touches.sensed, Age::New, &history.latest.sensed);
-        if detail == Detail::Contacts {
+        if detail == Detail::Contacts && solid.kept > 0 {
             // Shifting the longer list within its own memory costs about half as much as copying it.
-            match (history.unshared_contacts()).filter(|_| solid.kept > contacts.len()) {
+            let suits = |old: &&mut Columns| old.layout() == contacts.layout();
+            let old = history.unshared_contacts().filter(suits);
+            match old.filter(|_| solid.kept > contacts.len()) {
                 Some(old) => {
-                    solid.apply(old, Age::Old, contacts);
+                    old.zip(contacts, &mut (solid, Age::Old));
                     contacts.settle();
                     swap(old, contacts);
                 }
-                None => solid.apply(contacts, Age::New, history.latest_contacts()),
+                None => contacts.zip(history.latest_contacts(), &mut (solid, Age::New)),
             }
         }
         solid.kept
@@ -122,9 +124,20 @@ impl Plan {
         let up = own().rev().filter(|run| run.to > run.from.start);
         (down.chain(up)).for_each(|run| list.copy_within(run.from.clone(), run.to));
         for Run { from, to, .. } in self.runs.iter().filter(|run| run.age != age) {
-            list[*to..][..from.len()].copy_from_slice(&other[from.clone()]);
+            let room = &mut list[*to..][..from.len()];
+            match other {
+                // The old contacts had no use for this column.
+                [] => room.fill(T::BLANK),
+                _ => room.copy_from_slice(&other[from.clone()]),
+            }
         }
         list.truncate(self.len);
+    }
+}
+
+impl<'a> Zip<'a> for (&Plan, Age) {
+    fn column<T: Blank>(&mut self, own: &'a mut Rewritable<T>, other: &'a [T]) {
+        self.0.apply(own, self.1, other);
     }
 }
 

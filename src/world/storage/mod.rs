@@ -1,6 +1,7 @@
 //! The bodies. The slotmap hands out ids and holds the user data; what a step reads lies in dense
 //! arrays, indexed by the same slots. Slot 0 is never handed out, so it can pad a vector.
 
+mod census;
 mod exceptions;
 mod header;
 mod image;
@@ -13,6 +14,7 @@ use std::collections::BTreeSet;
 use fearless_simd::Level as SimdLevel;
 use slotmap::{DefaultKey, SlotMap};
 
+use census::Census;
 use exceptions::Exceptions;
 pub(super) use header::{Header, Tag, circles_meet};
 pub(super) use image::Image;
@@ -50,15 +52,12 @@ pub(super) struct Storage {
     /// Empty until a body is welded.
     welded: Vec<bool>,
     welded_count: usize,
-    /// Until then, a step need not look for scenery among its candidates.
-    pub has_had_concave: bool,
+    pub census: Census,
     pub bullets: BTreeSet<u32>,
     /// The poses at the last step of the bodies that have been moved while there were bullets.
     pub trails: SparseSet<Pose>,
     pub margin: f64,
     pub period: Period,
-    /// Whether it has ever had a period. Until then, the shift in every reused contact is zero.
-    pub has_wrapped: bool,
     pub simd: SimdLevel,
     pub threads: Threads,
 }
@@ -74,12 +73,11 @@ impl Storage {
             exceptions: Exceptions::default(),
             welded: Vec::new(),
             welded_count: 0,
-            has_had_concave: false,
+            census: Census::default(),
             bullets: BTreeSet::new(),
             trails: SparseSet::default(),
             margin: 0.0,
             period: Period::OPEN,
-            has_wrapped: false,
             simd: SimdLevel::new(),
             threads: Threads::ALL,
         }
@@ -234,7 +232,6 @@ impl Storage {
             pose: body.pose,
         });
         self.headers[index] = Header::new(&self.colliders[index], Tag::new(id, &body));
-        self.has_had_concave |= body.shape.kind() == Kind::Concave;
         self.shapes[index] = body.shape;
         self.set_filter(id.slot(), body.filter);
         self.exceptions.set_owner(id.slot(), body.owner);
@@ -267,7 +264,6 @@ impl Storage {
             pose: self.pose(slot),
         });
         (self.colliders[index], self.headers[index]) = (collider, Header::new(&collider, tag));
-        self.has_had_concave |= shape.kind() == Kind::Concave;
         self.shapes[index] = shape;
     }
 

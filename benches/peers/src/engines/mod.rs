@@ -20,8 +20,17 @@ pub trait Engine {
     fn load(&mut self, frame: &Frame);
     /// The timed part: takes the loaded frame's edits and poses, and computes every contact.
     fn step(&mut self, frame: &Frame);
+    /// Adds each contact's push to its two bodies, as a simulation does. It is timed against the
+    /// hand-written list.
+    fn read(&self, _pushes: &mut [[f64; 2]]) {}
     /// The number of pairs that touch after the last step. It is not timed.
     fn touching(&self) -> usize;
+}
+
+#[inline(always)]
+fn push_apart(pushes: &mut [[f64; 2]], [a, b]: [usize; 2], [x, y]: [f64; 2], depth: f64) {
+    pushes[a] = [pushes[a][0] - x * depth, pushes[a][1] - y * depth];
+    pushes[b] = [pushes[b][0] + x * depth, pushes[b][1] + y * depth];
 }
 
 pub trait Answers {

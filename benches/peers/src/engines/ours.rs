@@ -2,7 +2,7 @@
 
 use hitgrid::{Contacts, Pairs, World};
 
-use super::{Answers, Engine};
+use super::{Answers, Engine, push_apart};
 use crate::scenes::probes::{self, Probe, Question};
 use crate::scenes::stage::Stage;
 use crate::scenes::{Frame, Scene};
@@ -30,6 +30,16 @@ impl Engine for Hitgrid {
         // As in a user's loop, the last contacts are dropped before the next step.
         self.contacts = None;
         self.contacts = Some(self.stage.play(frame));
+    }
+
+    fn read(&self, pushes: &mut [[f64; 2]]) {
+        let Some(contacts) = &self.contacts else {
+            return;
+        };
+        for contact in contacts {
+            let pair = [contact.a().index(), contact.b().index()];
+            push_apart(pushes, pair, contact.normal().into(), contact.depth());
+        }
     }
 
     fn touching(&self) -> usize {

@@ -1,6 +1,6 @@
 //! The do-it-yourself rival: a Verlet list over a cell list, for moving circles, on one thread.
 
-use super::Engine;
+use super::{Engine, push_apart};
 use crate::scenes::{Form, Frame, Scene};
 
 /// The frames that a list may last for. The timed frames hold close to a whole number of each, so
@@ -43,6 +43,7 @@ impl Circle {
 /// What is written for two circles that touch.
 pub trait Record {
     fn new(pair: Pair, a: Circle, b: Circle) -> Self;
+    fn read(&self, _pushes: &mut [[f64; 2]]) {}
 }
 
 pub type Pair = [u32; 2];
@@ -53,7 +54,6 @@ impl Record for Pair {
     }
 }
 
-#[expect(dead_code, reason = "contacts are computed, but only counted")]
 pub struct Contact {
     pair: Pair,
     normal: [f64; 2],
@@ -68,6 +68,12 @@ impl Record for Contact {
             normal: a.offset_to(b).map(|x| x / distance),
             depth: a.radius + b.radius - distance,
         }
+    }
+
+    #[inline(always)]
+    fn read(&self, pushes: &mut [[f64; 2]]) {
+        let pair = self.pair.map(|index| index as usize);
+        push_apart(pushes, pair, self.normal, self.depth);
     }
 }
 
@@ -220,6 +226,10 @@ impl<R: Record> Engine for Verlet<R> {
             }
         }
         self.records = records;
+    }
+
+    fn read(&self, pushes: &mut [[f64; 2]]) {
+        self.records.iter().for_each(|record| record.read(pushes));
     }
 
     fn touching(&self) -> usize {

@@ -15,7 +15,7 @@ pub fn run(suite: Suite, options: &Options, postcodes: Option<&Scene>) -> Vec<St
     let title = match suite {
         Suite::Cliffs => "Cliffs",
         Suite::Concave => "Concave polygons",
-        Suite::ByHand => "Contacts, against a hand-written list",
+        Suite::ByHand => "Contacts, each one read, against a hand-written list",
         Suite::ByHandPairs => "Pairs alone, against a hand-written list",
         _ => "The step",
     };

@@ -22,8 +22,9 @@ use sort::Sorter;
 const PAIRS_PER_BIN: usize = 16384;
 /// A body's search of another generation costs about so many searches of its own.
 const VISIT_EFFORT: usize = 5;
-/// Under a contact limit, a search may find this many candidates even if the limit is less.
-const LEAST_QUOTA: usize = 1 << 24;
+/// A search may find this many candidates for each body and this many more, even if the contact
+/// limit is less.
+const LEAST_QUOTA: [usize; 2] = [16, 1 << 24];
 /// The scratch space of a search is kept if it found at most so many pairs for each body, and so
 /// many more. Long bodies side by side can find far more than ever touch.
 const USUAL_PAIRS: [usize; 2] = [32, 1 << 20];
@@ -79,7 +80,7 @@ impl Candidates {
         vicinities.forget_candidates(index.moving.waiting());
         phase!("grid", index.enter_waiting(storage, &mut scratch.builder));
 
-        let found = Quota::new(limit.max(LEAST_QUOTA));
+        let found = Quota::new(limit.max(LEAST_QUOTA[0] * storage.len() + LEAST_QUOTA[1]));
         let refused = Quota::new(match index.settings.separates_filters {
             true => usize::MAX,
             false => REFUSALS[0] * entered + REFUSALS[1],

@@ -2,7 +2,6 @@
 
 use super::circles::{BLOCK, PADDED_BLOCK, Survivors};
 use super::output::{Output, pair_of};
-use crate::contact::Contact;
 use crate::grid::Pair;
 use crate::math::lanes::MAX_LANES;
 use crate::math::prefetch_at;
@@ -159,7 +158,7 @@ impl Batches {
         } else {
             0
         };
-        let (solid, room) = (touches.solid.append(hits.len()), contacts.append(wanted));
+        let (solid, mut room) = (touches.solid.append(hits.len()), contacts.append(wanted));
         let (mut taken, mut written) = (0, 0);
         for &hit in hits {
             let ((group, lane), index) = (self.result(hit), usize::from(hit.survivor) % BLOCK);
@@ -174,16 +173,10 @@ impl Batches {
                 continue;
             }
             solid[written] = pair;
-            if let Some(contact) = room.get_mut(written) {
+            if written < room.len() {
                 let manifold = group.manifold(lane, self.routes[index].swapped);
-                let (a, b) = (pair.a, pair.b);
-                let shift = storage.nearest_shift(a.slot(), b.slot());
-                *contact = Contact {
-                    a,
-                    b,
-                    manifold,
-                    shift,
-                };
+                let shift = storage.nearest_shift(pair.a.slot(), pair.b.slot());
+                room.set(written, &manifold, shift);
             }
             written += 1;
         }

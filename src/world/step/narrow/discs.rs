@@ -6,12 +6,14 @@ use fearless_simd::prelude::*;
 
 use super::circles::Survivors;
 use super::output::{Output, pair_of};
-use crate::contact::{Contact, Overlap, Touches};
+use crate::body::BodyId;
+use crate::contact::{Overlap, RowsMut, Touches};
 use crate::math::lanes::{Real, Wide, Xy};
-use crate::math::with_simd;
-use crate::narrow::{DiscManifolds, Fields};
+use crate::math::{Period, with_simd};
+use crate::narrow::{DiscContact, Marks};
+use crate::work::Blank;
 use crate::world::history::Detail;
-use crate::world::storage::{HeaderPairs, Storage, Tag};
+use crate::world::storage::{HeaderLanes, Storage, Tag};
 
 /// Writes out a block in which few survivors are undecided.
 pub(super) fn test(survivors: &Survivors, storage: &Storage, output: &mut Output<'_>) {
@@ -53,47 +55,66 @@ pub(super) fn write_pairs(survivors: &Survivors, range: Range<usize>, touches: &
 }
 
 /// Writes the contact of each pair of discs that surely touch.
-pub(super) fn write_contacts(pairs: &[Overlap], storage: &Storage, contacts: &mut [Contact]) {
-    debug_assert_eq!(pairs.len(), contacts.len());
-    with_simd!(storage.simd, simd => write_contacts_with(simd, pairs, storage, contacts));
+pub(super) fn write_contacts(pairs: &[Overlap], storage: &Storage, mut rows: RowsMut<'_>) {
+    debug_assert_eq!(pairs.len(), rows.len());
+    rows.marks.fill(Marks::BLANK);
+    if storage.period.is_open() {
+        rows.shifts.fill([0.0; 2]);
+    }
+    let done = with_simd!(storage.simd, simd => write_vectors(simd, pairs, storage, &mut rows));
+    for index in done..pairs.len() {
+        let disc = |id: BodyId| {
+            let header = &storage.headers[id.slot() as usize];
+            (Xy::from(header.center()), header.radius())
+        };
+        let (contact, shift) = nearest(disc(pairs[index].a), disc(pairs[index].b), &storage.period);
+        rows.normals[index] = [contact.normal.x, contact.normal.y];
+        rows.separations[index] = contact.separation;
+        rows.positions[index] = [contact.position.x, contact.position.y];
+        if let Some(shift) = shift {
+            rows.shifts[index] = [shift.x, shift.y];
+        }
+    }
 }
 
+/// Returns how many it wrote, which leaves less than a vector.
 #[inline(always)]
-fn write_contacts_with<S: Simd>(
+fn write_vectors<S: Simd>(
     simd: S,
     pairs: &[Overlap],
     storage: &Storage,
-    contacts: &mut [Contact],
-) {
-    const MOST: usize = HeaderPairs::MOST;
-    let (lanes, mut gathered) = (Wide::<S>::LANES, HeaderPairs::VACANT);
-    let (mut manifolds, mut shifts) = (DiscManifolds::<MOST>::ZEROS, [[0.0; 2]; MOST]);
-    for (pairs, contacts) in pairs.chunks(MOST).zip(contacts.chunks_mut(MOST)) {
-        gathered.gather(&storage.headers, pairs, |pair| {
-            [pair.a.slot(), pair.b.slot()]
-        });
-        for first in (0..pairs.len()).step_by(lanes) {
-            let [a, mut b] = gathered.lanes(simd, first);
-            if storage.has_wrapped {
-                let (shift, zero) = (
-                    storage.period.shift(b.center - a.center),
-                    a.radius.splat(0.0),
-                );
-                b.center = b.center + shift;
-                (shift + Xy::new(zero, zero)).store(&mut shifts[first..first + lanes]);
-            }
-            let (a, b) = (
-                Fields::of_disc(a.center, a.radius),
-                Fields::of_disc(b.center, b.radius),
-            );
-            manifolds.set(first, a, b, storage.margin);
-        }
-        for (index, (contact, pair)) in contacts.iter_mut().zip(pairs).take(MOST).enumerate() {
-            (contact.a, contact.b) = (pair.a, pair.b);
-            manifolds.write(index, &mut contact.manifold);
-            if storage.has_wrapped {
-                contact.shift = shifts[index].into();
-            }
+    rows: &mut RowsMut<'_>,
+) -> usize {
+    let (lanes, headers, period) = (Wide::<S>::LANES, &storage.headers[..], storage.period);
+    let points = (rows.normals.chunks_exact_mut(lanes)).zip(rows.positions.chunks_exact_mut(lanes));
+    let room = points.zip(rows.separations.chunks_exact_mut(lanes));
+    for (index, (pairs, ((normals, positions), separations))) in
+        pairs.chunks_exact(lanes).zip(room).enumerate()
+    {
+        let a = HeaderLanes::load(simd, headers, |lane| pairs[lane].a.slot());
+        let b = HeaderLanes::load(simd, headers, |lane| pairs[lane].b.slot());
+        let (contact, shift) = nearest((a.center, a.radius), (b.center, b.radius), &period);
+        contact.normal.store(normals);
+        contact.position.store(positions);
+        contact.separation.0.store_slice(separations);
+        if let Some(shift) = shift {
+            shift.store(&mut rows.shifts[index * lanes..][..lanes]);
         }
     }
+    pairs.len() - pairs.len() % lanes
+}
+
+/// The contact with the nearest image of `b`, and in a periodic world that image's shift.
+#[inline(always)]
+fn nearest<R: Real>(
+    a: (Xy<R>, R),
+    b: (Xy<R>, R),
+    period: &Period,
+) -> (DiscContact<R>, Option<Xy<R>>) {
+    if period.is_open() {
+        return (DiscContact::new(a, b), None);
+    }
+    let (shift, zero) = (period.shift(b.0 - a.0), a.1.splat(0.0));
+    let contact = DiscContact::new(a, (b.0 + shift, b.1));
+    (contact, Some(shift + Xy::new(zero, zero)))
 }

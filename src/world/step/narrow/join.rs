@@ -1,7 +1,7 @@
 //! Joins what the helper threads found to the end of the calling thread's report.
 
 use super::discs;
-use crate::contact::{Contact, Overlap};
+use crate::contact::{Overlap, Rows, RowsMut};
 use crate::work::share;
 use crate::world::history::{Detail, Report};
 use crate::world::storage::Storage;
@@ -31,7 +31,7 @@ impl Mark {
 struct Results<'a> {
     solid: &'a [Overlap],
     /// One for each solid pair, or none.
-    contacts: &'a [Contact],
+    contacts: Rows<'a>,
     sensed: &'a [Overlap],
 }
 
@@ -49,7 +49,7 @@ pub(super) fn append<'a>(
         blocks.extend(starts.zip(marks).map(|(start, end)| {
             let results = Results {
                 solid: &found.touches.solid[start.solid..end.solid],
-                contacts: &found.contacts[start.contacts..end.contacts],
+                contacts: found.contacts.rows(start.contacts..end.contacts),
                 sensed: &found.touches.sensed[start.sensed..end.sensed],
             };
             (end.block, results)
@@ -60,16 +60,12 @@ pub(super) fn append<'a>(
     let count = blocks.iter().map(|(_, found)| found.solid.len()).sum();
     let mut pairs = report.touches.solid.append(count);
     let mut contacts = (report.contacts).append(if detail == Detail::Contacts { count } else { 0 });
-    let mut jobs: Vec<(Results<'_>, &mut [Overlap], &mut [Contact])> = Vec::new();
+    let mut jobs: Vec<(Results<'_>, &mut [Overlap], RowsMut<'_>)> = Vec::new();
     for (_, found) in blocks {
         report.touches.sensed.extend_from_slice(found.sensed);
-        let count = ..found.solid.len();
-        let (pairs, contacts) = (pairs.split_off_mut(count), contacts.split_off_mut(count));
-        jobs.push((
-            found,
-            pairs.unwrap_or_default(),
-            contacts.unwrap_or_default(),
-        ));
+        let count = found.solid.len();
+        let pairs = pairs.split_off_mut(..count).unwrap_or_default();
+        jobs.push((found, pairs, contacts.split_off(count)));
     }
     if jobs.is_empty() {
         return;
@@ -77,10 +73,10 @@ pub(super) fn append<'a>(
     share(
         &mut vec![(); threads],
         jobs.into_iter(),
-        |(), (found, pairs, contacts)| {
+        |(), (found, pairs, mut contacts)| {
             pairs.copy_from_slice(found.solid);
             if found.contacts.len() == contacts.len() {
-                contacts.copy_from_slice(found.contacts);
+                contacts.copy_from(found.contacts);
             } else {
                 discs::write_contacts(found.solid, storage, contacts);
             }

@@ -10,8 +10,9 @@ use std::mem::swap;
 use std::ops::Range;
 
 use super::Stats;
+use crate::contact::Layout;
 use crate::grid::Pair;
-use crate::work::{PerThread, Quota, chunks, compact, share};
+use crate::work::{PerThread, Quota, Threads, chunks, compact, share};
 use crate::world::changes::Changes;
 use crate::world::history::{Detail, Report};
 use crate::world::index::Index;
@@ -37,6 +38,7 @@ pub(super) struct Phase<'a> {
     pub changes: &'a Changes,
     pub candidates: &'a [Pair],
     pub detail: Detail,
+    pub layout: Layout,
     pub quota: &'a Quota,
 }
 
@@ -59,16 +61,16 @@ impl Phase<'_> {
     /// `effort` is that of the last step.
     pub(super) fn run(
         &self,
+        threads: Threads,
         effort: usize,
         per_thread: &mut PerThread<Tester>,
         report: &mut Report,
     ) -> Stats {
         let count = self.candidates.len();
         let effort = effort.max(count);
-        let testers =
-            per_thread.for_threads((self.storage.threads).for_items(effort / EFFORT_PER_ITEM));
+        let testers = per_thread.for_threads(threads.for_items(effort / EFFORT_PER_ITEM));
         for (index, tester) in testers.iter_mut().enumerate() {
-            tester.found.clear();
+            tester.found.reset(self.layout);
             tester.marks.clear();
             (tester.stats, tester.is_helper) = (Stats::default(), index > 0);
         }

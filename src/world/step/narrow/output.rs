@@ -1,7 +1,7 @@
 //! Where the narrow phase writes what it finds.
 
 use super::Phase;
-use crate::contact::{Contact, Overlap};
+use crate::contact::Overlap;
 use crate::narrow;
 use crate::world::history::{Detail, Report};
 use crate::world::step::Stats;
@@ -26,19 +26,14 @@ impl Output<'_> {
         let pair @ Overlap { a, b } = pair_of(a, b);
         if self.phase.detail == Detail::Contacts && !is_sensed {
             for image @ Image { shift, .. } in storage.images_near(a.slot(), b.slot()) {
-                for &manifold in &narrow::collide_with(
+                for manifold in &narrow::collide_with(
                     storage.simd,
                     storage.posed(a.slot()),
                     storage.image(image),
                     storage.margin,
                 ) {
                     self.report.touches.solid.push(pair);
-                    self.report.contacts.push(Contact {
-                        a,
-                        b,
-                        manifold,
-                        shift,
-                    });
+                    self.report.contacts.push(manifold, shift);
                 }
             }
         } else if storage.touch(a.slot(), b.slot()) {

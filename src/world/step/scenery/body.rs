@@ -203,12 +203,7 @@ impl Phase<'_> {
             push_once(&mut report.touches.solid, pair);
         } else {
             report.touches.solid.push(pair);
-            report.contacts.push(Contact {
-                a,
-                b,
-                manifold,
-                shift,
-            });
+            report.contacts.push(&manifold, shift);
         }
     }
 }

@@ -72,7 +72,7 @@ impl Vicinities {
         storage: &Storage,
         index: &Index,
     ) {
-        if !(storage.has_had_concave || (storage.may_have_seams() && index.fixed.size() > 0)) {
+        if !storage.has_scenery() {
             return;
         }
         let count = compact(fresh, |pair| {

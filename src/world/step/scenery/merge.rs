@@ -1,9 +1,9 @@
 //! Puts the results for scenery in their places among those of the candidate pairs.
 
 use super::Worker;
-use crate::contact::{Contact, Overlap};
+use crate::contact::{Columns, Overlap};
 use crate::grid::Pair;
-use crate::work::{Blank, Buffer, Rewritable};
+use crate::work::{Buffer, Rewritable};
 use crate::world::history::Report;
 
 /// Lists the workers' results in order of pair.
@@ -24,22 +24,22 @@ pub(super) fn sort(
 /// Merges results into a sorted list, from the back so that it needs no other room.
 pub(super) fn merge<'a>(
     pairs: &mut Rewritable<Overlap>,
-    mut contacts: Option<&mut Rewritable<Contact>>,
+    mut contacts: Option<&mut Columns>,
     order: &[(Pair, u32, u32)],
-    result: impl Fn(u32, usize) -> (Overlap, Option<&'a Contact>),
+    result: impl Fn(u32, usize) -> (Overlap, &'a Columns),
 ) {
     let mut end = pairs.len();
     contacts
         .iter_mut()
         .for_each(|it| _ = it.append(order.len()));
     pairs.append(order.len());
-    let (pairs, mut contacts) = (&mut pairs[..], contacts.map(|it| &mut it[..]));
+    let (pairs, mut contacts) = (&mut pairs[..], contacts.map(Columns::all_mut));
     for (before, &(pair, worker, position)) in order.iter().enumerate().rev() {
         let later = pairs[..end]
             .iter()
             .rev()
             .take_while(|&&it| Pair::from(it) > pair);
-        let (at, (overlap, contact)) = (end - later.count(), result(worker, position as usize));
+        let (at, (overlap, found)) = (end - later.count(), result(worker, position as usize));
         debug_assert!(
             at == 0 || Pair::from(pairs[at - 1]) != pair,
             "a pair takes one way"
@@ -50,7 +50,10 @@ pub(super) fn merge<'a>(
         }
         pairs[at + before] = overlap;
         if let Some(contacts) = &mut contacts {
-            contacts[at + before] = *contact.unwrap_or(&Contact::BLANK);
+            let contact = found
+                .rows(0..found.len())
+                .contact(position as usize, overlap);
+            contacts.set(at + before, &contact.manifold, contact.shift);
         }
         end = at;
     }

@@ -64,7 +64,7 @@ impl Phase<'_> {
         let workers = (scratch.workers)
             .for_threads(self.storage.threads.for_items(scratch.tested * BODY_WORK));
         for worker in workers.iter_mut() {
-            worker.found.clear();
+            worker.found.reset(self.layout);
             (worker.stats, worker.tested) = Default::default();
         }
         let jobs = (vicinities.nearness.chunks_mut(CHUNK))
@@ -110,12 +110,12 @@ impl Phase<'_> {
         let found = |worker: u32| &workers[worker as usize].found;
         sort(order, workers, |it| &it.touches.sensed);
         merge(&mut report.touches.sensed, None, order, |it, at| {
-            (found(it).touches.sensed[at], None)
+            (found(it).touches.sensed[at], &found(it).contacts)
         });
         sort(order, workers, |it| &it.touches.solid);
         let contacts = Some(&mut report.contacts).filter(|_| self.detail == Detail::Contacts);
         merge(&mut report.touches.solid, contacts, order, |it, at| {
-            (found(it).touches.solid[at], found(it).contacts.get(at))
+            (found(it).touches.solid[at], &found(it).contacts)
         });
     }
 
