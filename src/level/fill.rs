@@ -23,7 +23,7 @@ pub(super) fn shapes(points: &[Vec2], budget: &Budget) -> Result<Vec<Shape>> {
             .filter(|&it| parts(own, it) && parts(it, own))
             .count();
         // Each may add a region, which is a shape of its own.
-        budget.spend(crossings, 8 * cost::RECORD)?;
+        budget.spend(crossings, 32 * cost::RECORD)?;
     }
 
     let outline = Vec::from_iter(points.iter().map(|it| [it.x, it.y]));

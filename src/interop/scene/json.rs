@@ -1,20 +1,13 @@
-//! JSON values that are slices of the file, so that every fault has an exact place.
-//!
-//! A value is parsed one level at a time, on demand. So the version can be read before anything
-//! else, and no depth of nesting reaches the stack.
+//! Parsing with errors that point at the value at fault, and speak of JSON rather than of Rust.
 
-use std::cell::Cell;
-use std::fmt;
+use std::collections::BTreeMap;
 
-use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
+use serde_path_to_error::Segment;
 
 use super::SceneError;
-use crate::math::Vec2;
-
-/// 2⁵³. Every whole number up to it is an `f64`.
-const EXACT_IN_FLOAT: f64 = (1u64 << 53) as f64;
 
 pub(super) type Read<'a, T> = Result<T, Fault<'a>>;
 
@@ -31,192 +24,150 @@ impl Fault<'_> {
     }
 }
 
+/// A value of valid JSON, as a slice of the file.
 #[derive(Clone, Copy)]
-pub(super) struct Value<'a> {
-    text: &'a str,
-    /// The key that it lies under.
-    name: &'static str,
+pub(super) struct Text<'a>(&'a str);
+
+impl<'a> From<&'a RawValue> for Text<'a> {
+    fn from(raw: &'a RawValue) -> Self {
+        Self(raw.get())
+    }
 }
 
-impl<'a> Value<'a> {
+impl<'a> Text<'a> {
     /// Checks the syntax of a whole file.
     pub(super) fn root(file: &'a str) -> Result<Self, SceneError> {
-        let raw = serde_json::from_str(file).map_err(|error| syntax_error(file, &error))?;
-        Ok(Self::new(raw, "the scene"))
+        let raw: Result<&RawValue, _> = serde_json::from_str(file);
+        raw.map(Self::from)
+            .map_err(|error| syntax_error(file, &error))
     }
 
-    fn new(raw: &'a RawValue, name: &'static str) -> Self {
-        let text = raw.get();
-        Self { text, name }
+    /// `name` says what it is, for an error.
+    pub(super) fn parse<T: Deserialize<'a>>(self, name: &str) -> Read<'a, T> {
+        let json = &mut serde_json::Deserializer::from_str(self.0);
+        // Keeping the path takes time, so that waits for an error.
+        let parsed =
+            serde_json::from_str(self.0).or_else(|_| serde_path_to_error::deserialize(json));
+        parsed.map_err(|error| {
+            let (reason, mut name, mut at) = (reason(error.inner()), name, self);
+            if let Some((key, rest)) = reason
+                .strip_prefix("unknown field `")
+                .and_then(|it| it.split_once("`, expected one of "))
+            {
+                return self.key_fault(
+                    key,
+                    format!(
+                        "unknown key {key:?}: the keys are {}",
+                        rest.replace('`', "")
+                    ),
+                );
+            }
+            if let Some(key) = reason
+                .strip_prefix("duplicate field `")
+                .and_then(|it| it.strip_suffix('`'))
+            {
+                return self.key_fault(key, format!("the key {key:?} is given twice"));
+            }
+            for segment in error.path() {
+                match segment {
+                    Segment::Map { key } => (name, at) = (key, at.at(key)),
+                    Segment::Seq { index } => at = at.item(*index),
+                    _ => {}
+                }
+            }
+            let expected = match reason.rsplit_once("expected ").map_or(&*reason, |it| it.1) {
+                "f64" | "number out of range" => "a finite number",
+                "an array of length 2" | "trailing characters" => "a list of two numbers",
+                "a sequence" => "a list",
+                other if other == reason => return at.fault(reason),
+                other => other,
+            };
+            at.expected(name, expected)
+        })
+    }
+
+    /// Unlike a derive, it takes no list in place of an object.
+    pub(super) fn object<T: Deserialize<'a>>(self, name: &str) -> Read<'a, T> {
+        match self.0.starts_with('{') {
+            true => self.parse(name),
+            false => Err(self.expected(name, "an object")),
+        }
+    }
+
+    pub(super) fn get(self, key: &str) -> Option<Self> {
+        let entries: BTreeMap<String, &RawValue> = serde_json::from_str(self.0).ok()?;
+        entries.get(key).map(|&it| it.into())
+    }
+
+    /// The place of a key's value, or else of the whole.
+    pub(super) fn at(self, key: &str) -> Self {
+        self.get(key).unwrap_or(self)
+    }
+
+    pub(super) fn item(self, index: usize) -> Self {
+        let items: Vec<&RawValue> = serde_json::from_str(self.0).unwrap_or_default();
+        items.get(index).map_or(self, |&it| it.into())
     }
 
     pub(super) fn fault(self, cause: impl ToString) -> Fault<'a> {
-        Fault {
-            at: self.text,
-            cause: cause.to_string(),
-        }
+        let (at, cause) = (self.0, cause.to_string());
+        Fault { at, cause }
     }
 
-    fn expected(self, what: &str) -> Fault<'a> {
-        self.fault(format!("{}: expected {what}, found {self}", self.name))
+    /// At the key itself, or at the last if it is repeated.
+    pub(super) fn key_fault(self, key: &str, cause: String) -> Fault<'a> {
+        let before = &self.0[..self.at(key).0.as_ptr().addr() - self.0.as_ptr().addr()];
+        Self(&self.0[before.rfind(&format!("\"{key}\"")).unwrap_or(before.len())..]).fault(cause)
     }
 
-    pub(super) fn parse<T: Deserialize<'a>>(self, what: &str) -> Read<'a, T> {
-        serde_json::from_str(self.text).map_err(|_| self.expected(what))
+    pub(super) fn required<T>(self, key: &str, value: &mut Option<T>) -> Read<'a, T> {
+        value
+            .take()
+            .ok_or_else(|| self.fault(format!("the key {key:?} is missing")))
     }
 
-    pub(super) fn number(self) -> Read<'a, f64> {
-        self.parse("a finite number")
-    }
-
-    pub(super) fn flag(self) -> Read<'a, bool> {
-        self.parse("true or false")
-    }
-
-    /// Some writers put `.0` on every number, and some write `1e3`.
-    pub(super) fn whole<T: std::str::FromStr>(self, what: &str) -> Read<'a, T> {
-        let digits = match self.text.split_once('.') {
-            Some((digits, fraction)) if fraction.bytes().all(|digit| digit == b'0') => digits,
-            _ => self.text,
-        };
-        let as_float = || {
-            self.number()
-                .ok()
-                .filter(|it| it.abs() <= EXACT_IN_FLOAT)?
-                .to_string()
-                .parse()
-                .ok()
-        };
-        let has_exponent = self.text.contains(['e', 'E']);
-        (digits.parse().ok().or_else(|| has_exponent.then(as_float)?))
-            .ok_or_else(|| self.expected(what))
-    }
-
-    /// A string of digits will do, since JavaScript keeps only 53 bits of a number.
-    pub(super) fn bits(self) -> Read<'a, u64> {
-        let what = "a whole number from 0 to 18446744073709551615";
-        if let Ok(digits) = self.parse::<String>(what) {
-            return digits.parse().map_err(|_| self.expected(what));
-        }
-        self.whole(what).map_err(|mut fault| {
-            if self
-                .number()
-                .is_ok_and(|it| it > EXACT_IN_FLOAT && it <= u64::MAX as f64)
-            {
-                fault.cause += ": it was probably rounded to 53 bits, as JavaScript does, \
-                    so write it as a string of digits, such as \"18446744073709551615\"";
-            }
-            fault
-        })
-    }
-
-    pub(super) fn pair(self) -> Read<'a, [Self; 2]> {
-        let pair: [&RawValue; 2] = self.parse("a list of two numbers")?;
-        Ok(pair.map(|raw| Self::new(raw, self.name)))
-    }
-
-    pub(super) fn vector(self) -> Read<'a, Vec2> {
-        let [x, y] = self.pair()?;
-        Ok(Vec2::new(x.number()?, y.number()?))
-    }
-
-    pub(super) fn list<T>(self, item: impl FnMut(Self) -> Read<'a, T>) -> Read<'a, Vec<T>> {
-        let items: Vec<&RawValue> = self.parse("a list")?;
-        let named = |raw| Self::new(raw, self.name);
-        items.into_iter().map(named).map(item).collect()
-    }
-
-    pub(super) fn object(self) -> Read<'a, Object<'a>> {
-        let entries = serde_json::Deserializer::from_str(self.text).deserialize_map(Entries);
-        let entry = |(key, value)| {
-            let key = Self::new(key, "a key");
-            let name = key.parse("valid text")?;
-            Ok(Entry { name, key, value })
-        };
-        let entries = entries.map_err(|_| self.expected("an object"))?;
-        Ok(Object {
-            whole: self,
-            entries: entries.into_iter().map(entry).collect::<Read<_>>()?,
-        })
+    fn expected(self, name: &str, what: &str) -> Fault<'a> {
+        self.fault(format!(
+            "{name}: expected {what}, found {}",
+            excerpt(self.0)
+        ))
     }
 }
 
-/// Enough of the value to know it by, on one line.
-impl fmt::Display for Value<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const LONGEST: usize = 40;
-        let mut shown = self.text.chars().filter(|c| !c.is_control());
-        let start: String = shown.by_ref().take(LONGEST).collect();
-        write!(f, "{start}{}", shown.next().map_or("", |_| "..."))
-    }
+/// Enough of a value to know it by, on one line.
+fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let mut shown = text.chars().filter(|c| !c.is_control());
+    let start: String = shown.by_ref().take(LONGEST).collect();
+    start + shown.next().map_or("", |_| "...")
 }
 
-pub(super) struct Object<'a> {
-    pub whole: Value<'a>,
-    entries: Vec<Entry<'a>>,
-}
-
-struct Entry<'a> {
-    name: String,
-    key: Value<'a>,
-    value: &'a RawValue,
-}
-
-impl<'a> Object<'a> {
-    /// Refuses a key that is repeated, or is in none of the `allowed` lists.
-    pub(super) fn check_keys(&self, owner: &str, allowed: &[&[&str]]) -> Read<'a, ()> {
-        for (index, Entry { name, key, .. }) in self.entries.iter().enumerate() {
-            if !allowed.iter().any(|keys| keys.contains(&name.as_str())) {
-                let keys = allowed.concat().join(", ");
-                return Err(key.fault(format!("unknown key {key}: this {owner} takes {keys}")));
-            }
-            if self.entries[..index].iter().any(|seen| seen.name == *name) {
-                return Err(key.fault(format!("the key {key} is given twice")));
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn get(&self, name: &'static str) -> Option<Value<'a>> {
-        let entry = self.entries.iter().find(|entry| entry.name == name)?;
-        Some(Value::new(entry.value, name))
-    }
-
-    pub(super) fn required(&self, name: &'static str) -> Read<'a, Value<'a>> {
-        let missing = || self.whole.fault(format!("the key \"{name}\" is missing"));
-        self.get(name).ok_or_else(missing)
-    }
-
-    pub(super) fn optional<T>(
-        &self,
-        name: &'static str,
-        read: impl FnOnce(Value<'a>) -> Read<'a, T>,
-    ) -> Read<'a, Option<T>> {
-        self.get(name).map(read).transpose()
-    }
-}
-
-/// Collects an object's entries in order, repeats and all.
-struct Entries;
-
-impl<'a> Visitor<'a> for Entries {
-    type Value = Vec<(&'a RawValue, &'a RawValue)>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect()
-    }
+fn reason(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    message
+        .rsplit_once(" at line ")
+        .map_or(&*message, |it| it.0)
+        .into()
 }
 
 fn syntax_error(file: &str, error: &serde_json::Error) -> SceneError {
-    let body = Cell::new(None);
-    let _ = CountBodies(&body).deserialize(&mut serde_json::Deserializer::from_str(file));
+    #[derive(Deserialize)]
+    struct Outline {
+        #[serde(rename = "bodies")]
+        _bodies: Vec<IgnoredAny>,
+    }
+    let again = serde_path_to_error::deserialize::<_, Outline>(
+        &mut serde_json::Deserializer::from_str(file),
+    );
+    let body = again
+        .err()
+        .and_then(|error| match error.path().iter().nth(1)? {
+            Segment::Seq { index } => Some(*index),
+            _ => None,
+        });
     if error.is_eof() {
         let cause = "the file ends before the scene does".to_owned();
-        return SceneError::new(file.as_bytes(), body.get(), cause);
+        return SceneError::new(file.as_bytes(), body, cause);
     }
     let lines_before = (file.split_inclusive('\n')).take(error.line().saturating_sub(1));
     let end = lines_before.map(str::len).sum::<usize>() + error.column();
@@ -227,53 +178,9 @@ fn syntax_error(file: &str, error: &serde_json::Error) -> SceneError {
         .filter(|_| rest.starts_with([']', '}']))
     {
         let cause = "not valid JSON: a trailing comma, which JSON does not allow".to_owned();
-        return SceneError::new(before.as_bytes(), body.get(), cause);
+        return SceneError::new(before.as_bytes(), body, cause);
     }
-    let message = error.to_string();
-    let reason = message.split(" at line ").next().unwrap_or_default();
-    let near = Value {
-        text: rest.lines().next().unwrap_or_default(),
-        name: "",
-    };
-    let cause = format!("not valid JSON: {reason}, at `{near}`");
-    SceneError::new(before.as_bytes(), body.get(), cause)
-}
-
-/// Walks a file that has a syntax error, and notes which body the error stopped it in.
-#[derive(Clone, Copy)]
-struct CountBodies<'a>(&'a Cell<Option<usize>>);
-
-impl<'a> DeserializeSeed<'a> for CountBodies<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'a>>(self, source: D) -> Result<(), D::Error> {
-        source.deserialize_any(self)
-    }
-}
-
-impl<'a> Visitor<'a> for CountBodies<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a scene")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<(), A::Error> {
-        while let Some(key) = map.next_key::<String>()? {
-            match key.as_str() {
-                "bodies" => map.next_value_seed(self)?,
-                _ => _ = map.next_value::<IgnoredAny>()?,
-            }
-        }
-        Ok(())
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(self, mut bodies: A) -> Result<(), A::Error> {
-        self.0.set(Some(0));
-        while bodies.next_element::<IgnoredAny>()?.is_some() {
-            self.0.update(|body| body.map(|index| index + 1));
-        }
-        self.0.set(None);
-        Ok(())
-    }
+    let near = excerpt(rest.lines().next().unwrap_or_default());
+    let cause = format!("not valid JSON: {}, at `{near}`", reason(error));
+    SceneError::new(before.as_bytes(), body, cause)
 }

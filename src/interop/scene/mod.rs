@@ -3,6 +3,7 @@
 mod error;
 mod json;
 mod read;
+mod records;
 mod write;
 
 pub use error::SceneError;
@@ -11,8 +12,6 @@ use crate::{Body, BodyRef, Error, World};
 
 /// The version that is written, and the newest that is read.
 const VERSION: u64 = 1;
-/// In the order of [`Tile::flips`](crate::Tile::flips).
-const FLIP_KEYS: [&str; 3] = ["transposed", "flipped_x", "flipped_y"];
 
 /// A world's bodies, contact margin and period, which a JSON file holds bit for bit.
 ///
@@ -56,7 +55,7 @@ impl Scene {
     /// The text of a scene file, with one body to a line.
     #[must_use]
     pub fn to_json(&self) -> String {
-        write::Json(self).to_string()
+        write::scene(self)
     }
 
     /// The bodies of a world as they are now, in order of id.

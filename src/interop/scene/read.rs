@@ -1,57 +1,32 @@
-//! From JSON to checked bodies.
+//! From records to checked bodies.
 
 use std::collections::BTreeSet;
 
-use super::json::{Object, Read, Value};
-use super::{FLIP_KEYS, Scene, SceneError, VERSION};
-use crate::error::{Error, Result};
+use serde_json::value::RawValue;
+
+use super::json::{Read, Text};
+use super::records::{Bits, BodyRecord, SceneRecord, TileRecord, Whole};
+use super::{Scene, SceneError, VERSION};
+use crate::error::Error;
 use crate::math::{Pose, Rot, Vec2, check};
 use crate::shape::MAX_DEPTH;
 use crate::{Body, Filter, Shape, Tile, TileSet, World};
 
-const SCENE_KEYS: &[&str] = &["version", "contact_margin", "period", "bodies", "ignored"];
-/// For a body and a compound's child alike.
-const SHAPE_KEYS: &[&str] = &["kind", "radius", "position", "degrees", "cos_sin"];
-const BODY_KEYS: &[&str] = &[
-    "fixed",
-    "sensor",
-    "disabled",
-    "bullet",
-    "membership",
-    "mask",
-    "user_data",
-    "owner",
-    "welded",
-];
-/// Each kind, and the keys of its own.
-const KINDS: [(&str, &[&str]); 12] = [
-    ("point", &[]),
-    ("circle", &[]),
-    ("rectangle", &["width", "height"]),
-    ("segment", &["a", "b"]),
-    ("capsule", &["a", "b"]),
-    ("polygon", &["points", "holes"]),
-    ("polyline", &["points", "closed", "one_sided"]),
-    ("tiles", &["tile_size", "cells"]),
-    ("tile_map", &["tile_size", "weld", "shapes", "cells"]),
-    ("compound", &["children"]),
-    ("line", &["a", "b"]),
-    ("half_plane", &["point", "normal"]),
-];
+const KINDS: &str = "point, circle, rectangle, segment, capsule, polygon, polyline, tiles, \
+    tile_map, compound, line, half_plane";
 
-pub(super) fn scene(bytes: &[u8]) -> std::result::Result<Scene, SceneError> {
+pub(super) fn scene(bytes: &[u8]) -> Result<Scene, SceneError> {
     let file = decode(bytes)?;
     let (mut scene, world, bodies) =
-        header(Value::root(file)?).map_err(|fault| fault.placed(file, None))?;
-    for (index, value) in bodies.into_iter().enumerate() {
-        scene
-            .bodies
-            .push(body(value, &world).map_err(|fault| fault.placed(file, Some(index)))?);
+        header(Text::root(file)?).map_err(|fault| fault.placed(file, None))?;
+    for (index, text) in bodies.into_iter().enumerate() {
+        let body = body(text.into(), &world).map_err(|fault| fault.placed(file, Some(index)))?;
+        scene.bodies.push(body);
     }
     Ok(scene)
 }
 
-fn decode(bytes: &[u8]) -> std::result::Result<&str, SceneError> {
+fn decode(bytes: &[u8]) -> Result<&str, SceneError> {
     let refusal = |before, cause: &str| SceneError::new(before, None, cause.to_owned());
     if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{', 0, ..] | [0, b'{', ..] = bytes {
         return Err(refusal(&[], "the file is UTF-16: save it as UTF-8"));
@@ -62,220 +37,216 @@ fn decode(bytes: &[u8]) -> std::result::Result<&str, SceneError> {
 }
 
 /// The scene and its world without the bodies, and those still unread.
-fn header(root: Value<'_>) -> Read<'_, (Scene, World, Vec<Value<'_>>)> {
-    let scene = root.object()?;
+fn header(text: Text<'_>) -> Read<'_, (Scene, World, Vec<&RawValue>)> {
     // A newer version explains every other fault, so it comes first.
-    scene.optional("version", check_version)?;
-    scene.check_keys("scene", &[SCENE_KEYS])?;
-    scene.required("version")?;
-    let margin = scene.optional("contact_margin", |value| size("the contact margin", value))?;
-    let bodies = scene.required("bodies")?.list(Ok)?;
-    let ignored = scene.optional("ignored", |pairs| {
-        pairs.list(|pair| ignored(pair, bodies.len()))
-    })?;
-    let read = Scene {
-        bodies: Vec::with_capacity(bodies.len()),
-        contact_margin: margin.unwrap_or(0.0),
-        period: scene.optional("period", period)?.unwrap_or_default(),
-        ignored: BTreeSet::from_iter(ignored.into_iter().flatten())
-            .into_iter()
-            .collect(),
+    text.get("version").map_or(Ok(()), check_version)?;
+    let mut record: SceneRecord<'_> = text.object("the scene")?;
+    text.required("version", &mut record.version)?;
+    let bodies = text.required("bodies", &mut record.bodies)?;
+    let ignored = |(index, pair): (usize, [Whole<usize>; 2])| {
+        let cause = match [pair[0].0.min(pair[1].0), pair[0].0.max(pair[1].0)] {
+            [_, b] if b >= bodies.len() => {
+                format!("there is no body {b}: the scene has {}", bodies.len())
+            }
+            [a, b] if a == b => format!("body {a} is paired with itself"),
+            pair => return Ok(pair),
+        };
+        Err(text.at("ignored").item(index).fault(cause))
     };
-    let world = read
+    let ignored: Read<'_, BTreeSet<_>> = record
+        .ignored
+        .into_iter()
+        .flatten()
+        .enumerate()
+        .map(ignored)
+        .collect();
+    let margin = check::size("the contact margin", record.contact_margin.unwrap_or(0.0));
+    let scene = Scene {
+        bodies: Vec::with_capacity(bodies.len()),
+        contact_margin: margin.map_err(|error| text.at("contact_margin").fault(error))?,
+        period: record.period.unwrap_or_default(),
+        ignored: ignored?.into_iter().collect(),
+    };
+    let world = scene
         .empty_world()
-        .map_err(|error| scene.get("period").unwrap_or(root).fault(error))?;
-    Ok((read, world, bodies))
+        .map_err(|error| text.at("period").fault(error))?;
+    Ok((scene, world, bodies))
 }
 
-fn period(value: Value<'_>) -> Read<'_, [Option<f64>; 2]> {
-    let [x, y] = value
-        .pair()?
-        .map(|length| length.parse("a length, or null"));
-    Ok([x?, y?])
-}
-
-fn ignored(value: Value<'_>, bodies: usize) -> Read<'_, [usize; 2]> {
-    let [a, b] = value
-        .pair()?
-        .map(|index| index.whole::<usize>("a position in \"bodies\""));
-    match (a?, b?) {
-        (a, b) if a.max(b) >= bodies => Err(value.fault(format!(
-            "there is no body {}: the scene has {bodies}",
-            a.max(b)
-        ))),
-        (a, b) if a == b => Err(value.fault(format!("body {a} is paired with itself"))),
-        (a, b) => Ok([a.min(b), a.max(b)]),
-    }
-}
-
-fn check_version(value: Value<'_>) -> Read<'_, ()> {
-    match value.whole("a whole number")? {
-        0 => Err(value.fault("there is no version 0: the first is 1")),
+fn check_version(text: Text<'_>) -> Read<'_, ()> {
+    match text.parse::<Whole<u64>>("version")?.0 {
+        0 => Err(text.fault("there is no version 0: the first is 1")),
         1..=VERSION => Ok(()),
-        newer => Err(value.fault(format!(
+        newer => Err(text.fault(format!(
             "version {newer} is newer than this release of hitgrid, which reads version {VERSION}"
         ))),
     }
 }
 
-fn body<'a>(value: Value<'a>, world: &World) -> Read<'a, Body> {
-    let object = value.object()?;
-    let (pose, shape) = posed_shape(&object, 0)?;
-    let fixed = flag(&object, "fixed")?;
-    if !fixed && shape.core_box().is_none() {
-        return Err(value.fault("a line or half-plane needs \"fixed\": true"));
+fn body<'a>(text: Text<'a>, world: &World) -> Read<'a, Body> {
+    let mut record: BodyRecord<'_> = text.object("bodies")?;
+    let bits = |bits: &mut Option<Bits>, default| bits.take().map_or(default, |it| it.0);
+    let body = Body {
+        fixed: flag(&mut record.fixed),
+        sensor: flag(&mut record.sensor),
+        enabled: !flag(&mut record.disabled),
+        bullet: flag(&mut record.bullet),
+        welded: flag(&mut record.welded),
+        filter: Filter::new(
+            bits(&mut record.membership, u64::MAX),
+            bits(&mut record.mask, u64::MAX),
+        ),
+        user_data: bits(&mut record.user_data, 0),
+        owner: bits(&mut record.owner, 0),
+        ..posed_shape(text, record, 0).map(|(pose, shape)| Body::new(shape, pose))?
+    };
+    if !body.fixed && body.shape.core_box().is_none() {
+        return Err(text.fault("a line or half-plane needs \"fixed\": true"));
     }
     world
-        .check(&shape, pose, fixed)
-        .map_err(|error| value.fault(error))?;
-    let bits = |key, default| Ok(object.optional(key, Value::bits)?.unwrap_or(default));
-    Ok(Body {
-        fixed,
-        sensor: flag(&object, "sensor")?,
-        enabled: !flag(&object, "disabled")?,
-        bullet: flag(&object, "bullet")?,
-        filter: Filter::new(bits("membership", u64::MAX)?, bits("mask", u64::MAX)?),
-        user_data: bits("user_data", 0)?,
-        owner: bits("owner", 0)?,
-        welded: flag(&object, "welded")?,
-        ..Body::new(shape, pose)
-    })
+        .check(&body.shape, body.pose, body.fixed)
+        .map_err(|error| text.fault(error))?;
+    Ok(body)
 }
 
 /// `depth` counts the compounds about it.
-fn posed_shape<'a>(object: &Object<'a>, depth: usize) -> Read<'a, (Pose, Shape)> {
-    let kind = kind(object, depth)?;
-    let radius = match kind {
-        "circle" | "capsule" => Some(object.required("radius")?),
-        _ => object.get("radius"),
+fn posed_shape<'a>(
+    text: Text<'a>,
+    mut record: BodyRecord<'a>,
+    depth: usize,
+) -> Read<'a, (Pose, Shape)> {
+    let kind = text.required("kind", &mut record.kind)?;
+    let mut shape = core(&kind, text, &mut record, depth)?;
+    let radius = match kind.as_str() {
+        "circle" | "capsule" => Some(text.required("radius", &mut record.radius)?),
+        _ => record.radius.take(),
     };
-    let mut shape = core(kind, object, depth)?.map_err(|error| object.whole.fault(error))?;
     if let Some(radius) = radius {
-        shape = (shape.rounded(radius.number()?)).map_err(|error| radius.fault(error))?;
+        shape = shape
+            .rounded(radius)
+            .map_err(|error| text.at("radius").fault(error))?;
     }
-    Ok((pose(object)?, shape))
-}
-
-/// The object's kind, once its keys are known to suit it.
-fn kind<'a>(object: &Object<'a>, depth: usize) -> Read<'a, &'static str> {
-    let body_keys = if depth == 0 { BODY_KEYS } else { &[] };
-    if object.get("kind").is_none() {
-        // It may be there, misspelt.
-        let mut known = [SHAPE_KEYS, body_keys].concat();
-        for key in KINDS.iter().flat_map(|(_, keys)| *keys) {
-            known.extend((!known.contains(key)).then_some(key));
-        }
-        object.check_keys("shape", &[&known])?;
-    }
-    let value = object.required("kind")?;
-    let name: String = value.parse("the name of a shape")?;
-    let Some(&(kind, keys)) = KINDS.iter().find(|(kind, _)| *kind == name) else {
-        let kinds = KINDS.map(|(kind, _)| kind).join(", ");
-        return Err(value.fault(format!("unknown kind {value}: the kinds are {kinds}")));
-    };
-    object.check_keys(kind, &[keys, SHAPE_KEYS, body_keys])?;
-    Ok(kind)
-}
-
-/// The shape without its radius, or its constructor's refusal.
-fn core<'a>(kind: &str, object: &Object<'a>, depth: usize) -> Read<'a, Result<Shape>> {
-    let field = |key| object.required(key);
-    let at = |key| point(field(key)?);
-    let points = |value: Value<'a>| value.list(point);
-    Ok(match kind {
-        "rectangle" => Shape::rectangle(
-            size("the width", field("width")?)?,
-            size("the height", field("height")?)?,
-        ),
-        "segment" | "capsule" => Shape::segment(at("a")?, at("b")?),
-        "polygon" => {
-            let holes = object.optional("holes", |holes| holes.list(points))?;
-            Shape::polygon_with_holes(points(field("points")?)?, holes.unwrap_or_default())
-        }
-        "polyline" => {
-            let (closed, one_sided) = (flag(object, "closed")?, flag(object, "one_sided")?);
-            Shape::any_polyline(points(field("points")?)?, closed, one_sided)
-        }
-        "tiles" => Shape::tiles(field("tile_size")?.vector()?, field("cells")?.list(cell)?),
-        "compound" | "tile_map" if depth > MAX_DEPTH - usize::from(kind == "compound") => {
-            Err(Error::TooMany {
-                name: "levels of nested compounds",
-                limit: MAX_DEPTH,
-            })
-        }
-        "tile_map" => Shape::tile_map(&tile_set(object, depth)?, field("cells")?.list(tile)?),
-        "compound" => {
-            let child = |child: Value<'a>| posed_shape(&child.object()?, depth + 1);
-            Shape::compound(field("children")?.list(child)?)
-        }
-        "line" => Shape::line(at("a")?, at("b")?),
-        "half_plane" => Shape::half_plane(at("point")?, field("normal")?.vector()?),
-        // A circle is a point with a radius.
-        _ => Ok(Shape::point()),
-    })
-}
-
-fn tile_set<'a>(object: &Object<'a>, depth: usize) -> Read<'a, TileSet> {
-    let weld = object.optional("weld", Value::number)?.unwrap_or(0.0);
-    let set = TileSet::new(object.required("tile_size")?.vector()?, weld);
-    let mut set = set.map_err(|error| object.whole.fault(error))?;
-    for value in object.required("shapes")?.list(Ok)? {
-        let entry = value.object()?;
-        let added = if entry.check_keys("shape", &[]).is_ok() {
-            set.add(None)
-        } else {
-            match posed_shape(&entry, depth + 1)? {
-                (Pose::IDENTITY, shape) => set.add(shape),
-                posed => Shape::compound([posed]).and_then(|shape| set.add(shape)),
-            }
-        };
-        added.map(drop).map_err(|error| value.fault(error))?;
-    }
-    Ok(set)
-}
-
-fn tile(value: Value<'_>) -> Read<'_, ([i32; 2], Tile)> {
-    let object = value.object()?;
-    object.check_keys("cell", &[&["cell", "shape", "tag"], &FLIP_KEYS])?;
-    let [transposed, x, y] = FLIP_KEYS.map(|key| flag(&object, key));
-    let index = object
-        .required("shape")?
-        .whole("a position in \"shapes\"")?;
-    let tile = Tile::new(index).with_flips([transposed?, x?, y?]);
-    let tag = object.optional("tag", Value::bits)?.unwrap_or(0);
-    Ok((cell(object.required("cell")?)?, tile.with_tag(tag)))
-}
-
-fn pose<'a>(object: &Object<'a>) -> Read<'a, Pose> {
-    let rot = match (object.get("degrees"), object.get("cos_sin")) {
-        (None, None) => Rot::IDENTITY,
-        (Some(degrees), None) => Rot::from_degrees(degrees.number()?),
+    let rot = match (record.degrees.take(), record.cos_sin.take()) {
+        (degrees, None) => degrees.map_or(Rot::IDENTITY, Rot::from_degrees),
         (None, Some(pair)) => {
-            let toward = check::direction("cos_sin", pair.vector()?);
-            let toward = toward.map_err(|error| pair.fault(error))?;
+            let toward = check::direction("cos_sin", pair)
+                .map_err(|error| text.at("cos_sin").fault(error))?;
             Rot::from_cos_sin(toward.x, toward.y)
         }
-        (Some(_), Some(pair)) => {
-            return Err(pair.fault("give \"degrees\" or \"cos_sin\", not both"));
+        _ => {
+            return Err(text
+                .at("cos_sin")
+                .fault("give \"degrees\" or \"cos_sin\", not both"));
         }
     };
-    let position = object.optional("position", point)?.unwrap_or(Vec2::ZERO);
-    check::pose(Pose::new(position, rot)).map_err(|error| object.whole.fault(error))
+    let pose = Pose::new(record.position.take().map_or(Vec2::ZERO, Vec2::from), rot);
+    if let Some(key) = record.first_key() {
+        let within = if depth == 0 {
+            ""
+        } else {
+            " within another shape"
+        };
+        return Err(text.key_fault(key, format!("unknown key {key:?} for a {kind}{within}")));
+    }
+    Ok((check::pose(pose).map_err(|error| text.fault(error))?, shape))
 }
 
-fn point(value: Value<'_>) -> Read<'_, Vec2> {
-    check::point("a coordinate", value.vector()?).map_err(|error| value.fault(error))
+/// The shape without its radius.
+fn core<'a>(
+    kind: &str,
+    text: Text<'a>,
+    record: &mut BodyRecord<'a>,
+    depth: usize,
+) -> Read<'a, Shape> {
+    macro_rules! take {
+        ($key:ident) => {
+            text.required(stringify!($key), &mut record.$key)?
+        };
+    }
+    let size = |key, name, size| check::size(name, size).map_err(|error| text.at(key).fault(error));
+    let shape = match kind {
+        "point" | "circle" => Ok(Shape::point()),
+        "rectangle" => Shape::rectangle(
+            size("width", "the width", take!(width))?,
+            size("height", "the height", take!(height))?,
+        ),
+        "segment" | "capsule" => Shape::segment(take!(a), take!(b)),
+        "polygon" => {
+            Shape::polygon_with_holes(take!(points), record.holes.take().unwrap_or_default())
+        }
+        "polyline" => Shape::any_polyline(
+            take!(points),
+            flag(&mut record.closed),
+            flag(&mut record.one_sided),
+        ),
+        "tiles" => {
+            let cell = |text: Text<'a>| Ok(text.parse::<[Whole<i32>; 2]>("cells")?.map(|it| it.0));
+            Shape::tiles(take!(tile_size), each(take!(cells), cell)?)
+        }
+        "compound" | "tile_map" if depth > MAX_DEPTH - usize::from(kind == "compound") => {
+            let (name, limit) = ("levels of nested compounds", MAX_DEPTH);
+            Err(Error::TooMany { name, limit })
+        }
+        "tile_map" => {
+            let set = TileSet::new(take!(tile_size), record.weld.take().unwrap_or(0.0));
+            let mut set = set.map_err(|error| text.fault(error))?;
+            each(take!(shapes), |text| add_shape(&mut set, text, depth + 1))?;
+            Shape::tile_map(&set, each(take!(cells), tile)?)
+        }
+        "compound" => {
+            let child = |text: Text<'a>| posed_shape(text, text.object("children")?, depth + 1);
+            Shape::compound(each(take!(children), child)?)
+        }
+        "line" => Shape::line(take!(a), take!(b)),
+        "half_plane" => Shape::half_plane(take!(point), take!(normal)),
+        _ => {
+            return Err(text
+                .at("kind")
+                .fault(format!("unknown kind {kind:?}: the kinds are {KINDS}")));
+        }
+    };
+    shape.map_err(|error| text.fault(error))
 }
 
-fn size<'a>(name: &'static str, value: Value<'a>) -> Read<'a, f64> {
-    check::size(name, value.number()?).map_err(|error| value.fault(error))
+fn add_shape<'a>(set: &mut TileSet, text: Text<'a>, depth: usize) -> Read<'a, Tile> {
+    let record: BodyRecord<'_> = text.object("shapes")?;
+    let added = match record
+        .first_key()
+        .map(|_| posed_shape(text, record, depth))
+        .transpose()?
+    {
+        None => set.add(None),
+        Some((Pose::IDENTITY, shape)) => set.add(shape),
+        Some(posed) => Shape::compound([posed]).and_then(|shape| set.add(shape)),
+    };
+    added.map_err(|error| text.fault(error))
 }
 
-fn cell(value: Value<'_>) -> Read<'_, [i32; 2]> {
-    let [x, y] = (value.pair()?).map(|index| index.whole("a whole number that fits in 32 bits"));
-    Ok([x?, y?])
+fn tile(text: Text<'_>) -> Read<'_, ([i32; 2], Tile)> {
+    let mut record: TileRecord = text.object("cells")?;
+    let tile = Tile::new(text.required("shape", &mut record.shape)?.0)
+        .with_flips(
+            [
+                &mut record.transposed,
+                &mut record.flipped_x,
+                &mut record.flipped_y,
+            ]
+            .map(flag),
+        )
+        .with_tag(record.tag.map_or(0, |it| it.0));
+    Ok((
+        text.required("cell", &mut record.cell)?.map(|it| it.0),
+        tile,
+    ))
 }
 
-fn flag<'a>(object: &Object<'a>, key: &'static str) -> Read<'a, bool> {
-    Ok(object.optional(key, Value::flag)?.unwrap_or(false))
+fn each<'a, T>(
+    list: Vec<&'a RawValue>,
+    read: impl FnMut(Text<'a>) -> Read<'a, T>,
+) -> Read<'a, Vec<T>> {
+    list.into_iter().map(Text::from).map(read).collect()
+}
+
+fn flag(key: &mut Option<bool>) -> bool {
+    key.take().unwrap_or(false)
 }

@@ -1,120 +1,76 @@
-//! From bodies to JSON. A key that has its default value is left out.
+//! From bodies to records. A key that has its default value is left out.
 
-use std::fmt::{Display, Formatter, Result};
+use std::io::{self, Write};
 
-use super::{FLIP_KEYS, Scene, VERSION};
+use serde::Serialize;
+use serde_json::ser::{Formatter, Serializer};
+use serde_json::value::RawValue;
+
+use super::records::{Bits, BodyRecord, Point, SceneRecord, TileRecord, Whole};
+use super::{Scene, VERSION};
 use crate::{Body, Pose, Rot, Shape, ShapeView, Tile, Vec2};
 
-/// Displays a value as JSON. The `Debug` form of an `f64` is the shortest that reads back exactly.
-pub(super) struct Json<T>(pub T);
-
-impl Display for Json<&Scene> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        write!(f, "{{\"version\": {VERSION}")?;
-        number_unless_zero(f, "contact_margin", self.0.contact_margin)?;
-        if self.0.period != [None; 2] {
-            let length = |it: Option<f64>| it.map_or("null".to_owned(), |it| format!("{it:?}"));
-            entry(f, "period", list(|| self.0.period.into_iter().map(length)))?;
-        }
-        if !self.0.ignored.is_empty() {
-            let pair = |&pair: &[usize; 2]| list(move || pair.into_iter());
-            entry(f, "ignored", list(|| self.0.ignored.iter().map(pair)))?;
-        }
-        f.write_str(", \"bodies\": [")?;
-        for (index, body) in self.0.bodies.iter().enumerate() {
-            write!(f, "{}\n  {}", if index == 0 { "" } else { "," }, Json(body))?;
-        }
-        f.write_str("\n]}\n")
-    }
+pub(super) fn scene(scene: &Scene) -> String {
+    let bodies = Vec::from_iter(scene.bodies.iter().map(body));
+    let ignored = scene.ignored.iter().map(|pair| pair.map(Whole));
+    let header = json(&SceneRecord {
+        version: Some(Whole(VERSION)),
+        contact_margin: unless(0.0, scene.contact_margin),
+        period: unless([None; 2], scene.period),
+        ignored: (ignored.len() > 0).then(|| ignored.collect()),
+        bodies: Some(Vec::new()),
+    });
+    // The list of bodies comes last, and has one to a line.
+    let lines = Vec::from_iter(bodies.iter().map(|it| format!("\n  {it}")));
+    format!(
+        "{}{}\n]}}\n",
+        header.get().trim_end_matches("]}"),
+        lines.join(",")
+    )
 }
 
-impl Display for Json<&Body> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        let body = self.0;
-        open_shape(f, body.shape())?;
-        pose(f, body.pose())?;
-        flag(f, "fixed", body.is_fixed())?;
-        flag(f, "sensor", body.is_sensor())?;
-        flag(f, "disabled", !body.is_enabled())?;
-        flag(f, "bullet", body.is_bullet())?;
-        flag(f, "welded", body.is_welded())?;
-        for (key, bits, default) in [
-            ("membership", body.filter().membership(), u64::MAX),
-            ("mask", body.filter().mask(), u64::MAX),
-            ("user_data", body.user_data(), 0),
-            ("owner", body.owner(), 0),
-        ] {
-            if bits != default {
-                entry(f, key, bits)?;
-            }
-        }
-        f.write_str("}")
-    }
-}
-
-impl Display for Json<&(Pose, Shape)> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        let (child_pose, shape) = self.0;
-        open_shape(f, shape)?;
-        pose(f, *child_pose)?;
-        f.write_str("}")
-    }
-}
-
-impl Display for Json<Option<&Shape>> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        match self.0 {
-            Some(shape) => open_shape(f, shape)?,
-            None => f.write_str("{")?,
-        }
-        f.write_str("}")
-    }
-}
-
-impl Display for Json<([i32; 2], Tile)> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        let ([x, y], tile) = self.0;
-        write!(f, "{{\"cell\": [{x}, {y}], \"shape\": {}", tile.index())?;
-        for (key, set) in FLIP_KEYS.into_iter().zip(tile.flips()) {
-            flag(f, key, set)?;
-        }
-        if tile.tag() != 0 {
-            entry(f, "tag", tile.tag())?;
-        }
-        f.write_str("}")
-    }
-}
-
-impl Display for Json<Vec2> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        write!(f, "[{:?}, {:?}]", self.0.x, self.0.y)
-    }
-}
-
-/// Begins an object with a shape's keys.
-fn open_shape(f: &mut Formatter<'_>, shape: &Shape) -> Result {
-    let open = |f: &mut Formatter<'_>, kind| write!(f, "{{\"kind\": \"{kind}\"");
-    let ends = |f: &mut Formatter<'_>, kind, a, b| {
-        open(f, kind)?;
-        entry(f, "a", Json::<Vec2>(a))?;
-        entry(f, "b", Json::<Vec2>(b))
+fn body(body: &Body) -> Box<RawValue> {
+    let record = BodyRecord {
+        fixed: unless(false, body.fixed),
+        sensor: unless(false, body.sensor),
+        disabled: unless(false, !body.enabled),
+        bullet: unless(false, body.bullet),
+        welded: unless(false, body.welded),
+        membership: unless(u64::MAX, body.filter.membership()).map(Bits),
+        mask: unless(u64::MAX, body.filter.mask()).map(Bits),
+        user_data: unless(0, body.user_data).map(Bits),
+        owner: unless(0, body.owner).map(Bits),
+        ..posed(body.pose)
     };
-    match shape.view() {
-        ShapeView::Point => open(f, "point")?,
-        ShapeView::Circle { .. } => open(f, "circle")?,
-        ShapeView::Segment { a, b } => ends(f, "segment", a, b)?,
-        ShapeView::Capsule { a, b, .. } => ends(f, "capsule", a, b)?,
-        ShapeView::Line { a, b, .. } => ends(f, "line", a, b)?,
+    shape(&body.shape, record)
+}
+
+/// Adds a shape's keys to a record, and writes it.
+fn shape(shape: &Shape, record: BodyRecord<'_>) -> Box<RawValue> {
+    let (texts, cell_texts): (Vec<_>, Vec<_>);
+    let mut it = BodyRecord {
+        radius: unless(0.0, shape.radius()),
+        ..record
+    };
+    let path = |points: &[Vec2]| Vec::from_iter(points.iter().copied().map(Point));
+    let mut ends = |kind, a, b| {
+        (it.a, it.b) = (Some(Point(a)), Some(Point(b)));
+        kind
+    };
+    let kind = match shape.view() {
+        ShapeView::Point => "point",
+        ShapeView::Circle { .. } => "circle",
+        ShapeView::Segment { a, b } => ends("segment", a, b),
+        ShapeView::Capsule { a, b, .. } => ends("capsule", a, b),
+        ShapeView::Line { a, b, .. } => ends("line", a, b),
         ShapeView::Rectangle { width, height, .. } => {
-            open(f, "rectangle")?;
-            write!(f, ", \"width\": {width:?}, \"height\": {height:?}")?;
+            (it.width, it.height) = (Some(width), Some(height));
+            "rectangle"
         }
         ShapeView::Polygon { points, holes, .. } => {
-            open(f, "polygon")?;
-            entry(f, "points", path(points))?;
-            if !holes.is_empty() {
-                entry(f, "holes", list(|| holes.iter().map(|hole| path(hole))))?;
-            }
+            it.points = Some(path(points));
+            it.holes = (!holes.is_empty()).then(|| holes.iter().map(|it| path(it)).collect());
+            "polygon"
         }
         ShapeView::Polyline {
             points,
@@ -122,47 +78,67 @@ fn open_shape(f: &mut Formatter<'_>, shape: &Shape) -> Result {
             one_sided,
             ..
         } => {
-            open(f, "polyline")?;
-            entry(f, "points", path(points))?;
-            flag(f, "closed", closed)?;
-            flag(f, "one_sided", one_sided)?;
+            it.points = Some(path(points));
+            (it.closed, it.one_sided) = (unless(false, closed), unless(false, one_sided));
+            "polyline"
         }
         ShapeView::Tiles {
             tile_size, cells, ..
         } => {
-            open(f, "tiles")?;
-            entry(f, "tile_size", Json(tile_size))?;
-            let cell = |cell: [i32; 2]| list(move || cell.into_iter());
-            entry(f, "cells", list(|| cells.iter().map(cell)))?;
+            cell_texts = cells.iter().map(|it| json(&it)).collect();
+            (it.tile_size, it.cells) = (Some(tile_size), list(&cell_texts));
+            "tiles"
         }
         ShapeView::TileMap { set, cells, .. } => {
-            open(f, "tile_map")?;
-            entry(f, "tile_size", Json(set.tile_size()))?;
-            number_unless_zero(f, "weld", set.weld())?;
-            entry(f, "shapes", list(|| set.shapes().map(Json)))?;
-            entry(f, "cells", list(|| cells.iter().map(Json)))?;
+            let entry = |it: Option<_>| match it {
+                Some(it) => self::shape(it, BodyRecord::default()),
+                None => json(&BodyRecord::default()),
+            };
+            (texts, cell_texts) = (
+                set.shapes().map(entry).collect(),
+                cells.iter().map(tile).collect(),
+            );
+            (it.tile_size, it.weld) = (Some(set.tile_size()), unless(0.0, set.weld()));
+            (it.shapes, it.cells) = (list(&texts), list(&cell_texts));
+            "tile_map"
         }
         ShapeView::Compound { children, .. } => {
-            open(f, "compound")?;
-            entry(f, "children", list(|| children.iter().map(Json)))?;
+            texts = children
+                .iter()
+                .map(|it| self::shape(&it.1, posed(it.0)))
+                .collect();
+            it.children = list(&texts);
+            "compound"
         }
         ShapeView::HalfPlane { point, normal, .. } => {
-            open(f, "half_plane")?;
-            entry(f, "point", Json(point))?;
-            entry(f, "normal", Json(normal))?;
+            (it.point, it.normal) = (Some(Point(point)), Some(normal));
+            "half_plane"
         }
-    }
-    number_unless_zero(f, "radius", shape.radius())
+    };
+    it.kind = Some(kind.into());
+    json(&it)
 }
 
-fn pose(f: &mut Formatter<'_>, pose: Pose) -> Result {
+fn tile((cell, tile): ([i32; 2], Tile)) -> Box<RawValue> {
+    let [transposed, flipped_x, flipped_y] = tile.flips().map(|it| unless(false, it));
+    json(&TileRecord {
+        cell: Some(cell.map(Whole)),
+        shape: Some(Whole(tile.index())),
+        transposed,
+        flipped_x,
+        flipped_y,
+        tag: unless(0, tile.tag()).map(Bits),
+    })
+}
+
+fn posed<'a>(pose: Pose) -> BodyRecord<'a> {
     let (position, rot) = (pose.position(), pose.rot());
-    if [position.x, position.y].map(f64::to_bits) != [0, 0] {
-        entry(f, "position", Json(position))?;
-    }
-    match exact_degrees(rot) {
-        Some(degrees) => number_unless_zero(f, "degrees", degrees),
-        None => entry(f, "cos_sin", Json(Vec2::new(rot.cos(), rot.sin()))),
+    let degrees = exact_degrees(rot);
+    BodyRecord {
+        position: ([position.x, position.y].map(f64::to_bits) != [0, 0]).then_some(Point(position)),
+        degrees: degrees.and_then(|it| unless(0.0, it)),
+        cos_sin: degrees.is_none().then(|| Vec2::new(rot.cos(), rot.sin())),
+        ..BodyRecord::default()
     }
 }
 
@@ -174,31 +150,41 @@ fn exact_degrees(rot: Rot) -> Option<f64> {
     (candidates.into_iter()).find(|&degrees| bits(Rot::from_degrees(degrees)) == bits(rot))
 }
 
-fn entry(f: &mut Formatter<'_>, key: &str, value: impl Display) -> Result {
-    write!(f, ", \"{key}\": {value}")
+fn unless<T: PartialEq>(default: T, value: T) -> Option<T> {
+    (value != default).then_some(value)
 }
 
-fn flag(f: &mut Formatter<'_>, key: &str, set: bool) -> Result {
-    if set { entry(f, key, true) } else { Ok(()) }
+fn list(texts: &[Box<RawValue>]) -> Option<Vec<&RawValue>> {
+    Some(texts.iter().map(Box::as_ref).collect())
 }
 
-fn number_unless_zero(f: &mut Formatter<'_>, key: &str, number: f64) -> Result {
-    if number == 0.0 {
-        return Ok(());
+fn json(record: &impl Serialize) -> Box<RawValue> {
+    let mut bytes = Vec::new();
+    let written = record.serialize(&mut Serializer::with_formatter(&mut bytes, Spaced));
+    (written.and_then(|()| serde_json::from_slice(&bytes))).expect("a record is valid JSON")
+}
+
+/// One line, with a space after each comma and colon.
+struct Spaced;
+
+impl Formatter for Spaced {
+    fn begin_array_value<W: Write + ?Sized>(
+        &mut self,
+        to: &mut W,
+        is_first: bool,
+    ) -> io::Result<()> {
+        to.write_all(if is_first { b"" } else { b", " })
     }
-    entry(f, key, format_args!("{number:?}"))
-}
 
-fn path(points: &[Vec2]) -> impl Display {
-    list(|| points.iter().copied().map(Json))
-}
+    fn begin_object_key<W: Write + ?Sized>(
+        &mut self,
+        to: &mut W,
+        is_first: bool,
+    ) -> io::Result<()> {
+        self.begin_array_value(to, is_first)
+    }
 
-fn list<I: Iterator<Item: Display>>(items: impl Fn() -> I) -> impl Display {
-    std::fmt::from_fn(move |f| {
-        f.write_str("[")?;
-        for (index, item) in items().enumerate() {
-            write!(f, "{}{item}", if index == 0 { "" } else { ", " })?;
-        }
-        f.write_str("]")
-    })
+    fn begin_object_value<W: Write + ?Sized>(&mut self, to: &mut W) -> io::Result<()> {
+        to.write_all(b": ")
+    }
 }
