@@ -112,6 +112,7 @@ fn details(item: &Item) -> String {
         item.properties()
             .map(|(name, value)| format!(" {name}={value:?}")),
     );
+    words.extend(item.fault().map(|fault| format!(" FAULT: {fault}")));
     words.concat()
 }
 

@@ -57,13 +57,13 @@ impl<'a> Builder<'a> {
             let center = options.scaled(in_pixels.center());
             mapped(figures, &|point| options.scaled(point) - center)
         };
-        if let (Geometry::Object(figures), None) = (&geometry, &draft.fault) {
+        if let (Geometry::Object(figures), None) = (&geometry, &item.fault) {
             item.shape = shape_of(&about_center(figures), None, self.budget).ok();
         }
         if let Some(roles) = options.roles {
             item.role = roles(&item);
         }
-        let built = match (draft.fault, geometry) {
+        let built = match (item.fault.clone(), geometry) {
             _ if item.role == Role::Ignored => self.budget.check(),
             (Some(fault), _) => Err(fault),
             (None, Geometry::Object(figures)) => {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::budget::{Budget, MOST_FILE_BYTES, cost};
-use super::error::{LevelError, Result};
+use super::error::{LevelError, Result, fault};
 use super::options::Options;
 
 pub(super) struct Files<'a> {
@@ -28,7 +28,10 @@ impl<'a> Files<'a> {
         let mut text = String::from_utf8(bytes)
             .map_err(|error| LevelError::new(error).within("the file is not UTF-8"))?;
         text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-        Ok(text)
+        match text.trim().is_empty() {
+            true => Err(fault!("the file is empty")),
+            false => Ok(text),
+        }
     }
 
     pub(super) fn json(&self, text: &str) -> Result<Value> {

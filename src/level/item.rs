@@ -89,6 +89,7 @@ pub struct Item {
     pub(super) tile: Option<(Arc<str>, u32)>,
     pub(super) has_tile_shapes: bool,
     pub(super) properties: Properties,
+    pub(super) fault: Option<LevelError>,
     pub(super) role: Role,
     pub(super) bounds: Bounds,
     pub(super) shape: Option<Shape>,
@@ -121,6 +122,7 @@ impl Item {
             tile: None,
             has_tile_shapes: false,
             properties: Properties::new(),
+            fault: None,
             role: Role::Ignored,
             bounds: Bounds::EMPTY,
             shape: None,
@@ -216,6 +218,13 @@ impl Item {
         self.role
     }
 
+    /// What is wrong with it in the file, which only an ignored item may have. Its bounds are then
+    /// a guess, and its names and properties may be missing.
+    #[must_use]
+    pub fn fault(&self) -> Option<&str> {
+        self.fault.as_ref().map(LevelError::cause)
+    }
+
     /// The box about it, in the world.
     #[must_use]
     pub const fn bounds(&self) -> Bounds {
@@ -249,7 +258,11 @@ impl Item {
     }
 
     pub(super) fn memory(&self) -> usize {
-        let texts = self.names().chain(self.tags()).chain([self.id()]);
+        let texts = self
+            .names()
+            .chain(self.tags())
+            .chain([self.id()])
+            .chain(self.fault());
         cost::RECORD
             + texts.map(|it| cost::VALUE + it.len()).sum::<usize>()
             + memory_of(&self.properties)

@@ -24,12 +24,14 @@ use crate::{Bounds, Vec2};
 /// An object whose values are still text.
 type Unparsed<'a> = BTreeMap<String, &'a RawValue>;
 
+/// The number by which a definition is referred to, if it is given.
+type Uid = Option<i64>;
+
 struct Project<'a> {
     files: &'a Files<'a>,
     path: &'a Path,
-    /// By their `uid`s.
-    layers: HashMap<String, LayerDefinition>,
-    tilesets: HashMap<String, Tileset>,
+    layers: HashMap<Uid, LayerDefinition>,
+    tilesets: HashMap<Uid, Tileset>,
     /// The file of each level, which may be empty, and the layers that it has here.
     levels: Vec<(String, Option<&'a RawValue>)>,
 }
@@ -82,8 +84,10 @@ fn by_uid<T>(
     owner: Node<'_>,
     key: &str,
     read: fn(Node<'_>) -> Result<T>,
-) -> Result<HashMap<String, T>> {
-    let entries = owner.list(key)?.map(|it| Ok((it.text("uid"), read(it)?)));
+) -> Result<HashMap<Uid, T>> {
+    let entries = owner
+        .list(key)?
+        .map(|it| Ok((it.whole("uid").ok(), read(it)?)));
     entries
         .collect::<Result<_>>()
         .map_err(|error| error.within(format_args!("the definitions of {key}")))
@@ -105,7 +109,9 @@ impl LayerDefinition {
             Ok(Arc::<str>::from(it.text("identifier")))
         })?;
         let value = |(it, position): (Node<'_>, u32)| {
-            let group = groups.get(&it.text("groupUid")).filter(|it| !it.is_empty());
+            let group = groups
+                .get(&it.whole("groupUid").ok())
+                .filter(|it| !it.is_empty());
             // Old projects number the values by their order.
             (
                 it.whole("value").unwrap_or(position),
@@ -259,7 +265,7 @@ impl<'a> Project<'a> {
                     .add_cell(&mut by_value, value, cell.map(i32::from))?;
             }
         }
-        let definition = self.layers.get(&fields.text("layerDefUid"));
+        let definition = self.layers.get(&fields.whole("layerDefUid").ok());
         for (value, cells) in by_value {
             let (name, group) = definition
                 .and_then(|it| it.values.get(&value))
@@ -293,7 +299,7 @@ impl<'a> Project<'a> {
         let (lattice, unknown) = (lattice(fields, layer)?, Tileset::default());
         let set = self
             .tilesets
-            .get(&fields.text("__tilesetDefUid"))
+            .get(&fields.whole("__tilesetDefUid").ok())
             .unwrap_or(&unknown);
         let is_marked = |id| set.tags.contains_key(&id) || set.custom_data.contains_key(&id);
         // A rule may have moved a tile off the grid. So cells go by tile, and by that shift.
@@ -312,7 +318,7 @@ impl<'a> Project<'a> {
             }
         }
         let size = set.tile_size.unwrap_or(lattice.size);
-        let definition = self.layers.get(&fields.text("layerDefUid"));
+        let definition = self.layers.get(&fields.whole("layerDefUid").ok());
         let inset = definition.map_or(Vec2::ZERO, |it| it.tile_pivot) * (lattice.size.x - size.x);
         let mut stamps = BTreeMap::<u32, Vec<Stamp>>::new();
         for ((id, shift), cells) in by_tile {

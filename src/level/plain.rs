@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::error::{Result, fault};
 use super::item::{Item, Kind, Layer, Properties, Property, Role};
 use super::rule::{Rule, Test};
-use super::sheet::Sheet;
+use super::sheet::{Draft, Sheet};
 use super::summary::summary;
 
 pub(super) fn is_wall(item: &Item) -> bool {
@@ -17,30 +17,23 @@ pub(super) fn is_wall(item: &Item) -> bool {
 pub(super) fn check(sheet: &Sheet<'_>) -> Result<()> {
     let items = || sheet.drafts.iter().map(|it| &it.item);
     let walls = Vec::from_iter(items().filter(|it| is_wall(it)));
-    let other_claim = || {
-        let mut others = items().filter(|it| !it.layer.is_for_collision && it.kind != Kind::Marker);
-        let mut previous = None;
-        others.find_map(|item| {
-            let is_new = previous.replace(&raw const *item.layer) != Some(&raw const *item.layer);
-            let claim =
-                claim(item).or((is_new && speaks(&item.layer)).then_some("speaks of collision"));
-            Some(format!("the layer {:?} {}", item.layer(), claim?))
-        })
+    let other_claim = |run: &[Draft]| {
+        let layer = &run[0].item.layer;
+        let items = run
+            .iter()
+            .map(|it| &it.item)
+            .filter(|it| it.kind != Kind::Marker);
+        let mut items = items.filter(|_| !layer.is_for_collision).peekable();
+        let by_layer = (items.peek().is_some() && speaks(layer)).then_some("speaks of collision");
+        Some(format!(
+            "the layer {:?} {}",
+            layer.path,
+            by_layer.or_else(|| items.find_map(claim))?
+        ))
     };
     let doubt = count_layers(sheet)
-        .or_else(|| {
-            walls
-                .is_empty()
-                .then(|| "its collision layer is empty".into())
-        })
-        .or_else(|| {
-            Some(format!(
-                "{} on the layer {:?}",
-                difference(&walls, sheet)?,
-                walls[0].layer()
-            ))
-        })
-        .or_else(other_claim);
+        .or_else(|| difference(&walls, sheet).map(|it| format!("its collision layer {it}")))
+        .or_else(|| sheet.by_layer().find_map(other_claim));
     match doubt {
         None => Ok(()),
         Some(doubt) => Err(fault!(
@@ -71,13 +64,16 @@ fn count_layers(sheet: &Sheet<'_>) -> Option<String> {
 
 /// Why the things on the collision layer may not all be walls.
 fn difference(walls: &[&Item], sheet: &Sheet<'_>) -> Option<&'static str> {
-    let first = walls.first()?;
+    let Some(first) = walls.first() else {
+        return Some("is empty");
+    };
     let is_plain = |(name, value): (&str, &Property)| {
         let name = name.to_lowercase();
         name == "tags" || (name.starts_with("colli") || name == "solid") && value.reads_as("true")
     };
-    let denies =
-        |layer: &Layer| (layer.properties.iter()).any(|it| mentions(it.0) && !it.1.is_set());
+    let qualifies = |layer: &Layer| {
+        (layer.properties.iter()).any(|(name, value)| hints(name) && !is_plain((name, value)))
+    };
     let mut layers = walls.chunk_by(|a, b| std::ptr::eq(&*a.layer, &*b.layer));
     // A name that several objects share, or that a tile's shape has, stands for a class.
     let mut seen = BTreeSet::new();
@@ -86,17 +82,17 @@ fn difference(walls: &[&Item], sheet: &Sheet<'_>) -> Option<&'static str> {
         named.any(|it| it.has_tile_shapes || !seen.insert((it.level(), &it.name)));
 
     if (walls.iter()).any(|it| it.kind == Kind::GridValue && it.value != Some(1)) {
-        Some("there are grid values other than 1")
+        Some("has grid values other than 1")
     } else if (walls.iter()).any(|it| (&it.class, &it.tags) != (&first.class, &first.tags)) {
-        Some("there are different classes or tags")
+        Some("has different classes or tags")
     } else if are_markers(walls, sheet) {
-        Some("different tiles may mark different things")
+        Some("has different tiles, which may mark different things")
     } else if names_are_classes && walls.iter().any(|it| it.name != first.name) {
-        Some("names set some things apart")
+        Some("has names that set some things apart")
     } else if !walls.iter().all(|it| it.properties().all(is_plain))
-        || layers.any(|run| denies(&run[0].layer))
+        || layers.any(|run| qualifies(&run[0].layer))
     {
-        Some("properties may set some things apart")
+        Some("has properties that may set some things apart")
     } else {
         None
     }
@@ -129,7 +125,7 @@ fn claim(item: &Item) -> Option<&'static str> {
         Some("is a second grid")
     } else if item.kind == Kind::Outline && is_bare {
         Some("has outlines with no name, class or property")
-    } else if item.names().chain(item.tags()).any(mentions) || mention(&item.properties) {
+    } else if item.names().chain(item.tags()).any(hints) || any_hints(&item.properties) {
         Some("has things that speak of collision")
     } else {
         None
@@ -137,19 +133,25 @@ fn claim(item: &Item) -> Option<&'static str> {
 }
 
 fn speaks(layer: &Layer) -> bool {
-    mentions(&layer.path) || mentions(&layer.class) || mention(&layer.properties)
+    hints(&layer.path) || hints(&layer.class) || any_hints(&layer.properties)
 }
 
-fn mention(properties: &Properties) -> bool {
+fn any_hints(properties: &Properties) -> bool {
     properties.iter().any(|(name, value)| match value {
-        _ if mentions(name) => value.is_set(),
-        Property::Text(text) => !text.contains(' ') && mentions(text),
-        Property::Members(members) => mention(members),
+        _ if hints(name) => value.is_set(),
+        Property::Text(text) => !text.contains(' ') && hints(text),
+        Property::Members(members) => any_hints(members),
         _ => false,
     })
 }
 
-fn mentions(text: &str) -> bool {
+/// One-way platforms are what a map most often keeps apart from its walls.
+fn hints(text: &str) -> bool {
+    let letters = text.replace([' ', '_', '-'], "").to_lowercase();
+    says_solid(text) || letters.contains("platform") || letters.contains("oneway")
+}
+
+fn says_solid(text: &str) -> bool {
     let text = text.to_lowercase();
     text.contains("colli") || text.contains("solid")
 }
@@ -158,10 +160,12 @@ fn mentions(text: &str) -> bool {
 fn example<'a>(sheet: &'a Sheet<'_>) -> Rule<'a> {
     let items = || (sheet.drafts.iter().map(|it| &it.item)).filter(|it| it.kind != Kind::Marker);
     let of_item = |item: &'a Item| {
-        let property = item.properties().find(|it| mentions(it.0) && it.1.is_set());
+        let property = item
+            .properties()
+            .find(|it| says_solid(it.0) && it.1.is_set());
         (property.map(|it| Test::Property(it.0)))
-            .or_else(|| item.tags().find(|it| mentions(it)).map(Test::Tag))
-            .or_else(|| item.names().find(|it| mentions(it)).map(Test::Class))
+            .or_else(|| item.tags().find(|it| says_solid(it)).map(Test::Tag))
+            .or_else(|| item.names().find(|it| says_solid(it)).map(Test::Class))
     };
     let wall = items().filter(|it| is_wall(it)).min_by_key(|it| it.value);
     let grid = || items().find(|it| it.kind == Kind::GridValue);

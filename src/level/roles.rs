@@ -1,11 +1,11 @@
 //! Gives each item its role, by the caller's rules or by the default.
 
 use super::error::{Result, fault};
-use super::item::{Kind, Role};
+use super::item::{Item, Kind, Role};
 use super::options::Options;
 use super::plain;
 use super::rule::{Rule, Test};
-use super::sheet::{Draft, Sheet};
+use super::sheet::Sheet;
 use super::summary::summary;
 
 /// `read_rest` adds the levels of the file that are not being loaded.
@@ -17,7 +17,7 @@ pub(super) fn assign(
     let (rules, has_function) = (options.rules()?, options.roles.is_some());
     for draft in &mut sheet.drafts {
         if draft.item.kind == Kind::Unread {
-            check_unread(draft, &rules, has_function)?;
+            check_unread(&draft.item, &rules, has_function)?;
         }
         draft.item.role = match rules.iter().rfind(|rule| rule.matches(&draft.item)) {
             Some(rule) => rule.role,
@@ -41,21 +41,18 @@ pub(super) fn assign(
 }
 
 /// Nothing is known of the item but its layer, so it may be left out only where that decides.
-fn check_unread(draft: &Draft, rules: &[Rule<'_>], has_function: bool) -> Result<()> {
-    let (item, by_layer) = (&draft.item, |rule: &Rule<'_>| {
-        matches!(rule.test, Test::Layer(_))
-    });
+fn check_unread(item: &Item, rules: &[Rule<'_>], has_function: bool) -> Result<()> {
+    let by_layer = |rule: &Rule<'_>| matches!(rule.test, Test::Layer(_));
     let last = rules.iter().rfind(|rule| match by_layer(rule) {
         true => rule.matches(item),
         false => rule.reaches(item) && rule.role != Role::Ignored,
     });
     match (
         last.map_or(has_function, |rule| !by_layer(rule)),
-        &draft.fault,
+        item.fault(),
     ) {
         (true, Some(fault)) => Err(item.locate(fault!(
-            "{}. If nothing on this layer collides, add `.with_layer({:?}, Role::Ignored)`",
-            fault.cause(),
+            "{fault}. If nothing on this layer collides, add `.with_layer({:?}, Role::Ignored)`",
             item.layer()
         ))),
         _ => Ok(()),

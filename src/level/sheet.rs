@@ -31,8 +31,6 @@ pub(super) struct Sheet<'a> {
 pub(super) struct Draft {
     pub item: Item,
     pub geometry: Geometry,
-    /// It counts only if the item is not ignored.
-    pub fault: Option<LevelError>,
 }
 
 pub(super) enum Geometry {
@@ -70,14 +68,16 @@ impl<'a> Sheet<'a> {
         Ok(Arc::new(layer))
     }
 
+    /// The drafts of each layer that has any.
+    pub(super) fn by_layer(&self) -> impl Iterator<Item = &[Draft]> {
+        self.drafts
+            .chunk_by(|a, b| Arc::ptr_eq(&a.item.layer, &b.item.layer))
+    }
+
     pub(super) fn add_layer(&mut self, layer: Layer) -> Result<Arc<Layer>> {
         let layer = self.share(layer)?;
         self.layers.push(Arc::clone(&layer));
         Ok(layer)
-    }
-
-    pub(super) fn add(&mut self, item: Item, geometry: Geometry) -> Result<()> {
-        self.push(item, geometry, None)
     }
 
     /// Adds an item whose geometry is only a stand-in.
@@ -87,7 +87,8 @@ impl<'a> Sheet<'a> {
         geometry: Geometry,
         fault: LevelError,
     ) -> Result<()> {
-        self.push(item, geometry, Some(fault))
+        let fault = Some(fault);
+        self.add(Item { fault, ..item }, geometry)
     }
 
     /// Adds one item in place of whatever a layer holds that could not be read.
@@ -96,7 +97,7 @@ impl<'a> Sheet<'a> {
         self.add_faulty(Item::new(layer, Kind::Unread), geometry, fault)
     }
 
-    fn push(&mut self, item: Item, geometry: Geometry, fault: Option<LevelError>) -> Result<()> {
+    pub(super) fn add(&mut self, item: Item, geometry: Geometry) -> Result<()> {
         let points = |figures: &[Figure]| figures.iter().map(Figure::len).sum::<usize>();
         let (points, cells) = match &geometry {
             Geometry::Object(figures) => (points(figures), 0),
@@ -105,17 +106,12 @@ impl<'a> Sheet<'a> {
                 stamps.iter().map(|it| it.cells.len()).sum(),
             ),
         };
-        let text = fault.as_ref().map_or(0, |it| it.cause().len());
-        let spent = (self.budget.spend(1, item.memory() + text))
+        let spent = (self.budget.spend(1, item.memory()))
             .and_then(|()| self.budget.spend(points, cost::POINT))
             // Each piece of a tile takes the time to go over the cells again.
             .and_then(|()| self.budget.spend(cells, 4));
         spent.map_err(|error| error.in_layer(item.layer()))?;
-        self.drafts.push(Draft {
-            item,
-            geometry,
-            fault,
-        });
+        self.drafts.push(Draft { item, geometry });
         Ok(())
     }
 }

@@ -23,7 +23,7 @@ pub(super) fn summary(sheet: &Sheet<'_>) -> String {
         group.first = index;
         group.layers.push(layer);
     }
-    for run in (sheet.drafts).chunk_by(|a, b| std::ptr::eq(&*a.item.layer, &*b.item.layer)) {
+    for run in sheet.by_layer() {
         groups
             .entry(run[0].item.layer())
             .or_default()
@@ -48,7 +48,7 @@ pub(super) fn summary(sheet: &Sheet<'_>) -> String {
 fn holdings(Group { layers, drafts, .. }: &Group<'_>) -> String {
     let items = || drafts.iter().map(|it| &it.item);
     let mut counts = BTreeMap::<_, usize>::new();
-    for Draft { item, geometry, .. } in drafts {
+    for Draft { item, geometry } in drafts {
         let (what, count) = match geometry {
             Geometry::Object(_) => (
                 match item.kind {
@@ -119,8 +119,8 @@ fn holdings(Group { layers, drafts, .. }: &Group<'_>) -> String {
         .iter()
         .flat_map(|it| it.properties.keys().map(String::as_str));
     list("properties of the layer itself", quoted(own));
-    let fault = drafts.iter().find_map(|it| it.fault.as_ref());
-    list("a fault", fault.map_or("", |it| it.cause()).into());
+    let fault = items().find_map(|it| it.fault());
+    list("a fault", fault.unwrap_or_default().into());
     match parts.is_empty() {
         true => "nothing".into(),
         false => parts.join("; "),

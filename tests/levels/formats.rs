@@ -383,6 +383,18 @@ fn the_levels_of_an_ldtk_world_join_with_no_seam() {
         Some(&Property::Bool(true))
     );
 
+    let pointed = std::fs::read_to_string(MINE)
+        .unwrap()
+        .replace("\"uid\": 2", "\"uid\": 2.0");
+    assert!(
+        load_files(&[("a.ldtk", &pointed)], mine_rules())
+            .unwrap()
+            .1
+            .items()[1]
+            .name()
+            == "dirt"
+    );
+
     let linear = std::fs::read_to_string(MINE)
         .unwrap()
         .replace("Free", "LinearVertical");

@@ -273,6 +273,15 @@ fn the_default_refuses_any_doubt() {
         (row("Walls", "1"), "no layer is called"),
         (row("No collision", "1"), "no layer is called"),
         (row("Collision", "0"), "is empty"),
+        (
+            walls.clone() + &row("Platforms", "1"),
+            "speaks of collision",
+        ),
+        (walls.clone() + &row("Trees", "6"), "speak of collision"),
+        (
+            walls.replace("<data", &(property("one_way", "bool", "true") + "<data")),
+            "properties",
+        ),
         (walls.clone() + &row("Collisions", "1"), "several layers"),
         (
             walls.clone() + &row("Collision (one way)", "1"),
@@ -367,7 +376,9 @@ fn a_fault_counts_only_where_a_rule_may_want_it() {
                 .with_layer("Art", Ignored)
                 .with_roles(&|it| it.role()),
         ] {
-            assert_eq!(roles(&load(options).unwrap()), "S-", "{cause}");
+            let loaded = load(options).unwrap();
+            assert_eq!(roles(&loaded), "S-", "{cause}");
+            assert!(loaded.1.items()[1].fault().unwrap().contains(cause));
         }
         assert_refused(
             load(Options::new().with_layer("Art", Sensor)),

@@ -131,5 +131,5 @@ fn read(path: &Path, files: &Files<'_>) -> Result<HashMap<String, Value>> {
     let classes = project
         .list("propertyTypes")?
         .map(|it| (it.text("name"), it.0["members"].clone()));
-    Ok(types.chain(classes).collect())
+    Ok(types.chain(classes).filter(|it| !it.0.is_empty()).collect())
 }

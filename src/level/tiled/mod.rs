@@ -81,7 +81,7 @@ impl Source for Maps<'_> {
                 .unwrap_or_default();
             let root = Node(&root);
             let (lattice, projection) = grid(root)?;
-            level.bounds = extent(root, &lattice.moved(level.origin));
+            level.bounds = extent(root, &lattice.moved(level.origin))?;
             level.properties = self.classes.properties(&root.text("class"), &[root])?;
             let Some(sheet) = sheet else { return Ok(()) };
             let mut map = Map {
@@ -146,25 +146,21 @@ fn grid(map: Node<'_>) -> Result<(Lattice, Projection)> {
 }
 
 /// The box about a map's cells: those of its chunks if it has any.
-fn extent(map: Node<'_>, lattice: &Lattice) -> Bounds {
-    let block = |block: Node<'_>| {
-        let [x, y, width, height] =
-            ["x", "y", "width", "height"].map(|key| block.whole(key).unwrap_or(0));
-        // The second row or column may be shifted past the first.
-        let ends = |first: i32, count: i32| {
-            [0, 1, count - 1].map(|it| first.saturating_add(it.min(count - 1)))
-        };
-        let cells = ends(x, width.max(1)).map(|x| ends(y, height.max(1)).map(|y| [x, y]));
-        lattice.bounds(cells.as_flattened(), Bounds::new(Vec2::ZERO, lattice.size))
-    };
-    let (mut layers, mut chunks) = (vec![map], Vec::new());
+fn extent(map: Node<'_>, lattice: &Lattice) -> Result<Bounds> {
+    let (mut layers, mut blocks) = (vec![map], Vec::new());
     while let Some(layer) = layers.pop() {
         layers.extend(layer.list("layers").into_iter().flatten());
-        chunks.extend(layer.list("chunks").into_iter().flatten());
+        blocks.extend(layer.list("chunks").into_iter().flatten());
     }
-    chunks
-        .into_iter()
-        .map(block)
-        .reduce(Bounds::union)
-        .unwrap_or_else(|| block(map))
+    blocks.extend(blocks.is_empty().then_some(map));
+    blocks.into_iter().try_fold(Bounds::EMPTY, |all, block| {
+        let first = block.vector_or(["x", "y"], Vec2::ZERO)?;
+        let size = block.vector_or(["width", "height"], Vec2::ZERO)?;
+        // The second row or column may be shifted past the first.
+        let ends = |first: f64, count: f64| {
+            [0.0, 1.0, count].map(|it| (first + it.min(count - 1.0).max(0.0)) as i32)
+        };
+        let cells = ends(first.x, size.x).map(|x| ends(first.y, size.y).map(|y| [x, y]));
+        Ok(all.union(lattice.bounds(cells.as_flattened(), Bounds::new(Vec2::ZERO, lattice.size))))
+    })
 }
