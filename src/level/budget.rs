@@ -22,7 +22,7 @@ pub(super) mod cost {
     /// A property, or a member of one, without its text.
     pub(in crate::level) const PROPERTY: usize = 128;
     /// A cell that holds something.
-    pub(in crate::level) const TILE: usize = 12;
+    pub(in crate::level) const TILE: usize = 16;
     /// A point of an outline, in each object or cell that has it.
     pub(in crate::level) const POINT: usize = 96;
     /// A tile map's 8 by 8 cells, or a shape of its set.
