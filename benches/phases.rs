@@ -1,6 +1,7 @@
 //! The share of each phase in setting the poses plus the step, from the `tracing` spans.
 //!
-//! It runs on one thread. The serial share is all that lies outside the jobs that threads share.
+//! The phases are timed on one thread. The serial share is what a step on two threads spends outside
+//! the jobs that they share, over the step's time on one.
 
 mod scenes;
 
@@ -9,7 +10,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use scenes::stage::Stage;
-use scenes::{RUN, catalog};
+use scenes::{RUN, Scene, catalog};
 use tracing::span::{Attributes, Id, Record};
 use tracing::{Event, Metadata, Subscriber};
 
@@ -63,26 +64,34 @@ impl Subscriber for Stopwatch {
     fn event(&self, _: &Event<'_>) {}
 }
 
+/// The seconds in each span, and under "total" those of the poses and the step together.
+fn time(scene: &Scene, threads: usize) -> BTreeMap<&'static str, f64> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.expect("threads can be started").install(|| {
+        let stopwatch = Arc::new(Stopwatch::default());
+        let (mut stage, mut total) = (Stage::after(scene, WARM_UP), 0.0);
+        tracing::subscriber::with_default(stopwatch.clone(), || {
+            for frame in (WARM_UP..RUN).map(|number| scene.frame(number)) {
+                stage.load(&frame);
+                let start = Instant::now();
+                stage.play(&frame);
+                total += start.elapsed().as_secs_f64();
+            }
+        });
+        let mut seconds = stopwatch.seconds.lock().unwrap().clone();
+        seconds.insert("total", total);
+        seconds
+    })
+}
+
 fn print_shares(entry: catalog::Entry) {
-    let (scene, stopwatch) = (entry.scene(), Arc::new(Stopwatch::default()));
-    let (mut stage, mut total) = (Stage::after(&scene, WARM_UP), 0.0);
-    tracing::subscriber::with_default(stopwatch.clone(), || {
-        for frame in (WARM_UP..RUN).map(|number| scene.frame(number)) {
-            stage.load(&frame);
-            let start = Instant::now();
-            stage.play(&frame);
-            total += start.elapsed().as_secs_f64();
-        }
-    });
-    let seconds = stopwatch.seconds.lock().unwrap();
-    let [step, grid, candidates, contacts, shared] =
-        ["step", "grid", "candidates", "contacts", "shared"]
-            .map(|name| 100.0 * seconds.get(name).unwrap_or(&0.0) / total);
-    let (poses, serial) = (100.0 - step, 100.0 * (step - shared) / step);
-    print!(
-        "| {} | {} | {poses:.0}% | {grid:.0}% ",
-        entry.name, entry.bodies
-    );
+    let scene = entry.scene();
+    let [one, two] = [1, 2].map(|threads| time(&scene, threads));
+    let [step, grid, candidates, contacts] = ["step", "grid", "candidates", "contacts"]
+        .map(|name| 100.0 * one.get(name).unwrap_or(&0.0) / one["total"]);
+    let serial = 100.0 * (two["step"] - two["shared"]) / one["step"];
+    let (name, bodies, poses) = (entry.name, entry.bodies, 100.0 - step);
+    print!("| {name} | {bodies} | {poses:.0}% | {grid:.0}% ");
     println!("| {candidates:.0}% | {contacts:.0}% | {serial:.1}% |");
 }
 
@@ -91,7 +100,5 @@ fn main() {
         "| Scene | Bodies | Setting poses | Grid | Candidates | Contacts | Serial share of the step |"
     );
     println!("|---|--:|--:|--:|--:|--:|--:|");
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
-    pool.expect("a thread can be started")
-        .install(|| catalog::MAIN.iter().copied().for_each(print_shares));
+    catalog::MAIN.iter().copied().for_each(print_shares);
 }

@@ -12,6 +12,7 @@ use hitgrid::{Body, Pose, QueryFilter, Rot, Shape, ShapeView, Vec2, World};
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
     static BYTES: Cell<isize> = const { Cell::new(0) };
+    static PEAK: Cell<isize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -21,6 +22,7 @@ unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
         BYTES.set(BYTES.get() + layout.size().cast_signed());
+        PEAK.set(PEAK.get().max(BYTES.get()));
         unsafe { System.alloc(layout) }
     }
 
@@ -252,6 +254,65 @@ fn a_world_gives_back_the_memory_of_a_huge_step() {
         (huge, BYTES.get() - before)
     });
     assert!(huge > 16 << 20 && after < 1 << 20, "{huge} became {after}");
+}
+
+#[test]
+fn a_world_gives_back_the_memory_of_removed_bodies() {
+    const COUNT: u32 = 50_000;
+    let bytes = serially(|| {
+        let (before, mut world) = (BYTES.get(), World::new());
+        let insert = |index| world.insert(disc(0.5, 0.6 * f64::from(index))).unwrap();
+        let ids: Vec<_> = (0..COUNT).map(insert).collect();
+        world.step();
+        (ids.into_iter().skip(10)).for_each(|id| drop(world.remove(id)));
+        world.step();
+        world.step();
+        world.shrink_to_fit();
+        BYTES.get() - before
+    });
+    assert!(bytes < 20 * COUNT as isize, "{bytes} are left");
+}
+
+#[test]
+fn a_world_of_eight_bodies_takes_a_few_kilobytes() {
+    let shapes = [Shape::circle(0.5), Shape::rectangle(1.0, 1.0)].map(Result::unwrap);
+    let (before, mut world) = (BYTES.get(), World::new());
+    let body = |index: usize| {
+        Body::new(
+            shapes[index % 2].clone(),
+            Pose::at([0.9 * index as f64, 0.0]),
+        )
+    };
+    let ids: [_; 8] = std::array::from_fn(|index| world.insert(body(index)).unwrap());
+    let mut dice = Dice::new(3, Style::Smooth);
+    for _ in 0..100 {
+        (ids.iter()).for_each(|&id| world.translate(id, dice.point(0.01)).unwrap());
+        assert!(!world.step().is_empty());
+    }
+    let bytes = BYTES.get() - before;
+    assert!(bytes < 10_000, "{bytes}");
+}
+
+#[test]
+#[ignore = "it takes 2 GB"]
+fn the_most_that_the_default_limit_allows_fits_in_2_gb() {
+    let square = Body::new(Shape::rectangle(1.0, 1.0).unwrap(), Pose::IDENTITY);
+    for (body, count) in [(disc(0.5, 0.0), 5_793), (square, 4_096)] {
+        let peak = serially(|| {
+            let mut world = World::new();
+            let ids: Vec<_> = (0..count)
+                .map(|_| world.insert(body.clone()).unwrap())
+                .collect();
+            for resting in [0, 0, 5, 0] {
+                (ids[resting..].iter()).for_each(|&id| world.translate(id, [1e-3, 0.0]).unwrap());
+                assert_eq!(world.step().len(), count * (count - 1) / 2);
+            }
+            world.insert(body.clone()).unwrap();
+            assert!(world.try_step().is_err());
+            PEAK.get()
+        });
+        assert!(peak < 2_000_000_000, "{count} bodies took {peak} bytes");
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::{Contact, Overlap};
 use crate::math::Vec2;
 use crate::narrow::{ContactPoint, Manifold, Marks, PartWords};
-use crate::work::{Blank, Rewritable};
+use crate::work::{Blank, Headroom, Rewritable};
 
 /// Which of the optional columns are in use. Discs in an open world need none.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -82,8 +82,10 @@ macro_rules! columns {
             }
 
             /// See [`Rewritable::settle`].
-            pub(crate) fn settle(&mut self) {
-                $(self.$name.settle();)*
+            pub(crate) fn settle(&mut self, least: Headroom) {
+                $(if true $(&& self.layout.$used)? {
+                    self.$name.settle(least);
+                })*
             }
 
             pub(crate) fn shrink(&mut self) {
@@ -92,7 +94,7 @@ macro_rules! columns {
 
             /// Gives `merge` each column that is in use, with the same column of `other`, which may
             /// be out of use.
-            pub(crate) fn zip<'a>(&'a mut self, other: &'a Self, merge: &mut impl Zip<'a>) {
+            pub(crate) fn zip(&mut self, other: &Self, merge: &mut impl Zip) {
                 $(if true $(&& self.layout.$used)? {
                     merge.column(&mut self.$name, &other.$name);
                 })*
@@ -134,8 +136,8 @@ columns! {
 }
 
 /// Something to do with two columns of any one type.
-pub(crate) trait Zip<'a> {
-    fn column<T: Blank + Send + Sync>(&mut self, own: &'a mut Rewritable<T>, other: &'a [T]);
+pub(crate) trait Zip {
+    fn column<T: Blank>(&mut self, own: &mut Rewritable<T>, other: &[T]);
 }
 
 impl Columns {

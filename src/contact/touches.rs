@@ -1,6 +1,7 @@
 //! The pairs of a step, without geometry.
 
 use super::{Impact, Overlap};
+use crate::body::BodyId;
 use crate::work::Rewritable;
 
 /// Who touches whom at one step. Events are the difference between two of these.
@@ -56,6 +57,13 @@ impl Touches {
                 .filter(is_new)
                 .for_each(|&it| visit(it, is_later));
         }
+    }
+
+    /// The bodies of every touch, with repeats.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = BodyId> {
+        let struck = self.struck.iter().map(|touch| &touch.pair);
+        let pairs = self.solid.iter().chain(&*self.sensed).chain(struck);
+        pairs.flat_map(|pair| [pair.a, pair.b])
     }
 
     fn list(&self, sensor: bool) -> &[Overlap] {

@@ -10,9 +10,9 @@ use fearless_simd::prelude::*;
 use super::Source;
 use super::collector::PairWriter;
 use super::subgrid::TierRef;
-use super::window::QueryBox;
+use super::window::Querier;
 use crate::math::lanes::{MAX_LANES, Real, Wide, Xy};
-use crate::math::{Bounds, with_simd};
+use crate::math::{Bounds, IS_OPTIMISED, with_simd};
 use crate::work::chunks;
 
 const BODIES_AT_ONCE: usize = 32;
@@ -40,7 +40,7 @@ pub(super) fn search(
     range: Range<usize>,
     target: TierRef<'_>,
     source: &impl Source,
-    mut writer: PairWriter<'_>,
+    writer: &mut PairWriter<'_>,
 ) {
     let mut visitors = [Visitor {
         slot: 0,
@@ -50,10 +50,11 @@ pub(super) fn search(
         for range in chunks(range, BODIES_AT_ONCE) {
             let visitors = &mut visitors[..range.len()];
             match queriers.oversized {
+                [] if !IS_OPTIMISED => load_singly(queriers, range, source, visitors),
                 [] => load_bodies(simd, queriers, range, source, visitors),
                 _ => load_oversized(queriers, range, visitors),
             }
-            visit(simd, visitors, target, &mut writer);
+            visit(simd, visitors, target, writer);
         }
         writer.flush();
     });
@@ -89,6 +90,23 @@ fn load_bodies<S: Simd>(
     }
 }
 
+/// [`load_bodies`] with no vectors.
+fn load_singly(
+    tier: TierRef<'_>,
+    range: Range<usize>,
+    source: &impl Source,
+    visitors: &mut [Visitor],
+) {
+    let fits = |bounds: &Bounds| bounds.size().max_abs() <= tier.tier.lattice.cell_size;
+    for (visitor, &key) in visitors.iter_mut().zip(&tier.table.keys[range]) {
+        visitor.slot = key as u32;
+        visitor.bounds = source
+            .bounds(visitor.slot)
+            .filter(fits)
+            .unwrap_or(Bounds::EMPTY);
+    }
+}
+
 #[inline(always)]
 fn load_oversized(tier: TierRef<'_>, range: Range<usize>, visitors: &mut [Visitor]) {
     let oversized = &tier.oversized[range.start - tier.entries().start..];
@@ -109,7 +127,7 @@ fn visit<S: Simd>(simd: S, visitors: &[Visitor], target: TierRef<'_>, writer: &m
         let ticks = lattice.ticks(bounds);
         let (cells, probe) = (ticks.neighbourhood(), ticks.probe());
         if cells.rows * cells.columns >= lattice.places() as u64 {
-            writer.scan(QueryBox::new(simd, probe, slot), table, target.entries());
+            writer.scan(simd, Querier { probe, slot }, table, target.entries());
             continue;
         }
         let (mut place, columns) = (lattice.place(cells.first), cells.columns as u32);
@@ -143,6 +161,7 @@ fn scan_rows<S: Simd>(
     }
     for row in rows {
         let runs = table.runs(&lattice, row.place, row.columns);
-        writer.scan_runs(QueryBox::new(simd, row.probe, row.slot), table, runs);
+        let RowSearch { probe, slot, .. } = *row;
+        writer.scan_runs(simd, Querier { probe, slot }, table, runs);
     }
 }

@@ -6,9 +6,10 @@ use fearless_simd::prelude::*;
 
 use super::Grid;
 use super::table::Table;
-use super::window::{QueryBox, WINDOW, Window};
+use super::window::{Querier, QueryBox, WINDOW, Window, overlaps};
 use crate::body::Filter;
 use crate::contact::Overlap;
+use crate::math::IS_OPTIMISED;
 use crate::work::{Binning, Bins, Blank, Quota, compact};
 
 /// Pairs gathered before they are put into bins.
@@ -26,12 +27,15 @@ pub(crate) struct Pair(pub u64);
 impl Pair {
     #[inline(always)]
     pub(crate) fn new(one: u32, other: u32) -> Self {
-        Self::ordered(one.min(other), one.max(other))
+        match one < other {
+            true => Self::ordered(one, other),
+            false => Self::ordered(other, one),
+        }
     }
 
     #[inline(always)]
     pub(crate) fn ordered(a: u32, b: u32) -> Self {
-        Self(u64::from(a) << 32 | u64::from(b))
+        Self((a as u64) << 32 | b as u64)
     }
 
     #[inline(always)]
@@ -60,74 +64,59 @@ impl Blank for Pair {
 #[derive(Default)]
 pub(crate) struct PairCollector {
     pub bins: Bins<Pair>,
-    found: Box<PairBatch>,
-    batch: Vec<Pair>,
     /// How many pairs were left when repeats were last dropped.
     distinct: usize,
 }
 
-/// The slots of a batch of pairs.
+/// The slots of a batch of pairs. It lies on the stack, so that small worlds do not each keep one.
 struct PairBatch {
     queriers: [u32; ROOM],
     others: [u32; ROOM],
-}
-
-impl Default for PairBatch {
-    fn default() -> Self {
-        Self {
-            queriers: [0; ROOM],
-            others: [0; ROOM],
-        }
-    }
 }
 
 impl PairCollector {
     pub(crate) fn reset(&mut self, binning: Binning) {
         self.bins.reset(binning);
         self.distinct = 0;
-        self.batch.clear();
-        self.batch.reserve(ROOM);
     }
 
     /// Adds pairs that were found some other way.
     pub(crate) fn add(&mut self, pairs: impl Iterator<Item = Pair>, quota: &Quota) {
-        self.batch.clear();
-        self.batch.extend(pairs);
-        quota.add(self.batch.len());
-        self.bins.add(&self.batch, Pair::a);
+        let before = self.bins.len();
+        pairs.for_each(|pair| self.bins.add(&[pair], Pair::a));
+        quota.add(self.bins.len() - before);
     }
 
     #[inline(never)]
-    fn flush(&mut self, len: usize, rules: &Rules<'_>) {
-        if rules.is_abandoned() {
+    fn flush(&mut self, found: &PairBatch, mut len: usize, rules: &Rules<'_>) {
+        if len == 0 || rules.is_abandoned() {
             return;
         }
-        let slots = self.found.queriers[..len].iter().zip(&self.found.others);
-        self.batch.clear();
-        self.batch
-            .extend(slots.map(|(&querier, &other)| Pair::new(querier, other)));
+        crate::counter::count(len / WINDOW);
+        let mut batch = [Pair(0); ROOM];
+        let slots = found.queriers[..len].iter().zip(&found.others);
+        for (pair, (&querier, &other)) in batch.iter_mut().zip(slots) {
+            *pair = Pair::new(querier, other);
+        }
         if let Some(grid) = rules.fresh_pairs_of {
-            self.retain(|pair| !(grid.is_fresh(pair.a()) & grid.is_fresh(pair.b())));
+            let is_old = |pair: Pair| !(grid.is_fresh(pair.a()) & grid.is_fresh(pair.b()));
+            len = compact(&mut batch[..len], is_old);
         }
         if !rules.filters.is_empty() {
-            let (filter, before) = (|slot: u32| rules.filters[slot as usize], self.batch.len());
-            self.retain(|pair| filter(pair.a()).allows(filter(pair.b())));
-            rules.refused.add(before - self.batch.len());
+            let (filter, before) = (|slot: u32| rules.filters[slot as usize], len);
+            len = compact(&mut batch[..len], |it| {
+                filter(it.a()).allows(filter(it.b()))
+            });
+            rules.refused.add(before - len);
         }
-        rules.found.add(self.batch.len());
-        self.bins.add(&self.batch, Pair::a);
+        rules.found.add(len);
+        self.bins.add(&batch[..len], Pair::a);
         if rules.may_repeat && self.bins.len() > MANY_PAIRS.max(2 * self.distinct) {
             let with_repeats = self.bins.len();
             self.bins.dedup(Pair::a);
             self.distinct = self.bins.len();
             rules.found.refund(with_repeats - self.distinct);
         }
-    }
-
-    #[inline(always)]
-    fn retain(&mut self, keep: impl Fn(Pair) -> bool) {
-        let kept = compact(&mut self.batch, keep);
-        self.batch.truncate(kept);
     }
 }
 
@@ -141,6 +130,7 @@ pub(super) struct Rules<'a> {
     pub fresh_pairs_of: Option<&'a Grid>,
     /// Two long bodies side by side meet once for each of their slices.
     pub may_repeat: bool,
+    pub owner: &'a dyn Fn(u32) -> u64,
     pub found: &'a Quota,
     pub refused: &'a Quota,
 }
@@ -156,6 +146,7 @@ impl Rules<'_> {
 pub(super) struct PairWriter<'a> {
     collector: &'a mut PairCollector,
     rules: Rules<'a>,
+    found: PairBatch,
     len: usize,
 }
 
@@ -165,6 +156,10 @@ impl<'a> PairWriter<'a> {
         Self {
             collector,
             rules,
+            found: PairBatch {
+                queriers: [0; ROOM],
+                others: [0; ROOM],
+            },
             len: 0,
         }
     }
@@ -173,7 +168,7 @@ impl<'a> PairWriter<'a> {
     #[inline(always)]
     pub(super) fn gather<T>(&mut self, search: impl FnOnce(&mut Batch<'_>) -> T) -> T {
         let mut batch = Batch {
-            found: &mut self.collector.found,
+            found: &mut self.found,
             len: self.len,
         };
         let (result, full) = (search(&mut batch), batch.is_full());
@@ -188,13 +183,14 @@ impl<'a> PairWriter<'a> {
     #[inline(always)]
     pub(super) fn scan_runs<S: Simd>(
         &mut self,
-        querier: QueryBox<S>,
+        simd: S,
+        querier: Querier,
         table: &Table,
         [run, wrapped]: [Range<usize>; 2],
     ) {
-        self.scan(querier, table, run);
+        self.scan(simd, querier, table, run);
         if !wrapped.is_empty() {
-            self.scan(querier, table, wrapped);
+            self.scan(simd, querier, table, wrapped);
         }
     }
 
@@ -202,16 +198,28 @@ impl<'a> PairWriter<'a> {
     #[inline(always)]
     pub(super) fn scan<S: Simd>(
         &mut self,
-        querier: QueryBox<S>,
+        simd: S,
+        querier: Querier,
         table: &Table,
         mut run: Range<usize>,
     ) {
         loop {
-            let window = Window::at(&table.boxes, &table.keys, run.clone());
-            self.gather(
-                #[inline(always)]
-                |batch| batch.take(querier, window),
-            );
+            // A crowd of one owner is passed in one step, so it costs no more than its size.
+            if run.start + WINDOW < run.end && table.has_owners() {
+                run.start = table.past_owner(run.start, (self.rules.owner)(querier.slot));
+                if run.start >= run.end {
+                    return;
+                }
+            }
+            if IS_OPTIMISED {
+                let window = Window::at(&table.boxes, &table.keys, run.clone());
+                self.gather(
+                    #[inline(always)]
+                    |batch| batch.take(QueryBox::new(simd, querier.probe, querier.slot), window),
+                );
+            } else {
+                self.scan_singly(querier, table, [run.start, run.end]);
+            }
             run.start += WINDOW;
             if run.start >= run.end {
                 return;
@@ -219,10 +227,27 @@ impl<'a> PairWriter<'a> {
         }
     }
 
+    /// The first window of a run, with no vectors.
+    #[inline(always)]
+    fn scan_singly(&mut self, querier: Querier, table: &Table, [start, end]: [usize; 2]) {
+        let (mut entry, boxes) = (start, table.boxes.as_slice());
+        while entry < end && entry < start + WINDOW {
+            if overlaps(querier.probe, boxes[entry]) {
+                self.found.queriers[self.len] = querier.slot;
+                self.found.others[self.len] = table.keys.as_slice()[entry] as u32;
+                self.len += 1;
+            }
+            entry += 1;
+        }
+        if self.len > BATCH {
+            self.flush();
+        }
+    }
+
     #[inline(always)]
     pub(super) fn flush(&mut self) {
         self.collector
-            .flush(std::mem::take(&mut self.len), &self.rules);
+            .flush(&self.found, std::mem::take(&mut self.len), &self.rules);
     }
 }
 

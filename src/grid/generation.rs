@@ -41,12 +41,12 @@ impl Generation {
     /// Moves all but the commonest class out of the first subgrid.
     fn separate_filters(&mut self, source: &impl Source) {
         let mut members = std::mem::take(&mut self.subgrids[0].members);
-        let classes = Classes::new(&members, |&slot| source.filter(slot));
+        let classes = Classes::new(&members, |&slot| (source.filter(slot), 0));
         if self.subgrids.len() < classes.count() {
             self.subgrids.resize_with(classes.count(), Subgrid::default);
         }
         members.retain(|&slot| {
-            let class = classes.of(source.filter(slot));
+            let class = classes.of((source.filter(slot), 0));
             self.subgrids[class]
                 .members
                 .extend((class > 0).then_some(slot));
@@ -99,9 +99,8 @@ impl Generation {
 
     /// A subgrid of the bodies of interest, unless they are most of the bodies.
     fn select(&self, interest: Interest, entries: &Entries<'_, impl Source>) -> Option<Subgrid> {
-        let wanted = |&&slot: &&u32| {
-            interest.accepts(entries.source.filter(slot)) && entries.is_current(slot)
-        };
+        let wanted =
+            |&&slot: &&u32| interest.accepts_body(slot, entries.source) && entries.is_current(slot);
         let mut subgrid = Subgrid::default();
         (subgrid.members).extend(self.members().flatten().filter(wanted));
         (2 * subgrid.members.len() <= self.len()).then(|| {

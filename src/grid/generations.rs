@@ -277,6 +277,37 @@ impl Grid {
         &self.waiting
     }
 
+    /// Makes every slot that has a home wait, in order, provided that they are just `count`. Returns
+    /// whether they were.
+    pub(crate) fn expire_all(&mut self, count: usize) -> bool {
+        /// The most slots that a byte can count, rounded down to whole vectors.
+        const RUN: usize = 128;
+        let housed = |run: &[GenerationId]| {
+            let is_housed = run.iter().map(|&home| u8::from(home != NO_GENERATION));
+            usize::from(is_housed.fold(0, u8::wrapping_add))
+        };
+        if 4 * count < self.homes.len()
+            || self.homes.chunks(RUN).map(housed).sum::<usize>() != count
+        {
+            return false;
+        }
+        self.waiting.clear();
+        for (first, run) in (0..).step_by(RUN).zip(self.homes.chunks_mut(RUN)) {
+            let slots = first..first + run.len() as u32;
+            if housed(run) == run.len() {
+                self.waiting.extend(slots);
+                run.fill(self.next);
+            } else {
+                for (slot, home) in slots.zip(run).filter(|it| *it.1 != NO_GENERATION) {
+                    self.waiting.push(slot);
+                    *home = self.next;
+                }
+            }
+        }
+        self.residents.fill(0);
+        true
+    }
+
     /// Puts the waiting slots in order, if they are many. The cell size is then chosen from the same
     /// sample at each rebuild, and stays steady.
     pub(crate) fn order_waiting(&mut self) {

@@ -80,13 +80,14 @@ impl<B: Source> PairSearch<'_, B> {
             filters: self.filters,
             fresh_pairs_of: has_old_tier.then_some(self.moving),
             may_repeat: is_sliced(queriers) || target.is_some_and(is_sliced),
+            owner: &|slot| self.source.owner(slot),
             found: self.found,
             refused: self.refused,
         };
         if rules.is_abandoned() {
             return;
         }
-        let writer = PairWriter::new(collector, rules);
+        let writer = &mut PairWriter::new(collector, rules);
         match target {
             None => within::search(queriers, range, self.source.simd(), writer),
             Some(target) => between::search(queriers, range, target, self.source, writer),

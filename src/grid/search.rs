@@ -77,7 +77,7 @@ impl<'a, Q: QueryVolume> Search<'a, Q> {
     #[inline(always)]
     pub(crate) fn visit(&mut self, slot: u32, source: &impl Source) {
         crate::counter::count(1);
-        if (self.interest).is_some_and(|interest| !interest.accepts(source.filter(slot))) {
+        if (self.interest).is_some_and(|interest| !interest.accepts_body(slot, source)) {
             self.refused += 1;
         } else if self.limit != STOP {
             self.limit = (self.visit)(slot, self.limit);

@@ -40,6 +40,11 @@ pub(crate) trait Source: Sync {
 
     fn filter(&self, slot: u32) -> Filter;
 
+    /// Bodies of one owner never pair. 0 is none.
+    fn owner(&self, slot: u32) -> u64;
+
+    fn may_have_owners(&self) -> bool;
+
     /// A filter with every group that any of these bodies has in its membership or its mask.
     fn union_of_filters(&self, slots: &[u32]) -> Filter;
 

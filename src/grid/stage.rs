@@ -6,8 +6,7 @@ use super::Source;
 use super::lattice::Lattice;
 use super::table::{Entry, place_of};
 use crate::math::lanes::{MAX_LANES, Real, Wide, Xy};
-use crate::math::with_simd;
-use crate::math::{Bounds, Vec2, tolerance};
+use crate::math::{Bounds, IS_OPTIMISED, Vec2, tolerance, with_simd};
 use crate::work::{Binning, Bins, Buffer, refit};
 
 /// Each tier's cells are this many times wider than the last's.
@@ -81,8 +80,12 @@ impl Stager {
         if self.chunk.len() < slots.len() + MAX_LANES {
             refit(&mut self.chunk, slots.len() + MAX_LANES, Entry::default());
         }
-        let count =
-            with_simd!(source.simd(), simd => self.fill_chunk(simd, slots, lattice, source));
+        let count = match IS_OPTIMISED {
+            true => {
+                with_simd!(source.simd(), simd => self.fill_chunk(simd, slots, lattice, source))
+            }
+            false => self.fill_singly(slots, lattice, source),
+        };
         self.bins.add(&self.chunk[..count], place_of);
     }
 
@@ -150,6 +153,32 @@ impl Stager {
             min: Vec2::new(least.x.0.reduce_min(), least.y.0.reduce_min()),
             max: Vec2::new(greatest.x.0.reduce_max(), greatest.y.0.reduce_max()),
         });
+        count
+    }
+
+    /// [`Stager::fill_chunk`] with no vectors.
+    fn fill_singly(&mut self, slots: &[u32], lattice: &Lattice, source: &impl Source) -> usize {
+        let (largest, domain) = (
+            Lattice::largest_body(lattice.cell_size),
+            source.period().domain(),
+        );
+        let mut count = 0;
+        for &slot in slots {
+            let Some(bounds @ Bounds { min, max }) = source.bounds(slot) else {
+                continue;
+            };
+            let is_inside = domain.min.x < min.x
+                && domain.min.y < min.y
+                && max.x < domain.max.x
+                && max.y < domain.max.y;
+            if is_inside && max.x - min.x <= largest && max.y - min.y <= largest {
+                self.bounds = self.bounds.union(bounds);
+                self.chunk[count] = lattice.entry(slot, bounds);
+                count += 1;
+            } else {
+                self.set_aside(slot, lattice.cell_size, source);
+            }
+        }
         count
     }
 

@@ -9,7 +9,7 @@ use super::table::Table;
 use super::{Source, cell_size};
 use crate::body::Filter;
 use crate::math::{Bounds, Vec2};
-use crate::work::{Buffer, PerThread, Threads, chunks, share};
+use crate::work::{Buffer, Headroom, PerThread, Threads, chunks, share};
 
 /// Bodies entered in one job.
 const CHUNK: usize = 1024;
@@ -60,6 +60,7 @@ pub(crate) struct Builder {
     stagers: PerThread<Stager>,
     centers: Vec<Vec2>,
     pub threads: Threads,
+    pub headroom: Headroom,
 }
 
 impl Default for Builder {
@@ -68,6 +69,7 @@ impl Default for Builder {
             stagers: PerThread::default(),
             centers: Vec::new(),
             threads: Threads::ONE,
+            headroom: Headroom::default(),
         }
     }
 }
@@ -112,7 +114,9 @@ impl Subgrid {
             self.build_base(cell_size, Slicing::Whole, source, builder);
             self.build_coarse(cell_size, builder);
         }
-        self.tiers.settle();
+        self.base.note_owners(source);
+        self.coarse.note_owners(source);
+        self.tiers.settle(builder.headroom);
     }
 
     /// Whether the slices would meet more often than all the bodies could. That takes very long
@@ -132,7 +136,10 @@ impl Subgrid {
     ) {
         self.tiers.clear();
         self.oversized.clear();
-        let lattice = Lattice::new(cell_size, self.members.len(), 0);
+        let (lattice, least) = (
+            Lattice::new(cell_size, self.members.len(), 0),
+            builder.headroom,
+        );
         let stagers = builder.stagers(self.members.len(), lattice.places());
         stagers
             .iter_mut()
@@ -146,10 +153,10 @@ impl Subgrid {
         for stager in stagers {
             bounds = bounds.union(stager.bounds);
             self.oversized.extend_from_slice(&stager.oversized);
-            stager.oversized.settle();
-            stager.bins.settle();
+            stager.oversized.settle(least);
+            stager.bins.settle(least);
         }
-        self.oversized.settle();
+        self.oversized.settle(least);
         if !bounds.is_empty() {
             self.tiers.push(Tier {
                 lattice,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Source;
 use super::lattice::Lattice;
 use super::window::WINDOW;
 use crate::math::prefetch_at;
@@ -25,6 +26,8 @@ pub(super) struct Table {
     /// These two are padded, so that a vector can be loaded at any entry.
     pub boxes: Vec<u64>,
     pub keys: Vec<u64>,
+    /// For each entry, its owner and where the next entry of another is. Empty if none has an owner.
+    owners: Vec<(u64, u32)>,
 }
 
 /// The share of a table that one bin fills.
@@ -73,6 +76,37 @@ impl Table {
                 section.fill(runs, binning);
             },
         );
+    }
+
+    /// Call once it is filled.
+    pub(super) fn note_owners(&mut self, source: &impl Source) {
+        self.owners.clear();
+        if source.may_have_owners() {
+            let keys = &self.keys[..self.keys.len() - WINDOW];
+            refit(&mut self.owners, keys.len(), (0, 0));
+            let mut run = (0, keys.len() as u32);
+            for (index, &key) in keys.iter().enumerate().rev() {
+                let owner = source.owner(key as u32);
+                if owner != run.0 {
+                    run = (owner, index as u32 + 1);
+                }
+                self.owners[index] = run;
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_owners(&self) -> bool {
+        !self.owners.is_empty()
+    }
+
+    /// The first entry from this one on that does not have this owner, if it is not 0.
+    #[inline]
+    pub(super) fn past_owner(&self, entry: usize, owner: u64) -> usize {
+        match self.owners.get(entry) {
+            Some(&(other, end)) if other == owner && owner != 0 => end as usize,
+            _ => entry,
+        }
     }
 
     /// How many ordered pairs of entries share a place.

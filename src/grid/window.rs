@@ -33,7 +33,27 @@ impl<'a> Window<'a> {
     }
 }
 
-/// A body that looks for its neighbours, in every lane.
+/// A body that looks for its neighbours.
+#[derive(Clone, Copy)]
+pub(super) struct Querier {
+    pub probe: u64,
+    pub slot: u32,
+}
+
+impl Querier {
+    /// See [`QueryBox::of_entry`].
+    #[inline(always)]
+    pub(super) fn of_entry(packed: u64, key: u64) -> Self {
+        // Adding one to each field, with no carry out of it, ends the negation.
+        let inverted = !packed.rotate_left(32);
+        Self {
+            probe: ((inverted & !SIGNS) + (SIGNS >> 15)) ^ (inverted & SIGNS),
+            slot: key as u32,
+        }
+    }
+}
+
+/// A [`Querier`] in every lane.
 #[derive(Clone, Copy)]
 pub(super) struct QueryBox<S: Simd> {
     probe: i16x16<S>,
@@ -144,6 +164,7 @@ mod tests {
 
             let keys: [u64; WINDOW] = std::array::from_fn(|i| 5 << 32 | i as u64);
             let (window, packed) = (Window::at(&boxes, &keys, 0..count), lattice.ticks(own).packed());
+            prop_assert_eq!(Querier::of_entry(packed, 9).probe, probe);
             let hits = (0..count.min(WINDOW)).filter(|&i| overlaps(probe, boxes[i]));
             let expected: Vec<u32> = hits.map(|i| i as u32).collect();
             for level in simd_levels() {

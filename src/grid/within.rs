@@ -9,24 +9,26 @@ use fearless_simd::{Level as SimdLevel, Simd};
 
 use super::collector::{Batch, PairWriter};
 use super::subgrid::TierRef;
-use super::window::{QueryBox, WINDOW, Window};
-use crate::math::with_simd;
+use super::window::{Querier, QueryBox, WINDOW, Window};
+use crate::math::{IS_OPTIMISED, with_simd};
 
 pub(super) fn search(
     tier: TierRef<'_>,
     range: Range<usize>,
     simd: SimdLevel,
-    mut writer: PairWriter<'_>,
+    writer: &mut PairWriter<'_>,
 ) {
     with_simd!(simd, simd => {
         let mut next = range.start;
         while next < range.end {
-            next = writer.gather(
-                #[inline(always)]
-                |batch| search_short_runs(simd, tier, next..range.end, batch),
-            );
+            if IS_OPTIMISED {
+                next = writer.gather(
+                    #[inline(always)]
+                    |batch| search_short_runs(simd, tier, next..range.end, batch),
+                );
+            }
             if next < range.end {
-                search_any_runs(simd, tier, next, &mut writer);
+                search_any_runs(simd, tier, next, writer);
                 next += 1;
             }
         }
@@ -78,12 +80,13 @@ fn search_short_runs<S: Simd>(
 
 #[inline(always)]
 fn search_any_runs<S: Simd>(simd: S, tier: TierRef<'_>, index: usize, writer: &mut PairWriter<'_>) {
-    let (table, lattice) = (tier.table, tier.tier.lattice);
-    let querier = QueryBox::of_entry(simd, table.boxes[index], table.keys[index]);
-    let place = lattice.place_of_key(table.keys[index]);
+    let (table, lattice, key) = (tier.table, tier.tier.lattice, tier.table.keys[index]);
+    let querier = Querier::of_entry(table.boxes[index], key);
+    let place = lattice.place_of_key(key);
     let [beside, wrapped] = table.runs(&lattice, place, 2);
-    writer.scan_runs(querier, table, [index + 1..beside.end, wrapped]);
+    writer.scan_runs(simd, querier, table, [index + 1..beside.end, wrapped]);
     writer.scan_runs(
+        simd,
         querier,
         table,
         table.runs(&lattice, lattice.above_left(place), 3),

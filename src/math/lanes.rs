@@ -7,6 +7,8 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 use fearless_simd::f64x4;
 use fearless_simd::prelude::*;
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::{Avx2, f64x2};
 
 use super::{Vec2, tolerance};
 
@@ -187,20 +189,34 @@ impl<S: Simd> Wide<S> {
     }
 }
 
+/// Two columns of four rows. AVX2 is slow to shuffle across the halves of a vector, so each half is
+/// loaded where it belongs.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn two_columns(avx2: Avx2, rows: [&[f64]; 4], first: usize) -> [[f64; 4]; 2] {
+    let [a, b, c, d] = rows;
+    let (a, b) = (
+        f64x2::from_slice(avx2, &a[first..][..2]),
+        f64x2::from_slice(avx2, &b[first..][..2]),
+    );
+    let (c, d) = (
+        f64x2::from_slice(avx2, &c[first..][..2]),
+        f64x2::from_slice(avx2, &d[first..][..2]),
+    );
+    let (low, high) = unpack(avx2, a.combine(c), b.combine(d));
+    [low.into(), high.into()]
+}
+
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
-    /// Two columns of four rows. AVX2 is slow to shuffle across the halves of a vector, so each
-    /// half is loaded where it belongs.
+    /// A kernel's body cannot be forced inline, so it is kept too small to be left out.
     #[inline(always)]
-    fn two_columns(avx2: Avx2, rows: [&[f64]; 4], first: usize) -> [[f64; 4]; 2] {
-        use fearless_simd::f64x2;
+    fn unpack(avx2: Avx2, even: f64x4<Avx2>, odd: f64x4<Avx2>) -> (f64x4<Avx2>, f64x4<Avx2>) {
         use std::arch::x86_64::{_mm256_unpackhi_pd, _mm256_unpacklo_pd};
-        let half = |lane: usize| f64x2::from_slice(avx2, &rows[lane][first..][..2]);
-        let (even, odd) = (half(0).combine(half(2)), half(1).combine(half(3)));
-        [
-            f64x4::simd_from(avx2, _mm256_unpacklo_pd(even.into(), odd.into())).into(),
-            f64x4::simd_from(avx2, _mm256_unpackhi_pd(even.into(), odd.into())).into(),
-        ]
+        (
+            f64x4::simd_from(avx2, _mm256_unpacklo_pd(even.into(), odd.into())),
+            f64x4::simd_from(avx2, _mm256_unpackhi_pd(even.into(), odd.into())),
+        )
     }
 );
 
@@ -374,6 +390,14 @@ impl<S: Simd> Xy<Wide<S>> {
     /// Writes one point for each lane.
     #[inline(always)]
     pub(crate) fn store(self, points: &mut [[f64; 2]]) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = (self.x.0.token().level().as_avx2()).filter(|_| Wide::<S>::LANES == 4) {
+            let x = f64x4::from_slice(avx2, self.x.0.as_slice());
+            let (even, odd) = unpack(avx2, x, f64x4::from_slice(avx2, self.y.0.as_slice()));
+            let ((a, c), (b, d)) = (even.split(), odd.split());
+            [points[0], points[1], points[2], points[3]] = [a.into(), b.into(), c.into(), d.into()];
+            return;
+        }
         let (first, second) = points.as_flattened_mut().split_at_mut(Wide::<S>::LANES);
         let (low, high) = self.x.0.interleave(self.y.0);
         low.store_slice(first);

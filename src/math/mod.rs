@@ -21,7 +21,7 @@ pub(crate) use period::{Period, Shifts};
 pub use pose::Pose;
 pub(crate) use prefetch::{prefetch, prefetch_at};
 pub use rot::Rot;
-pub(crate) use simd::with_simd;
+pub(crate) use simd::{IS_OPTIMISED, with_simd};
 pub(crate) use sort::sort_by;
 pub use vec2::Vec2;
 

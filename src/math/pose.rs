@@ -19,7 +19,7 @@ impl Pose {
     };
 
     /// At `position`, turned by `rot`.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub fn new(position: impl Into<Vec2>, rot: Rot) -> Self {
         let position = position.into();
@@ -34,14 +34,14 @@ impl Pose {
     }
 
     /// Where the shape's origin is.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub const fn position(self) -> Vec2 {
         self.position
     }
 
     /// How the shape is turned.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub const fn rot(self) -> Rot {
         self.rot

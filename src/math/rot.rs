@@ -58,20 +58,26 @@ impl Rot {
     }
 
     /// For a cosine and sine that came out of a `Rot`.
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn from_unit(cos: f64, sin: f64) -> Self {
         Self { cos, sin }
     }
 
+    /// The cosine and the sine.
+    #[inline(always)]
+    pub(crate) const fn x_axis(self) -> Vec2 {
+        Vec2::new(self.cos, self.sin)
+    }
+
     /// The cosine of the angle.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub const fn cos(self) -> f64 {
         self.cos
     }
 
     /// The sine of the angle.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub const fn sin(self) -> f64 {
         self.sin

@@ -1,5 +1,9 @@
 //! Picks SIMD instructions at run time.
 
+/// With no optimisation each vector operation is a chain of calls, and plain numbers are far faster.
+/// The two give the same bits.
+pub(crate) const IS_OPTIMISED: bool = !cfg!(unoptimised);
+
 /// Evaluates `$work` with `$simd` bound to the best instruction set that `$level` allows.
 ///
 /// It is `fearless_simd::dispatch!` without SSE4.2, which would add a quarter to the build time to

@@ -23,7 +23,7 @@ impl Vec2 {
     pub const Y: Self = Self::new(0.0, 1.0);
 
     /// The vector `(x, y)`.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub const fn new(x: f64, y: f64) -> Self {
         Self { x, y }
@@ -104,17 +104,17 @@ impl Vec2 {
         Self::new(value, value)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn abs(self) -> Self {
         Self::new(self.x.abs(), self.y.abs())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn min(self, other: Self) -> Self {
         Self::new(min(self.x, other.x), min(self.y, other.y))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn max(self, other: Self) -> Self {
         Self::new(max(self.x, other.x), max(self.y, other.y))
     }
@@ -126,19 +126,19 @@ impl Vec2 {
     }
 
     /// The larger coordinate's size, which sets the size of rounding errors.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn max_abs(self) -> f64 {
         max(self.x.abs(), self.y.abs())
     }
 }
 
 macro_rules! operator {
-    ($Op:ident $op:ident, $Assign:ident $assign:ident, $Rhs:ty, |$rhs:ident| $x:expr, $y:expr) => {
+    ($sign:tt $Op:ident $op:ident, $Assign:ident $assign:ident, $Rhs:ty, |$rhs:ident| $x:expr, $y:expr) => {
         impl $Op<$Rhs> for Vec2 {
             type Output = Self;
-            #[inline]
+            #[inline(always)]
             fn $op(self, $rhs: $Rhs) -> Self {
-                Self::new(self.x.$op($x), self.y.$op($y))
+                Self::new(self.x $sign $x, self.y $sign $y)
             }
         }
         impl $Assign<$Rhs> for Vec2 {
@@ -149,10 +149,10 @@ macro_rules! operator {
         }
     };
 }
-operator!(Add add, AddAssign add_assign, Vec2, |other| other.x, other.y);
-operator!(Sub sub, SubAssign sub_assign, Vec2, |other| other.x, other.y);
-operator!(Mul mul, MulAssign mul_assign, f64, |factor| factor, factor);
-operator!(Div div, DivAssign div_assign, f64, |divisor| divisor, divisor);
+operator!(+ Add add, AddAssign add_assign, Vec2, |other| other.x, other.y);
+operator!(- Sub sub, SubAssign sub_assign, Vec2, |other| other.x, other.y);
+operator!(* Mul mul, MulAssign mul_assign, f64, |factor| factor, factor);
+operator!(/ Div div, DivAssign div_assign, f64, |divisor| divisor, divisor);
 
 impl Mul<Vec2> for f64 {
     type Output = Vec2;

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::collider::Fields;
 use super::convex::{Frame, Kernel, LocalCorners, Operand};
-use super::{Collider, ContactPoint, Manifold};
+use super::{Collider, ContactPoint, Header, Manifold};
 use crate::math::lanes::{INTEGER_SHIFT, MAX_LANES, Real, Row, Wide, Xy};
 use crate::math::with_simd;
 use crate::math::{Period, Vec2, prefetch};
@@ -18,6 +18,7 @@ pub(crate) type BatchTest = fn(&Colliders<'_>, &[u64], &mut [Group]);
 /// The bodies that a batch's pairs index.
 #[derive(Clone, Copy)]
 pub(crate) struct Colliders<'a> {
+    pub headers: &'a [Header],
     pub colliders: &'a [Collider],
     pub shapes: &'a [Shape],
     pub margin: f64,
@@ -87,7 +88,7 @@ impl Group {
             )
         };
         // The same bits as `Manifold::flipped` gives, with no branch to guess.
-        let sign = [1.0, -1.0][usize::from(swapped)];
+        let sign = f64::from_bits(1f64.to_bits() | u64::from(swapped) << 63);
         let normal = Vec2::new(self.normal[0][lane], self.normal[1][lane]) * sign + Vec2::ZERO;
         let points = [point(&self.deepest), point(&self.second)];
         Manifold::from_both(normal, points, self.has_second >> lane & 1 == 1)
@@ -125,7 +126,7 @@ fn run_with<K: Kernel, S: Simd>(
                 shift: 32,
             };
             let b = Side { shift: 0, ..a };
-            let mut fields = [a.fields(), b.fields()];
+            let mut fields = [a.fields(K::DISCS[0]), b.fields(K::DISCS[1])];
             if !bodies.period.is_open() {
                 take_nearest_image::<K, S>(simd, &mut fields, pairs, bodies.period);
             }
@@ -218,7 +219,15 @@ impl<S: Simd> Side<'_, S> {
     }
 
     #[inline(always)]
-    fn fields(&self) -> Fields<Wide<S>> {
+    fn fields(&self, are_discs: bool) -> Fields<Wide<S>> {
+        if are_discs {
+            let mut rows = [&[0.0; 4]; MAX_LANES];
+            for (row, pair) in rows.iter_mut().zip(self.pairs) {
+                *row = &self.bodies.headers[self.slot(*pair)].0;
+            }
+            let [x, y, radius, _] = Wide::four_columns(self.simd, &rows);
+            return Fields::of_disc(Xy::new(x, y), radius);
+        }
         let mut rows = [&NO_ROW; MAX_LANES];
         for (row, pair) in rows.iter_mut().zip(self.pairs) {
             *row = &self.bodies.colliders[self.slot(*pair)].0;

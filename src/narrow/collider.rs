@@ -1,4 +1,4 @@
-//! The one cache line that a batch of shape-pair tests reads for each body.
+//! The one cache line that a batch of shape-pair tests reads for each body, or the half for a disc.
 
 use crate::math::lanes::{Real, Row, Xy};
 use crate::math::{Bounds, Pose, Rot, Vec2, tolerance};
@@ -10,6 +10,12 @@ use crate::shape::{Form, Kind, Posed};
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub(crate) struct Collider(pub Row);
+
+/// A body's bounding circle in world space, and its tag: x, y, radius and the tag's bits. It is all
+/// that a test reads of a disc.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub(crate) struct Header(pub [f64; 4]);
 
 /// A [`Collider`] in each lane.
 #[derive(Clone, Copy)]
@@ -151,24 +157,26 @@ impl Collider {
     }
 
     #[inline(always)]
+    pub(crate) fn of_disc(&Header([x, y, radius, _]): &Header) -> Self {
+        Self([x, y, 1.0, 0.0, 0.0, 0.0, radius, radius])
+    }
+
+    #[inline(always)]
     pub(crate) fn fields(&self) -> Fields<f64> {
         Fields::new(self.0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pose(&self) -> Pose {
         let Fields { position, turn, .. } = self.fields();
         Pose::new(position.vec2(), Rot::from_unit(turn.x, turn.y))
     }
 
-    /// Returns whether any bit changed.
-    #[inline]
-    pub(crate) fn set_pose(&mut self, pose: Pose) -> bool {
+    #[inline(always)]
+    pub(crate) fn set_pose(&mut self, pose: Pose) {
         let (position, rot) = (pose.position(), pose.rot());
-        let new = [position.x, position.y, rot.cos(), rot.sin()];
-        let changed = (0..4).any(|i| new[i].to_bits() != self.0[i].to_bits());
-        self.0[..4].copy_from_slice(&new);
-        changed
+        [self.0[0], self.0[1], self.0[2], self.0[3]] =
+            [position.x, position.y, rot.cos(), rot.sin()];
     }
 
     /// The bounding circle's centre in world space. For a disc it has the bits of the position.

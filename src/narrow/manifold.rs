@@ -98,7 +98,7 @@ enum PartTag {
 }
 
 impl ContactPoint {
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn new(position: Vec2, separation: f64, feature: u32) -> Self {
         Self {
             position,
@@ -108,14 +108,14 @@ impl ContactPoint {
     }
 
     /// Where the point is, in world space.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub const fn position(&self) -> Vec2 {
         self.position
     }
 
     /// The gap between the surfaces here, along the normal. It is negative where they overlap.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub const fn separation(&self) -> f64 {
         self.separation
@@ -131,7 +131,7 @@ impl ContactPoint {
 
 impl Manifold {
     /// `deepest` must be no further apart than `second`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(normal: Vec2, deepest: ContactPoint, second: Option<ContactPoint>) -> Self {
         Self::from_both(
             normal,
@@ -260,21 +260,21 @@ impl Manifold {
     }
 
     /// The unit normal, from the first shape toward the second.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub const fn normal(&self) -> Vec2 {
         self.normal
     }
 
     /// The gap at the deepest point. It is negative where the shapes overlap.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub const fn separation(&self) -> f64 {
         self.points[0].separation
     }
 
     /// How far the shapes overlap, or 0. Moving the second by `normal * depth` ends the overlap.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub fn depth(&self) -> f64 {
         max(-self.separation(), 0.0)

@@ -15,7 +15,7 @@ mod plane;
 mod verdict;
 
 pub(crate) use batch::{Colliders, Group};
-pub(crate) use collider::{Collider, Fields, KindWeights, disc_bounds};
+pub(crate) use collider::{Collider, Fields, Header, KindWeights, disc_bounds};
 pub(crate) use discs::DiscContact;
 pub(crate) use dispatch::{
     BATCH_TESTS, BATCHES, batch_of, collide, collide_with, nearest, touches, touches_with,

@@ -108,7 +108,7 @@ impl Shape {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn kind(&self) -> Kind {
         match &self.form {
             Form::Disc(_) => Kind::Disc,

@@ -6,7 +6,7 @@
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
-use super::Buffer;
+use super::{Buffer, Headroom};
 use crate::math::prefetch_at;
 
 /// Splits the keys `0..keys` into equal ranges.
@@ -137,10 +137,10 @@ impl<T: Copy + Default> Bins<T> {
         start..end
     }
 
-    pub(crate) fn settle(&mut self) {
-        self.pool.settle();
-        self.next_pages.settle();
-        self.rooms.settle();
+    pub(crate) fn settle(&mut self, least: Headroom) {
+        self.pool.settle(least);
+        self.next_pages.settle(least);
+        self.rooms.settle(least);
     }
 
     pub(crate) fn len(&self) -> usize {

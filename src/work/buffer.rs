@@ -2,11 +2,29 @@
 
 use std::ops::{Deref, DerefMut};
 
-/// Spare room for the counts of a small scene, which swing by more than any share.
-const LEAST_HEADROOM: usize = 64;
+/// Spare room in each list, for small counts, which swing by more than any share.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Headroom(usize);
 
-/// A longer list swings by a smaller share: an eighth, and this many more.
-const SWING: usize = 1024;
+impl Headroom {
+    /// In items.
+    const MOST: usize = 64;
+
+    /// A tiny world gets next to none, since a program may hold thousands of them.
+    pub(crate) fn for_bodies(count: usize) -> Self {
+        Self((count / 12).min(Self::MOST))
+    }
+
+    pub(crate) fn items(self) -> usize {
+        self.0
+    }
+}
+
+/// A longer list swings by a smaller share: an eighth, and this many times the [`Headroom`].
+const SWING: usize = 16;
+
+/// The most spare items, which keeps the largest lists within the memory of the contact limit.
+const MOST_SWING: usize = 1 << 19;
 
 /// Past this length a list grows by less than doubling.
 const LONG_LIST: usize = 1 << 15;
@@ -21,10 +39,10 @@ pub(crate) struct Buffer<T> {
 impl<T> Buffer<T> {
     /// Call when full. Doubling can stop just above the length, where the next small rise would
     /// allocate again, so a buffer that has grown is given a known headroom.
-    pub(crate) fn settle(&mut self) {
+    pub(crate) fn settle(&mut self, least: Headroom) {
         if self.items.capacity() != self.settled_capacity {
             let len = self.items.len();
-            let headroom = len.min(len / 8 + SWING) + LEAST_HEADROOM;
+            let headroom = len.min(len / 8 + SWING * least.0).min(MOST_SWING) + least.0;
             self.items.shrink_to(len + headroom);
             self.items.reserve_exact(headroom);
             self.settled_capacity = self.items.capacity();
@@ -66,9 +84,23 @@ impl<T> DerefMut for Buffer<T> {
 /// half of a world's memory.
 pub(crate) fn refit<T: Clone>(list: &mut Vec<T>, len: usize, filler: T) {
     if len > list.capacity() {
-        list.reserve_exact(len + len / 16 + LEAST_HEADROOM - list.len());
+        list.reserve_exact(len + len / 16 + (len / 4).min(Headroom::MOST) - list.len());
     }
     list.resize(len, filler);
+}
+
+/// Cuts a list to at most `len` items, and frees the rest of its memory.
+pub(crate) fn shrink<T>(list: &mut Vec<T>, len: usize) {
+    list.truncate(len);
+    list.shrink_to_fit();
+}
+
+/// Cuts the first `count` items off a slice, which must have them.
+#[inline(always)]
+pub(crate) fn split_off<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
+    let first;
+    (first, *items) = std::mem::take(items).split_at_mut(count);
+    first
 }
 
 /// Moves the items to keep to the front, and returns how many. Unlike `Vec::retain`, it has no
@@ -145,7 +177,7 @@ impl<T: Blank> Rewritable<T> {
     fn grow(&mut self) {
         // Doubling a list of gigabytes could be what exhausts the memory.
         if self.len > self.items.capacity().max(LONG_LIST) {
-            let more = self.len + self.len / 4 - self.items.len();
+            let more = self.len + (self.len / 4).min(2 * MOST_SWING) - self.items.len();
             self.items.reserve_exact(more);
         }
         self.items.resize(self.len, T::BLANK);
@@ -153,8 +185,7 @@ impl<T: Blank> Rewritable<T> {
 
     /// Frees all the room past its end.
     pub(crate) fn shrink(&mut self) {
-        self.items.truncate(self.len);
-        self.items.shrink_to_fit();
+        shrink(&mut self.items, self.len);
     }
 
     /// Makes room for `len` items in all, which [`Rewritable::settle`] leaves alone.
@@ -166,8 +197,8 @@ impl<T: Blank> Rewritable<T> {
     }
 
     /// See [`Buffer::settle`].
-    pub(crate) fn settle(&mut self) {
-        self.items.settle();
+    pub(crate) fn settle(&mut self, least: Headroom) {
+        self.items.settle(least);
     }
 }
 

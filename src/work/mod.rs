@@ -10,7 +10,7 @@ mod quota;
 mod threads;
 
 pub(crate) use bins::{Binning, Bins};
-pub(crate) use buffer::{Blank, Buffer, Rewritable, compact, refit};
+pub(crate) use buffer::{Blank, Buffer, Headroom, Rewritable, compact, refit, shrink, split_off};
 pub(crate) use counting_sort::counting_sort;
 pub(crate) use phase::phase;
 pub(crate) use quota::Quota;

@@ -42,6 +42,7 @@ pub(crate) struct PerThread<W>(Vec<W>);
 impl<W: Default> PerThread<W> {
     pub(crate) fn for_threads(&mut self, count: usize) -> &mut [W] {
         if self.0.len() < count {
+            self.0.reserve_exact(count - self.0.len());
             self.0.resize_with(count, W::default);
         }
         &mut self.0[..count]

@@ -10,32 +10,39 @@ pub(super) struct Changes {
     pub stamps: Vec<u8>,
     /// Never 0, which is the stamp of a slot that has not changed for long.
     pub now: u8,
-    count: usize,
+    any: bool,
     /// How many bodies are [mobile](Tag::is_mobile), and how many of those have not changed.
     mobile: usize,
     resting: usize,
 }
 
-/// Counts of slots that have just been stamped for the first time since the last step.
+/// What stamping some slots comes to.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Stamped {
-    all: usize,
-    mobile: usize,
-    /// The union of the tags' bits.
-    tags: u64,
+    /// The mobile bodies that had not changed since the last step.
+    woken: usize,
+    any_immobile: bool,
 }
 
 impl Stamped {
-    pub(super) fn any_fixed(&self) -> bool {
-        Tag(self.tags).is_fixed()
+    /// Whether any was fixed or disabled.
+    pub(super) fn any_immobile(&self) -> bool {
+        self.any_immobile
+    }
+
+    #[inline(always)]
+    pub(super) fn add_woken(&mut self, count: usize) {
+        self.woken += count;
     }
 
     #[inline(always)]
     pub(super) fn stamp(&mut self, stamp: &mut u8, now: u8, tag: Tag) {
-        let is_first = std::mem::replace(stamp, now) != now;
-        self.tags |= tag.0;
-        self.all += usize::from(is_first);
-        self.mobile += usize::from(is_first & tag.is_mobile());
+        if tag.is_mobile() {
+            self.woken += (*stamp != now) as usize;
+        } else {
+            self.any_immobile = true;
+        }
+        *stamp = now;
     }
 }
 
@@ -44,7 +51,7 @@ impl Default for Changes {
         Self {
             stamps: Vec::new(),
             now: 1,
-            count: 0,
+            any: false,
             mobile: 0,
             resting: 0,
         }
@@ -68,12 +75,17 @@ impl Changes {
 
     #[inline(always)]
     pub(super) fn add(&mut self, stamped: Stamped) {
-        self.count += stamped.all;
-        self.resting -= stamped.mobile;
+        self.any |= stamped.any_immobile | (stamped.woken > 0);
+        self.resting -= stamped.woken;
+    }
+
+    /// Makes the next step run, though no slot may have changed.
+    pub(super) fn force_step(&mut self) {
+        self.any = true;
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.count == 0
+        !self.any
     }
 
     #[inline(always)]
@@ -115,7 +127,7 @@ impl Changes {
     }
 
     pub(super) fn clear(&mut self) {
-        (self.count, self.resting) = (0, self.mobile);
+        (self.any, self.resting) = (false, self.mobile);
         self.now = self.now.checked_add(1).unwrap_or_else(|| {
             self.stamps.fill(0);
             1

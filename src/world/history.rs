@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::storage::SparseSet;
 use crate::body::BodyId;
 use crate::contact::{Columns, Contacts, Geometry, Layout, Pairs, Touches};
+use crate::work::Headroom;
 
 /// What a step works out for a solid pair that touches.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -28,10 +29,10 @@ impl Report {
         self.contacts.reset(layout);
     }
 
-    pub(super) fn settle(&mut self) {
-        self.touches.solid.settle();
-        self.touches.sensed.settle();
-        self.contacts.settle();
+    pub(super) fn settle(&mut self, least: Headroom) {
+        self.touches.solid.settle(least);
+        self.touches.sensed.settle(least);
+        self.contacts.settle(least);
     }
 }
 
@@ -133,7 +134,9 @@ impl History {
         (self.spare_touches, self.spare_geometry) = Default::default();
         if self.quiet {
             self.previous = Arc::default();
+            self.removed_before.clear();
         }
+        self.forget_needless_removals();
         let touches = [&mut self.latest, &mut self.previous].into_iter();
         for touches in touches.filter_map(Arc::get_mut) {
             touches.solid.shrink();
@@ -143,6 +146,17 @@ impl History {
         }
         if let Some(geometry) = Arc::get_mut(&mut self.geometry) {
             geometry.columns.shrink();
+        }
+    }
+
+    /// Only the bodies of a touch can be in an event.
+    fn forget_needless_removals(&mut self) {
+        let mut sets = [&mut self.removed_before, &mut self.removed_since];
+        let old = sets.each_mut().map(|set| take(&mut **set));
+        for id in self.previous.ids().chain(self.latest.ids()) {
+            for (set, old) in sets.iter_mut().zip(&old) {
+                (old.get(id.slot()).into_iter()).for_each(|it| set.insert(id.slot(), it));
+            }
         }
     }
 }

@@ -7,6 +7,7 @@ mod events;
 mod history;
 mod index;
 mod period;
+mod pose_writer;
 mod poses;
 mod query;
 mod scenery;
@@ -188,14 +189,36 @@ impl World {
             .map(|slot| BodyRef::new(&self.storage, slot))
     }
 
-    /// Frees the memory that steps keep for reuse, such as that of one step with very many contacts.
-    /// It changes no result. The next steps allocate what they need again.
+    /// Frees the memory that steps keep for reuse, such as that of one step with very many contacts,
+    /// and that of removed bodies. It changes no result. The next steps allocate what they need again.
+    ///
+    /// A removed body keeps 16 bytes, so that its id stays stale, and about 250 while a body with a
+    /// greater [index](BodyId::index) lives.
     pub fn shrink_to_fit(&mut self) {
+        if 2 * (self.len() + 1) < self.storage.slot_count() {
+            self.enter_afresh();
+        }
         self.scratch = Scratch::default();
         self.candidates.shrink();
         self.history.shrink();
         self.index.moving.shrink();
         self.index.fixed.shrink();
+    }
+
+    /// Drops all that was worked out from the bodies, which may name vacant slots, and then those slots.
+    fn enter_afresh(&mut self) {
+        let slots = Vec::from_iter(self.storage.slots());
+        (self.storage).shrink(slots.last().map_or(0, |&last| last as usize + 1));
+        self.history.forget_contacts();
+        self.index.reset();
+        self.changes = Changes::default();
+        // The next step must end the touches of removed bodies, even if no body is left.
+        self.changes.force_step();
+        (self.candidates, self.vicinities, self.tile_edits) = Default::default();
+        self.storage.census = Default::default();
+        self.changes.make_room(self.storage.slot_count());
+        self.index.make_room(self.storage.slot_count());
+        slots.into_iter().for_each(|slot| self.note_insertion(slot));
     }
 
     #[inline(always)]

@@ -1,16 +1,16 @@
 //! Moving bodies, singly and in bulk.
 
+use std::mem::take;
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::World;
-use super::changes::Stamped;
-use super::index::EntryRot;
 use super::period::{check_body, check_position};
-use super::storage::{Header, Storage, Tag};
+use super::pose_writer::{PoseWriter, Tally};
+use super::storage::{Storage, Tag};
 use crate::body::BodyId;
 use crate::error::{Error, Result};
 use crate::math::{Pose, Rot, Vec2, check};
-use crate::narrow::Collider;
 use crate::shape::Posed;
 use crate::work::{Rewritable, chunks, share};
 
@@ -27,16 +27,18 @@ impl World {
     #[inline]
     pub fn set_pose(&mut self, id: BodyId, pose: Pose) -> Result<()> {
         let slot = check_move(id, pose, &self.storage)?;
-        if !self.storage.bullets.is_empty() {
-            self.storage.begin_trail(slot);
-        }
-        let mut stamped = Stamped::default();
-        let has_expired = self.pose_writer().write(slot, pose, &mut stamped);
-        self.changes.add(stamped);
+        self.write_pose(slot, pose);
+        Ok(())
+    }
+
+    #[inline]
+    fn write_pose(&mut self, slot: u32, pose: Pose) {
+        let mut tally = Tally::default();
+        let has_expired = self.pose_writer().write(slot, pose, &mut tally);
+        self.note_moves(tally);
         if has_expired {
             self.index.expire(slot, &self.storage);
         }
-        Ok(())
     }
 
     /// Puts each body at the pose of the same position in the other slice. It is faster than
@@ -116,73 +118,86 @@ impl World {
             return Err(Error::UnequalLengths { ids, name, count });
         }
         let threads = self.storage.threads.for_items(count / POSES_PER_ITEM);
-        let mut per_thread = std::mem::take(&mut self.scratch.moves);
-        let moves = per_thread.for_threads(threads);
-        let result = check_all(ids, values, &pose, &self.storage, moves);
-        if let Ok(ascending) = result {
-            let threads = if ascending { threads } else { 1 };
-            self.write_all(ids, values, &pose, &mut moves[..threads]);
+        let check = |storage: &Storage| check_all(ids, values, &pose, storage, threads);
+        // If nothing has moved since the step, the trails can undo the moves, which saves a pass.
+        let can_undo = self.storage.trails.longest().is_none();
+        if !can_undo {
+            check(&self.storage)?;
         }
-        self.scratch.moves = per_thread;
-        result.map(drop)
+        if !self.write_all(ids, values, &pose, threads) {
+            if can_undo {
+                self.undo_moves();
+                check(&self.storage)?;
+            }
+            let is_whole = self.write_all(ids, values, &pose, 1);
+            debug_assert!(is_whole);
+        }
+        Ok(())
     }
 
-    /// With more than one thread, the ids must ascend, so that each job has slots of its own.
+    /// Returns whether it wrote every pose. It stops at an error, and with more than one thread, where
+    /// the ids are too far out of order for each job to have slots of its own.
     fn write_all<T: Copy + Sync>(
         &mut self,
         ids: &[BodyId],
         values: &[T],
         pose: &(impl Fn(T, Rot) -> Pose + Sync),
-        moves: &mut [Moves],
-    ) {
-        if !self.storage.bullets.is_empty() {
-            (ids.iter()).for_each(|id| self.storage.begin_trail(id.slot()));
-        }
+        threads: usize,
+    ) -> bool {
         let write = |moves: &mut Moves, (range, writer): (Range<usize>, PoseWriter<'_>)| {
-            writer.write_all(&ids[range.clone()], &values[range], pose, moves);
+            let (start, room) = (moves.expired.len(), moves.expired.append(range.len()));
+            let input = (&ids[range.clone()], &values[range]);
+            let (count, is_whole) = writer.write_all(input, pose, &mut moves.tally, room);
+            moves.expired.truncate(start + count);
+            moves.has_stopped |= !is_whole;
         };
-        if let [only] = moves {
-            for range in chunks(0..ids.len(), CHUNK) {
-                write(only, (range, self.pose_writer()));
-                self.note_moves(only);
-            }
-        } else {
-            let mut rest = self.pose_writer();
-            let job = |range: Range<usize>| (range.clone(), rest.split_off(ids[range.end - 1]));
+        let end = |range: Range<usize>| (ids[range.end - 1].slot() as usize).saturating_add(1);
+        let ends = chunks(0..ids.len(), CHUNK).map(end);
+        let can_split = threads > 1 && ends.chain([self.storage.slot_count()]).is_sorted();
+        let (mut per_thread, mut is_whole) = (take(&mut self.scratch.moves), true);
+        if can_split {
+            let (moves, mut rest) = (per_thread.for_threads(threads), self.pose_writer());
+            let job = |range: Range<usize>| (range.clone(), rest.split_before(end(range)));
             let jobs: Vec<_> = chunks(0..ids.len(), CHUNK).map(job).collect();
             share(moves, jobs.into_iter(), write);
-            moves.iter_mut().for_each(|moves| self.note_moves(moves));
+            moves
+                .iter_mut()
+                .for_each(|it| is_whole &= self.finish_moves(it));
+        } else {
+            let only = &mut per_thread.for_threads(1)[0];
+            is_whole = chunks(0..ids.len(), CHUNK).all(|range| {
+                write(only, (range, self.pose_writer()));
+                self.finish_moves(only)
+            });
         }
+        self.scratch.moves = per_thread;
+        is_whole
     }
 
-    fn note_moves(&mut self, moves: &mut Moves) {
-        let stamped = std::mem::take(&mut moves.stamped);
-        self.changes.add(stamped);
-        (self.index).expire_many(&moves.expired, stamped.any_fixed(), &self.storage);
+    /// Returns whether every job got to its end.
+    fn finish_moves(&mut self, moves: &mut Moves) -> bool {
+        let tally = take(&mut moves.tally);
+        self.note_moves(tally);
+        (self.index).expire_many(&moves.expired, tally.stamped.any_immobile(), &self.storage);
         moves.expired.clear();
+        !take(&mut moves.has_stopped)
     }
 
-    #[inline(always)]
-    fn pose_writer(&mut self) -> PoseWriter<'_> {
-        PoseWriter {
-            first: 0,
-            headers: &mut self.storage.headers,
-            colliders: &mut self.storage.colliders,
-            stamps: &mut self.changes.stamps,
-            now: self.changes.now,
-            anchors: &self.index.anchors.positions,
-            turns: &self.index.anchors.turns,
-            skins: &self.index.anchors.skins,
+    /// Puts every body back where it was at the last step.
+    #[cold]
+    fn undo_moves(&mut self) {
+        for slot in Vec::from_iter(self.storage.trails.slots()) {
+            self.write_pose(slot, self.storage.start(slot));
         }
+        self.storage.trails.clear();
     }
 }
 
 /// What one thread's share of a bulk call comes to.
 #[derive(Default)]
 pub(super) struct Moves {
-    any_doubtful: bool,
-    any_descend: bool,
-    stamped: Stamped,
+    has_stopped: bool,
+    tally: Tally,
     /// The slots of the bodies that left their skins.
     expired: Rewritable<u32>,
 }
@@ -202,40 +217,31 @@ fn check_move(id: BodyId, pose: Pose, storage: &Storage) -> Result<u32> {
     Ok(slot)
 }
 
-/// Returns whether the ids ascend.
 fn check_all<T: Copy + Sync>(
     ids: &[BodyId],
     values: &[T],
     pose: &(impl Fn(T, Rot) -> Pose + Sync),
     storage: &Storage,
-    moves: &mut [Moves],
-) -> Result<bool> {
+    threads: usize,
+) -> Result<()> {
     // In a periodic world, whether a fixed body fits takes a closer look.
-    let limit = storage.period.coordinate_limit();
-    let bits = Tag::ID
-        | if storage.period.is_open() {
-            0
-        } else {
-            Tag::FIXED
-        };
-    share(moves, chunks(0..ids.len(), CHUNK), |moves, range| {
-        let mut last = ids[..range.start].last().map_or(0, |id| id.slot());
-        let (mut valid, mut ascending) = (true, true);
-        for (&id, &value) in ids[range.clone()].iter().zip(&values[range]) {
-            let header = storage.headers.get(id.slot() as usize);
-            valid &= header.is_some_and(|header| header.tag().0 & bits == id.to_bits());
-            valid &= check::is_valid(pose(value, Rot::IDENTITY), limit);
-            ascending &= std::mem::replace(&mut last, id.slot()) < id.slot();
-        }
-        moves.any_doubtful |= !valid;
-        moves.any_descend |= !ascending;
-    });
-    let (mut any_doubtful, mut any_descend) = (false, false);
-    for moves in moves {
-        any_doubtful |= std::mem::take(&mut moves.any_doubtful);
-        any_descend |= std::mem::take(&mut moves.any_descend);
-    }
-    if any_doubtful {
+    let (limit, is_open) = (storage.period.coordinate_limit(), storage.period.is_open());
+    let bits = Tag::ID | if is_open { 0 } else { Tag::FIXED };
+    let any_doubtful = AtomicBool::new(false);
+    share(
+        &mut vec![(); threads],
+        chunks(0..ids.len(), CHUNK),
+        |(), range| {
+            let mut valid = true;
+            for (&id, &value) in ids[range.clone()].iter().zip(&values[range]) {
+                let header = storage.headers.get(id.slot() as usize);
+                valid &= header.is_some_and(|header| header.tag().0 & bits == id.to_bits());
+                valid &= check::is_valid(pose(value, Rot::IDENTITY), limit);
+            }
+            any_doubtful.fetch_or(!valid, Ordering::Relaxed);
+        },
+    );
+    if any_doubtful.into_inner() {
         for (index, (&id, &value)) in ids.iter().zip(values).enumerate() {
             let moved = |slot| check_move(id, pose(value, storage.pose(slot).rot()), storage);
             let checked = storage.slot(id).and_then(moved);
@@ -245,85 +251,5 @@ fn check_all<T: Copy + Sync>(
             })?;
         }
     }
-    Ok(!any_descend)
-}
-
-/// The bodies of the slots from `first` on, to move.
-struct PoseWriter<'a> {
-    first: usize,
-    headers: &'a mut [Header],
-    colliders: &'a mut [Collider],
-    stamps: &'a mut [u8],
-    now: u8,
-    anchors: &'a [Vec2],
-    turns: &'a [EntryRot],
-    skins: &'a [f32],
-}
-
-impl PoseWriter<'_> {
-    #[inline(never)]
-    fn write_all<T: Copy>(
-        self,
-        ids: &[BodyId],
-        values: &[T],
-        pose: impl Fn(T, Rot) -> Pose,
-        moves: &mut Moves,
-    ) {
-        // With slices of one length, one check of a slot serves them all.
-        let len = self.headers.len();
-        let mut writer = PoseWriter {
-            colliders: &mut self.colliders[..len],
-            stamps: &mut self.stamps[..len],
-            anchors: &self.anchors[..len],
-            skins: &self.skins[..len],
-            ..self
-        };
-        let (mut stamped, start, mut count) = (moves.stamped, moves.expired.len(), 0);
-        let expired = moves.expired.append(ids.len());
-        for (id, &value) in ids.iter().zip(values) {
-            let present = writer.colliders[id.slot() as usize - writer.first].pose();
-            expired[count] = id.slot();
-            count += usize::from(writer.write(id.slot(), pose(value, present.rot()), &mut stamped));
-        }
-        moves.expired.truncate(start + count);
-        moves.stamped = stamped;
-    }
-
-    /// Returns whether the body's entry in the grid must expire.
-    #[inline(always)]
-    fn write(&mut self, slot: u32, pose: Pose, stamped: &mut Stamped) -> bool {
-        let index = slot as usize - self.first;
-        let (header, collider) = (&mut self.headers[index], &mut self.colliders[index]);
-        if !collider.set_pose(pose) {
-            return false;
-        }
-        let tag = header.tag();
-        stamped.stamp(&mut self.stamps[index], self.now, tag);
-        let mut drift = (pose.position() - self.anchors[index]).max_abs();
-        if let Some(turn) = self.turns.get(index) {
-            header.set_center(collider.center(tag.kind()));
-            drift += turn.drift(pose.rot());
-        } else {
-            header.set_center(pose.position());
-        }
-        // The drift of an unbounded body may be NaN.
-        let is_within_skin = drift < f64::from(self.skins[index]);
-        !is_within_skin
-    }
-
-    /// Cuts off the slots up to and including that of `last`.
-    fn split_off(&mut self, last: BodyId) -> Self {
-        let first = std::mem::replace(&mut self.first, last.slot() as usize + 1);
-        let count = ..self.first - first;
-        Self {
-            first,
-            headers: self.headers.split_off_mut(count).unwrap_or_default(),
-            colliders: self.colliders.split_off_mut(count).unwrap_or_default(),
-            stamps: self.stamps.split_off_mut(count).unwrap_or_default(),
-            now: self.now,
-            anchors: self.anchors.split_off(count).unwrap_or_default(),
-            turns: self.turns.split_off(count).unwrap_or_default(),
-            skins: self.skins.split_off(count).unwrap_or_default(),
-        }
-    }
+    Ok(())
 }

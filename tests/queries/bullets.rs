@@ -228,3 +228,21 @@ fn impacts_equal_the_time_of_impact_of_every_pair() {
     }
     assert!(total > 1000);
 }
+
+#[test]
+fn a_worlds_first_bullet_meets_what_moved_before_it_came() {
+    let shapes = [Shape::circle(0.5), Shape::rectangle(1.0, 1.0)].map(Result::unwrap);
+    for (shape, others) in shapes.iter().flat_map(|it| [(it, 0), (it, 1)]) {
+        let mut world = World::new();
+        (0..others).for_each(|_| drop(world.insert(bullet([90.0, 90.0]))));
+        let enemy = Body::new(shape.clone(), Pose::at([5.0, -1.0]));
+        let enemy = world.insert(enemy).unwrap();
+        world.step();
+        world.set_positions(&[enemy], &[[5.0, 1.0]]).unwrap();
+        for mut world in [World::from_bytes(&world.to_bytes()).unwrap(), world] {
+            let shot = world.insert(bullet([0.0, 0.0])).unwrap();
+            world.set_pose(shot, Pose::at([10.0, 0.0])).unwrap();
+            assert_eq!(targets(&mut world), [enemy]);
+        }
+    }
+}

@@ -6,6 +6,7 @@ mod common;
 mod bad_input;
 mod bulk;
 mod contact_limit;
+mod crowds;
 mod degenerate;
 mod discs;
 mod drifting;
@@ -18,5 +19,7 @@ mod same_bits;
 #[cfg(feature = "counter")]
 mod scenery_costs;
 mod sequences;
+#[cfg(feature = "counter")]
+mod step_costs;
 mod store;
 mod threads;

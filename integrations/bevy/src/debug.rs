@@ -41,7 +41,7 @@ impl DebugLines<'_> {
     pub fn lines_with(&self, options: Options) -> Vec<DebugLine> {
         let drawing = Drawing::new(
             &self.world.world,
-            self.world.contacts.iter().flatten(),
+            &self.world.contacts.clone().unwrap_or_default(),
             options,
         );
         let line = |[a, b]: [hitgrid::Vec2; 2], subject, body: Option<_>| DebugLine {

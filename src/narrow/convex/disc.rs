@@ -11,6 +11,8 @@ use crate::math::lanes::{Real, Xy};
 pub(crate) struct Discs;
 
 impl Kernel for Discs {
+    const DISCS: [bool; 2] = [true; 2];
+
     #[inline(always)]
     fn patch<R: Real>(
         _: &impl Operand<R>,
@@ -33,6 +35,7 @@ pub(crate) struct DiscAnd<B>(PhantomData<B>);
 
 impl<B: Load> Kernel for DiscAnd<B> {
     const POLYGONS: [bool; 2] = [false, B::IS_POLYGON];
+    const DISCS: [bool; 2] = [true, false];
 
     #[inline(always)]
     fn patch<R: Real>(

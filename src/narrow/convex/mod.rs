@@ -30,6 +30,8 @@ use crate::shape::Posed;
 pub(super) trait Kernel {
     /// Which operands are polygons.
     const POLYGONS: [bool; 2] = [false; 2];
+    /// Which are discs.
+    const DISCS: [bool; 2] = [false; 2];
 
     fn patch<R: Real>(
         a: &impl Operand<R>,

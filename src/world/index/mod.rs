@@ -16,11 +16,14 @@ use crate::grid::{Builder, Grid};
 use crate::math::Bounds;
 use crate::shape::Kind;
 use crate::work::compact;
-use skin::{SAMPLES, Sample, SkinPolicy};
+use skin::{SAMPLES, Sample, Skin, SkinPolicy};
 use source::Bodies;
 
 /// Finding the bodies that moved takes a pass over every slot. It pays if one in this many did.
 const SLOTS_PER_MOVE: usize = 1024;
+
+/// In a world of fewer bodies, spare generations would take more memory than the bodies do.
+const LEAST_FOR_SPARES: usize = 256;
 
 #[derive(Clone, Default)]
 pub(super) struct Index {
@@ -49,6 +52,14 @@ impl Index {
         self.anchors.make_room(slots);
     }
 
+    /// Forgets every body.
+    pub(super) fn reset(&mut self) {
+        *self = Self {
+            settings: self.settings.clone(),
+            ..Self::default()
+        };
+    }
+
     /// Call after a body has left its skin.
     #[inline]
     pub(super) fn expire(&mut self, slot: u32, storage: &Storage) {
@@ -63,8 +74,8 @@ impl Index {
     }
 
     /// [`Index::expire`] for each.
-    pub(super) fn expire_many(&mut self, slots: &[u32], any_fixed: bool, storage: &Storage) {
-        if any_fixed || self.moving.is_among_queries() {
+    pub(super) fn expire_many(&mut self, slots: &[u32], any_immobile: bool, storage: &Storage) {
+        if any_immobile || self.moving.is_among_queries() {
             return slots.iter().for_each(|&slot| self.expire(slot, storage));
         }
         self.anchors.expire(slots);
@@ -145,14 +156,18 @@ impl Index {
         if !self.policy.is_due(self.moving.waiting().len(), moved) {
             return;
         }
-        if moved > self.moving.waiting().len() && moved * SLOTS_PER_MOVE >= storage.slot_count() {
+        let is_whole = !changes.any_rest() && self.moving.expire_all(moved);
+        let is_worth_a_pass = moved * SLOTS_PER_MOVE >= storage.slot_count();
+        if !is_whole && moved > self.moving.waiting().len() && is_worth_a_pass {
             changes.for_each_run(|slots| {
                 let mobile = compact(slots, |slot| storage.tag(slot).is_mobile());
                 self.anchors.expire(&slots[..mobile]);
                 self.moving.enqueue_many(&slots[..mobile]);
             });
         }
-        self.moving.order_waiting();
+        if !is_whole {
+            self.moving.order_waiting();
+        }
         let per_body = |count: usize| count as f64 / moved.max(1) as f64;
         let visitors = per_body(self.fixed.size().min(moved));
         let mut samples = self.sample_waiting(storage);
@@ -164,16 +179,10 @@ impl Index {
         // An odd stride keeps the sample out of step with bodies that come in twos or fours.
         let slots = waiting.iter().step_by((waiting.len() / SAMPLES) | 1);
         let mobile = slots.filter(|&&slot| storage.tag(slot).is_mobile());
-        let sample = |&slot: &u32| {
-            let size = 2.0 * storage.headers[slot as usize].radius() + storage.margin;
-            let speed = self.anchors.speed(slot, storage.pose(slot));
-            let speed = if speed < size { speed } else { f64::INFINITY };
-            let is_disc = storage.tag(slot).kind() == Kind::Disc;
-            Sample {
-                size,
-                is_disc,
-                speed,
-            }
+        let sample = |&slot: &u32| Sample {
+            size: 2.0 * storage.headers[slot as usize].radius() + storage.margin,
+            is_disc: storage.tag(slot).is_disc(),
+            pace: self.anchors.pace(slot, self.policy.skin.lead, storage),
         };
         mobile.take(SAMPLES).map(sample).collect()
     }
@@ -182,14 +191,14 @@ impl Index {
     pub(super) fn enter_waiting(&mut self, storage: &Storage, builder: &mut Builder) {
         let entered = self.moving.waiting().len();
         // A body that has stopped being fixed waits in both grids.
-        (self.anchors).set(self.fixed.waiting(), 0.0, storage);
+        (self.anchors).set(self.fixed.waiting(), Skin::default(), storage);
         (self.anchors).set(self.moving.waiting(), self.policy.skin, storage);
-        builder.threads = storage.threads;
+        (builder.threads, builder.headroom) = (storage.threads, storage.headroom());
         for fixed in [false, true] {
             let (grid, bodies) = self.grid_mut(fixed, storage);
             grid.enter_waiting(&bodies, builder);
         }
-        if self.policy.skin > 0.0 {
+        if self.policy.skin.width > 0.0 && storage.len() >= LEAST_FOR_SPARES {
             self.moving.reserve_spares(entered);
         }
     }

@@ -60,19 +60,28 @@ impl Source for Bodies<'_> {
 
     #[inline]
     fn bounds(&self, slot: u32) -> Option<Bounds> {
-        self.holds(slot).then(|| {
+        if !self.holds(slot) {
+            return None;
+        }
+        let (header, (pose, padding)) = (&self.storage.headers[slot as usize], self.entered(slot));
+        let bounds = if header.tag().is_disc() {
+            let [min, max] = disc_bounds(pose.position().into(), header.radius(), padding);
+            Bounds {
+                min: min.vec2(),
+                max: max.vec2(),
+            }
+        } else {
             let mut collider = self.storage.colliders[slot as usize];
-            let (pose, padding) = self.entered(slot);
             collider.set_pose(pose);
-            self.period()
-                .wrapped(collider.bounds(self.storage.tag(slot).kind(), padding))
-        })
+            collider.bounds(header.tag().kind(), padding)
+        };
+        Some(self.period().wrapped(bounds))
     }
 
     #[inline(always)]
     fn present_bounds(&self, slot: u32) -> Option<Bounds> {
         let (kind, padding) = (self.storage.tag(slot).kind(), self.storage.margin / 2.0);
-        let collider = &self.storage.colliders[slot as usize];
+        let collider = self.storage.collider(slot);
         (self.holds(slot)).then(|| self.period().cover(collider.bounds(kind, padding)))
     }
 
@@ -100,6 +109,7 @@ impl Source for Bodies<'_> {
             *row = &storage.colliders[slot as usize].0;
         }
         let mut fields = Fields::new(Wide::columns(simd, &rows));
+        fields.position = Xy::pick(headers.are(Kind::Disc), headers.center, fields.position);
         if has_skin.any_true() {
             let rot = |lane: usize| anchors.turns[slots[lane] as usize].rot;
             let turn = Xy::from_fn(simd, |lane| Vec2::new(rot(lane).cos(), rot(lane).sin()));
@@ -149,6 +159,15 @@ impl Source for Bodies<'_> {
     #[inline(always)]
     fn filter(&self, slot: u32) -> Filter {
         self.storage.filter(slot)
+    }
+
+    #[inline]
+    fn owner(&self, slot: u32) -> u64 {
+        self.storage.exceptions.owner(slot)
+    }
+
+    fn may_have_owners(&self) -> bool {
+        !self.storage.exceptions.is_empty()
     }
 
     fn union_of_filters(&self, slots: &[u32]) -> Filter {

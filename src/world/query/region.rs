@@ -37,10 +37,7 @@ impl Region {
     /// the other. That settles all but the bodies at the box's corners.
     #[inline]
     fn by_bounds(&self, storage: &Storage, image: Image) -> Option<bool> {
-        let (kind, mut collider) = (
-            storage.tag(image.slot).kind(),
-            storage.colliders[image.slot as usize],
-        );
+        let (kind, mut collider) = (storage.tag(image.slot).kind(), storage.collider(image.slot));
         collider.set_pose(collider.pose().translated(image.shift));
         if kind > Kind::Polygon {
             return None;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bodies::Bodies;
 use super::touches::Past;
-use crate::math::{Pose, check, sort_by};
+use crate::math::{Pose, check};
 use crate::serial::Refusal;
 use crate::world::World;
 use crate::world::storage::Tag;
@@ -33,8 +33,13 @@ impl State {
             let others = storage.exceptions.ignored(a).iter();
             others.filter(move |&&b| a < b).map(move |&b| [a, b])
         });
-        let mut trails = storage.trails.all().to_vec();
-        sort_by(&mut trails, |a, b| a.0.cmp(&b.0));
+        let trails = storage
+            .trails
+            .slots()
+            .map(|slot| (slot, storage.start(slot)));
+        let trails = trails
+            .filter(|&(slot, start)| start != storage.pose(slot))
+            .collect();
         Self {
             margin: storage.margin,
             period: world.period(),

@@ -5,11 +5,12 @@
 
 use std::sync::OnceLock;
 
+use super::traffic::Traffic;
 use crate::body::Filter;
 use crate::contact::{Impact, Overlap, Touch, Touches};
 use crate::grid::{Along, Classes, Interest, QueryVolume};
 use crate::math::tree::{Tree, meeting, worth_visiting};
-use crate::math::{Bounds, Pose, Shifts, Vec2, max, min, tolerance};
+use crate::math::{Bounds, Pose, Shifts, Vec2, tolerance};
 use crate::query::{self, Hit, Motion, Moving};
 use crate::shape::Posed;
 use crate::work::{Quota, chunks, share};
@@ -21,8 +22,6 @@ use crate::world::storage::{Image, Storage};
 const CHUNK: usize = 64;
 /// A bullet is about as much work as entering this many bodies in the grid.
 const BULLET_WORK: usize = 64;
-/// How many moves are looked at to tell what an ordinary one is.
-const SAMPLES: usize = 32;
 
 /// A bounded body's way from the last step to this one.
 struct Flight<'a> {
@@ -37,7 +36,7 @@ struct Flight<'a> {
 impl<'a> Flight<'a> {
     fn new(slot: u32, storage: &'a Storage) -> Option<Self> {
         let Posed { shape, pose: end } = storage.posed(slot);
-        let start = storage.trails.get(slot).unwrap_or(end);
+        let start = storage.start(slot);
         if !storage.tag(slot).is_enabled() {
             return None;
         }
@@ -68,57 +67,12 @@ impl<'a> Flight<'a> {
     }
 }
 
-/// The moves since the last step, parted into the ordinary and the far.
-struct Traffic {
-    /// No ordinary body was ever farther than this from where it is now, along either axis.
-    drift: f64,
-    /// In order of slot. Bullets are left out.
-    far: Vec<u32>,
-}
-
-impl Traffic {
-    /// Where the line is drawn changes the cost alone.
-    fn new(storage: &Storage) -> Self {
-        let trails = storage.trails.all();
-        let extent = |slot: u32| storage.colliders[slot as usize].fields().extent();
-        let drift = |&(slot, start): &(u32, Pose)| {
-            let end = storage.pose(slot);
-            let chord = start.rot().apply(Vec2::X) - end.rot().apply(Vec2::X);
-            // The shorter arc is less than twice its chord.
-            let swing = 2.0 * min(chord.x.abs() + chord.y.abs(), 1.0) * extent(slot);
-            (end.position() - start.position()).max_abs() + swing
-        };
-        let is_target = |(slot, _): &&(u32, Pose)| !storage.tag(*slot).is_bullet();
-        let samples = trails.iter().step_by(trails.len() / SAMPLES + 1);
-        let mut limits: Vec<f64> = (samples.filter(is_target))
-            .map(|trail| 2.0 * drift(trail) + extent(trail.0))
-            .collect();
-        limits.sort_unstable_by(f64::total_cmp);
-        // A handful of bodies, however far they go, should not widen every search.
-        let limit = match limits.len() {
-            count if count < SAMPLES / 4 => 0.0,
-            count => limits[count / 2],
-        };
-
-        let (mut longest, mut far) = (0.0, Vec::new());
-        for trail in trails.iter().filter(is_target) {
-            match drift(trail) {
-                drift if drift <= limit => longest = max(longest, drift),
-                _ => far.push(trail.0),
-            }
-        }
-        far.sort_unstable();
-        Self {
-            drift: longest * (1.0 + tolerance::ALONG),
-            far,
-        }
-    }
-}
-
-/// The bullets of one class of filter.
+/// The bullets of one class of filter, or of one common owner.
 struct Class {
     /// The union of their filters.
     filters: Filter,
+    /// The owner that they all have, or 0.
+    owner: u64,
     /// Their positions among the flights.
     flights: Vec<usize>,
     /// Of their swept bounds. It is built only if something that moved may hit one.
@@ -128,9 +82,11 @@ struct Class {
 impl Class {
     fn all(flights: &[Flight<'_>], storage: &Storage) -> Vec<Self> {
         let filter = |flight: &Flight<'_>| storage.filter(flight.slot);
-        let classes = Classes::new(flights, filter);
+        let owner = |flight: &Flight<'_>| storage.exceptions.owner(flight.slot);
+        let classes = Classes::new(flights, |it| (filter(it), owner(it)));
         let empty = || Self {
             filters: Filter::NONE,
+            owner: 0,
             flights: Vec::new(),
             tree: OnceLock::new(),
         };
@@ -138,7 +94,9 @@ impl Class {
             .take(classes.count())
             .collect();
         for (position, flight) in flights.iter().enumerate() {
-            let class = &mut all[classes.of(filter(flight))];
+            let number = classes.of((filter(flight), owner(flight)));
+            let class = &mut all[number];
+            class.owner = classes.owner(number);
             class.filters = class.filters.union(filter(flight));
             class.flights.push(position);
         }
@@ -162,7 +120,7 @@ pub(super) fn sweep(
     (quota, weight): (&Quota, usize),
     touches: &mut Touches,
 ) {
-    let traffic = Traffic::new(storage);
+    let traffic = Traffic::new(storage, index);
     let is_busy = traffic.drift > 0.0 || !traffic.far.is_empty();
     let mut flights = Vec::with_capacity(storage.bullets.len());
     let all = (storage.bullets.iter()).filter_map(|&slot| Flight::new(slot, storage));
@@ -235,18 +193,23 @@ impl Sweep<'_> {
             self.storage.filter(flight.slot),
             flight.translation.length(),
         );
-        let interest = (!self.storage.filters.is_empty()).then_some(Interest::Partners(filter));
+        let owner = self.storage.exceptions.owner(flight.slot);
+        let interest = match owner != 0 && self.classes.iter().any(|it| it.owner == owner) {
+            true => Some(Interest::Strangers(filter, owner)),
+            false => (!self.storage.filters.is_empty()).then_some(Interest::Partners(filter)),
+        };
         self.index
             .search(self.storage, &path, length, interest, |slot, limit| {
-                slots.push(slot);
+                if owner == 0 || self.storage.exceptions.owner(slot) != owner {
+                    slots.push(slot);
+                }
                 limit
             });
         slots.sort_unstable();
         slots.dedup();
         let first = found.len();
         for &slot in &slots {
-            let present = self.storage.posed(slot);
-            let has_moved = (self.storage.trails.get(slot)).is_some_and(|it| it != present.pose);
+            let has_moved = self.storage.start(slot) != self.storage.pose(slot);
             match has_moved.then(|| Flight::new(slot, self.storage)).flatten() {
                 Some(target) => {
                     let is_ordinary = !self.storage.tag(slot).is_bullet()
@@ -297,7 +260,9 @@ impl Sweep<'_> {
     /// Visits the bullets that may meet a body.
     fn near(&self, body: &Flight<'_>, mut visit: impl FnMut(&Flight<'_>)) {
         let (filter, period) = (self.storage.filter(body.slot), &self.storage.period);
-        for class in (self.classes.iter()).filter(|class| class.filters.allows(filter)) {
+        let owner = self.storage.exceptions.owner(body.slot);
+        let may_pair = |it: &&Class| it.filters.allows(filter) && (owner == 0 || it.owner != owner);
+        for class in self.classes.iter().filter(may_pair) {
             let tree = class.tree.get_or_init(|| {
                 let bounds =
                     |&position: &usize| period.cover(self.flights[position].swept_bounds());
@@ -307,7 +272,10 @@ impl Sweep<'_> {
                 0.0,
                 meeting(period.cover(body.swept_bounds())),
                 |item, limit| {
-                    visit(&self.flights[class.flights[item as usize]]);
+                    let flight = &self.flights[class.flights[item as usize]];
+                    if owner == 0 || self.storage.exceptions.owner(flight.slot) != owner {
+                        visit(flight);
+                    }
                     limit
                 },
             );
@@ -380,10 +348,7 @@ impl Sweep<'_> {
         }
         let motion = |Image { slot, shift }| {
             let end = storage.pose(slot);
-            Motion::new(
-                storage.trails.get(slot).unwrap_or(end).translated(shift),
-                end.translated(shift),
-            )
+            Motion::new(storage.start(slot).translated(shift), end.translated(shift))
         };
         let (own, carrier) = (motion(Image::of(flight.slot)), motion(target));
         // Takes a place against the target where it is now to that place at a time.

@@ -7,6 +7,7 @@ mod narrow;
 mod reuse;
 mod scenery;
 mod stats;
+mod traffic;
 
 pub(super) use broad::Candidates;
 pub(super) use limit::DEFAULT_CONTACT_LIMIT;
@@ -179,8 +180,11 @@ impl World {
                 bullets::sweep(storage, index, (&quota, limit.impact_weight), touches)
             );
         }
-        let reuse = &mut scratch.reuse;
-        quota.add(phase!("contacts", reuse.plan(history, &report, changes)));
+        let (reuse, least) = (&mut scratch.reuse, storage.headroom());
+        quota.add(phase!(
+            "contacts",
+            reuse.plan(history, &report, changes, storage)
+        ));
         if quota.is_exceeded() {
             let struck = report.touches.struck.iter().map(|touch| touch.pair.into());
             let found = report.touches.solid.iter().chain(&*report.touches.sensed);
@@ -189,9 +193,10 @@ impl World {
             return Err(refusal(broad::most_crowded(pairs, storage)));
         }
 
-        stats.reused_contacts = phase!("contacts", reuse.merge(history, &mut report, detail));
+        stats.reused_contacts =
+            phase!("contacts", reuse.merge(history, &mut report, detail, least));
         stats.contacts = report.touches.solid.len();
-        report.settle();
+        report.settle(least);
         *last = stats.with_grid(index);
         history.advance(report, detail);
         changes.clear();

@@ -3,52 +3,93 @@
 use std::mem::swap;
 use std::ops::Range;
 
-use crate::contact::{Columns, Overlap, Zip};
+use crate::contact::{Columns, Overlap, RowsMut, Zip};
 use crate::grid::Pair;
-use crate::work::{Blank, Buffer, Rewritable};
+use crate::work::{Blank, Buffer, Headroom, InOrder, PerThread, Rewritable, share, split_off};
 use crate::world::changes::Changes;
 use crate::world::history::{Detail, History, Report};
+use crate::world::storage::Storage;
 
 /// Sorts after every pair.
 const END: Pair = Pair(u64::MAX);
+/// Keeping so many results is as much work as entering one body in the grid.
+const RESULTS_PER_ITEM: usize = 4;
+/// Enough for the threads to finish close together.
+const PARTS_PER_THREAD: usize = 4;
 
 #[derive(Clone, Default)]
 pub(super) struct Reuse {
     solid: Plan,
     sensed: Plan,
+    /// Holds the new results while threads merge them into the report.
+    fresh: PerThread<Report>,
 }
 
 impl Reuse {
     /// Finds the old results that still hold, and returns how many. It changes no list, so the step
     /// may yet be refused.
-    pub(super) fn plan(&mut self, history: &History, new: &Report, changes: &Changes) -> usize {
+    pub(super) fn plan(
+        &mut self,
+        history: &History,
+        new: &Report,
+        changes: &Changes,
+        storage: &Storage,
+    ) -> usize {
         let (old, new) = (&history.latest, &new.touches);
-        self.solid.make(&old.solid, &new.solid, changes);
-        self.sensed.make(&old.sensed, &new.sensed, changes);
+        self.solid.make([&old.solid, &new.solid], changes, storage);
+        self.sensed
+            .make([&old.sensed, &new.sensed], changes, storage);
         self.solid.kept + self.sensed.kept
     }
 
     /// Merges them into the report. Returns how many are solid.
     pub(super) fn merge(
-        &self,
+        &mut self,
         history: &mut History,
         report: &mut Report,
         detail: Detail,
+        least: Headroom,
     ) -> usize {
-        let (Self { solid, sensed }, Report { touches, contacts }) = (self, report);
-        solid.apply(&mut touches.solid, Age::New, &history.latest.solid);
+        let Self {
+            solid,
+            sensed,
+            fresh,
+        } = self;
+        let Report { touches, contacts } = report;
         sensed.apply(&mut touches.sensed, Age::New, &history.latest.sensed);
-        if detail == Detail::Contacts && solid.kept > 0 {
+        if solid.kept == 0 {
+            return 0;
+        }
+        let is_same_layout = history.latest_contacts().layout() == contacts.layout();
+        if solid.threads > 1 && is_same_layout {
+            let fresh = &mut fresh.for_threads(1)[0];
+            swap(&mut touches.solid, &mut fresh.touches.solid);
+            swap(contacts, &mut fresh.contacts);
+            touches.solid.clear();
+            contacts.reset(fresh.contacts.layout());
+            let rows = contacts.append(if detail == Detail::Contacts {
+                solid.len
+            } else {
+                0
+            });
+            let old = (&history.latest.solid[..], history.latest_contacts());
+            let sources = [old, (&fresh.touches.solid[..], &fresh.contacts)];
+            solid.copy(sources, touches.solid.append(solid.len), rows);
+            return solid.kept;
+        }
+
+        solid.apply(&mut touches.solid, Age::New, &history.latest.solid);
+        if detail == Detail::Contacts {
             // Shifting the longer list within its own memory costs about half as much as copying it.
-            let suits = |old: &&mut Columns| old.layout() == contacts.layout();
-            let old = history.unshared_contacts().filter(suits);
-            match old.filter(|_| solid.kept > contacts.len()) {
+            match (history.unshared_contacts())
+                .filter(|_| is_same_layout && solid.kept > contacts.len())
+            {
                 Some(old) => {
-                    old.zip(contacts, &mut (solid, Age::Old));
-                    contacts.settle();
+                    old.zip(contacts, &mut (&*solid, Age::Old));
+                    contacts.settle(least);
                     swap(old, contacts);
                 }
-                None => contacts.zip(history.latest_contacts(), &mut (solid, Age::New)),
+                None => contacts.zip(history.latest_contacts(), &mut (&*solid, Age::New)),
             }
         }
         solid.kept
@@ -61,7 +102,7 @@ enum Age {
     New,
 }
 
-/// Items of one list that stay together, and where they start in the merged list.
+/// Items of one list that stay together, and where they start in their part of the merged list.
 #[derive(Clone)]
 struct Run {
     age: Age,
@@ -69,24 +110,123 @@ struct Run {
     to: usize,
 }
 
+/// A stretch of the merged list, which is one job.
+#[derive(Clone, Default)]
+struct Part {
+    runs: Buffer<Run>,
+    start: usize,
+    len: usize,
+}
+
 /// How an old and a new list make a merged one.
 #[derive(Clone, Default)]
 struct Plan {
-    runs: Buffer<Run>,
+    parts: Vec<Part>,
+    threads: usize,
     /// The old items in the merged list, and all of them.
     kept: usize,
     len: usize,
 }
 
 impl Plan {
-    fn make(&mut self, old: &[Overlap], new: &[Overlap], changes: &Changes) {
-        self.runs.clear();
+    fn make(&mut self, [old, new]: [&[Overlap]; 2], changes: &Changes, storage: &Storage) {
         (self.kept, self.len) = (0, 0);
         if !changes.any_rest() {
             return;
         }
-        let key = |pair: Option<&Overlap>| pair.map_or(END, |&pair| Pair::from(pair));
-        let (mut next_old, mut next_new) = (0, 0);
+        self.threads = storage.threads.for_items(old.len() / RESULTS_PER_ITEM);
+        let count = if self.threads > 1 {
+            self.threads * PARTS_PER_THREAD
+        } else {
+            1
+        };
+        self.parts.resize_with(count, Part::default);
+        // Where a part starts in each list.
+        let starts = |part: usize| {
+            let start = old.len().min(old.len().div_ceil(count) * part);
+            let first = key(old.get(start));
+            match part {
+                0 => [0, 0],
+                _ => [start, new.partition_point(|&it| Pair::from(it) < first)],
+            }
+        };
+        let jobs = self.parts.iter_mut().enumerate();
+        share(&mut vec![(); self.threads], jobs, |(), (index, part)| {
+            let [old_end, new_end] = starts(index + 1);
+            part.make([&old[..old_end], &new[..new_end]], starts(index), changes);
+            part.runs.settle(storage.headroom());
+        });
+        for part in &mut self.parts {
+            part.start = self.len;
+            self.len += part.len;
+        }
+        self.kept = self.len - new.len();
+    }
+
+    /// Turns one of the two lists, of this age, into the merged one.
+    fn apply<T: Blank>(&self, list: &mut Rewritable<T>, age: Age, other: &[T]) {
+        if self.kept == 0 {
+            debug_assert!(age == Age::New);
+            return;
+        }
+        list.append(self.len.saturating_sub(list.len()));
+        let runs = |is_own: bool| {
+            self.parts.iter().flat_map(move |part| {
+                let runs = part
+                    .runs
+                    .iter()
+                    .filter(move |run| (run.age == age) == is_own);
+                runs.map(|run| (run.from.clone(), part.start + run.to))
+            })
+        };
+        // In this order, no run overwrites one that has yet to move.
+        let down = runs(true).filter(|(from, to)| *to < from.start);
+        let up = runs(true).rev().filter(|(from, to)| *to > from.start);
+        (down.chain(up)).for_each(|(from, to)| list.copy_within(from, to));
+        runs(false).for_each(|(from, to)| {
+            let room = &mut list[to..][..from.len()];
+            match other {
+                // The old contacts had no use for this column.
+                [] => room.fill(T::BLANK),
+                _ => room.copy_from_slice(&other[from]),
+            }
+        });
+        list.truncate(self.len);
+    }
+
+    /// Writes the merged list elsewhere, which threads can share. The sources are in order of [`Age`].
+    fn copy(
+        &self,
+        sources: [(&[Overlap], &Columns); 2],
+        mut pairs: &mut [Overlap],
+        mut rows: RowsMut<'_>,
+    ) {
+        let jobs = (self.parts.iter())
+            .map(|it| (it, split_off(&mut pairs, it.len), rows.split_off(it.len)));
+        share(
+            &mut vec![(); self.threads],
+            InOrder(jobs),
+            |(), (part, pairs, mut rows)| {
+                for Run { age, from, to } in part.runs.iter() {
+                    let source = sources[*age as usize];
+                    pairs[*to..][..from.len()].copy_from_slice(&source.0[from.clone()]);
+                    (rows.split_off(from.len())).copy_from(source.1.rows(from.clone()));
+                }
+            },
+        );
+    }
+}
+
+impl Part {
+    /// Merges the two lists from these positions on.
+    fn make(
+        &mut self,
+        [old, new]: [&[Overlap]; 2],
+        [mut next_old, mut next_new]: [usize; 2],
+        changes: &Changes,
+    ) {
+        self.runs.clear();
+        self.len = 0;
         while next_old < old.len() || next_new < new.len() {
             next_old = skip(old, next_old, |pair| changes.contains_either(pair));
             let end = key(old.get(next_old));
@@ -96,8 +236,6 @@ impl Plan {
             let holds = |pair: Pair| (pair <= end) & !changes.contains_either(pair);
             next_old = self.add(Age::Old, next_old..skip(old, next_old, holds));
         }
-        self.kept = self.len - new.len();
-        self.runs.settle();
     }
 
     /// Returns where the run ends.
@@ -110,35 +248,17 @@ impl Plan {
         }
         end
     }
+}
 
-    /// Turns one of the two lists, of this age, into the merged one.
-    fn apply<T: Blank>(&self, list: &mut Rewritable<T>, age: Age, other: &[T]) {
-        if self.kept == 0 {
-            debug_assert!(age == Age::New);
-            return;
-        }
-        list.append(self.len.saturating_sub(list.len()));
-        // In this order, no run overwrites one that has yet to move.
-        let own = || self.runs.iter().filter(|run| run.age == age);
-        let down = own().filter(|run| run.to < run.from.start);
-        let up = own().rev().filter(|run| run.to > run.from.start);
-        (down.chain(up)).for_each(|run| list.copy_within(run.from.clone(), run.to));
-        for Run { from, to, .. } in self.runs.iter().filter(|run| run.age != age) {
-            let room = &mut list[*to..][..from.len()];
-            match other {
-                // The old contacts had no use for this column.
-                [] => room.fill(T::BLANK),
-                _ => room.copy_from_slice(&other[from.clone()]),
-            }
-        }
-        list.truncate(self.len);
+impl Zip for (&Plan, Age) {
+    fn column<T: Blank>(&mut self, own: &mut Rewritable<T>, other: &[T]) {
+        self.0.apply(own, self.1, other);
     }
 }
 
-impl<'a> Zip<'a> for (&Plan, Age) {
-    fn column<T: Blank>(&mut self, own: &'a mut Rewritable<T>, other: &'a [T]) {
-        self.0.apply(own, self.1, other);
-    }
+#[inline(always)]
+fn key(pair: Option<&Overlap>) -> Pair {
+    pair.map_or(END, |&pair| Pair::from(pair))
 }
 
 /// The position of the first pair from `start` on that fails the test.

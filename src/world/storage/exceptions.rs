@@ -2,6 +2,8 @@
 
 use smallvec::SmallVec;
 
+use crate::work::shrink;
+
 /// Empty until a body has an owner or a pair is ignored, and then up to the last slot with either.
 #[derive(Clone, Default)]
 pub(crate) struct Exceptions(Vec<OfBody>);
@@ -61,6 +63,10 @@ impl Exceptions {
             self.set_ignored(slot, other, false);
         }
         self.set_owner(slot, 0);
+    }
+
+    pub(crate) fn shrink(&mut self, slots: usize) {
+        shrink(&mut self.0, slots);
     }
 
     fn entry(&mut self, slot: u32) -> &mut OfBody {

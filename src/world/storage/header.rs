@@ -3,15 +3,8 @@
 use crate::body::{Body, BodyId};
 use crate::math::lanes::{Real, Xy};
 use crate::math::{Vec2, tolerance};
-use crate::narrow::Collider;
+use crate::narrow::{Collider, Header};
 use crate::shape::Kind;
-
-/// A body's bounding circle in world space, and its tag: x, y, radius and the tag's bits.
-///
-/// It is a bare row so that SIMD code can load it whole.
-#[derive(Clone, Copy)]
-#[repr(align(32))]
-pub(crate) struct Header(pub [f64; 4]);
 
 /// A body's id, with its kind and flags in the high bits that no slot uses.
 #[derive(Clone, Copy, PartialEq)]
@@ -69,14 +62,17 @@ pub(crate) fn circles_meet<R: Real>(
     shift: Option<Xy<R>>,
     reach: R,
 ) -> [R::Mask; 2] {
-    // Unpadded, the circles would lose boxes that touch corner to corner. If the two are near, this
-    // magnitude bounds the coordinates of each.
-    let (mut offset, mut magnitude) = (other - one, one.taxicab() + reach + reach);
+    // Unpadded, the circles would lose boxes that touch corner to corner. If the two are near, the
+    // first's place plus twice the reach bounds the coordinates of each.
+    let (mut offset, mut place) = (other - one, one.taxicab());
     if let Some(shift) = shift {
-        (offset, magnitude) = (other + shift - one, magnitude + shift.taxicab());
+        (offset, place) = (other + shift - one, place + shift.taxicab());
     }
-    let (squared, band) = (offset.dot(offset), tolerance::band(magnitude + magnitude));
-    let (outer, inner) = (reach + band, reach - band);
+    // The two shares of the band are kept apart, so that the first need not wait for `reach`.
+    let (band, share) = (tolerance::band(place + place), tolerance::band(4.0));
+    let outer = reach * reach.splat(1.0 + share) + band;
+    let inner = reach * reach.splat(1.0 - share) - band;
+    let squared = offset.dot(offset);
     [
         squared.at_most(outer * outer),
         squared.less(inner * inner.abs()),
@@ -128,6 +124,11 @@ impl Tag {
     #[inline(always)]
     pub(crate) fn kind_number(self) -> usize {
         (self.0 >> Self::KIND_SHIFT & 7) as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_disc(self) -> bool {
+        self.0 & Self::KIND == 0
     }
 
     #[inline(always)]

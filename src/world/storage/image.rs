@@ -64,9 +64,7 @@ impl Storage {
     #[inline]
     pub(crate) fn bounds(&self, slot: u32) -> Option<Bounds> {
         match self.tag(slot).kind() {
-            kind if kind <= Kind::Rectangle => {
-                Some(self.colliders[slot as usize].bounds(kind, 0.0))
-            }
+            kind if kind <= Kind::Rectangle => Some(self.collider(slot).bounds(kind, 0.0)),
             _ => self.posed(slot).loose_bounds(),
         }
     }

@@ -2,8 +2,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Header, Tag};
+use super::Tag;
 use crate::math::lanes::{MAX_LANES, Wide, Xy};
+use crate::narrow::Header;
 use crate::shape::Kind;
 
 /// A [`Header`] in each lane.
@@ -12,46 +13,6 @@ pub(crate) struct HeaderLanes<S: Simd> {
     pub center: Xy<Wide<S>>,
     pub radius: Wide<S>,
     pub tags: S::u64s,
-}
-
-/// The headers of a few pairs, copied side by side. Copying them in a loop of its own lets many
-/// cache misses overlap.
-#[repr(align(64))]
-pub(crate) struct HeaderPairs([[Header; Self::MOST]; 2]);
-
-impl HeaderPairs {
-    pub(crate) const MOST: usize = 64;
-    pub(crate) const VACANT: Self = Self([[Header::VACANT; Self::MOST]; 2]);
-
-    /// The lanes past the last pair are vacant.
-    #[inline(always)]
-    pub(crate) fn gather<T: Copy>(
-        &mut self,
-        headers: &[Header],
-        pairs: &[T],
-        slots: impl Fn(T) -> [u32; 2],
-    ) {
-        let [firsts, seconds] = &mut self.0;
-        for ((first, second), &pair) in firsts.iter_mut().zip(seconds).zip(pairs) {
-            let [a, b] = slots(pair);
-            (*first, *second) = (headers[a as usize], headers[b as usize]);
-        }
-        firsts[pairs.len()..pairs.len().next_multiple_of(MAX_LANES)].fill(Header::VACANT);
-    }
-
-    /// One vector of pairs, from `first` on.
-    #[inline(always)]
-    pub(crate) fn lanes<S: Simd>(&self, simd: S, first: usize) -> [HeaderLanes<S>; 2] {
-        let [a, b] = &self.0;
-        let (a, b) = (
-            &a[first..][..Wide::<S>::LANES],
-            &b[first..][..Wide::<S>::LANES],
-        );
-        [
-            HeaderLanes::load(simd, a, |lane| lane as u32),
-            HeaderLanes::load(simd, b, |lane| lane as u32),
-        ]
-    }
 }
 
 impl<S: Simd> HeaderLanes<S> {

@@ -8,6 +8,7 @@ mod image;
 mod lanes;
 mod slots;
 mod sparse_set;
+mod trails;
 
 use std::collections::BTreeSet;
 
@@ -16,18 +17,20 @@ use slotmap::{DefaultKey, SlotMap};
 
 use census::Census;
 use exceptions::Exceptions;
-pub(super) use header::{Header, Tag, circles_meet};
+pub(super) use header::{Tag, circles_meet};
 pub(super) use image::Image;
-pub(super) use lanes::{HeaderLanes, HeaderPairs};
+pub(super) use lanes::HeaderLanes;
 use slots::{id_of, key_of};
 pub(super) use sparse_set::SparseSet;
+use trails::Trails;
+pub(super) use trails::{TrailWriter, travel};
 
 use crate::body::{Body, BodyId, Filter};
 use crate::error::{Error, Result};
-use crate::math::{Period, Pose};
-use crate::narrow::Collider;
+use crate::math::{Period, Pose, Rot};
+use crate::narrow::{Collider, Header};
 use crate::shape::{Kind, Posed, Shape};
-use crate::work::{Threads, refit};
+use crate::work::{Headroom, Threads, refit, shrink};
 
 /// Keeps every count of grid entries within 32 bits, even with each body cut into slices.
 pub(super) const MOST_BODIES: usize = 1 << 24;
@@ -43,7 +46,12 @@ pub(crate) enum WeldId {
 #[derive(Clone)]
 pub(super) struct Storage {
     user_data: SlotMap<DefaultKey, u64>,
+    /// One more than the greatest slot that has had a body.
+    slots_used: usize,
     pub headers: Vec<Header>,
+    /// A disc's pose is its header's centre and this, so that moving it touches less memory.
+    pub disc_rots: Vec<Rot>,
+    /// A disc's pose here is stale. [`Storage::collider`] has it right.
     pub colliders: Vec<Collider>,
     pub shapes: Vec<Shape>,
     /// Empty until a body has a filter other than [`Filter::ALL`].
@@ -54,8 +62,7 @@ pub(super) struct Storage {
     welded_count: usize,
     pub census: Census,
     pub bullets: BTreeSet<u32>,
-    /// The poses at the last step of the bodies that have been moved while there were bullets.
-    pub trails: SparseSet<Pose>,
+    pub trails: Trails,
     pub margin: f64,
     pub period: Period,
     pub simd: SimdLevel,
@@ -66,7 +73,9 @@ impl Storage {
     pub(super) fn new() -> Self {
         Self {
             user_data: SlotMap::new(),
+            slots_used: 0,
             headers: Vec::new(),
+            disc_rots: Vec::new(),
             colliders: Vec::new(),
             shapes: Vec::new(),
             filters: Vec::new(),
@@ -75,7 +84,7 @@ impl Storage {
             welded_count: 0,
             census: Census::default(),
             bullets: BTreeSet::new(),
-            trails: SparseSet::default(),
+            trails: Trails::default(),
             margin: 0.0,
             period: Period::OPEN,
             simd: SimdLevel::new(),
@@ -87,7 +96,11 @@ impl Storage {
         self.user_data.len()
     }
 
-    /// One more than the greatest slot that has had a body.
+    pub(super) fn headroom(&self) -> Headroom {
+        Headroom::for_bodies(self.len())
+    }
+
+    /// The length of the arrays. Only [`Storage::shrink`] lessens it.
     #[inline]
     pub(super) fn slot_count(&self) -> usize {
         self.headers.len()
@@ -124,7 +137,27 @@ impl Storage {
 
     #[inline]
     pub(super) fn pose(&self, slot: u32) -> Pose {
-        self.colliders[slot as usize].pose()
+        let header = &self.headers[slot as usize];
+        match header.tag().is_disc() {
+            true => Pose::new(header.center(), self.disc_rots[slot as usize]),
+            false => self.colliders[slot as usize].pose(),
+        }
+    }
+
+    /// A body's pose at the last step.
+    #[inline]
+    pub(super) fn start(&self, slot: u32) -> Pose {
+        self.trails.start(slot, self.pose(slot))
+    }
+
+    /// A disc's is not turned.
+    #[inline(always)]
+    pub(super) fn collider(&self, slot: u32) -> Collider {
+        let header = &self.headers[slot as usize];
+        match header.tag().is_disc() {
+            true => Collider::of_disc(header),
+            false => self.colliders[slot as usize],
+        }
     }
 
     #[inline]
@@ -211,7 +244,8 @@ impl Storage {
         self.check_room(1)?;
         if self.len() == self.user_data.capacity() {
             // Left alone it would double, where the other arrays grow by an eighth.
-            let mut roomier = SlotMap::with_capacity(self.len() + self.len() / 8 + 64);
+            let mut roomier =
+                SlotMap::with_capacity(self.len() + self.len() / 8 + (self.len() + 1).min(64));
             roomier.clone_from(&self.user_data);
             self.user_data = roomier;
         }
@@ -232,6 +266,7 @@ impl Storage {
             pose: body.pose,
         });
         self.headers[index] = Header::new(&self.colliders[index], Tag::new(id, &body));
+        self.disc_rots[index] = body.pose.rot();
         self.shapes[index] = body.shape;
         self.set_filter(id.slot(), body.filter);
         self.exceptions.set_owner(id.slot(), body.owner);
@@ -241,15 +276,30 @@ impl Storage {
 
     #[inline]
     fn make_room(&mut self, slots: usize) {
+        self.slots_used = self.slots_used.max(slots);
+        self.trails.make_room(slots);
         refit(&mut self.headers, slots, Header::VACANT);
+        refit(&mut self.disc_rots, slots, Rot::IDENTITY);
         refit(&mut self.colliders, slots, Collider::default());
         refit(&mut self.shapes, slots, Shape::point());
     }
 
+    /// Frees the arrays from this slot on, which must all be vacant. The slotmap keeps their versions.
+    pub(super) fn shrink(&mut self, slots: usize) {
+        shrink(&mut self.headers, slots);
+        shrink(&mut self.disc_rots, slots);
+        shrink(&mut self.colliders, slots);
+        shrink(&mut self.shapes, slots);
+        shrink(&mut self.filters, slots);
+        shrink(&mut self.welded, slots);
+        self.trails.shrink(slots);
+        self.exceptions.shrink(slots);
+    }
+
     pub(super) fn remove(&mut self, slot: u32) {
+        self.trails.remove(slot);
         self.set_bullet(slot, false);
         self.set_welded(slot, false);
-        self.trails.remove(slot);
         self.exceptions.forget(slot);
         self.user_data.remove(key_of(self.id(slot)));
         self.headers[slot as usize] = Header::VACANT;
@@ -264,7 +314,9 @@ impl Storage {
             pose: self.pose(slot),
         });
         (self.colliders[index], self.headers[index]) = (collider, Header::new(&collider, tag));
+        self.disc_rots[index] = collider.pose().rot();
         self.shapes[index] = shape;
+        self.trails.unbound(slot);
     }
 
     pub(super) fn set_filter(&mut self, slot: u32, filter: Filter) {
@@ -283,16 +335,12 @@ impl Storage {
     pub(super) fn set_bullet(&mut self, slot: u32, bullet: bool) {
         self.set_flag(slot, Tag::BULLET, bullet);
         if !bullet {
-            self.bullets.remove(&slot);
+            if self.bullets.remove(&slot) {
+                self.trails.unbound(slot);
+            }
         } else if self.bullets.insert(slot) {
             self.trails.remove(slot);
         }
-    }
-
-    /// Call before a body moves. It is kept out of the loops of worlds that have no bullets.
-    #[inline(never)]
-    pub(super) fn begin_trail(&mut self, slot: u32) {
-        self.trails.insert(slot, self.pose(slot));
     }
 
     pub(super) fn set_user_data(&mut self, slot: u32, user_data: u64) {

@@ -23,7 +23,7 @@ pub(super) fn key_of(id: BodyId) -> DefaultKey {
 impl Storage {
     /// For an empty world. The slot that is freed last is the first to be handed out again.
     pub(crate) fn free_slots_in_order(&mut self) {
-        let slots = 1..self.slot_count();
+        let slots = 1..self.slots_used;
         let mut keys: Vec<_> = slots.map(|_| self.user_data.insert(0)).collect();
         sort_by(&mut keys, |&a, &b| id_of(b).cmp(&id_of(a)));
         keys.into_iter()
@@ -41,7 +41,7 @@ impl Storage {
                     .insert(0),
             )
         };
-        (1 + self.len()..self.slot_count()).map(next).collect()
+        (1 + self.len()..self.slots_used).map(next).collect()
     }
 
     /// For a new world. The two lists have each slot once, and the bodies are yet to be placed.

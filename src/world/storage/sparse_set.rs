@@ -18,10 +18,6 @@ impl<T> Default for SparseSet<T> {
 }
 
 impl<T: Copy> SparseSet<T> {
-    pub(crate) fn all(&self) -> &[(u32, T)] {
-        &self.items
-    }
-
     #[inline]
     pub(crate) fn get(&self, slot: u32) -> Option<T> {
         Some(self.items[self.place(slot)?].1)
@@ -36,15 +32,6 @@ impl<T: Copy> SparseSet<T> {
             }
             self.places[slot as usize] = self.items.len() as u32;
             self.items.push((slot, value));
-        }
-    }
-
-    pub(crate) fn remove(&mut self, slot: u32) {
-        if let Some(place) = self.place(slot) {
-            self.items.swap_remove(place);
-            if let Some(&(moved, _)) = self.items.get(place) {
-                self.places[moved as usize] = place as u32;
-            }
         }
     }
 

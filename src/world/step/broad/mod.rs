@@ -99,7 +99,8 @@ impl Candidates {
             unbounded::search(storage, index, collectors, &found);
         });
         index.end_step();
-        collectors.iter_mut().for_each(|it| it.bins.settle());
+        let least = storage.headroom();
+        collectors.iter_mut().for_each(|it| it.bins.settle(least));
         let runs = |bin: usize| collectors.iter().flat_map(move |it| it.bins.runs(bin));
 
         if refused.is_exceeded() {
@@ -132,6 +133,8 @@ impl Candidates {
                 &mut scratch.fresh
             };
             sort_bins(runs, binning, slots, sorters, fresh);
+            fresh.settle(least);
+            sorters.iter_mut().for_each(|it| it.settle(least));
             if !storage.exceptions.is_empty() {
                 let kept = compact(fresh, |pair| {
                     !storage.exceptions.excludes(pair.a(), pair.b())
@@ -147,9 +150,9 @@ impl Candidates {
             *scratch = Scratch::default();
             self.pairs.shrink();
         }
-        self.pairs.settle();
+        self.pairs.settle(least);
         // Even if no body has yet had to be searched for on its own.
-        scratch.fresh.reserve(self.pairs.len() / 16 + 64);
+        scratch.fresh.reserve(self.pairs.len() / 16 + least.items());
         debug_assert!(self.pairs.is_sorted_by(|one, next| one < next));
         Ok(())
     }
@@ -213,7 +216,6 @@ fn sort_bins<'a, R: Iterator<Item = &'a [Pair]> + Clone>(
         let distinct = compact(sorted, |pair| last.replace(pair) != Some(pair));
         sorted.truncate(distinct);
     }
-    sorted.settle();
 }
 
 /// Merges two sorted lists that share no pair, from the back so that it needs no other room.

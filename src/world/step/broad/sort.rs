@@ -4,7 +4,7 @@ use std::iter::once;
 use std::ops::Range;
 
 use crate::grid::Pair;
-use crate::work::{Buffer, counting_sort};
+use crate::work::{Buffer, Headroom, counting_sort};
 
 /// Longer runs of one key go to a general sort.
 const SHORT_RUN: u32 = 24;
@@ -22,6 +22,11 @@ pub(super) struct Sorter {
 }
 
 impl Sorter {
+    pub(super) fn settle(&mut self, least: Headroom) {
+        self.ends.settle(least);
+        self.spare.settle(least);
+    }
+
     /// Fills `sorted` with pairs whose first bodies are in `firsts`, among `slots`.
     pub(super) fn sort<'a>(
         &mut self,
@@ -39,7 +44,6 @@ impl Sorter {
             insertion_sort(sorted);
         } else {
             spare.resize(len, Pair::default());
-            spare.settle();
             let seconds = firsts.start..slots;
             if seconds.len() <= VALUES_PER_PAIR * len {
                 Digit::second_body(&seconds).sort(runs, ends, spare);
@@ -109,7 +113,6 @@ impl Digit {
         sorted: &mut [Pair],
     ) -> u32 {
         ends.resize(self.count, 0);
-        ends.settle();
         let put = |position: usize, pair: Pair| sorted[position] = pair;
         counting_sort(runs, |pair| self.of(pair), ends, 0, put)
     }

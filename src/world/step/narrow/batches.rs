@@ -1,6 +1,6 @@
 //! Takes the survivors of a block through the dispatch table, in batches of the same kinds.
 
-use super::circles::{BLOCK, PADDED_BLOCK, Survivors};
+use super::circles::{BLOCK, Survivors};
 use super::output::{Output, pair_of};
 use crate::grid::Pair;
 use crate::math::lanes::MAX_LANES;
@@ -12,20 +12,17 @@ use crate::world::storage::{Storage, Tag};
 /// Roughly what a test costs in a batch. See `Stats::effort`.
 const BATCHED_EFFORT: usize = 6;
 
-/// Each batch may end in a part-filled group. One more, never filled, stands for no batch.
-const GROUPS: usize = PADDED_BLOCK / MAX_LANES + BATCHES + 1;
-
-/// The position of a survivor that has no batch test.
-const UNBATCHED: u16 = ((GROUPS - 1) * MAX_LANES) as u16;
-
+/// Its lists are empty until they are needed, which in a world of discs may be never.
+#[derive(Default)]
 pub(super) struct Batches {
-    /// For each batch, the two slots of each pair in the order that its test takes them. A last row
-    /// takes the pairs that have no batch test.
-    operands: Box<[[u64; PADDED_BLOCK]; BATCHES + 1]>,
-    routes: [Route; BLOCK],
+    /// A row for each batch, with the two slots of each pair in the order that its test takes them.
+    /// A last row takes the pairs that have no batch test.
+    operands: Vec<u64>,
+    routes: Vec<Route>,
+    /// Each batch may end in a part-filled group. The last, never filled, stands for no batch.
     groups: Vec<Group>,
     /// The survivors that a batch did not rule out.
-    hits: [Hit; BLOCK],
+    hits: Vec<Hit>,
 }
 
 /// Where a survivor goes.
@@ -45,18 +42,38 @@ struct Hit {
     position: u16,
 }
 
-impl Default for Batches {
-    fn default() -> Self {
-        Self {
-            operands: Box::new([[0; PADDED_BLOCK]; BATCHES + 1]),
-            routes: [Route::default(); BLOCK],
-            groups: vec![Group::UNSURE; GROUPS],
-            hits: [Hit::default(); BLOCK],
-        }
+impl Hit {
+    /// The group and the lane that hold its result.
+    #[inline(always)]
+    fn result(self, groups: &[Group]) -> (&Group, usize) {
+        let position = usize::from(self.position);
+        (&groups[position / MAX_LANES], position % MAX_LANES)
     }
 }
 
 impl Batches {
+    /// For blocks of this many candidates.
+    pub(super) fn make_room(&mut self, block: usize) {
+        if self.routes.len() < block {
+            *self = Self {
+                operands: vec![0; (BATCHES + 1) * (block + MAX_LANES)],
+                routes: vec![Route::default(); block],
+                groups: vec![Group::UNSURE; block / MAX_LANES + BATCHES + 1],
+                hits: vec![Hit::default(); block],
+            };
+        }
+    }
+
+    /// The length of a row of operands.
+    fn row(&self) -> usize {
+        self.routes.len() + MAX_LANES
+    }
+
+    /// The position of a survivor that has no batch test.
+    fn unbatched(&self) -> u16 {
+        ((self.groups.len() - 1) * MAX_LANES) as u16
+    }
+
     pub(super) fn test(
         &mut self,
         survivors: &Survivors,
@@ -85,17 +102,21 @@ impl Batches {
 
     /// Sorts the survivors by kind, and returns how many each batch has.
     fn route(&mut self, survivors: &Survivors, storage: &Storage) -> [u16; BATCHES + 1] {
-        let mut counts = [0; BATCHES + 1];
+        let (mut counts, row) = ([0; BATCHES + 1], self.row());
+        let all_operands = &mut self.operands[..];
         for (index, route) in self.routes[..survivors.len].iter_mut().enumerate() {
             let [a, b] = survivors.tags(index);
             let (batch, swapped) = batch_of(a.kind_number(), b.kind_number());
+            for tag in [a, b] {
+                // A disc's collider is not read.
+                let slot = tag.id().slot() * u32::from(!tag.is_disc());
+                prefetch_at(&storage.colliders, slot as usize);
+            }
             let (a, b) = (a.id().slot(), b.id().slot());
-            prefetch_at(&storage.colliders, a as usize);
-            prefetch_at(&storage.colliders, b as usize);
             let place = counts[batch];
             counts[batch] += 1;
             let operands = Pair::ordered(a, b).0.rotate_left(32 * u32::from(swapped));
-            self.operands[batch][usize::from(place)] = operands;
+            all_operands[batch * row + usize::from(place)] = operands;
             let batch = batch as u8;
             *route = Route {
                 batch,
@@ -109,16 +130,17 @@ impl Batches {
     /// Runs each kernel on all of its own pairs, and returns the position of each batch's results.
     fn run(&mut self, counts: [u16; BATCHES + 1], storage: &Storage) -> [u16; BATCHES + 1] {
         let bodies = Colliders {
+            headers: &storage.headers,
             colliders: &storage.colliders,
             shapes: &storage.shapes,
             margin: storage.margin,
             period: &storage.period,
             simd: storage.simd,
         };
-        let (mut starts, mut start) = ([UNBATCHED; BATCHES + 1], 0);
+        let (mut starts, mut start, row) = ([self.unbatched(); BATCHES + 1], 0, self.row());
         for batch in (0..BATCHES).filter(|&batch| counts[batch] > 0) {
             let count = usize::from(counts[batch]);
-            let operands = &mut self.operands[batch][..count.next_multiple_of(MAX_LANES)];
+            let operands = &mut self.operands[batch * row..][..count.next_multiple_of(MAX_LANES)];
             let padding = operands[0];
             operands[count..].fill(padding);
             BATCH_TESTS[batch](&bodies, operands, &mut self.groups[start / MAX_LANES..]);
@@ -130,22 +152,16 @@ impl Batches {
 
     /// Each is written, and kept by counting it, since a branch could not be guessed.
     fn gather_hits(&mut self, survivors: usize, starts: [u16; BATCHES + 1]) -> usize {
-        let mut count = 0;
+        let (mut count, unbatched) = (0, self.unbatched());
+        let (hits, groups) = (&mut self.hits[..], &self.groups[..]);
         for (route, survivor) in self.routes[..survivors].iter().zip(0..) {
-            let position = (starts[usize::from(route.batch)] + route.place).min(UNBATCHED);
+            let position = (starts[usize::from(route.batch)] + route.place).min(unbatched);
             let hit = Hit { survivor, position };
-            self.hits[count] = hit;
-            let (group, lane) = self.result(hit);
+            hits[count] = hit;
+            let (group, lane) = hit.result(groups);
             count += usize::from(group.may_touch(lane));
         }
         count
-    }
-
-    /// The group and the lane that hold a survivor's result.
-    #[inline(always)]
-    fn result(&self, hit: Hit) -> (&Group, usize) {
-        let position = usize::from(hit.position);
-        (&self.groups[position / MAX_LANES], position % MAX_LANES)
     }
 
     /// Writes out the hits up to the first that needs a test of its own, and returns how many.
@@ -161,7 +177,8 @@ impl Batches {
         let (solid, mut room) = (touches.solid.append(hits.len()), contacts.append(wanted));
         let (mut taken, mut written) = (0, 0);
         for &hit in hits {
-            let ((group, lane), index) = (self.result(hit), usize::from(hit.survivor) % BLOCK);
+            let ((group, lane), index) =
+                (hit.result(&self.groups), usize::from(hit.survivor) % BLOCK);
             if !group.surely_touches(lane) {
                 break;
             }

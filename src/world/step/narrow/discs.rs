@@ -9,8 +9,8 @@ use super::output::{Output, pair_of};
 use crate::body::BodyId;
 use crate::contact::{Overlap, RowsMut, Touches};
 use crate::math::lanes::{Real, Wide, Xy};
-use crate::math::{Period, with_simd};
-use crate::narrow::{DiscContact, Marks};
+use crate::math::{IS_OPTIMISED, Period, with_simd};
+use crate::narrow::{DiscContact, Header, Marks};
 use crate::work::Blank;
 use crate::world::history::Detail;
 use crate::world::storage::{HeaderLanes, Storage, Tag};
@@ -61,13 +61,19 @@ pub(super) fn write_contacts(pairs: &[Overlap], storage: &Storage, mut rows: Row
     if storage.period.is_open() {
         rows.shifts.fill([0.0; 2]);
     }
-    let done = with_simd!(storage.simd, simd => write_vectors(simd, pairs, storage, &mut rows));
-    for index in done..pairs.len() {
+    let done = match IS_OPTIMISED {
+        true => with_simd!(storage.simd, simd => match storage.period.is_open() {
+            true => write_vectors(simd, pairs, (&storage.headers, &Period::OPEN), &mut rows),
+            false => write_vectors(simd, pairs, (&storage.headers, &storage.period), &mut rows),
+        }),
+        false => 0,
+    };
+    for (index, pair) in (done..).zip(&pairs[done..]) {
         let disc = |id: BodyId| {
             let header = &storage.headers[id.slot() as usize];
             (Xy::from(header.center()), header.radius())
         };
-        let (contact, shift) = nearest(disc(pairs[index].a), disc(pairs[index].b), &storage.period);
+        let (contact, shift) = nearest(disc(pair.a), disc(pair.b), &storage.period);
         rows.normals[index] = [contact.normal.x, contact.normal.y];
         rows.separations[index] = contact.separation;
         rows.positions[index] = [contact.position.x, contact.position.y];
@@ -82,10 +88,10 @@ pub(super) fn write_contacts(pairs: &[Overlap], storage: &Storage, mut rows: Row
 fn write_vectors<S: Simd>(
     simd: S,
     pairs: &[Overlap],
-    storage: &Storage,
+    (headers, &period): (&[Header], &Period),
     rows: &mut RowsMut<'_>,
 ) -> usize {
-    let (lanes, headers, period) = (Wide::<S>::LANES, &storage.headers[..], storage.period);
+    let lanes = Wide::<S>::LANES;
     let points = (rows.normals.chunks_exact_mut(lanes)).zip(rows.positions.chunks_exact_mut(lanes));
     let room = points.zip(rows.separations.chunks_exact_mut(lanes));
     for (index, (pairs, ((normals, positions), separations))) in

@@ -12,6 +12,7 @@ use std::ops::Range;
 use super::Stats;
 use crate::contact::Layout;
 use crate::grid::Pair;
+use crate::math::IS_OPTIMISED;
 use crate::work::{PerThread, Quota, Threads, chunks, compact, share};
 use crate::world::changes::Changes;
 use crate::world::history::{Detail, Report};
@@ -28,6 +29,8 @@ const JOBS_PER_THREAD: usize = 16;
 const JOB_SIZE: [usize; 2] = [64, 16 * BLOCK];
 /// A block takes the short way for discs if at most one survivor in this many is undecided.
 const SURVIVORS_PER_UNDECIDED: usize = 16;
+/// In smaller blocks, a batch would be mostly padding.
+const LEAST_BATCHED: usize = 32;
 /// So much `Stats::effort` is as much as entering one body in the grid.
 const EFFORT_PER_ITEM: usize = 4;
 
@@ -45,11 +48,7 @@ pub(super) struct Phase<'a> {
 /// One thread's scratch space and results.
 #[derive(Default)]
 pub(super) struct Tester {
-    /// A block's candidates in which a body has changed.
-    changed: Vec<Pair>,
-    survivors: Survivors,
-    /// A world of discs may never need them.
-    batches: Option<Box<Batches>>,
+    batches: Batches,
     found: Report,
     stats: Stats,
     /// The calling thread takes its jobs in order, so it writes straight into the step's report.
@@ -93,11 +92,17 @@ impl Phase<'_> {
         stats
     }
 
+    /// The candidates in a block. A small world's are few, which keeps its batches small.
+    fn block_size(&self) -> usize {
+        self.storage.slot_count().next_power_of_two().min(BLOCK)
+    }
+
     fn test_job(&self, job: Range<usize>, tester: &mut Tester) {
-        for block in chunks(job, BLOCK).take_while(|_| !self.quota.is_exceeded()) {
+        let survivors = &mut Survivors::default();
+        for block in chunks(job, self.block_size()).take_while(|_| !self.quota.is_exceeded()) {
             let before = tester.found.touches.len();
-            self.reject(&self.candidates[block.clone()], tester);
-            self.test_survivors(tester);
+            self.reject(block.clone(), survivors, &mut tester.stats);
+            self.test_survivors(survivors, tester);
             self.quota.add(tester.found.touches.len() - before);
             if tester.is_helper {
                 tester.marks.push(Mark::new(block.start, &tester.found));
@@ -105,22 +110,21 @@ impl Phase<'_> {
         }
     }
 
-    fn reject(&self, block: &[Pair], tester: &mut Tester) {
-        let mut pairs = block;
-        if self.changes.any_rest() {
-            tester.changed.resize(BLOCK, Pair::default());
-            let changed = &mut tester.changed[..block.len()];
-            changed.copy_from_slice(block);
+    fn reject(&self, block: Range<usize>, survivors: &mut Survivors, stats: &mut Stats) {
+        let (pairs, count) = (&self.candidates[block.start..], block.len());
+        stats.candidates += if self.changes.any_rest() {
+            let changed = &mut [Pair::default(); BLOCK][..count];
+            changed.copy_from_slice(&pairs[..count]);
             let count = compact(changed, |pair| self.changes.contains_either(pair));
-            pairs = &changed[..count];
-        }
-        tester.stats.effort += block.len();
-        tester.stats.candidates += tester.survivors.reject(pairs, self.storage);
-        tester.stats.exact_tests += tester.survivors.len;
+            survivors.reject(&changed[..count], count, self.storage)
+        } else {
+            survivors.reject(pairs, count, self.storage)
+        };
+        stats.effort += count;
+        stats.exact_tests += survivors.len;
     }
 
-    fn test_survivors(&self, tester: &mut Tester) {
-        let survivors = &tester.survivors;
+    fn test_survivors(&self, survivors: &Survivors, tester: &mut Tester) {
         if tester.is_helper && survivors.undecided == 0 {
             return discs::write_pairs(survivors, 0..survivors.len, &mut tester.found.touches);
         }
@@ -129,11 +133,12 @@ impl Phase<'_> {
             phase: self,
             stats: &mut tester.stats,
         };
-        if survivors.undecided * SURVIVORS_PER_UNDECIDED <= survivors.len {
+        let are_discs = survivors.undecided * SURVIVORS_PER_UNDECIDED <= survivors.len;
+        if are_discs || self.block_size() < LEAST_BATCHED || !IS_OPTIMISED {
             discs::test(survivors, self.storage, &mut output);
         } else {
-            let batches = tester.batches.get_or_insert_default();
-            batches.test(survivors, self.storage, &mut output);
+            tester.batches.make_room(self.block_size());
+            tester.batches.test(survivors, self.storage, &mut output);
         }
     }
 }

@@ -169,7 +169,7 @@ impl Phase<'_> {
             surface,
             known,
             probe,
-            bounds: storage.colliders[slot as usize].bounds(tag.kind(), storage.margin),
+            bounds: storage.collider(slot).bounds(tag.kind(), storage.margin),
             margin: storage.margin,
             detail,
             has_left_window: false,
