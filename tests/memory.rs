@@ -7,7 +7,7 @@ use std::cell::Cell;
 
 use common::dice::{Dice, Style};
 use hitgrid::query::Ray;
-use hitgrid::{Body, Pose, QueryFilter, Rot, Shape, ShapeView, Vec2, World};
+use hitgrid::{Body, Pose, QueryFilter, Rot, Shape, ShapeView, TileSet, Vec2, World};
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
@@ -341,4 +341,60 @@ fn events_and_queries_into_a_buffer_allocate_nothing() {
         assert!(ask() > 0);
         assert_eq!(ask(), 0);
     });
+}
+
+#[test]
+fn what_was_shared_stays_shared_in_a_snapshot() {
+    let held = |make: &dyn Fn() -> World| {
+        let before = BYTES.get();
+        let world = make();
+        (BYTES.get() - before, world)
+    };
+    let (original, world) = held(&|| {
+        let (mut world, mut set) = (World::new(), TileSet::new([1.0, 1.0], 0.0).unwrap());
+        let hill = Shape::polyline((0..500).map(|x| [x, x % 2].map(f64::from))).unwrap();
+        for index in 0..200 {
+            // The later maps have a set that has grown since the earlier ones.
+            let apex = [1.0, 0.5 + f64::from(index) / 512.0];
+            let tile = set.add(Shape::polygon([[0.0, 0.0], [1.0, 0.0], apex]).unwrap());
+            let map = Shape::tile_map(&set, [([0, 0], tile.unwrap())]).unwrap();
+            for shape in [map.clone(), map, hill.rounded(apex[1]).unwrap()] {
+                world.insert(Body::fixed(shape, Pose::IDENTITY)).unwrap();
+            }
+        }
+        world
+    });
+    let bytes = world.to_bytes();
+    let (restored, _) = held(&|| World::from_bytes(&bytes).unwrap());
+    assert!(restored < original + original / 4, "{original} {restored}");
+    assert!(bytes.len() < 150_000, "{}", bytes.len());
+}
+
+#[test]
+#[cfg(feature = "parallel")]
+fn steps_in_a_busy_pool_leave_no_jobs_behind() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(4).build();
+    let (all_busy, stepped) = (std::sync::Barrier::new(4), std::sync::Barrier::new(4));
+    let growth = |_| {
+        let (mut world, disc) = (World::new(), Shape::circle(0.6).unwrap());
+        let place = |index: u32, x: u32| [index % 150 + x, index / 150].map(f64::from);
+        let body = |index| Body::new(disc.clone(), Pose::at(place(index, 0)));
+        let ids = Vec::from_iter((0..20_000).map(|it| world.insert(body(it)).unwrap()));
+        let [_, before, after] = [(); 3].map(|()| {
+            for x in (0..20).map(|frame| 9 * (frame % 2)) {
+                let places = Vec::from_iter((0..20_000).map(|it| place(it, x)));
+                world.set_positions(&ids, &places).unwrap();
+                world.step();
+            }
+            BYTES.get()
+        });
+        after - before
+    };
+    let growth = pool.unwrap().broadcast(|worker| {
+        all_busy.wait();
+        let growth = (worker.index() == 0).then_some(()).map(growth);
+        stepped.wait();
+        growth
+    });
+    assert_eq!(growth[0], Some(0));
 }

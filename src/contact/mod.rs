@@ -19,4 +19,6 @@ pub use list::{Contacts, ContactsIntoIter, ContactsIter};
 pub use pair::{Contact, Overlap};
 pub use pairs::{Pairs, PairsIntoIter};
 pub use store::ContactStore;
+#[cfg(feature = "serde")]
+pub(crate) use store::{Entry as StoreEntry, Place as StorePlace};
 pub(crate) use touches::{Touch, Touches};

@@ -44,3 +44,9 @@ pub(crate) fn unit_scale(magnitude: f64) -> f64 {
     let exponent = (magnitude.to_bits() >> 52) & 0x7ff;
     f64::from_bits((2046 - exponent.min(2045)) << 52)
 }
+
+/// The least power of two that is above a magnitude. It stays the same over most small changes.
+#[inline]
+pub(crate) fn power_of_two_above(magnitude: f64) -> f64 {
+    2.0 / unit_scale(magnitude)
+}

@@ -4,6 +4,7 @@
 
 mod contacts;
 mod shapes;
+mod store;
 mod values;
 
 pub(crate) use shapes::{ShapeRecord, ShapeTable, build_shapes, shape_at};

@@ -2,16 +2,17 @@
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
-use std::ops::ControlFlow::Continue;
+use std::ops::ControlFlow::{Break, Continue};
 
-use super::{Form, Outline, Shape};
+use super::{Form, Outline, Shape, is_in_solid};
 use crate::error::{Error, Result};
 use crate::math::{Bounds, Pose, Vec2, check, tolerance};
 use crate::surface::union::{self, ExposedPiece, Union};
 use crate::surface::{Edge, MAX_EDGES, Mesh, Part, push_ring, way_out, winding};
 
-/// How many edges the union may look at: so many in any case, and so many more for each edge.
-const BUDGET: [u64; 2] = [1 << 21, 1024];
+/// How many edges the union may look at: so many in any case, and so many more for each edge. The
+/// lesser of the two allowances holds, so a very large compound gets fewer for each.
+const BUDGETS: [[u64; 2]; 2] = [[1 << 21, 1024], [1 << 25, 64]];
 /// Past this many for each edge, children that overlap heavily are joined in so many groups first.
 const CROWDED: u64 = 128;
 const GROUPS: usize = 4;
@@ -26,8 +27,9 @@ pub(super) struct Compound {
     pub boundary: Option<Mesh>,
     /// Whether some of the boundary may lie inside another child.
     pub layered: bool,
-    /// Whether the mesh is only some of the boundary, so that the children must say what is inside.
-    pub is_partial: bool,
+    /// Set if the mesh is only some of the boundary, so that the children must say what is inside. No
+    /// crack between them is wider.
+    pub crack: Option<f64>,
     cost: Cost,
 }
 
@@ -86,7 +88,8 @@ impl Compound {
         }
         let mesh = Mesh::new(edges);
         // Each level of nesting joins all that is inside it again, so a deeper one gets less.
-        let mut budget = (BUDGET[0] + BUDGET[1] * mesh.edges.len() as u64) / cost.depth as u64;
+        let [small, large] = BUDGETS.map(|[least, each]| least + each * mesh.edges.len() as u64);
+        let mut budget = small.min(large) / cost.depth as u64;
         let joined = join(&mesh, &mut budget);
         let is_same = |(a, b): (&Edge, &Edge)| a.ends() == b.ends() && a.next == b.next;
         let has_seams = |edges: &Vec<Edge>| {
@@ -97,19 +100,24 @@ impl Compound {
             layered: joined.is_none() || union::is_layered(&mesh.edges),
             boundary: joined.filter(has_seams).map(Mesh::new),
             mesh,
-            is_partial: false,
+            crack: None,
             cost,
         })
     }
 
     /// The children of a weld, with those of its exposed edges that are in a window.
-    pub(super) fn partial(children: Vec<(Pose, Shape)>, mesh: Mesh, layered: bool) -> Self {
+    pub(super) fn partial(
+        children: Vec<(Pose, Shape)>,
+        mesh: Mesh,
+        layered: bool,
+        crack: f64,
+    ) -> Self {
         Self {
             children,
             mesh,
             boundary: None,
             layered,
-            is_partial: true,
+            crack: Some(crack),
             cost: Cost::default(),
         }
     }
@@ -117,8 +125,16 @@ impl Compound {
     /// [`Outline::rings_enclose`], by asking each child.
     #[inline(never)]
     pub(super) fn children_enclose(&self, point: Vec2, counts: &dyn Fn(&Edge) -> bool) -> bool {
-        self.children.iter().any(|(pose, shape)| {
-            (shape.exposed_edges()).is_some_and(|it| it.rings_enclose(*pose, point, counts))
+        let crack = self.crack.unwrap_or(0.0);
+        let near = Bounds::around(point, Vec2::splat(crack));
+        let is_clear = Outline::of_mesh(&self.mesh, 0.0).overlapping(near, |edge| {
+            let is_near = edge.is_exposed() && edge.clipped_to(near).is_some();
+            if is_near { Break(()) } else { Continue(()) }
+        });
+        is_in_solid(point, crack * f64::from(is_clear.is_continue()), &|point| {
+            self.children.iter().any(|(pose, shape)| {
+                (shape.exposed_edges()).is_some_and(|it| it.rings_enclose(*pose, point, counts))
+            })
         })
     }
 }

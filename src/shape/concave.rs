@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::compound::Compound;
 use super::tiles::TileMap;
 use super::{Form, OrientedBox, Outline, Shape};
-use crate::math::{BoundingCircle, Bounds, Pose, Vec2, prefetch};
+use crate::math::{BoundingCircle, Bounds, Pose, Vec2, power_of_two_above, prefetch};
 use crate::surface::Mesh;
 
 #[derive(Clone)]
@@ -15,6 +15,9 @@ pub(crate) struct Concave {
     /// These two take in the radii of a compound's children.
     pub core_circle: BoundingCircle,
     pub core_box: OrientedBox,
+    /// An upper bound on the core's coordinates, which the tolerances are shares of. A tile map's is a
+    /// power of two, so that few edits change it.
+    pub max_abs: f64,
 }
 
 /// What a shape was built from, and its edges. Rounded copies share it.
@@ -60,21 +63,28 @@ impl Recipe {
         }
     }
 
-    pub(super) fn extent(&self) -> (BoundingCircle, OrientedBox) {
-        match self.mesh() {
+    /// A shape's circle, box and [`Concave::max_abs`].
+    pub(super) fn extent(&self) -> (BoundingCircle, OrientedBox, f64) {
+        let (circle, volume) = match self.mesh() {
             Ok(mesh) if !mesh.edges.is_empty() => mesh_extent(mesh),
             Err(tiles) if !tiles.bounds.is_empty() => box_extent(tiles.bounds),
             _ => box_extent(Bounds::new(Vec2::ZERO, Vec2::ZERO)),
+        };
+        let max_abs = 2.0 * circle.center.max_abs() + circle.radius;
+        match self {
+            Self::Tiles(_) => (circle, volume, power_of_two_above(max_abs)),
+            _ => (circle, volume, max_abs),
         }
     }
 
     pub(super) fn into_shape(self) -> Shape {
-        let (core_circle, core_box) = self.extent();
+        let (core_circle, core_box, max_abs) = self.extent();
         let concave = Concave {
             recipe: self,
             radius: 0.0,
             core_circle,
             core_box,
+            max_abs,
         };
         Form::Concave(Arc::new(concave)).into()
     }
@@ -114,7 +124,7 @@ impl Concave {
         match source {
             Ok(mesh) => {
                 let mut outline = Outline::of_mesh(mesh, self.radius);
-                outline.interior = self.as_compound().filter(|it| it.is_partial);
+                outline.interior = self.as_compound().filter(|it| it.crack.is_some());
                 outline
             }
             Err(tiles) => Outline::of_tiles(tiles, self.radius),
@@ -156,6 +166,16 @@ impl Concave {
 }
 
 impl Shape {
+    /// False if it has no one-sided edge.
+    pub(crate) fn may_be_one_sided(&self) -> bool {
+        self.as_concave().is_some_and(|it| match &it.recipe {
+            Recipe::Polygon(_) => false,
+            Recipe::Polyline(polyline) => polyline.one_sided,
+            Recipe::Tiles(map) => !map.is_plain(),
+            Recipe::Compound(compound) => compound.layered,
+        })
+    }
+
     /// Asks for the memory that is `hops` pointers away on the way to a concave shape's edges.
     /// Calls with 0 to 3, some time apart, bring it all in without waiting for any.
     #[inline]

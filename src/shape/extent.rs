@@ -144,6 +144,9 @@ impl Posed<'_> {
     /// An upper bound on a bounded shape's coordinates, in its own space or the world's.
     #[inline(always)]
     pub(crate) fn max_abs(self) -> f64 {
+        if let Form::Concave(concave) = &self.shape.form {
+            return 2.0 * self.pose.position().max_abs() + concave.max_abs + concave.radius;
+        }
         let circle = self.shape.bounding_circle();
         2.0 * (self.pose.position().max_abs() + circle.center.max_abs()) + circle.radius
     }

@@ -33,7 +33,7 @@ pub(crate) use outline::{Outline, sifted};
 pub(crate) use plane::{Plane, PosedPlane};
 pub use tiles::{PlacedTiles, Tile, TileCells, TileSet};
 pub use view::ShapeView;
-pub(crate) use weld::{Weld, is_one_layer};
+pub(crate) use weld::{Weld, is_in_solid, is_one_layer};
 
 use crate::error::Result;
 use crate::math::lanes::MAX_LANES;

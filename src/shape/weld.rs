@@ -186,10 +186,19 @@ impl<'a> Weld<'a> {
         mesh.bounds = mesh.bounds.union(self.bounds.shifted(-origin));
         let child = |it: &Posed<'_>| (it.pose.translated(-origin), it.shape.clone());
         let is_layered = union::is_layered(&self.posed) || !is_one_layer(self.members);
-        let compound =
-            Compound::partial(self.members.iter().map(child).collect(), mesh, is_layered);
+        let children = self.members.iter().map(child).collect();
+        let compound = Compound::partial(children, mesh, is_layered, self.tolerance());
         Some(Recipe::Compound(Arc::new(compound)).into_shape())
     }
+}
+
+/// Whether a point is in a solid whose members may leave cracks, given that no surface is within
+/// `room` of it. `encloses` asks the members. No crack holds both of the points that it tries.
+#[inline]
+pub(crate) fn is_in_solid(point: Vec2, room: f64, encloses: &dyn Fn(Vec2) -> bool) -> bool {
+    /// Shorter than 1, and at a slope that no drawn edge has.
+    const ASIDE: Vec2 = Vec2::new(std::f64::consts::FRAC_1_PI, std::f64::consts::LN_2);
+    encloses(point) || (room > 0.0 && encloses(point + ASIDE * room))
 }
 
 /// Whether all their solids have one radius, so that no exposed solid edge lies inside another.

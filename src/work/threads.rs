@@ -16,7 +16,6 @@ impl Threads {
     pub(crate) const ONE: Self = Self(1);
     pub(crate) const ALL: Self = Self(usize::MAX);
 
-    #[cfg(feature = "serde")]
     pub(crate) fn most(self) -> usize {
         self.0
     }

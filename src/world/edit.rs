@@ -17,10 +17,20 @@ impl World {
     /// fixed, if it does not fit the [period](World::with_period), or if the world already holds
     /// 2²⁴ bodies.
     pub fn insert(&mut self, body: Body) -> Result<BodyId> {
-        self.check(&body.shape, check::pose(body.pose)?, body.fixed)?;
+        self.check_body(&body)?;
         let id = self.storage.insert(body)?;
         self.note_insertion(id.slot());
         Ok(id)
+    }
+
+    /// Whether a body is fit to be [inserted](World::insert). Checking a batch first lets you insert
+    /// all of it or none.
+    ///
+    /// # Errors
+    /// As for [`World::insert`], but for the number of bodies.
+    #[inline]
+    pub fn check_body(&self, body: &Body) -> Result<()> {
+        self.check(&body.shape, check::pose(body.pose)?, body.fixed)
     }
 
     #[inline]
@@ -195,7 +205,7 @@ impl World {
     }
 
     #[inline]
-    fn note_edit(&mut self, slot: u32, before: Tag) {
+    pub(super) fn note_edit(&mut self, slot: u32, before: Tag) {
         let after = self.storage.tag(slot);
         self.storage.census.note(before, after);
         self.changes.note(slot, before, after);

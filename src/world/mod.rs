@@ -92,8 +92,7 @@ impl World {
     /// # Errors
     /// If the size is not above zero, not finite or past the limit.
     pub fn with_cell_size(mut self, hint: f64) -> Result<Self> {
-        self.index.settings.cell_size_hint = Some(check::positive("the cell size", hint)?);
-        self.expire_all();
+        self.set_cell_size(Some(hint))?;
         Ok(self)
     }
 
@@ -125,7 +124,7 @@ impl World {
     /// ```
     #[must_use]
     pub fn with_max_threads(mut self, count: usize) -> Self {
-        self.storage.threads = Threads::at_most(count);
+        self.set_max_threads(count);
         self
     }
 
@@ -147,6 +146,47 @@ impl World {
     #[must_use]
     pub fn contact_margin(&self) -> f64 {
         self.storage.margin
+    }
+
+    /// Changes the [suggested cell size](World::with_cell_size), or makes it automatic with `None`.
+    ///
+    /// # Errors
+    /// If the size is not above zero, not finite or past the limit.
+    pub fn set_cell_size(&mut self, hint: Option<f64>) -> Result<()> {
+        let hint = (hint.map(|it| check::positive("the cell size", it))).transpose()?;
+        if hint != self.cell_size() {
+            self.index.settings.cell_size_hint = hint;
+            self.expire_all();
+        }
+        Ok(())
+    }
+
+    /// The [suggested cell size](World::with_cell_size). [`Stats::cell_size`] gives the one in use.
+    #[must_use]
+    pub fn cell_size(&self) -> Option<f64> {
+        self.index.settings.cell_size_hint
+    }
+
+    /// Changes the [contact limit](World::with_contact_limit).
+    pub fn set_contact_limit(&mut self, count: usize) {
+        self.contact_limit = count;
+    }
+
+    /// The [contact limit](World::with_contact_limit).
+    #[must_use]
+    pub fn contact_limit(&self) -> usize {
+        self.contact_limit
+    }
+
+    /// Changes the [thread cap](World::with_max_threads).
+    pub fn set_max_threads(&mut self, count: usize) {
+        self.storage.threads = Threads::at_most(count);
+    }
+
+    /// The [thread cap](World::with_max_threads), which is `usize::MAX` if there is none.
+    #[must_use]
+    pub fn max_threads(&self) -> usize {
+        self.storage.threads.most()
     }
 
     /// The number of bodies.
@@ -227,6 +267,7 @@ impl World {
             storage: &self.storage,
             index: &self.index,
             collides,
+            footprint: None,
         }
     }
 

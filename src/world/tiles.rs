@@ -19,6 +19,8 @@ const MOST_EDITS: usize = 4096;
 const REACH_IN_TILES: f64 = 2.0;
 /// A contact deeper than this share of a tile may have sought a way out through tiles farther off.
 const DEEP: f64 = 0.25;
+/// A map must be this many times as large as a body for its own size not to matter.
+const LARGE: f64 = 8.0;
 
 /// A tile that changed since the last step.
 #[derive(Clone)]
@@ -26,6 +28,8 @@ pub(super) struct TileEdit {
     map: BodyId,
     /// In the map's own space.
     tile: Bounds,
+    /// Whether it changed the map's bounds.
+    is_resized: bool,
 }
 
 impl TileEdit {
@@ -75,8 +79,7 @@ impl TileEdits {
 
 impl World {
     /// Makes a tile of a body's [tile map](crate::Shape::tiles) solid or clear, in logarithmic time.
-    /// Clones of the shape are not changed. The next step tests only the bodies near the tile again,
-    /// unless the map's bounds changed.
+    /// Clones of the shape are not changed. The next step tests only the bodies near the tile again.
     ///
     /// # Errors
     /// If the id is stale, the shape is not a tile map, or the tile is past the limit.
@@ -114,12 +117,25 @@ impl World {
         let Some(tile) = edit(&mut shape)? else {
             return Ok(());
         };
-        let is_local = shape.has_extent_of(present) && self.tile_edits.len() < MOST_EDITS;
-        if !is_local {
+        let (slot, tag) = (id.slot(), self.storage.tag(id.slot()));
+        let is_resized = !shape.has_extent_of(present);
+        let is_local = !is_resized || (tag.is_fixed() && shape.has_scale_of(present));
+        if !is_local || self.tile_edits.len() >= MOST_EDITS {
             return self.set_shape(id, shape);
         }
-        self.storage.set_shape(id.slot(), shape);
-        self.tile_edits.push(TileEdit { map: id, tile });
+        self.check(&shape, self.storage.pose(slot), tag.is_fixed())?;
+        let weld = self.storage.weld(slot);
+        self.storage.set_shape(slot, shape);
+        self.tile_edits.push(TileEdit {
+            map: id,
+            tile,
+            is_resized,
+        });
+        if self.storage.weld(slot) != weld {
+            self.note_edit(slot, tag);
+        } else if is_resized {
+            self.index.note_edit(slot, tag, &self.storage);
+        }
         Ok(())
     }
 
@@ -137,9 +153,24 @@ impl World {
             });
         }
 
-        let mut maps = Vec::from_iter(edits.list.iter().map(|it| (it.map, it.tile.size())));
-        sort_by(&mut maps, |a, b| a.0.cmp(&b.0));
+        let maps = edits.list.iter();
+        let mut maps = Vec::from_iter(maps.map(|it| (it.map, it.tile.size(), it.is_resized)));
+        sort_by(&mut maps, |a, b| a.0.cmp(&b.0).then(b.2.cmp(&a.2)));
         maps.dedup_by_key(|it| it.0);
+        for map in maps.iter().filter(|it| it.2).map(|it| it.0.slot()) {
+            // A test reads the map's size against a large body, and its centre against a one-sided one.
+            let least = storage.headers[map as usize].radius() / LARGE;
+            let reads_extent = |slot: u32| {
+                storage.headers[slot as usize].radius() >= least
+                    || storage.shapes[slot as usize].may_be_one_sided()
+            };
+            let bounds = storage.bounds(map).unwrap_or(Bounds::EMPTY);
+            let near = Within(bounds.grown(storage.margin));
+            index.search(storage, &near, 0.0, None, |slot, limit| {
+                slots.extend((storage.may_pair(slot, map) && reads_extent(slot)).then_some(slot));
+                limit
+            });
+        }
         let contacts = self.history.latest_contacts();
         let (rows, pairs) = (contacts.rows(0..contacts.len()), &self.history.latest.solid);
         for index in (0..rows.len()).take_while(|_| !maps.is_empty()) {

@@ -120,10 +120,90 @@ fn future(mut world: World) -> String {
 }
 
 #[test]
-fn the_first_version_still_opens_and_is_what_is_written() {
-    let stored = include_bytes!("../fixtures/snapshot-v1.bin");
-    assert_eq!(future(World::from_bytes(stored).unwrap()), future(sample()));
-    assert_eq!(sample().to_bytes(), stored);
+fn every_version_still_opens_and_the_last_is_what_is_written() {
+    let first = include_bytes!("../fixtures/snapshot-v1.bin");
+    let last = include_bytes!("../fixtures/snapshot-v2.bin");
+    for stored in [&first[..], last] {
+        let world = World::from_bytes(stored).unwrap();
+        assert_eq!(world.to_bytes(), last);
+        assert_eq!(future(world), future(sample()));
+    }
+    assert_eq!(sample().to_bytes(), last);
+}
+
+#[test]
+fn a_store_of_the_first_release_keeps_its_values() {
+    let mut world = World::new();
+    let unit = || Shape::rectangle(1.0, 1.0).unwrap();
+    world.insert(Body::fixed(unit(), Pose::IDENTITY)).unwrap();
+    (world.insert(Body::new(unit(), Pose::at([0.2, 0.99])))).unwrap();
+    let (text, bytes) = (
+        include_str!("../fixtures/store-v1.json"),
+        include_bytes!("../fixtures/store-v1.bin"),
+    );
+    let stores: [ContactStore<u32>; 2] = [
+        serde_json::from_str(text).unwrap(),
+        postcard::from_bytes(bytes).unwrap(),
+    ];
+    for mut store in stores {
+        store.update(&world.step());
+        assert_eq!(store[0], [7, 8]);
+        let bytes = postcard::to_stdvec(&store).unwrap();
+        assert_eq!(postcard::from_bytes(&bytes), Ok(store));
+    }
+}
+
+#[test]
+fn worlds_in_the_same_state_have_the_same_bytes() {
+    for seed in 0..20 {
+        let mut dice = Dice::new(seed, Style::Lattice);
+        let mut shapes = Vec::from_iter((0..6).map(|_| dice.shape(1.0)));
+        shapes.push(Shape::compound(shapes.iter().map(|it| (dice.pose(2.0), it.clone()))).unwrap());
+        shapes.extend(sample().bodies().map(|it| it.shape().clone()));
+        let mut host = World::new().with_max_threads(3);
+        let mut guest = World::new();
+        for _ in 0..40 {
+            let body = Body::fixed(shapes[dice.below(shapes.len())].clone(), dice.pose(4.0));
+            let copy = serde_json::from_str(&serde_json::to_string(&body).unwrap()).unwrap();
+            assert_eq!(host.insert(body), guest.insert(copy));
+            assert_eq!(host.to_bytes(), guest.to_bytes(), "seed {seed}");
+            if dice.one_in(4) {
+                guest = World::from_bytes(&host.to_bytes()).unwrap();
+            }
+        }
+    }
+    // A map that was edited far out and back, against one that never was.
+    let cells = [[3, -70], [-9, 4], [40, 41], [0, 0]];
+    let [edited, plain] = [true, false].map(|is_edited| {
+        let (mut world, map) = (World::new(), Shape::tiles([1.0, 1.0], cells).unwrap());
+        let map = world.insert(Body::fixed(map, Pose::IDENTITY)).unwrap();
+        for solid in [is_edited, false] {
+            world.set_tile(map, [-900_000, 70_000], solid).unwrap();
+        }
+        world.to_bytes()
+    });
+    assert_eq!(edited, plain);
+}
+
+/// A box, and then compounds that each hold the shape before them twice.
+fn doubling(depth: u32) -> String {
+    let child =
+        |x: u32, index| format!(r#"[{{"position": [{x}, 0], "cos_sin": [1, 0]}}, {index}]"#);
+    let levels = (0..depth).map(|it| {
+        let children = [child(0, it), child(2 << it, it)].join(",");
+        format!(r#", {{"core": {{"compound": [{children}]}}, "radius": 0}}"#)
+    });
+    let levels: String = levels.collect();
+    format!(r#"[{{"core": {{"rectangle": [1, 1]}}, "radius": 0}}{levels}]"#)
+}
+
+#[test]
+fn shapes_that_expand_far_beyond_their_length_are_refused_before_they_are_built() {
+    assert!(serde_json::from_str::<Shape>(&doubling(8)).is_ok());
+    for depth in [18, 22, 30] {
+        let error = serde_json::from_str::<Shape>(&doubling(depth)).unwrap_err();
+        assert!(error.to_string().contains("expand to"), "{error}");
+    }
 }
 
 #[test]
@@ -138,12 +218,12 @@ fn cut_damaged_and_newer_bytes_are_refused() {
         assert!(length < 20 || error == SnapshotError::Damaged);
     }
     let mut newer = bytes.clone();
-    newer[8] = 2;
+    newer[8] = 3;
     assert!(
         World::from_bytes(&newer)
             .unwrap_err()
             .to_string()
-            .contains("version 2 is newer")
+            .contains("version 3 is newer")
     );
     assert_eq!(
         World::from_bytes(b"{\"version\": 1}").unwrap_err(),

@@ -397,3 +397,48 @@ fn a_ray_that_bounces_beside_a_corner_stays_in_a_far_room() {
         );
     }
 }
+
+#[test]
+fn what_starts_on_a_seam_deep_in_a_weld_is_inside() {
+    for seed in 0..12 {
+        let mut dice = Dice::new(seed, Style::Smooth);
+        let place = [Pose::IDENTITY, dice.pose(9.0)][usize::from(seed > 0)];
+        let (mut world, any) = (World::new(), QueryFilter::new());
+        for cell in (-4..4).flat_map(|x| (-4..4).map(move |y| [x, y])) {
+            let pose = place * Pose::at(cell.map(|it| f64::from(it) + 0.5));
+            let unit = Shape::rectangle(1.0, 1.0).unwrap();
+            world.insert(Body::fixed(unit, pose).welded()).unwrap();
+        }
+        for at in [[1.0, 0.0], [1.0, 0.3], [1.0, -1.0], [0.6, 1.0]] {
+            let (depth, at) = (4.0 - f64::max(at[0], at[1]), place.apply(at));
+            for radius in [0.0, 0.1] {
+                let ball = Shape::circle(radius).unwrap();
+                let contacts = world.contacts_with(&ball, Pose::at(at), 0.0, any).unwrap();
+                let deepest = contacts.iter().map(|it| it.depth()).fold(0.0, f64::max);
+                assert!(
+                    (deepest - depth - radius).abs() < 1e-9,
+                    "{seed} {at:?} {deepest}"
+                );
+            }
+            for way in [Vec2::X, Vec2::Y, -Vec2::Y, dice.point(1.0)].map(|it| place.rot().apply(it))
+            {
+                let ball = Shape::circle(0.4).unwrap();
+                let out = world.contacts_with(&ball, Pose::at(at), 0.0, any).unwrap();
+                let pressed = world.cast_shape(&ball, Pose::at(at), out[0].normal() * 0.1, any);
+                assert_eq!(pressed.unwrap().map(|it| it.distance()), Some(0.0));
+                let ray = world.cast_ray(Ray::new(at, way).unwrap(), any);
+                let cast = world.cast_shape(&Shape::point(), Pose::at(at), way, any);
+                for hit in [ray, cast.unwrap()] {
+                    let hit = hit.map(|it| (it.distance(), it.started_inside()));
+                    assert_eq!(hit, Some((0.0, true)), "{seed} {at:?} {way:?}");
+                }
+                let exit = world.cast_ray(Ray::new(at, way).unwrap().outlines_only(), any);
+                let exit = place.apply_inverse(exit.unwrap().point());
+                assert!(
+                    (exit.x.abs().max(exit.y.abs()) - 4.0).abs() < 1e-9,
+                    "{seed} {at:?} {way:?}"
+                );
+            }
+        }
+    }
+}

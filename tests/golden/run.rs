@@ -24,8 +24,8 @@ pub enum Kinds {
 /// A hash changes only when a result does. Take the new value from the test's message.
 pub const GOLDEN: [(Kinds, u64); 3] = [
     (Kinds::Convex, 0x6ef8_30e5_00bf_9d1d),
-    (Kinds::All, 0x395b_c670_fea4_b133),
-    (Kinds::Scenery, 0xa748_51de_2363_81d0),
+    (Kinds::All, 0x7935_8695_228f_7cfa),
+    (Kinds::Scenery, 0xa2d9_e1ea_c92c_a1ab),
 ];
 
 const STEPS: u32 = 300;

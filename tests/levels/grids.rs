@@ -95,7 +95,7 @@ fn the_cells_have_no_gaps_and_no_seams() {
         assert!((bounds.size() - loaded.1.levels()[0].bounds().size()).length() < 1e-12);
         // From the middle of the block, the way out is longer than from the middle of any cell.
         for step in -10..=10 {
-            let at = Pose::at(bounds.center() + Vec2::new(0.1, 0.02) * (f64::from(step) + 0.5));
+            let at = Pose::at(bounds.center() + Vec2::new(0.1, 0.02) * f64::from(step));
             let contacts = world
                 .contacts_with(&ball, at, 0.0, QueryFilter::new())
                 .unwrap();

@@ -201,3 +201,28 @@ fn untidy_input_is_accepted() {
         assert_eq!(gap, Ok(2.0));
     }
 }
+
+#[test]
+fn settings_are_read_back_and_a_bad_one_changes_nothing() {
+    let mut world = World::new();
+    assert_eq!((world.cell_size(), world.max_threads()), (None, usize::MAX));
+    world.set_cell_size(Some(2.0)).unwrap();
+    world.set_contact_limit(5);
+    world.set_max_threads(0);
+    assert!(world.set_cell_size(Some(f64::NAN)).is_err());
+    let settings = (
+        world.cell_size(),
+        world.contact_limit(),
+        world.max_threads(),
+    );
+    assert_eq!(settings, (Some(2.0), 5, 1));
+
+    world.set_period([Some(4.0), None]).unwrap();
+    for (radius, x) in [(1.0, 0.0), (3.0, 0.0), (1.0, f64::NAN)] {
+        let body = Body::new(Shape::circle(radius).unwrap(), Pose::at([x, 0.0]));
+        let verdict = world.check_body(&body).map_err(|it| it.to_string());
+        assert_eq!(verdict.is_ok(), radius + x == 1.0);
+        let inserted = world.insert(body).map(drop);
+        assert_eq!(verdict, inserted.map_err(|it| it.to_string()));
+    }
+}

@@ -32,6 +32,12 @@ fn cell(dice: &mut Dice) -> [i32; 2] {
     [(); 2].map(|()| dice.below(SIDE as usize) as i32 - SIDE / 2)
 }
 
+/// It is often a little beyond the level.
+fn edited_cell(dice: &mut Dice) -> [i32; 2] {
+    let [x, y] = cell(dice);
+    dice.pick(&[[x, y], [x, y], [x, SIDE / 2], [-SIDE / 2 - 1, y]])
+}
+
 fn block(dice: &mut Dice) -> Body {
     let at = Vec2::from(cell(dice).map(f64::from));
     let [width, height] = [(); 2].map(|()| dice.pick(&[1.0, 1.0, 2.0, 3.0]));
@@ -86,8 +92,14 @@ impl Game {
         ];
         let tiles = Vec::from(shapes.map(|it| set.add(it.unwrap()).unwrap()));
         let floor = (-SIDE / 2..SIDE / 2).map(|x| [x, -SIDE / 2]);
+        // Without its corners, a map is often resized by an edit.
         let corners = [[-SIDE / 2; 2], [SIDE / 2 - 1; 2]];
-        let cells = Vec::from_iter(floor.chain(corners).chain((0..14).map(|_| cell(&mut dice))));
+        let corners = corners[..2 * usize::from(seed % 4 < 2)].iter().copied();
+        let cells = Vec::from_iter(
+            floor
+                .chain(corners.clone())
+                .chain((0..14).map(|_| cell(&mut dice))),
+        );
         let mut placed = Vec::from_iter((0..14).map(|_| (cell(&mut dice), dice.pick(&tiles))));
         placed.extend(corners.map(|it| (it, tiles[0])));
         let maps = [
@@ -129,10 +141,10 @@ impl Game {
         let kind = dice.below(20);
         println!("change {kind} of {some:?} or {wall:?}");
         let _ = match kind {
-            0..3 => world.set_tile(self.plain, cell(dice), dice.one_in(2)),
+            0..3 => world.set_tile(self.plain, edited_cell(dice), dice.one_in(2)),
             3..6 => {
                 let tile = Some(dice.pick(&self.tiles)).filter(|_| !dice.one_in(3));
-                world.place_tile(self.shaped, cell(dice), tile)
+                world.place_tile(self.shaped, edited_cell(dice), tile)
             }
             6 | 7 => world.translate(wall, nudge),
             8 => (self.blocks.iter()).try_for_each(|&id| world.translate(id, nudge)),

@@ -131,3 +131,87 @@ fn bodies_far_from_every_wall_cost_a_map_nothing() {
     let later: usize = tests.skip(20).sum();
     assert!(later < 300 * 40 / 5, "{later}");
 }
+
+#[test]
+fn an_edit_that_resizes_a_map_tests_only_the_bodies_near_it_again() {
+    for is_welded in [false, true] {
+        let mut world = world();
+        let floor = Shape::tiles([1.0, 1.0], (0..1000).map(|x| [x, -1])).unwrap();
+        let map = world.insert(Body::fixed(floor, Pose::IDENTITY)).unwrap();
+        world.set_welded(map, is_welded).unwrap();
+        for index in 0..500 {
+            let pose = Pose::at([f64::from(2 * index) + 0.5, 0.45]);
+            world.insert(Body::new(unit_box(), pose)).unwrap();
+        }
+        world.step();
+        for (cell, solid) in [([500, -2], true), ([500, -2], false), ([301, 7], true)] {
+            world.set_tile(map, cell, solid).unwrap();
+            let spent = work(|| assert_eq!(world.step().len(), 500));
+            let stats = world.stats();
+            assert!(
+                stats.exact_tests() <= 8 && spent < 4 * 500,
+                "{spent}, {stats:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_far_edit_costs_buried_shapes_nothing() {
+    let mut world = welded_block(40);
+    let far = |x| Body::fixed(unit_box(), Pose::at([x, 900.0])).welded();
+    let (old, map) = (world.insert(far(0.0)).unwrap(), ground(&mut world, 9, 9));
+    world.translate(map, [500.0, 0.0]).unwrap();
+    for x in 10..30 {
+        let pose = Pose::at([f64::from(x) + 0.3, -6.2]);
+        (world.insert(Body::new(Shape::circle(0.3).unwrap(), pose))).unwrap();
+    }
+    let depth = |world: &mut World| world.step().iter().map(|it| it.depth()).fold(0.0, f64::max);
+    assert!((depth(&mut world) - 6.5).abs() < 1e-9);
+    world.insert(far(5.0)).unwrap();
+    world.remove(old);
+    world.set_tile(map, [3, -3], false).unwrap();
+    assert!(work(|| _ = world.step()) < 20);
+    assert_eq!(world.stats().exact_tests(), 0);
+
+    // A new top layer is beyond each ball's own window, and yet makes its way out longer.
+    let lid = Shape::rectangle(40.0, 1.0).unwrap();
+    let lid = Body::fixed(lid, Pose::at([20.0, 0.5])).welded();
+    let lid = world.insert(lid).unwrap();
+    assert!((depth(&mut world) - 7.5).abs() < 1e-9);
+    world.translate(lid, [0.0, 500.0]).unwrap();
+    assert!((depth(&mut world) - 6.5).abs() < 1e-9);
+}
+
+#[test]
+fn a_large_shape_sweeps_a_weld_once_and_not_for_each_member() {
+    let world = welded_block(100);
+    let per_box = |shape: Shape, from: [f64; 2], by: Vec2, boxes: u64, hit: Option<f64>| {
+        let cast = work(|| {
+            let found = world.cast_shape(&shape, Pose::at(from), by, QueryFilter::new());
+            assert_eq!(found.unwrap().map(|it| it.distance()), hit);
+        });
+        let mut world = world.clone();
+        let bullet = Body::new(shape, Pose::at(from)).bullet();
+        let bullet = world.insert(bullet).unwrap();
+        world.step();
+        world.translate(bullet, by).unwrap();
+        let shot = work(|| assert_eq!(world.step().impacts().is_empty(), hit.is_none()));
+        cast.max(shot) / boxes
+    };
+    let planks = [5, 40].map(|width| {
+        let plank = Shape::rectangle(f64::from(width), 1.0).unwrap();
+        per_box(plank, [21.0, 0.49], Vec2::X * 55.0, 55 + width as u64, None)
+    });
+    let balls = [3, 12].map(|radius| {
+        let (ball, top) = (Shape::circle(f64::from(radius)).unwrap(), f64::from(radius));
+        let (from, by) = ([50.3, top + 2.0], Vec2::Y * (-2.0 - 2.0 * top));
+        per_box(ball, from, by, 4 * (radius * radius) as u64, Some(2.0))
+    });
+    let ball = Shape::circle(6.0).unwrap();
+    let buried = per_box(ball, [50.3, -40.0], Vec2::new(3.0, -0.5), 10_000, Some(0.0));
+    assert!(
+        planks[1] < 2 * planks[0] && balls[1] < 2 * balls[0] && buried < 400,
+        "{planks:?} {balls:?} {buried}"
+    );
+}

@@ -40,10 +40,12 @@ impl HitgridPlugin {
     /// Takes the contact margin, period and limits of this world, but none of its bodies.
     #[must_use]
     pub fn with_settings_of(mut self, world: &hitgrid::World) -> Self {
-        self.settings = world.clone();
-        self.settings.clear();
-        // This ends the touches of the bodies that it had.
-        self.settings.step();
+        let settings = (hitgrid::World::new().with_period(world.period()))
+            .and_then(|it| it.with_contact_margin(world.contact_margin()))
+            .and_then(|mut it| it.set_cell_size(world.cell_size()).map(|()| it));
+        self.settings = (settings.expect("a world has these settings"))
+            .with_contact_limit(world.contact_limit())
+            .with_max_threads(world.max_threads());
         self
     }
 }

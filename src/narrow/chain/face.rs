@@ -74,7 +74,7 @@ impl ChainTest<'_> {
         let points = [point(0), point(1)];
         // A face that several members share belongs to the one under the centre, however it rocks.
         let has_two = feet[0].number != feet[1].number;
-        let owner = if !has_two || under[0].member == face.member {
+        let owner = if under[0].member == face.member {
             under[0]
         } else {
             &face
@@ -84,8 +84,8 @@ impl ChainTest<'_> {
             .with_one_sided(kind == EdgeKind::OneSided);
         let member = owner.member;
 
-        let doubt = band + self.solid.doubt;
-        let is_sure = [0, 1].map(|it| feet[it].height - radii < self.margin - doubt);
+        let seam_error = band + self.solid.seam_error;
+        let is_sure = [0, 1].map(|it| feet[it].height - radii < self.margin - seam_error);
         let far = places[usize::from(is_sure[1])];
         let [low, high] = if far < places[0] {
             [far, places[0]]
@@ -95,8 +95,8 @@ impl ChainTest<'_> {
         for (index, near) in self.near.iter_mut().enumerate() {
             near.is_sure |= is_sure[0]
                 & (level >> index & 1 == 1)
-                & (near.span[0] + doubt < high)
-                & (near.span[1] - doubt > low);
+                & (near.span[0] + seam_error < high)
+                & (near.span[1] - seam_error > low);
         }
         self.is_doubtful = true;
         Some((member, manifold))

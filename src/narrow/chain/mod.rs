@@ -11,20 +11,20 @@
 
 mod face;
 mod near;
+mod nearest;
 mod polygon;
 mod supports;
-mod survey;
 
 use fearless_simd::Level as SimdLevel;
 use smallvec::SmallVec;
 
-pub(crate) use survey::Survey;
+pub(crate) use nearest::NearestSegment;
 
 use super::concave::BothBounded;
 use super::verdict::ConcaveTest;
 use super::{Manifolds, Nearest};
 use crate::math::{BoundingCircle, Bounds, Pose, Vec2, max, min, tolerance};
-use crate::shape::{Form, Kind, Posed};
+use crate::shape::{Form, Kind, Posed, is_in_solid};
 use crate::surface::{ChainSegment, EdgeKind};
 use near::NearSegment;
 use polygon::CoreCorners;
@@ -54,8 +54,8 @@ impl ConcaveTest for ConvexAndConcave {
             return BothBounded::collide(simd, convex, concave, margin, found);
         }
         let center = convex.pose.apply(convex.shape.bounding_circle().center);
-        let (doubt, reach) = (
-            doubt(concave),
+        let (seam_error, reach) = (
+            seam_error(concave),
             (1.0 + DEPTH) * radius(convex) - DEPTH * convex.shape.radius() + margin,
         );
         let outline = concave
@@ -63,7 +63,7 @@ impl ConcaveTest for ConvexAndConcave {
             .exposed_edges()
             .expect("a concave shape is bounded");
         let padding = outline.greatest_radius()
-            + doubt
+            + seam_error
             + 2.0 * tolerance::band(convex.max_abs() + concave.max_abs());
         let local = concave.pose.apply_inverse(center);
         let about = |distance: f64| Bounds::around(local, Vec2::splat(distance + padding));
@@ -82,7 +82,7 @@ impl ConcaveTest for ConvexAndConcave {
         let is_layered = concave.shape.as_concave().is_some_and(|it| it.is_layered());
         let solid = Solid {
             known: if is_layered { 0.0 } else { reach },
-            doubt,
+            seam_error,
             is_outside: false,
         };
         match collide([concave, convex], &segments, solid, margin, found) {
@@ -101,7 +101,7 @@ impl ConcaveTest for ConvexAndConcave {
 }
 
 /// How far a shape's exposed edges may be from those for which touching is exact.
-pub(crate) fn doubt(posed: Posed<'_>) -> f64 {
+pub(crate) fn seam_error(posed: Posed<'_>) -> f64 {
     let concave = posed.shape.as_concave().filter(|it| it.has_seams());
     concave.map_or(0.0, |it| {
         let BoundingCircle { center, radius } = it.core_circle;
@@ -115,7 +115,7 @@ pub(crate) struct Solid {
     /// Within this of the convex shape's centre, the solid segments are its whole boundary.
     pub known: f64,
     /// How far they may be from the edges for which touching is exact.
-    pub doubt: f64,
+    pub seam_error: f64,
     /// Whether the centre is sure to be outside it.
     pub is_outside: bool,
 }
@@ -218,7 +218,7 @@ impl<'a> ChainTest<'a> {
             let (offset, magnitude) = (segment.normal.dot(to_base), magnitude + segment.magnitude);
             let band = tolerance::band(magnitude);
             let reach = self.reach + segment.radius + band;
-            let farthest = reach + self.solid.doubt;
+            let farthest = reach + self.solid.seam_error;
             if offset.abs() > farthest {
                 continue;
             }
@@ -234,7 +234,7 @@ impl<'a> ChainTest<'a> {
             self.is_doubtful |= is_disc;
             if squared <= reach * reach {
                 let chord = max(reach * reach - offset * offset, 0.0).sqrt();
-                let sure = max(reach - 2.0 * band - self.solid.doubt, 0.0);
+                let sure = max(reach - 2.0 * band - self.solid.seam_error, 0.0);
                 self.magnitude = max(self.magnitude, magnitude);
                 self.near.push(NearSegment {
                     segment,
@@ -273,13 +273,14 @@ impl<'a> ChainTest<'a> {
         }
         // In front of a face is outside, unless the face may lie in another layer.
         if face.is_none() || self.solid.known == 0.0 {
-            let with = |survey: Survey, (pose, it): (Pose, _)| {
-                survey.with(pose.apply_inverse(self.center), it)
+            let with = |nearest: NearestSegment, (pose, it): (Pose, _)| {
+                nearest.with(pose.apply_inverse(self.center), it)
             };
-            // The members of a weld leave cracks, and no crack holds both of these points.
-            let other = self.center + Vec2::new(0.5, 0.375) * self.reach;
-            let is_inside = || encloses(self.center) || (self.near.is_empty() && encloses(other));
-            let is_outside = members.fold(Survey::NONE, with).is_outside(self.solid);
+            let room = self.reach * f64::from(self.near.is_empty());
+            let is_inside = || is_in_solid(self.center, room, encloses);
+            let is_outside = members
+                .fold(NearestSegment::NONE, with)
+                .is_outside(self.solid);
             is_outside.unwrap_or_else(|| !is_inside()).then_some(())?;
         }
         if let Some((owner, manifold)) = face {

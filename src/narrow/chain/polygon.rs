@@ -135,10 +135,10 @@ impl ChainTest<'_> {
         let band = tolerance::band(self.magnitude);
         for near in &mut self.near {
             let enough = self.radius + near.segment.radius + self.margin + band;
-            let gap = gap(corners, near, Vec2::ZERO, enough + self.solid.doubt);
-            (near.is_close, near.is_sure) = (gap <= enough, gap < -band - self.solid.doubt);
+            let gap = gap(corners, near, Vec2::ZERO, enough + self.solid.seam_error);
+            (near.is_close, near.is_sure) = (gap <= enough, gap < -band - self.solid.seam_error);
             self.cores_may_meet |= gap <= band;
-            self.is_doubtful |= gap <= enough + self.solid.doubt;
+            self.is_doubtful |= gap <= enough + self.solid.seam_error;
         }
         // Of two faces that tie, the solid's is the steadier, so its supports come first.
         for (index, near) in self.near.iter().enumerate() {

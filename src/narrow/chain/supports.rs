@@ -56,7 +56,7 @@ impl<'a> ChainTest<'a> {
         }
         (patches.len() <= MOST_PATCHES && self.pushes_part_all(corners, &patches)).then_some(())?;
 
-        let band = tolerance::band(self.magnitude) + self.solid.doubt;
+        let band = tolerance::band(self.magnitude) + self.solid.seam_error;
         for patch in patches.iter().rev() {
             patch.manifolds(Pose::at(self.center), slack, |manifold| {
                 let Part::Child(index) = manifold.part_a() else {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::chunk::Cell;
 use super::{PLAIN, Tile, TileMap, TileSet};
 use crate::error::{Error, Result};
-use crate::math::{Bounds, Vec2, check};
+use crate::math::{Bounds, Vec2, check, power_of_two_above};
 use crate::shape::concave::Recipe;
 use crate::shape::{Form, Shape};
 
@@ -75,7 +75,7 @@ impl Shape {
             let before = map.bounds;
             map.put(cell, tile);
             if map.bounds != before {
-                (concave.core_circle, concave.core_box) = concave.recipe.extent();
+                (concave.core_circle, concave.core_box, concave.max_abs) = concave.recipe.extent();
             }
         }
         Ok(Some(span))
@@ -88,10 +88,19 @@ impl Shape {
         }
     }
 
-    /// Whether two tile maps have the same bounds, and neither fills them. A tile in which they
-    /// differ then changes nothing far from itself.
+    /// Whether two tile maps have the same bounds.
     pub(crate) fn has_extent_of(&self, other: &Self) -> bool {
         let extent = |shape: &Self| Some(shape.as_tiles()?.bounds);
-        extent(self).is_some_and(|bounds| Some(bounds) == extent(other))
+        extent(self) == extent(other)
+    }
+
+    /// Whether they have the same tolerances. A tile in which they differ then changes nothing for a
+    /// small shape far from it.
+    pub(crate) fn has_scale_of(&self, other: &Self) -> bool {
+        let scale = |shape: &Self| {
+            let radius = power_of_two_above(shape.bounding_circle().radius);
+            Some((shape.as_concave()?.max_abs, radius))
+        };
+        scale(self) == scale(other)
     }
 }

@@ -100,6 +100,19 @@ impl TileSet {
         self.entries.iter().map(|entry| entry.shape.as_ref())
     }
 
+    /// Adds the tiles of a set of the same size and weld distance, and shares them with it.
+    #[cfg(feature = "serde")]
+    pub(crate) fn append(&mut self, other: &Self) {
+        debug_assert_eq!((self.size, self.weld), (other.size, other.weld));
+        Arc::make_mut(&mut self.entries).extend(other.entries.iter().cloned());
+    }
+
+    /// Where the part that its clones share lies.
+    #[cfg(feature = "serde")]
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.entries).addr()
+    }
+
     fn len(&self) -> usize {
         self.entries.len()
     }

@@ -11,7 +11,7 @@ use crate::shape::{Posed, Shape};
 use crate::work::share;
 use crate::world::World;
 use crate::world::period::check_translation;
-use crate::world::scenery::{Images, Path, heed_joint, may_have_bare_line};
+use crate::world::scenery::{Images, Path, PathMemo, blend_joint_normal, may_have_bare_line};
 use crate::world::storage::Image;
 
 /// Rays cast in one job.
@@ -31,7 +31,7 @@ impl World {
             self.note_wall(image, &mut walls);
             found.map_or(limit, |found| found.keep_nearer(&mut best, Hit::distance))
         });
-        self.heed_joint(best, ray.direction(), &walls)
+        self.blend_joint_normal(best, ray.direction(), &walls)
     }
 
     /// Whether a ray hits any body. It stops at the first that it finds, so it suits line of sight.
@@ -56,7 +56,9 @@ impl World {
     /// [`World::cast_ray_all`], into a list of the caller's. What the list held is replaced.
     pub fn cast_ray_all_into(&self, ray: Ray, filter: QueryFilter<'_>, hits: &mut Vec<Found<Hit>>) {
         hits.clear();
-        self.trace(&ray, filter, |_, found, limit| {
+        let mut walls = Images::new();
+        self.trace(&ray, filter, |image, found, limit| {
+            self.note_wall(image, &mut walls);
             hits.extend(found);
             limit
         });
@@ -67,6 +69,10 @@ impl World {
             hits.dedup_by_key(|found| found.body);
         }
         sort_by_distance(hits, Hit::distance);
+        if let Some(first) = self.blend_joint_normal(hits.first().copied(), ray.direction(), &walls)
+        {
+            hits[0] = first;
+        }
     }
 
     /// [`World::cast_ray`] for each of many rays, on the caller's rayon pool.
@@ -124,7 +130,7 @@ impl World {
             let found = hit.map(|hit| self.storage.found(image, hit));
             found.map_or(limit, |found| found.keep_nearer(&mut best, Hit::distance))
         };
-        let mut walls = Images::new();
+        let (mut walls, memo) = (Images::new(), PathMemo::default());
         if let Some(bounds) = posed.loose_bounds() {
             self.search_images(
                 &Along::new(bounds, direction),
@@ -133,7 +139,7 @@ impl World {
                 |image, limit| {
                     let mut hit = cast(self.storage.image(image), limit);
                     if self.storage.may_have_seam(image.slot) {
-                        hit = self.cast_at_member(image, hit, filter, (posed, translation));
+                        hit = self.cast_at_member(image, hit, filter, (posed, translation), &memo);
                     }
                     if shape.is_point() {
                         self.note_wall(image, &mut walls);
@@ -152,7 +158,7 @@ impl World {
                 true
             });
         }
-        Ok(self.heed_joint(best, direction, &walls))
+        Ok(self.blend_joint_normal(best, direction, &walls))
     }
 
     /// Gives `keep` each body that the ray may meet within the limit, with its hit. That returns the
@@ -199,8 +205,12 @@ impl World {
             shape: &Shape::point(),
             pose_at: &|distance| Pose::at(origin + direction * distance),
             cast: &cast,
+            pivot: Vec2::ZERO,
             end,
+            hits_exits: ray.is_outlines_only(),
             speed: 1.0,
+            // A point is near few members at once.
+            memo: &PathMemo::default(),
         };
         let passes = |slot| self.passes(slot, &filter);
         (self.welds(&passes)).hit(member, alone.map(|it| (it.distance, it)), &path)
@@ -214,6 +224,7 @@ impl World {
         alone: Option<Hit>,
         filter: QueryFilter<'_>,
         (Posed { shape, pose }, translation): (Posed<'_>, Vec2),
+        memo: &PathMemo,
     ) -> Option<Hit> {
         let (end, Some(direction)) = (translation.length(), translation.normalized()) else {
             return alone;
@@ -231,8 +242,11 @@ impl World {
             shape,
             pose_at: &pose_at,
             cast: &cast,
+            pivot: Vec2::ZERO,
             end,
+            hits_exits: false,
             speed: 1.0,
+            memo,
         };
         let passes = |slot| self.passes(slot, &filter);
         (self.welds(&passes)).hit(member, alone.map(|it| (it.distance, it)), &path)
@@ -247,7 +261,7 @@ impl World {
 
     /// A point's hit, with the normal that it gets if one of `walls` meets the body there.
     #[inline(always)]
-    fn heed_joint(
+    fn blend_joint_normal(
         &self,
         found: Option<Found<Hit>>,
         way: Vec2,
@@ -259,7 +273,7 @@ impl World {
             shift: found.shift,
         };
         if walls.iter().any(|&it| it != own) {
-            heed_joint(&mut found.details, own, way, walls, &self.storage);
+            blend_joint_normal(&mut found.details, own, way, walls, &self.storage);
         }
         Some(found)
     }

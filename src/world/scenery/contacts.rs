@@ -41,8 +41,6 @@ pub(crate) struct WeldTest<'a> {
     pub margin: f64,
     /// With no detail, each member that touches gets a blank manifold.
     pub detail: Detail,
-    /// Set if the answer also depends on what is beyond the surface's window.
-    pub has_left_window: bool,
 }
 
 impl Welds<'_> {
@@ -61,7 +59,7 @@ impl Welds<'_> {
         );
         let window = Bounds::around(center, Vec2::splat(known));
         let near = self.images_near(window, &|it| self.storage.weld(it) == Some(weld));
-        let mut test = WeldTest {
+        let test = WeldTest {
             welds: *self,
             surface: &LocalSurface::of_weld(self.storage, weld, &near, center, known),
             known,
@@ -69,7 +67,6 @@ impl Welds<'_> {
             bounds: bounds_of(probe).grown(margin + tolerance::band(margin)),
             margin,
             detail: Detail::Contacts,
-            has_left_window: false,
         };
         test.run(&mut |image, manifold| found.push((image, *manifold)));
         found
@@ -78,7 +75,7 @@ impl Welds<'_> {
 
 impl WeldTest<'_> {
     /// Visits the contacts in order of member, with normals out of the weld.
-    pub(crate) fn run(&mut self, visit: &mut dyn FnMut(Image, &Manifold)) {
+    pub(crate) fn run(&self, visit: &mut dyn FnMut(Image, &Manifold)) {
         let (storage, members) = (self.welds.storage, &self.surface.members[..]);
         let (mut near, has_moved) = (
             SmallVec::<[u32; 8]>::new(),
@@ -135,7 +132,7 @@ impl WeldTest<'_> {
                 if manifolds.is_empty() {
                     self.find_deep(image(first), &mut manifolds, &mut owners);
                 }
-                self.share_out(touching, &manifolds, &owners, visit);
+                self.assign_to_members(touching, &manifolds, &owners, visit);
             }
         }
     }
@@ -143,7 +140,7 @@ impl WeldTest<'_> {
     /// The only member that the shape may touch keeps its own contacts, unless another is as near as
     /// they are deep. Returns whether that settles it.
     #[inline]
-    fn try_alone(&mut self, own: Image, visit: &mut dyn FnMut(Image, &Manifold)) -> bool {
+    fn try_alone(&self, own: Image, visit: &mut dyn FnMut(Image, &Manifold)) -> bool {
         let (storage, probe) = (self.welds.storage, self.probe);
         if storage.tag(own.slot).kind() == Kind::Concave && probe.shape.kind() <= Kind::Hull {
             return false;
@@ -155,7 +152,6 @@ impl WeldTest<'_> {
         let depth = alone.iter().map(Manifold::depth).fold(0.0, max);
         let (distance, region) = (self.margin + depth, self.bounds.grown(depth));
         let is_shallow = depth <= SHALLOW * probe.shape.bounding_circle().radius;
-        self.has_left_window |= !is_shallow;
         let is_near_other = match is_shallow {
             true => self.surface.members.iter().any(|it| {
                 (it.image != own && it.bounds.intersects(region))
@@ -170,10 +166,9 @@ impl WeldTest<'_> {
     }
 
     #[inline(never)]
-    fn find_deep(&mut self, touched: Image, manifolds: &mut Manifolds, owners: &mut Owners) {
-        let (mut found, own) = (ImageContacts::new(), self.surface.window);
-        let window = (self.welds).deep_contacts(touched, self.probe, self.margin, &mut found);
-        self.has_left_window |= own.union(window) != own;
+    fn find_deep(&self, touched: Image, manifolds: &mut Manifolds, owners: &mut Owners) {
+        let mut found = ImageContacts::new();
+        (self.welds).deep_contacts(touched, self.probe, self.margin, &mut found);
         for (image, manifold) in found {
             let owner = self.surface.members.iter().position(|it| it.image == image);
             owners.push(owner.map_or(u32::MAX, |it| it as u32));
@@ -184,7 +179,7 @@ impl WeldTest<'_> {
     /// Gives each body that touches a contact, and no other body. One that has none of the
     /// surface's own gets a point on the nearest, which pushes no further.
     #[inline(always)]
-    fn share_out(
+    fn assign_to_members(
         &self,
         touching: &[u32],
         manifolds: &[Manifold],
@@ -194,21 +189,25 @@ impl WeldTest<'_> {
         let (storage, image) = (self.welds.storage, |index: u32| {
             self.surface.members[index as usize].image
         });
-        let part_of = |image: Image| match storage.tag(image.slot).kind() {
-            Kind::Concave => {
-                (narrow::collide_with(storage.simd, storage.image(image), self.probe, self.margin)
-                    .first())
-                .map_or(Part::Whole, Manifold::part_a)
+        // The part of a member that touches, and a place on the member near the shape.
+        let touched = |image: Image| {
+            let alone = (storage.tag(image.slot).kind() == Kind::Concave).then(|| {
+                narrow::collide_with(storage.simd, storage.image(image), self.probe, self.margin)
+            });
+            match alone.as_ref().map(|it| it.first()) {
+                Some(Some(it)) => (it.part_a(), it.points()[0].position()),
+                Some(None) => (Part::Whole, self.probe.pose.position()),
+                None => {
+                    let center = storage.headers[image.slot as usize].center();
+                    (Part::Whole, center + image.shift)
+                }
             }
-            _ => Part::Whole,
         };
         // The way out of a deep overlap may lie on a member that does not touch.
-        let heir = |owner: u32| {
-            if touching.contains(&owner) {
-                owner
-            } else {
-                touching[0]
-            }
+        let reporter = |owner: u32| {
+            touching
+                .binary_search(&owner)
+                .map_or(touching[0], |_| owner)
         };
         let mut last = None;
         for &member in touching {
@@ -216,24 +215,31 @@ impl WeldTest<'_> {
             for (manifold, &owner) in manifolds
                 .iter()
                 .zip(owners)
-                .filter(|it| heir(*it.1) == member)
+                .filter(|it| reporter(*it.1) == member)
             {
                 match owner == member {
                     true => visit(own, manifold),
-                    false => visit(own, &manifold.with_parts([part_of(own), manifold.part_b()])),
+                    false => visit(
+                        own,
+                        &manifold.with_parts([touched(own).0, manifold.part_b()]),
+                    ),
                 }
             }
             let is_new = last.replace(own.slot) != Some(own.slot);
-            if !is_new || owners.iter().any(|&it| image(heir(it)).slot == own.slot) {
+            if !is_new
+                || owners
+                    .iter()
+                    .any(|&it| image(reporter(it)).slot == own.slot)
+            {
                 continue;
             }
-            let center = storage.headers[own.slot as usize].center() + own.shift;
+            let (part, center) = touched(own);
             let places = manifolds.iter().map(|it| (nearest_point(it, center), it));
             let distance = |it: &(Vec2, _)| (it.0 - center).length_squared().to_bits();
             if let Some((position, on)) = places.min_by_key(distance) {
                 let point = ContactPoint::new(position, max(on.separation(), 0.0), u32::MAX);
                 let manifold =
-                    Manifold::new(on.normal(), point, None).with_parts([part_of(own), on.part_b()]);
+                    Manifold::new(on.normal(), point, None).with_parts([part, on.part_b()]);
                 visit(own, &manifold.with_one_sided(on.is_one_sided()));
             }
         }

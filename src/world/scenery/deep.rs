@@ -1,16 +1,13 @@
 //! The contacts with a weld that the chain segments do not settle: deep ones, and a concave shape's.
 
-use super::{ImageContacts, Welds, bounds_of};
-use crate::math::{Bounds, Rot, Vec2, max, min, sort_by, tolerance};
+use super::{ImageContacts, Welds, bounds_of, least_room, widest_gap};
+use crate::math::{Bounds, Rot, Vec2, max, min, sort_by};
 use crate::narrow::{self, ContactPoint, Manifold, Manifolds};
-use crate::query::Ray;
+use crate::query::{Hit, Ray};
 use crate::shape::{Posed, Weld};
 use crate::sweep::trace;
 use crate::world::storage::{Image, WeldId};
 
-/// Share of a body's bounding radius. It is the least room about a shape that meets the body, and is
-/// wider than any gap that a weld closes.
-pub(super) const LEAST_ROOM: f64 = 1.0 / 128.0;
 /// The window grows in at most so many rounds, and in so many of those once it shows a contact.
 const MOST_ROUNDS: [usize; 2] = [32, 4];
 /// Once this many edges in the window show no way out, walking to one is cheaper than a larger window.
@@ -21,8 +18,7 @@ const WALKS: [f64; 8] = [1.0, 46.0, 91.0, 136.0, 181.0, 226.0, 271.0, 316.0];
 const MOST_STRIDES: usize = 1 << 16;
 
 impl Welds<'_> {
-    /// Fills an empty list for a shape that touches the member `own`. Returns the window that the
-    /// answer depends on.
+    /// Fills an empty list for a shape that touches the member `own`.
     #[inline(never)]
     pub(super) fn deep_contacts(
         &self,
@@ -30,28 +26,30 @@ impl Welds<'_> {
         probe: Posed<'_>,
         margin: f64,
         found: &mut ImageContacts,
-    ) -> Bounds {
+    ) {
         let Some(weld) = self.storage.weld(own.slot) else {
             unreachable!("the body is a member");
         };
-        let least = LEAST_ROOM * self.storage.headers[own.slot as usize].radius();
-        let mut window = self.grow_window(weld, probe, [margin, least], found);
-        if found.is_empty() {
-            window = Bounds::around(Vec2::ZERO, Vec2::splat(f64::INFINITY));
-            if let Some(offset) = self.walk_out(weld, bounds_of(probe).center()) {
-                let pose = probe.pose.translated(offset);
-                self.grow_window(weld, Posed { pose, ..probe }, [margin, least], found);
-                sort_by(found, |a, b| a.1.separation().total_cmp(&b.1.separation()));
-                found.truncate(1);
-                found.iter_mut().for_each(|it| it.1 = sunk(&it.1, offset));
-            }
+        let least = least_room(&self.storage.shapes[own.slot as usize]);
+        self.grow_window(weld, probe, [margin, least], found);
+        if found.is_empty()
+            && let Some(offset) = self.walk_out(
+                weld,
+                bounds_of(probe).center(),
+                widest_gap(self.storage.image(own)),
+            )
+        {
+            let pose = probe.pose.translated(offset);
+            self.grow_window(weld, Posed { pose, ..probe }, [margin, least], found);
+            sort_by(found, |a, b| a.1.separation().total_cmp(&b.1.separation()));
+            found.truncate(1);
+            found.iter_mut().for_each(|it| it.1 = sunk(&it.1, offset));
         }
         if found.is_empty() {
             let alone =
                 narrow::collide_with(self.storage.simd, self.storage.image(own), probe, margin);
             found.extend(alone.iter().map(|&it| (own, it)));
         }
-        window
     }
 
     /// Widens a window about the shape until it holds the way out of each contact.
@@ -61,7 +59,7 @@ impl Welds<'_> {
         probe: Posed<'_>,
         [margin, least]: [f64; 2],
         found: &mut ImageContacts,
-    ) -> Bounds {
+    ) {
         let bounds = bounds_of(probe);
         let mut room = min(bounds.size().x, bounds.size().y) / 4.0;
         room = max(
@@ -75,9 +73,9 @@ impl Welds<'_> {
         // Past a shallow overlap, a concave shape's contact may follow its outline for its whole size.
         let whole = f64::from(probe.shape.as_concave().is_some()) * bounds.size().max_abs();
         let shallow = room / 4.0;
-        let (mut window, mut deepenings) = (bounds, 1..MOST_ROUNDS[1]);
+        let mut deepenings = 1..MOST_ROUNDS[1];
         for _ in 0..MOST_ROUNDS[0] {
-            window = bounds.grown(margin + room);
+            let window = bounds.grown(margin + room);
             found.clear();
             let edges = self.contacts_within(weld, window, probe, margin, found);
             let depth = found.iter().map(|it| it.1.depth()).fold(0.0, max);
@@ -91,7 +89,6 @@ impl Welds<'_> {
                 break;
             }
         }
-        window
     }
 
     /// Returns how many edges it read.
@@ -147,21 +144,26 @@ impl Welds<'_> {
         weld.edge_count()
     }
 
-    /// The offset to the nearest open space that a walk in one of a few directions comes to.
-    fn walk_out(&self, weld: WeldId, start: Vec2) -> Option<Vec2> {
+    /// The offset to the nearest open space that a walk in one of a few directions comes to. It
+    /// crosses cracks as wide as `gap`.
+    fn walk_out(&self, weld: WeldId, start: Vec2, gap: f64) -> Option<Vec2> {
         let mut walks = WALKS.map(|degrees| (0.0, Rot::from_degrees(degrees).apply(Vec2::X)));
         for _ in 0..MOST_STRIDES {
             let (distance, way) = (walks.iter_mut()).min_by(|a, b| f64::total_cmp(&a.0, &b.0))?;
             let point = start + *way * *distance;
             let ray = Ray::new(point, *way).ok()?.outlines_only();
-            let holders = self.posed(&self.members(weld, Bounds::new(point, point)));
+            let about = Bounds::around(point, Vec2::splat(gap / 2.0));
+            let holders = self.posed(&self.members(weld, about));
             let stride = |&it: &Posed<'_>| {
-                let gap = tolerance::welded(it.max_abs(), it.shape.bounding_circle().radius);
-                gap + trace(&ray, it, f64::INFINITY).map_or(0.0, |hit| hit.distance())
+                let exit = trace(&ray, it, f64::INFINITY).filter(Hit::started_inside);
+                max(gap, widest_gap(it)) + exit.map_or(0.0, |hit| hit.distance())
             };
             match holders.iter().map(stride).reduce(max) {
                 Some(stride) => *distance += stride,
-                None => return Some(*way * *distance),
+                None => {
+                    self.record(Bounds::around(start, Vec2::splat(*distance)), &[]);
+                    return Some(*way * *distance);
+                }
             }
         }
         None

@@ -1,23 +1,28 @@
 //! Rays, casts and bullets against a member of a weld.
 //!
 //! The member alone says where on the path to look. If another member is there too, the path is
-//! swept against the weld's surface about that place and about the start. A hit on a seam is then
+//! swept against the weld's surface about that stretch and about the start. A hit on a seam is then
 //! no hit, and the member is asked again from further on.
+//!
+//! The stretches lie on a lattice in time, so the members under a large shape share each sweep.
 
-use std::cell::LazyCell;
+use std::cell::RefCell;
+use std::rc::Rc;
 
-use super::deep::LEAST_ROOM;
-use super::{Images, Welds, bounds_of};
-use crate::math::{Bounds, Pose, max, min, sort_by, tolerance};
+use super::{Images, Welds, bounds_of, least_room, widest_gap};
+use crate::math::{Bounds, Pose, Vec2, max, min, sort_by, tolerance};
 use crate::narrow;
 use crate::query::Hit;
 use crate::shape::{Kind, Posed, Shape, Weld};
-use crate::world::storage::Image;
+use crate::surface::Part;
+use crate::world::storage::{Image, WeldId};
 
 /// In sizes of the mover. From deeper in a weld, a member's own answer serves.
 const DEEPEST_START: f64 = 8.0;
 /// Each stretch of the path is twice as long as the last, so this many cover any.
 const MOST_STRETCHES: usize = 64;
+/// Share of a stretch by which it runs into the next, so that rounding loses no hit between them.
+const OVERLAP: f64 = 0.25;
 
 /// A hit, and the time of it.
 pub(crate) type TimedHit = (f64, Hit);
@@ -27,11 +32,16 @@ pub(crate) struct Path<'a> {
     pub shape: &'a Shape,
     /// Its pose at a time, against the members where they are now.
     pub pose_at: &'a dyn Fn(f64) -> Pose,
-    /// Its first hit, from a time on, on something that moves as the body does.
+    /// Its first hit, from a time on, on something that moves as the members do.
     pub cast: &'a dyn Fn(f64, Posed<'_>) -> Option<TimedHit>,
+    /// The point that the members turn about, if they do.
+    pub pivot: Vec2,
     pub end: f64,
+    /// Whether it hits a solid that it starts in where it comes out, as a ray of outlines does.
+    pub hits_exits: bool,
     /// The most that a point of it goes in a unit of time.
     pub speed: f64,
+    pub memo: &'a PathMemo,
 }
 
 impl Path<'_> {
@@ -39,6 +49,54 @@ impl Path<'_> {
         let (shape, pose) = (self.shape, (self.pose_at)(time));
         Posed { shape, pose }
     }
+}
+
+/// What has been worked out for one path. It saves time, and changes no result.
+#[derive(Default)]
+pub(crate) struct PathMemo {
+    starts: Memo<Start>,
+    stretches: Memo<SurfaceHit>,
+}
+
+/// The results of a function of a weld and four numbers, in order of those.
+struct Memo<T>(RefCell<Vec<(Arguments, Option<Rc<T>>)>>);
+
+type Arguments = (WeldId, [u64; 4]);
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<T> Memo<T> {
+    fn get(&self, weld: WeldId, numbers: [f64; 4], find: &dyn Fn() -> Option<T>) -> Option<Rc<T>> {
+        let (mut known, key) = (self.0.borrow_mut(), (weld, numbers.map(f64::to_bits)));
+        let position = known.partition_point(|it| it.0 < key);
+        if known.get(position).is_none_or(|it| it.0 != key) {
+            known.insert(position, (key, find().map(Rc::new)));
+        }
+        known[position].1.clone()
+    }
+}
+
+/// A path's start, where that is in touch with the weld.
+struct Start {
+    depth: f64,
+    /// The one member that is as near as it is deep, if there is only one.
+    sole: Option<Image>,
+}
+
+/// A path's first hit on the surface in some windows.
+struct SurfaceHit {
+    time: f64,
+    hit: Hit,
+    /// The member that it is on, and the part of that.
+    source: Option<(Image, Part)>,
+    /// Whether the start is so deep that any member which holds it may take the hit.
+    is_buried: bool,
+    /// Where members meet, the hit is on each that shows a face to it.
+    facing: Images,
 }
 
 impl Welds<'_> {
@@ -52,29 +110,17 @@ impl Welds<'_> {
     ) -> Option<Hit> {
         let (body, start, is_point) =
             (self.storage.image(own), path.at(0.0), path.shape.is_point());
-        let body_radius = self.storage.headers[own.slot as usize].radius();
-        let gap = tolerance::welded(body.max_abs(), body_radius);
-        let size = max(
-            2.0 * path.shape.bounding_circle().radius,
-            LEAST_ROOM * body_radius,
-        );
         let is_buried =
             |&(time, hit): &TimedHit, from| is_point && time == from && hit.started_inside;
         if path.speed == 0.0 || alone.is_some_and(|it| is_buried(&it, 0.0)) {
             return alone.map(|it| it.1);
         }
+        let (weld, least) = (self.storage.weld(own.slot)?, least_room(body.shape));
+        let gap = widest_gap(body);
+        let size = max(2.0 * path.shape.bounding_circle().radius, least);
+        let sunk = || (path.memo.starts).get(weld, [gap; 4], &|| self.start(weld, start, gap));
+        let starts_on_other = || sunk().is_some_and(|it| it.sole != Some(own));
 
-        // How far the start is sunk in the weld, if it touches some other member.
-        let start_depth = LazyCell::new(|| {
-            let weld = self.storage.weld(own.slot)?;
-            if is_point {
-                return self.touches_other_member(own, start, gap).then_some(0.0);
-            }
-            let contacts = self.contacts_with(weld, start, gap);
-            let depth = contacts.iter().map(|it| it.1.depth()).reduce(max)?;
-            self.touches_other_member(own, start, depth + gap)
-                .then_some(depth)
-        });
         // From a seam, each member alone may take the move to be along its side.
         let mut checks_start = !(is_point && body.shape.kind() == Kind::Concave)
             && (self.storage.bounds(own.slot)).is_some_and(|it| {
@@ -83,35 +129,43 @@ impl Welds<'_> {
                     .intersects(bounds_of(start))
             })
             && narrow::touches_with(self.storage.simd, start, body, gap)
-            && start_depth.is_some();
+            && starts_on_other();
 
         let (mut from, mut stride) = (0.0, size / path.speed);
         let way = path.at(min(stride, path.end)).pose.position() - start.pose.position();
         for _ in 0..MOST_STRETCHES {
-            let mut time = 0.0;
-            if !std::mem::take(&mut checks_start) {
+            // A ray along a seam comes out of neither member alone.
+            let is_on_seam = || {
+                (path.hits_exits && alone.is_none() && from > 0.0)
+                    && narrow::touches_with(self.storage.simd, path.at(from), body, gap)
+            };
+            let mut time = from;
+            if !(std::mem::take(&mut checks_start) || is_on_seam()) {
                 let found @ (_, hit) = alone.filter(|it| !is_buried(it, from))?;
                 time = found.0;
                 // What a shape slides along at the start decides what it can hit later.
-                let is_head_on =
-                    is_point && way.dot(hit.normal).abs() > tolerance::ALONG * way.length();
+                let is_head_on = || {
+                    (is_point && way.dot(hit.normal).abs() > tolerance::ALONG * way.length())
+                        && !is_at_corner(body, path.at(time).pose.position(), gap)
+                };
                 if (from == 0.0 || time > from)
                     && !self.touches_other_member(own, path.at(time), gap)
-                    && (is_head_on || start_depth.is_none())
+                    && (is_head_on() || !starts_on_other())
                 {
                     return Some(hit);
                 }
             }
-            let depth = start_depth.unwrap_or(0.0);
-            if depth > DEEPEST_START * size {
+            let depth = sunk().map(|it| it.depth);
+            if depth > Some(DEEPEST_START * size) {
                 return alone.map(|it| it.1);
             }
-            let last = min(time + stride, path.end);
-            let about = |time| bounds_of(path.at(time)).grown(size / 2.0 + 1.25 * depth);
-            let windows = [about(time).union(about(last)), about(0.0)];
-            if let Some(verdict) = self.sweep_windows(own, &windows, path, [time, last, gap], alone)
-            {
-                return verdict;
+            let first = min((time / stride).floor() * stride, time);
+            let last = min(first + (1.0 + OVERLAP) * stride, path.end);
+            let sweep = || self.sweep_stretch(weld, path, [first, last], least, depth);
+            let key = [first, last, least, gap];
+            if let Some(found) = path.memo.stretches.get(weld, key, &sweep) {
+                let alone = alone.filter(|it| (it.0 - found.time).abs() * path.speed <= gap);
+                return found.on_member(own, time, alone.map(|it| it.1));
             }
             (from, stride) = (last, 2.0 * stride);
             alone = (from < path.end).then(|| (path.cast)(from, body))?;
@@ -119,56 +173,108 @@ impl Welds<'_> {
         None
     }
 
-    /// Sweeps the whole path against the surface in some windows. `None` if it hits nothing by the
-    /// time `last`, and otherwise the hit if that is on the member `own`, which it meets at `first`.
-    fn sweep_windows(
+    fn start(&self, weld: WeldId, probe: Posed<'_>, gap: f64) -> Option<Start> {
+        let mut depth = 0.0;
+        if !probe.shape.is_point() {
+            let contacts = self.contacts_with(weld, probe, gap);
+            depth = contacts.iter().map(|it| it.1.depth()).reduce(max)?;
+        }
+        let any = self.member_within(weld, probe, depth + gap, None)?;
+        let is_sole = !self.touches_other_member(any, probe, depth + gap);
+        let sole = is_sole.then_some(any);
+        Some(Start { depth, sole })
+    }
+
+    /// Sweeps the whole path against the surface about a stretch of it, and about its start if that
+    /// has a depth. `None` if it hits nothing by the end of the stretch.
+    fn sweep_stretch(
         &self,
-        own: Image,
-        windows: &[Bounds],
+        weld: WeldId,
         path: &Path<'_>,
-        [first, last, gap]: [f64; 3],
-        alone: Option<TimedHit>,
-    ) -> Option<Option<Hit>> {
-        let (weld, body) = (self.storage.weld(own.slot)?, self.storage.image(own));
-        let mut images: Images = windows
-            .iter()
-            .flat_map(|&it| self.members(weld, it))
-            .collect();
+        [first, last]: [f64; 2],
+        least: f64,
+        depth: Option<f64>,
+    ) -> Option<SurfaceHit> {
+        let [from, to] = [first, last].map(|time| path.at(time));
+        let (size, radius) = (bounds_of(from).size(), path.shape.bounding_circle().radius);
+        // A shape that turns swings out of its bounds, and a concave one's contacts follow its outline.
+        let room = match from.pose.rot() == to.pose.rot() && path.shape.kind() != Kind::Concave {
+            true => min(size.x, size.y) / 2.0,
+            false => radius,
+        };
+        let room = max(room, least / 2.0) + 1.25 * depth.unwrap_or(0.0);
+        let windows = [
+            bounds_of(from).union(bounds_of(to)),
+            bounds_of(path.at(0.0)),
+        ];
+        let windows = &windows.map(|it| it.grown(room))[..1 + usize::from(depth.is_some())];
+
+        let mut images: Images = (windows.iter().flat_map(|&it| self.members(weld, it))).collect();
         sort_by(&mut images, Image::order);
         images.dedup();
         let members = self.posed(&images);
-        let (weld, pose) = (Weld::new(&members, windows), Pose::at(body.pose.position()));
-        let shape = &weld.shape(pose.position())?;
-        let (time, hit) = (path.cast)(0.0, Posed { shape, pose }).filter(|it| it.0 <= last)?;
-
-        let source = weld.source(hit.part).filter(|it| images[it.0] == own);
-        // Where members meet, the hit is on each that shows a face to it.
-        let shows_a_face = || {
-            weld.segments().any(|(member, segment)| {
-                let face = body.pose.rot().apply(segment.normal);
-                images[member] == own && face.dot(hit.normal) > tolerance::SAME_FACE
-            })
+        let (weld, pose) = (Weld::new(&members, windows), Pose::at(path.pivot));
+        let Some(shape) = &weld.shape(path.pivot) else {
+            // A point on a seam is inside neither member. A disc stands for the solid about it.
+            (depth.is_some() && path.shape.is_point()).then_some(())?;
+            let (shape, pose) = (&Shape::circle(room).ok()?, path.at(0.0).pose);
+            let (time, hit) = (path.cast)(0.0, Posed { shape, pose }).filter(|it| it.0 == 0.0)?;
+            let (source, facing) = (None, Images::new());
+            return Some(SurfaceHit {
+                time,
+                hit,
+                source,
+                is_buried: true,
+                facing,
+            });
         };
-        Some(
-            match alone.filter(|it| (it.0 - time).abs() * path.speed <= gap) {
-                _ if path.shape.is_point() && hit.started_inside && time == 0.0 => {
-                    Some(hit).filter(|_| first == 0.0)
-                }
-                // The member's own numbers stand where they can, so that a weld changes few bits.
-                Some((_, it)) if source.is_some() || shows_a_face() => {
-                    let is_same = it.normal.distance(hit.normal) <= tolerance::SAME_FACE;
-                    Some(Hit {
-                        normal: if is_same { it.normal } else { hit.normal },
-                        part: source.map_or(it.part, |it| it.1.part),
-                        started_inside: hit.started_inside,
-                        ..it
-                    })
-                }
-                _ => (source.filter(|_| time >= first)).map(|(_, edge)| Hit {
-                    part: edge.part,
-                    ..hit
-                }),
-            },
-        )
+        let (time, hit) = (path.cast)(0.0, Posed { shape, pose }).filter(|it| it.0 <= last)?;
+        let facing = weld.segments().filter(|(member, segment)| {
+            let face = members[*member].pose.rot().apply(segment.normal);
+            face.dot(hit.normal) > tolerance::SAME_FACE
+        });
+        let source = weld.source(hit.part);
+        let is_touched = |(member, _): (usize, _)| {
+            narrow::touches_with(self.storage.simd, path.at(0.0), members[member], 0.0)
+        };
+        Some(SurfaceHit {
+            time,
+            hit,
+            source: source.map(|(member, edge)| (images[member], edge.part)),
+            is_buried: hit.started_inside && time == 0.0 && !source.is_some_and(is_touched),
+            facing: facing.map(|it| images[it.0]).collect(),
+        })
     }
+}
+
+impl SurfaceHit {
+    /// The hit, if it is on a member that the path meets at the time `first`. `alone` is that member's
+    /// own hit, if it has one at the same time.
+    fn on_member(&self, own: Image, first: f64, alone: Option<Hit>) -> Option<Hit> {
+        let Self { time, hit, .. } = *self;
+        let part = self.source.filter(|it| it.0 == own).map(|it| it.1);
+        match alone {
+            _ if self.is_buried => (first == 0.0).then_some(Hit {
+                part: alone.map_or(Part::Whole, |it| it.part),
+                ..hit
+            }),
+            // The member's own numbers stand where they can, so that a weld changes few bits.
+            Some(it) if part.is_some() || self.facing.contains(&own) => {
+                let is_same = it.normal.distance(hit.normal) <= tolerance::SAME_FACE;
+                Some(Hit {
+                    normal: if is_same { it.normal } else { hit.normal },
+                    part: part.unwrap_or(it.part),
+                    started_inside: hit.started_inside,
+                    ..it
+                })
+            }
+            _ => (part.filter(|_| time >= first)).map(|part| Hit { part, ..hit }),
+        }
+    }
+}
+
+/// Whether several of a body's edges are within a distance of a point.
+fn is_at_corner(body: Posed<'_>, point: Vec2, distance: f64) -> bool {
+    let (outline, region) = body.seen_through(Bounds::around(point, Vec2::splat(distance)));
+    outline.edges_in(region).len() > 1
 }

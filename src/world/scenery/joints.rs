@@ -27,7 +27,13 @@ pub(crate) fn may_have_bare_line(shape: &Shape) -> bool {
 /// For a point that came along `way` and hit the body `own`. If reflecting it would take it through a
 /// bare line of one of `walls`, its normal becomes that midway between the two.
 #[inline(never)]
-pub(crate) fn heed_joint(hit: &mut Hit, own: Image, way: Vec2, walls: &[Image], storage: &Storage) {
+pub(crate) fn blend_joint_normal(
+    hit: &mut Hit,
+    own: Image,
+    way: Vec2,
+    walls: &[Image],
+    storage: &Storage,
+) {
     let facing = |wall: Image| facing_normal(hit, way, storage.image(wall));
     let others = walls.iter().filter(|it| it.slot != own.slot);
     let others = SmallVec::<[_; 4]>::from_iter(others.filter_map(|&it| Some((facing(it)?, it))));

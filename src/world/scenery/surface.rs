@@ -7,9 +7,9 @@ use smallvec::SmallVec;
 use super::Images;
 use crate::math::{Bounds, Pose, Vec2, max, min, tolerance};
 use crate::narrow::Manifolds;
-use crate::narrow::chain::{self, Survey};
+use crate::narrow::chain::{self, NearestSegment};
 use crate::narrow::concave::segments::box_distance;
-use crate::shape::{Kind, Posed, Weld, is_one_layer};
+use crate::shape::{Kind, Posed, Weld, is_in_solid, is_one_layer};
 use crate::surface::{ChainSegment, EdgeKind};
 use crate::world::storage::{Image, Storage, WeldId};
 
@@ -18,6 +18,7 @@ use crate::world::storage::{Image, Storage, WeldId};
 const MOST_KEPT: usize = 128;
 
 /// It gives the same contacts however large its window is, for any shape whose reach is within it.
+#[derive(Clone)]
 pub(crate) struct LocalSurface {
     pub weld: Option<WeldId>,
     /// Only a weld has several.
@@ -27,6 +28,7 @@ pub(crate) struct LocalSurface {
     chains: OnceLock<Chains>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Member {
     pub image: Image,
     /// The body's bounds at the time. Only a sole, concave member may have moved since.
@@ -35,12 +37,13 @@ pub(crate) struct Member {
     pub region: Bounds,
 }
 
+#[derive(Clone)]
 pub(super) struct Chains {
     /// In order of member.
     pub segments: Vec<ChainSegment>,
     /// Where each member's segments end.
     pub ends: SmallVec<[u32; 4]>,
-    pub doubt: f64,
+    pub seam_error: f64,
     /// The rounding band of the members' coordinates.
     band: f64,
     pub is_layered: bool,
@@ -53,7 +56,7 @@ impl Chains {
     pub(super) fn solid(&self, known: f64) -> chain::Solid {
         chain::Solid {
             known: if self.is_layered { 0.0 } else { known },
-            doubt: self.doubt,
+            seam_error: self.seam_error,
             is_outside: self.is_outside,
         }
     }
@@ -138,14 +141,14 @@ impl LocalSurface {
             SmallVec::<[_; 8]>::from_iter(self.members.iter().map(|it| storage.image(it.image)));
         let mut segments = Vec::new();
         let mut ends = SmallVec::<[u32; 4]>::from_elem(0, posed.len());
-        let mut doubt = posed.iter().map(|&it| chain::doubt(it)).fold(0.0, max);
+        let mut seam_error = posed.iter().map(|&it| chain::seam_error(it)).fold(0.0, max);
         let band = tolerance::band(
             posed.iter().map(|it| it.max_abs()).fold(0.0, max) + self.window.max_abs(),
         );
         let mut center = self.window.center();
         if let [only] = &self.members[..] {
             let outline = posed[0].shape.exposed_edges().expect("scenery is bounded");
-            let region = (only.region).grown(outline.greatest_radius() + doubt + 4.0 * band);
+            let region = (only.region).grown(outline.greatest_radius() + seam_error + 4.0 * band);
             let edges = outline.edges_in(region);
             if self.weld.is_some() || edges.len() <= MOST_KEPT {
                 segments.extend(edges.iter().map(|edge| outline.segment(edge)));
@@ -161,20 +164,24 @@ impl LocalSurface {
                 ends[member] = segments.len() as u32;
             }
             (1..ends.len()).for_each(|index| ends[index] = ends[index].max(ends[index - 1]));
-            doubt += weld.tolerance();
+            seam_error += weld.tolerance();
         }
-        // The second point is not in a crack if the first is.
-        let points = [center, center + self.window.size() * 0.25 + Vec2::X * doubt];
         let is_outside = segments.iter().all(|it| it.kind != EdgeKind::Solid)
-            && !(points[..posed.len().min(2)].iter()).any(|&it| self.encloses(storage, it));
+            && !self.holds(storage, center, self.window.size().x / 2.0);
         Chains {
             segments,
             ends,
-            doubt,
+            seam_error,
             band,
             is_layered: !is_one_layer(&posed),
             is_outside,
         }
+    }
+
+    /// [`is_in_solid`]. One member has no cracks.
+    fn holds(&self, storage: &Storage, point: Vec2, room: f64) -> bool {
+        let room = if self.members.len() > 1 { room } else { 0.0 };
+        is_in_solid(point, room, &|it| self.encloses(storage, it))
     }
 
     pub(super) fn encloses(&self, storage: &Storage, point: Vec2) -> bool {
@@ -234,21 +241,21 @@ impl LocalSurface {
             return self.members.iter().map(to_member).fold(known, min);
         }
         let chains = self.chains(storage);
-        let with =
-            |survey: Survey, (pose, it): (Pose, _)| survey.with(pose.apply_inverse(point), it);
-        let survey = self.posed_chains(storage).fold(Survey::NONE, with);
-        let is_outside = || {
-            let other = point + Vec2::new(0.5, 0.375) * min(survey.distance(), known);
-            !self.encloses(storage, point)
-                && (self.members.len() == 1 || !self.encloses(storage, other))
+        let with = |nearest: NearestSegment, (pose, it): (Pose, _)| {
+            nearest.with(pose.apply_inverse(point), it)
         };
+        let nearest = self.posed_chains(storage).fold(NearestSegment::NONE, with);
+        let is_outside = || !self.holds(storage, point, min(nearest.distance(), known));
         let is_whole = chains.ends.last() == Some(&(chains.segments.len() as u32));
         match is_whole
-            && survey
+            && nearest
                 .is_outside(chains.solid(known))
                 .unwrap_or_else(is_outside)
         {
-            true => min(survey.distance() - chains.doubt - 4.0 * chains.band, known),
+            true => min(
+                nearest.distance() - chains.seam_error - 4.0 * chains.band,
+                known,
+            ),
             false => 0.0,
         }
     }

@@ -51,7 +51,7 @@ impl Bodies {
         }
         let next_ids = world.storage.next_ids();
         Self {
-            shapes: shapes.records,
+            shapes: shapes.finish(),
             next_ids: (next_ids.iter().map(|id| (id.slot(), id.version()))).collect(),
             poses: poses.into_flattened(),
             user_data,

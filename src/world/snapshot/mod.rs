@@ -17,17 +17,18 @@ use super::World;
 use state::State;
 
 const MAGIC: [u8; 8] = *b"hitgrid\0";
-/// The version that is written, and the newest that is read.
-const VERSION: u32 = 1;
+/// The version that is written, and the newest that is read. Version 2 adds two kinds of shape record.
+const VERSION: u32 = 2;
 const HEADER: usize = 20;
 const CHECKSUM: usize = 4;
 
 impl World {
     /// A snapshot to store or send. [`World::from_bytes`] makes a world of it that behaves as a
     /// clone does: it has the same ids, later ids, contacts, events and bullet sweeps. Only its
-    /// [stats](World::stats) start afresh.
+    /// [stats](World::stats) start afresh, and it has no [thread cap](World::with_max_threads).
     ///
-    /// The bytes are the same on every platform, and later releases read them.
+    /// Worlds in the same state have the same bytes on every platform, so peers can compare
+    /// checksums. Later releases read them.
     ///
     /// ```
     /// # use hitgrid::{Body, Pose, Shape, World};

@@ -16,6 +16,7 @@ pub(super) struct State {
     cell_size: Option<f64>,
     /// For these two, `None` is no limit, whatever the width of `usize`.
     contact_limit: Option<u64>,
+    /// Only version 1 has one. It belongs to the machine, and peers must get the same bytes.
     max_threads: Option<u64>,
     bodies: Bodies,
     /// Pairs of slots.
@@ -45,7 +46,7 @@ impl State {
             period: world.period(),
             cell_size: world.index.settings.cell_size_hint,
             contact_limit: limit(world.contact_limit),
-            max_threads: limit(storage.threads.most()),
+            max_threads: None,
             bodies: Bodies::of(world),
             ignored: ignored.collect(),
             trails,

@@ -11,11 +11,11 @@ use crate::contact::{Impact, Overlap, Touch, Touches};
 use crate::grid::{Along, Classes, Interest, QueryVolume};
 use crate::math::tree::{Tree, meeting, worth_visiting};
 use crate::math::{Bounds, Pose, Shifts, Vec2, tolerance};
-use crate::query::{self, Hit, Motion, Moving};
+use crate::query::{self, Hit, Moving};
 use crate::shape::Posed;
 use crate::work::{Quota, chunks, share};
 use crate::world::index::Index;
-use crate::world::scenery::{Images, Path, Welds, heed_joint, may_have_bare_line};
+use crate::world::scenery::{BulletMemo, Images, blend_joint_normal, may_have_bare_line};
 use crate::world::storage::{Image, Storage};
 
 /// Bullets swept in one job.
@@ -152,7 +152,7 @@ pub(super) fn sweep(
     for_each(far.len(), &|position, found| {
         if let Some(target) = Flight::new(far[position], storage) {
             sweep.near(&target, |flight| {
-                found.extend(sweep.impact_on_moved(flight, &target));
+                found.extend(sweep.impact_on_moved(flight, &target, &BulletMemo::default()));
             });
         }
     });
@@ -207,7 +207,7 @@ impl Sweep<'_> {
             });
         slots.sort_unstable();
         slots.dedup();
-        let first = found.len();
+        let (first, memo) = (found.len(), &BulletMemo::default());
         for &slot in &slots {
             let has_moved = self.storage.start(slot) != self.storage.pose(slot);
             match has_moved.then(|| Flight::new(slot, self.storage)).flatten() {
@@ -215,10 +215,10 @@ impl Sweep<'_> {
                     let is_ordinary = !self.storage.tag(slot).is_bullet()
                         && self.traffic.far.binary_search(&slot).is_err();
                     if is_ordinary {
-                        found.extend(self.impact_on_moved(flight, &target));
+                        found.extend(self.impact_on_moved(flight, &target, memo));
                     }
                 }
-                None if flight.has_moved => found.extend(self.impact_on_still(flight, slot)),
+                None if flight.has_moved => found.extend(self.impact_on_still(flight, slot, memo)),
                 None => {}
             }
         }
@@ -243,7 +243,7 @@ impl Sweep<'_> {
                 .flat_map(|&it| images(it))
                 .collect();
             let own = images(own).next().unwrap_or(Image::of(own));
-            heed_joint(&mut impact.hit, own, direction, &walls, storage);
+            blend_joint_normal(&mut impact.hit, own, direction, &walls, storage);
         }
     }
 
@@ -251,7 +251,7 @@ impl Sweep<'_> {
         if flight.has_moved {
             self.near(flight, |other| {
                 if other.has_moved && flight.slot < other.slot {
-                    found.extend(self.impact_on_moved(flight, other));
+                    found.extend(self.impact_on_moved(flight, other, &BulletMemo::default()));
                 }
             });
         }
@@ -282,7 +282,12 @@ impl Sweep<'_> {
         }
     }
 
-    fn impact_on_moved(&self, flight: &Flight<'_>, target: &Flight<'_>) -> Option<Impact> {
+    fn impact_on_moved(
+        &self,
+        flight: &Flight<'_>,
+        target: &Flight<'_>,
+        memo: &BulletMemo,
+    ) -> Option<Impact> {
         // Paths often cross where the bodies are never there at once. Their relative motion tells.
         let by = flight.translation - target.translation;
         let slack = tolerance::band(flight.translation.max_abs() + target.translation.max_abs());
@@ -292,14 +297,8 @@ impl Sweep<'_> {
         );
         let hit = |shift: Vec2| {
             let alone = query::impact(flight.moving, target.moving.translated(shift));
-            self.hit_on_surface(
-                flight,
-                Image {
-                    slot: target.slot,
-                    shift,
-                },
-                alone,
-            )
+            let slot = target.slot;
+            self.hit_on_surface(flight, Image { slot, shift }, alone, memo)
         };
         self.earliest(
             flight,
@@ -309,7 +308,7 @@ impl Sweep<'_> {
         )
     }
 
-    fn impact_on_still(&self, flight: &Flight<'_>, slot: u32) -> Option<Impact> {
+    fn impact_on_still(&self, flight: &Flight<'_>, slot: u32, memo: &BulletMemo) -> Option<Impact> {
         let storage = self.storage;
         let path = Along::new(
             flight.bounds,
@@ -322,6 +321,7 @@ impl Sweep<'_> {
                 flight,
                 image,
                 query::impact(flight.moving, Moving::to(still, still.pose)),
+                memo,
             )
         };
         match storage.bounds(slot) {
@@ -333,82 +333,20 @@ impl Sweep<'_> {
         }
     }
 
-    /// A bullet's hit on a body, given that on the body alone. It differs if the body is in a weld,
-    /// whose members are then those that moved as it did.
+    /// A bullet's hit on a body, given that on the body alone. It differs if the body is in a weld.
     #[inline]
     fn hit_on_surface(
         &self,
         flight: &Flight<'_>,
         target: Image,
         alone: Option<Hit>,
+        memo: &BulletMemo,
     ) -> Option<Hit> {
         let Self { storage, index, .. } = *self;
         if !storage.may_have_seam(target.slot) {
             return alone;
         }
-        let motion = |Image { slot, shift }| {
-            let end = storage.pose(slot);
-            Motion::new(storage.start(slot).translated(shift), end.translated(shift))
-        };
-        let (own, carrier) = (motion(Image::of(flight.slot)), motion(target));
-        // Takes a place against the target where it is now to that place at a time.
-        let carried = |time: f64| carrier.pose_at(time) * carrier.end().inverse();
-        let has_moved = carrier.start() != carrier.end();
-        let collides = |slot: u32| {
-            let (other, radius) = (
-                motion(Image::of(slot)),
-                storage.headers[slot as usize].radius(),
-            );
-            let shifted = motion(Image::of(target.slot));
-            let expected = shifted.start() * shifted.end().inverse() * other.end();
-            let magnitude =
-                expected.position().max_abs() + shifted.end().position().max_abs() + radius;
-            storage.allows(flight.slot, slot)
-                && distance(expected, other.start(), radius) <= tolerance::welded(magnitude, radius)
-        };
-        let shape = &storage.shapes[flight.slot as usize];
-        let pose_at = |time: f64| match has_moved {
-            true => carried(time).inverse() * own.pose_at(time),
-            false => own.pose_at(time),
-        };
-        let cast = |from: f64, solid: Posed<'_>| {
-            let (then, turn) = (carrier.pose_at(from), carried(from).rot());
-            let rot = if then.rot() == carrier.end().rot() {
-                solid.pose.rot()
-            } else {
-                turn * solid.pose.rot()
-            };
-            let pose = Pose::new(then.position(), rot);
-            let bullet = Moving::to(
-                Posed {
-                    shape,
-                    pose: own.pose_at(from),
-                },
-                own.end(),
-            );
-            let mut hit = query::impact(bullet, Moving::to(Posed { pose, ..solid }, solid.pose))?;
-            let time = from + (1.0 - from) * hit.fraction?;
-            (hit.fraction, hit.distance) = (Some(time), flight.translation.length() * time);
-            Some((time, hit))
-        };
-        let circle = shape.bounding_circle();
-        let path = Path {
-            shape,
-            pose_at: &pose_at,
-            cast: &cast,
-            end: 1.0,
-            speed: distance(
-                pose_at(0.0),
-                pose_at(1.0),
-                circle.center.length() + circle.radius,
-            ),
-        };
-        let welds = Welds {
-            storage,
-            index,
-            collides: &collides,
-        };
-        welds.hit(target, alone.and_then(|it| Some((it.fraction?, it))), &path)
+        memo.hit(storage, index, (flight.slot, target), alone)
     }
 
     /// The earliest impact on any image of a target. The path is the bullet's as the target sees it.
@@ -452,10 +390,4 @@ impl Sweep<'_> {
             sensor: bullet.is_sensor() || target.is_sensor(),
         }
     }
-}
-
-/// About how far a point within `radius` of a body's origin goes from one pose to another.
-fn distance(from: Pose, to: Pose, radius: f64) -> f64 {
-    let chord = from.rot().apply(Vec2::X).distance(to.rot().apply(Vec2::X));
-    from.position().distance(to.position()) + chord * radius
 }

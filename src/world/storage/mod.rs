@@ -36,7 +36,7 @@ use crate::work::{Headroom, Threads, refit, shrink};
 pub(super) const MOST_BODIES: usize = 1 << 24;
 
 /// Which bodies act as one solid.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(crate) enum WeldId {
     Welded,
     /// A body that is as wide as the period joins its own images.

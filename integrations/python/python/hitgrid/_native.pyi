@@ -153,6 +153,9 @@ class World:
         max_threads: int | None = None,
     ) -> Self: ...
     contact_margin: float
+    cell_size: float | None
+    contact_limit: int
+    max_threads: int | None
     @property
     def period(self) -> tuple[float | None, float | None]: ...
     @period.setter

@@ -15,29 +15,12 @@ use crate::shape::{Shape, shapes, tile};
 /// The most bodies in a world, as the library's manual states.
 const MOST_BODIES: usize = 1 << 24;
 
-/// An empty world that refuses what the real one would. Trying each change on it first makes a call
-/// all or nothing.
-struct Trial(hitgrid::World);
-
-impl Trial {
-    fn of(world: &hitgrid::World) -> PyResult<Self> {
-        let trial = hitgrid::World::new().with_period(world.period());
-        trial
-            .and_then(|it| it.with_contact_margin(world.contact_margin()))
-            .map(Self)
-            .map_err(invalid)
-    }
-
-    /// `places` are those of the shape and the position.
-    fn check(&mut self, body: Body, places: [Place; 2]) -> PyResult<()> {
-        let blame = |error: Error| {
-            let is_position = matches!(error, Error::OutOfRange { .. } | Error::NotFinite { .. });
-            places[usize::from(is_position)].refusal(error)
-        };
-        let id = self.0.insert(body).map_err(blame)?;
-        self.0.remove(id);
-        Ok(())
-    }
+/// Checking each row first makes a call all or nothing. `places` are those of the shape and the position.
+fn check(world: &hitgrid::World, body: &Body, places: [Place; 2]) -> PyResult<()> {
+    world.check_body(body).map_err(|error| {
+        let is_position = matches!(error, Error::OutOfRange { .. } | Error::NotFinite { .. });
+        places[usize::from(is_position)].refusal(error)
+    })
 }
 
 impl World {
@@ -65,9 +48,12 @@ impl World {
                     "too many bodies: the limit is {MOST_BODIES}"
                 )));
             }
-            let mut trial = Trial::of(world)?;
             (0..count).try_for_each(|row| {
-                trial.check(body(row), [shapes.place(row), poses.positions.place(row)])
+                check(
+                    world,
+                    &body(row),
+                    [shapes.place(row), poses.positions.place(row)],
+                )
             })?;
             (0..count)
                 .map(|row| world.insert(body(row)).map(output::id).map_err(invalid))
@@ -161,15 +147,16 @@ impl World {
         );
         let shape = |row| shapes.as_ref().map(|it| it.get(row));
         self.run(py, |world| {
-            let (mut trial, mut changed) = (Trial::of(world)?, Vec::with_capacity(count));
+            let mut changed = Vec::with_capacity(count);
             for row in 0..count {
                 let old = body(world, &ids, row)?;
                 let (settings, place) = (
                     given.over(Settings::of(old), row),
                     shapes.as_ref().map_or(ids.place(row), |it| it.place(row)),
                 );
-                trial.check(
-                    settings.body(shape(row).unwrap_or(old.shape()).clone(), old.pose()),
+                check(
+                    world,
+                    &settings.body(shape(row).unwrap_or(old.shape()).clone(), old.pose()),
                     [place; 2],
                 )?;
                 changed.push(settings);

@@ -96,10 +96,20 @@ impl World {
         self.copy(memo.py())
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Vec<u8>,))> {
+    /// A snapshot has no thread cap, but a world that is sent to a worker process needs its own.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
         Ok((
             py.get_type::<Self>().getattr("from_bytes")?,
             (self.to_bytes(py)?,),
+            self.max_threads(py),
         ))
     }
+
+    #[pyo3(signature = (state, /))]
+    fn __setstate__(&self, py: Python<'_>, state: usize) {
+        self.lock(py).set_max_threads(state);
+    }
 }
+
+/// A function, its arguments, and the state to give to its result.
+type Reduced<'py> = (Bound<'py, PyAny>, (Vec<u8>,), Option<usize>);

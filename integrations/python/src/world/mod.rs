@@ -119,6 +119,42 @@ impl World {
         self.run(py, |world| world.set_period(period).of("period"))
     }
 
+    /// The suggested cell size, or `None` if it is automatic. It never changes a result.
+    #[getter]
+    fn cell_size(&self, py: Python<'_>) -> Option<f64> {
+        self.lock(py).cell_size()
+    }
+
+    #[setter]
+    fn set_cell_size(&self, py: Python<'_>, hint: Option<f64>) -> PyResult<()> {
+        self.lock(py).set_cell_size(hint).of("cell_size")
+    }
+
+    /// The most contacts that a step may report.
+    #[getter]
+    fn contact_limit(&self, py: Python<'_>) -> usize {
+        self.lock(py).contact_limit()
+    }
+
+    #[setter]
+    fn set_contact_limit(&self, py: Python<'_>, limit: i64) -> PyResult<()> {
+        (self.lock(py)).set_contact_limit(count("contact_limit", limit)?);
+        Ok(())
+    }
+
+    /// The most threads that a call uses, or `None` for no cap.
+    #[getter]
+    fn max_threads(&self, py: Python<'_>) -> Option<usize> {
+        Some(self.lock(py).max_threads()).filter(|&it| it != usize::MAX)
+    }
+
+    #[setter]
+    fn set_max_threads(&self, py: Python<'_>, most: Option<i64>) -> PyResult<()> {
+        let most = most.map_or(Ok(usize::MAX), |it| count("max_threads", it))?;
+        self.lock(py).set_max_threads(most);
+        Ok(())
+    }
+
     /// Finds every contact among the bodies as they are now, sorted by `a` and then `b`.
     fn step<'py>(&self, py: Python<'py>) -> Object<'py> {
         self.run(py, |world| {

@@ -1,5 +1,6 @@
 //! Tests one moving body against the surfaces in its vicinity.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::Worker;
@@ -12,7 +13,7 @@ use crate::narrow::{self, Manifold, Manifolds};
 use crate::shape::Kind;
 use crate::work::{Blank, Rewritable};
 use crate::world::history::{Detail, Report};
-use crate::world::scenery::{LocalSurface, WeldTest, Welds, weld_reach};
+use crate::world::scenery::{Footprint, LocalSurface, WeldTest, Welds, weld_reach};
 use crate::world::step::narrow::Phase;
 use crate::world::storage::Image;
 
@@ -49,7 +50,7 @@ impl Phase<'_> {
         let gap = |it: &LocalSurface| {
             it.distance(storage, center, reach + room) - (reach - 0.5 * header.radius())
         };
-        let (mut least, mut nearness) = (room + 0.5 * header.radius(), Nearness::Near);
+        let (mut least, footprint) = (room + 0.5 * header.radius(), RefCell::new(Footprint::EMPTY));
         for surface in surfaces {
             // Whichever was so the last time is likely to be so again.
             let mut own = if was_clear || surfaces.len() > 1 {
@@ -58,13 +59,12 @@ impl Phase<'_> {
                 0.0
             };
             if own <= 0.0 {
-                let [touches, is_deep] = self.test_surface(slot, surface, reach, worker);
+                let touches = self.test_surface(slot, surface, reach, &footprint, worker);
                 own = if touches || was_clear {
                     0.0
                 } else {
                     gap(surface)
                 };
-                nearness = if is_deep { Nearness::Deep } else { nearness };
             }
             least = min(least, own);
         }
@@ -93,18 +93,26 @@ impl Phase<'_> {
             },
             distance: max(least, 0.0),
         };
-        nearness
+        let footprint = footprint.into_inner();
+        if let Some(kept) = kept
+            && (kept.beyond.is_some() || !footprint.bounds.is_empty())
+        {
+            let is_beyond = kept.window.union(footprint.bounds) != kept.window;
+            Arc::make_mut(kept).beyond = is_beyond.then(|| Box::new(footprint));
+        }
+        Nearness::Near
     }
 
-    /// Returns whether the body touches, and whether that depends on what is beyond the window.
+    /// Returns whether the body touches.
     #[inline(always)]
     fn test_surface(
         &self,
         slot: u32,
         surface: &LocalSurface,
         known: f64,
+        footprint: &RefCell<Footprint>,
         worker: &mut Worker,
-    ) -> [bool; 2] {
+    ) -> bool {
         let (storage, mut probe) = (self.storage, self.storage.posed(slot));
         let (tag, is_weld) = (storage.tag(slot), surface.weld.is_some());
         let (mut found, report) = (Manifolds::new(), &mut worker.found);
@@ -124,7 +132,7 @@ impl Phase<'_> {
         if surface.follows_body(storage) && tag.kind() <= Kind::Hull {
             let image = surface.members[0].image;
             if !(is_weld || is_scenery_to(slot, image.slot, storage, self.index)) {
-                return [false; 2];
+                return false;
             }
             // A pair is tested where its first body is.
             let (mut body, moves_probe) = (
@@ -156,15 +164,16 @@ impl Phase<'_> {
                 found
                     .iter()
                     .for_each(|it| self.write(slot, image, it, report));
-                return [!found.is_empty(), false];
+                return !found.is_empty();
             }
         }
 
-        let mut test = WeldTest {
+        let test = WeldTest {
             welds: Welds {
                 storage,
                 index: self.index,
                 collides: &|other| storage.allows(slot, other),
+                footprint: Some(footprint),
             },
             surface,
             known,
@@ -172,7 +181,6 @@ impl Phase<'_> {
             bounds: storage.collider(slot).bounds(tag.kind(), storage.margin),
             margin: storage.margin,
             detail,
-            has_left_window: false,
         };
         let mut touches = false;
         test.run(&mut |image, manifold| {
@@ -182,7 +190,7 @@ impl Phase<'_> {
                 false => self.write(slot, image, manifold, report),
             }
         });
-        [touches, test.has_left_window]
+        touches
     }
 
     /// The manifold's normal points out of the scenery.

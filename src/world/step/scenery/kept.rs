@@ -24,8 +24,6 @@ pub(super) enum Nearness {
     /// It has a new candidate, which may have moved.
     Fresh,
     Near,
-    /// Its contacts with a weld depend on what is beyond its vicinity.
-    Deep,
 }
 
 /// The lists are by slot, and are empty until some body has scenery for a candidate.
@@ -39,6 +37,8 @@ pub(crate) struct Vicinities {
     pub(super) moving: BTreeSet<u32>,
     /// The fixed or concave bodies that have gone or changed in more than pose since the last step.
     edited: BTreeSet<u32>,
+    /// Whether any fixed body has changed for this step. A tile map may be entered again without that.
+    pub(super) has_fixed_changed: bool,
 }
 
 impl Vicinities {
@@ -121,13 +121,15 @@ impl Vicinities {
         tiles: &TileEdits,
     ) -> Vec<u32> {
         let edited = std::mem::take(&mut self.edited);
+        let changed = || index.fixed.expired().filter(|&it| changes.contains(it));
+        self.has_fixed_changed = changed().next().is_some();
         if self.kept.is_empty() {
             return Vec::new();
         }
         self.moving
             .retain(|&it| storage.tag(it).is_mobile() && storage.tag(it).kind() == Kind::Concave);
         // Where a weld has gained some solid, and whether that is a whole body.
-        let whole = (index.fixed.expired()).filter(|&it| storage.weld(it).is_some());
+        let whole = changed().filter(|&it| storage.weld(it).is_some());
         let whole = whole.filter_map(|slot| Some((slot, storage.bounds(slot)?, true)));
         let cells = tiles
             .places(storage)
@@ -136,7 +138,7 @@ impl Vicinities {
             Vec::from_iter(whole.chain(cells.map(|(slot, bounds)| (slot, bounds, false))));
         let is_concave =
             |slot: u32| storage.tag(slot).kind() == Kind::Concave && storage.tag(slot).is_fixed();
-        if index.fixed.expired().any(is_concave) {
+        if changed().any(is_concave) {
             // Only those in the space of a body follow it.
             (self.clearances.iter_mut().filter(|it| it.body == 0)).for_each(|it| it.room = 0.0);
         }
@@ -164,18 +166,20 @@ impl Vicinities {
             let matters = |(other, _, is_whole)| {
                 !(is_whole && sole == Some(other)) && storage.may_pair(slot, other)
             };
+            let beyond = vicinity.beyond.as_deref();
+            let window = beyond.map_or(vicinity.window, |it| it.bounds.union(vicinity.window));
             let has_gained = |shift: Vec2| {
                 let mut near = SmallVec::new();
-                places.find(vicinity.window.shifted(-shift), &mut near);
+                places.find(window.shifted(-shift), &mut near);
                 near.iter().any(|&it| matters(arrived[it]))
             };
             vicinity.surfaces.iter().any(has_changed)
-                || (!arrived.is_empty()
-                    && storage.period.shifts(all, vicinity.window).any(has_gained))
+                || beyond.is_some_and(|it| it.slots.iter().any(|&it| changes.contains(it)))
+                || (!arrived.is_empty() && storage.period.shifts(all, window).any(has_gained))
         };
         let mut stale = Vec::new();
         for ((kept, nearness), slot) in self.kept.iter_mut().zip(&mut self.nearness).zip(0..) {
-            if kept.take_if(|it| is_stale(slot, it)).is_some() || *nearness == Nearness::Deep {
+            if kept.take_if(|it| is_stale(slot, it)).is_some() {
                 (*nearness, self.clearances[slot as usize]) =
                     (Nearness::Fresh, Clearance::default());
                 stale.push(slot);

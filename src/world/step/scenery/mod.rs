@@ -41,6 +41,16 @@ struct Worker {
     tested: usize,
 }
 
+/// What has become of the scenery since the last step.
+#[derive(Clone, Copy)]
+struct SceneryChange {
+    /// Whether any that is not fixed has.
+    has_moved: bool,
+    has_changed: bool,
+    /// None goes farther than this and keeps its entry.
+    drift: f64,
+}
+
 impl Phase<'_> {
     pub(super) fn run_scenery(
         &self,
@@ -61,6 +71,11 @@ impl Phase<'_> {
             .moving
             .iter()
             .any(|&it| self.changes.contains(it));
+        let scenery = SceneryChange {
+            has_moved,
+            has_changed: has_moved || vicinities.has_fixed_changed,
+            drift,
+        };
         let workers = (scratch.workers)
             .for_threads(self.storage.threads.for_items(scratch.tested * BODY_WORK));
         for worker in workers.iter_mut() {
@@ -82,8 +97,7 @@ impl Phase<'_> {
                     return;
                 }
                 let (first, mut due) = (job * CHUNK, [0_u16; CHUNK]);
-                let count =
-                    self.list_due(first, nearness, clearances, (has_moved, drift), &mut due);
+                let count = self.list_due(first, nearness, clearances, scenery, &mut due);
                 let before = worker.found.touches.len();
                 for (position, index) in due[..count].iter().map(|&it| usize::from(it)).enumerate()
                 {
@@ -127,7 +141,7 @@ impl Phase<'_> {
         first: usize,
         nearness: &mut [Nearness],
         clearances: &[Clearance],
-        (has_scenery_moved, drift): (bool, f64),
+        scenery: SceneryChange,
         due: &mut [u16; CHUNK],
     ) -> usize {
         let (storage, mut count) = (self.storage, 0);
@@ -137,7 +151,7 @@ impl Phase<'_> {
             .enumerate()
         {
             let has_changed =
-                has_scenery_moved | (nearness == Nearness::Fresh) | (stamp == self.changes.now);
+                scenery.has_moved | (nearness == Nearness::Fresh) | (stamp == self.changes.now);
             due[count % CHUNK] = index as u16;
             count += usize::from((nearness != Nearness::Far) & has_changed);
         }
@@ -150,7 +164,7 @@ impl Phase<'_> {
                     .index
                     .anchors
                     .travel(slot as u32, storage.pose(slot as u32))
-                    + drift;
+                    + scenery.drift;
                 let is_far = clearance.holds(center, travel, storage);
                 nearness[index] = if is_far {
                     Nearness::Far
@@ -159,6 +173,7 @@ impl Phase<'_> {
                 };
             }
             !clearance.holds(center, 0.0, storage)
+                & (scenery.has_changed | self.changes.contains(slot as u32))
         })
     }
 }

@@ -6,7 +6,7 @@ use crate::grid::Pair;
 use crate::math::{Bounds, Vec2};
 use crate::shape::Kind;
 use crate::world::index::Index;
-use crate::world::scenery::{LocalSurface, Welds, weld_reach};
+use crate::world::scenery::{Footprint, LocalSurface, Welds, weld_reach};
 use crate::world::storage::{Image, Storage};
 
 /// A concave body is scenery to a convex one that is this many times smaller. Nearer in size, most
@@ -21,9 +21,12 @@ const ROOM_OF_DISC: f64 = 2.5;
 /// The same for a body that last had no scenery about it.
 const ROOM_IN_THE_OPEN: f64 = 5.0;
 
+#[derive(Clone)]
 pub(super) struct Vicinity {
     pub window: Bounds,
     pub surfaces: SmallVec<[LocalSurface; 1]>,
+    /// What the body's contacts depend on, if they are so deep that it is beyond the window.
+    pub beyond: Option<Box<Footprint>>,
 }
 
 /// A body touches no scenery while it stays this near to where it was last tested. So most bodies
@@ -104,6 +107,7 @@ impl Vicinity {
             storage,
             index,
             collides: &|other| storage.may_pair(slot, other),
+            footprint: None,
         };
         let is_scenery =
             |other| storage.weld(other).is_some() || is_large_concave(slot, other, storage);
@@ -117,7 +121,11 @@ impl Vicinity {
                 Some(_) => {}
             }
         }
-        Self { window, surfaces }
+        Self {
+            window,
+            surfaces,
+            beyond: None,
+        }
     }
 
     /// Whether it has every image of a body that may come into it before that leaves its skin.

@@ -5,7 +5,7 @@ use crate::math::{Vec2, max, min, tolerance};
 use crate::surface::{ChainSegment, EdgeKind};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Survey {
+pub(crate) struct NearestSegment {
     /// The squares of the distances to the nearest segment, and to the nearest solid one.
     any: f64,
     solid: f64,
@@ -13,7 +13,7 @@ pub(crate) struct Survey {
     greatest_radius: f64,
 }
 
-impl Survey {
+impl NearestSegment {
     pub(crate) const NONE: Self = Self {
         any: f64::INFINITY,
         solid: f64::INFINITY,
