@@ -96,6 +96,12 @@ pub enum Error {
         /// The id, as from [`BodyId::to_bits`](crate::BodyId::to_bits).
         bits: u64,
     },
+    /// A body is named twice in a call that moves each body once.
+    #[non_exhaustive]
+    RepeatedId {
+        /// The id, as from [`BodyId::to_bits`](crate::BodyId::to_bits).
+        bits: u64,
+    },
     /// A tile names a shape that its set does not have.
     #[non_exhaustive]
     UnknownTile {
@@ -202,6 +208,9 @@ impl fmt::Display for Error {
                 bits >> 32,
                 *bits as u32
             ),
+            Self::RepeatedId { bits } => {
+                write!(f, "BodyId({}v{}) is named twice", bits >> 32, *bits as u32)
+            }
             Self::UnknownTile { index, count } => {
                 write!(f, "there is no tile {index} in a set of {count}")
             }

@@ -1,4 +1,5 @@
-//! A level from Tiled with slopes, a one-way platform and coins, a character, and bullets.
+//! A level from Tiled with slopes, a one-way platform and coins, a character, bullets, a crate and
+//! a lift.
 //!
 //!     cargo run --release --example platformer
 //!     cargo run --release --example platformer -- --replay examples/platformer/walkthrough.txt
@@ -38,10 +39,10 @@ fn replay_file(path: &str) -> Result<(), Box<dyn Error>> {
     let game = replay::replay(
         &std::fs::read_to_string(path).map_err(|error| format!("{path}: {error}"))?,
     )?;
-    let position = game.player_position();
+    let (position, load) = (game.player_position(), game.crate_position());
     println!(
-        "the player ends at ({:.3}, {:.3}) with {} coins",
-        position.x, position.y, game.coins
+        "the player ends at ({:.3}, {:.3}) with {} coins, and the crate at ({:.3}, {:.3})",
+        position.x, position.y, game.coins, load.x, load.y
     );
     Ok(())
 }

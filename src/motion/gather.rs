@@ -3,9 +3,10 @@
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
-use super::obstacles::{Gathered, Obstacles};
+use super::obstacles::{Displaced, Gathered, Obstacles};
 use crate::BodyId;
-use crate::math::{Bounds, Pose, Vec2, max, tolerance};
+use crate::math::tree::meeting;
+use crate::math::{Bounds, Pose, Vec2, max, sort_by, tolerance};
 use crate::shape::{Corner, Kind, Posed, PosedPlane};
 use crate::surface::{EdgeKind, OneSided, Part};
 use crate::sweep::{merge, segment_corners, with_corners};
@@ -41,6 +42,18 @@ impl Obstacles<'_> {
         self.covered = Bounds::EMPTY;
     }
 
+    /// Sees these bodies displaced from now on, and no others.
+    pub(super) fn set_displaced(&mut self, displaced: Displaced) {
+        if displaced != self.displaced {
+            (self.displaced, self.watched, self.covered) =
+                (displaced, Bounds::EMPTY, Bounds::EMPTY);
+        }
+    }
+
+    pub(super) fn displacement(&self, body: BodyId) -> Option<Vec2> {
+        Some(self.displaced.iter().find(|it| it.0 == body)?.1)
+    }
+
     /// For an obstacle that is a one-sided edge.
     pub(super) fn passage(&self, index: usize) -> Option<Passage> {
         let it = &self.list[index];
@@ -71,9 +84,30 @@ impl Obstacles<'_> {
             (self.watched, self.covered) = (offsets.grown(self.options.watch), Bounds::EMPTY);
             let region = self.swept(self.watched).shifted(self.origin());
             self.bodies.clear();
-            (self.world).bodies_near(region, self.filter, &mut self.bodies);
+            match self.listed {
+                Some((bodies, tree)) => {
+                    tree.search(0.0, meeting(region), |index, limit| {
+                        let body = bodies[index as usize];
+                        if self.filter.accepts(body) {
+                            self.bodies.push((body, body.pose()));
+                        }
+                        limit
+                    });
+                    sort_by(&mut self.bodies, |a, b| a.0.id().cmp(&b.0.id()));
+                }
+                None => (self.world).bodies_near(region, self.filter, &mut self.bodies),
+            }
+            for &(id, by) in &self.displaced {
+                let images = self.bodies.iter_mut().filter(|it| it.0.id() == id);
+                images.for_each(|it| it.1 = it.1.translated(by));
+            }
             crate::counter::count(self.bodies.len());
         }
+    }
+
+    #[inline]
+    pub(super) fn watch_about(&mut self, at: Vec2) {
+        self.watch(Bounds::new(at, at));
     }
 
     /// Gathers the obstacles that the shape could come within a skin of, at these offsets.

@@ -1,6 +1,7 @@
-//! Move and slide, straight moves, and push out. They only ask a world questions.
+//! Move and slide, straight moves, push out, crowds and characters.
 
 mod character;
+mod crowd;
 mod gather;
 mod obstacle;
 mod obstacles;
@@ -15,7 +16,7 @@ pub use character::{Character, Movement};
 
 use crate::error::{Error, Result};
 use crate::math::{Pose, Vec2, check};
-use crate::shape::Posed;
+use crate::shape::{Kind, Posed};
 use crate::world::{check_body, check_translation};
 use crate::{BodyId, BodyRef, Part, QueryFilter, Shape, World};
 use obstacles::Obstacles;
@@ -24,7 +25,8 @@ use push::PushSearch;
 /// Normals with a dot product above this are reported as one surface.
 const SAME_WAY: f64 = 0.999;
 
-/// Works out where a body can go. It changes nothing: the caller applies the translation.
+/// Works out where a body can go. The caller applies the translation, but for a
+/// [crowd](Mover::move_crowd).
 ///
 /// It heeds the body's own [`Filter`](crate::Filter), and takes every other body to stand still.
 ///
@@ -241,6 +243,43 @@ impl<'a> Mover<'a> {
 fn checked(world: &World, translation: Vec2) -> Result<Vec2> {
     let translation = check::point("a coordinate of the translation", translation)?;
     check_translation(world.wrapping(), translation).map(|()| translation)
+}
+
+fn convex_body(world: &World, id: BodyId) -> Result<BodyRef<'_>> {
+    let body = (world.body(id)).ok_or(Error::StaleId { bits: id.to_bits() })?;
+    match body.shape().kind() {
+        Kind::Concave | Kind::Plane => Err(Error::WrongShape { needed: "convex" }),
+        _ => Ok(body),
+    }
+}
+
+/// Checks the bodies and translations of a call that moves many. Returns each id with its place in
+/// the slices, in order of id.
+fn check_members(world: &World, ids: &[BodyId], wanted: &[Vec2]) -> Result<Vec<(BodyId, usize)>> {
+    check_length(ids, "translations", wanted.len())?;
+    for (index, (&id, &wanted)) in ids.iter().zip(wanted).enumerate() {
+        let end = |body: BodyRef<'_>| Ok(body.pose().position() + checked(world, wanted)?);
+        let end = convex_body(world, id).and_then(end);
+        (end.and_then(|it| check::point("the position", it))).map_err(|it| in_slice(index, it))?;
+    }
+    let mut members = Vec::from_iter(ids.iter().copied().zip(0..));
+    members.sort_unstable();
+    match members.windows(2).find(|it| it[0].0 == it[1].0) {
+        Some(&[_, (id, index)]) => Err(in_slice(index, Error::RepeatedId { bits: id.to_bits() })),
+        _ => Ok(members),
+    }
+}
+
+fn check_length(ids: &[BodyId], name: &'static str, count: usize) -> Result<()> {
+    match ids.len() {
+        ids if ids == count => Ok(()),
+        ids => Err(Error::UnequalLengths { ids, name, count }),
+    }
+}
+
+fn in_slice(index: usize, cause: Error) -> Error {
+    let cause = Box::new(cause);
+    Error::InSlice { index, cause }
 }
 
 fn posed(body: BodyRef<'_>) -> Posed<'_> {

@@ -9,11 +9,12 @@ use super::gather::Passage;
 use super::obstacle::Obstacle;
 use super::planes::Skin;
 use crate::error::{Error, Result};
+use crate::math::tree::Tree;
 use crate::math::{Bounds, Pose, Vec2, max, min, tolerance};
 use crate::shape::{Corner, Kind, Posed};
 use crate::surface::{EdgeKind, OneSided, Part};
 use crate::sweep::{Gap, Ring, segment_corners, with_corners};
-use crate::{BodyRef, QueryFilter, World};
+use crate::{BodyId, BodyRef, QueryFilter, World};
 
 /// As a share of a welded body's reach from the origin. Two bodies whose places and sizes were
 /// rounded to `f32` leave a lip or a crack of half of this at most.
@@ -22,6 +23,7 @@ const LIP: f64 = 2.0 * f32::EPSILON as f64;
 const TALLEST_LIP: f64 = 1.0 / 1024.0;
 
 pub(super) type Bodies<'a> = SmallVec<[(BodyRef<'a>, Pose); 8]>;
+pub(super) type Displaced = SmallVec<[(BodyId, Vec2); 2]>;
 pub(super) type Passages = SmallVec<[Passage; 2]>;
 
 /// Places are offsets from where the shape starts, in world axes.
@@ -51,6 +53,10 @@ pub(super) struct Obstacles<'a> {
     /// The offsets for which `list` is complete.
     pub covered: Bounds,
     pub passages: Passages,
+    /// Bodies that are about to give way, and so are seen this far from where they are.
+    pub displaced: Displaced,
+    /// Bodies in order of id and a tree of their bounds, to search in place of the world.
+    pub listed: Option<(&'a [BodyRef<'a>], &'a Tree)>,
 }
 
 /// The whole of a convex moving shape, or an edge of a concave one.
@@ -119,6 +125,8 @@ impl<'a> Obstacles<'a> {
             corners: SmallVec::new(),
             covered: Bounds::EMPTY,
             passages: Passages::new(),
+            displaced: Displaced::new(),
+            listed: None,
         };
         obstacles.load_shape(width, travel)?;
         ask(&mut obstacles)

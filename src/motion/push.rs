@@ -3,10 +3,10 @@
 
 use super::obstacles::Obstacles;
 use super::planes::{Bound, LEVERAGE, MOST_PLANES, Plane, nearest_step};
-use crate::BodyId;
-use crate::math::{Bounds, Rot, Vec2, check, max, min, tolerance};
+use crate::math::{Rot, Vec2, check, max, min, tolerance};
 use crate::narrow::{self, Manifold};
 use crate::shape::Posed;
+use crate::{BodyId, BodyRef};
 
 /// The directions tried on each ring, besides the contacts' normals.
 const SPOKES: u32 = 32;
@@ -28,7 +28,8 @@ pub(super) struct PushSearch<'s, 'a> {
     obstacles: &'s mut Obstacles<'a>,
     /// The one-sided edges that the body is in. It may leave each only by the front.
     fronts: Vec<Bound>,
-    /// If it keeps to its side of walls, the bodies that it may pass through on its way out.
+    /// If it keeps to its side of walls, the bodies that it may pass through on its way out. With
+    /// one member of a weld, that is all of them.
     entered: Option<Vec<BodyId>>,
     /// Whether it may stay part way through a one-sided edge.
     is_passing: bool,
@@ -64,12 +65,20 @@ impl<'s, 'a> PushSearch<'s, 'a> {
                     .extend(front.map(|normal| Bound { normal, least }));
             }
         }
-        self.entered = keeps_side.then(|| entered(&contacts));
+        self.entered = keeps_side.then(|| self.entered_by(&contacts));
         let in_front = nearest_step(&self.fronts, Vec2::ZERO).unwrap_or(Vec2::ZERO);
         self.follow(in_front);
         if self.length() > in_front.length() + SHALLOW * self.obstacles.size() {
             self.try_rings(&contacts, max_distance);
         }
+    }
+
+    /// A way out of every solid, for a body that may stay part way through one-sided edges. It keeps
+    /// to its side of what it is not in.
+    pub(super) fn escape(mut self, max_distance: f64, skin: f64) -> Option<Vec2> {
+        self.is_passing = true;
+        self.run(max_distance, true);
+        self.finish(max_distance, skin)
     }
 
     /// A way out of a slight overlap, for a body that is about to slide. Failing the contacts, as it
@@ -82,7 +91,7 @@ impl<'s, 'a> PushSearch<'s, 'a> {
         // It is not to be thrown far for a little room.
         let longest = max(self.obstacles.size() / 2.0, OVERREACH * depth);
         let limit = min(LEVERAGE * depth, longest) + 2.0 * skin;
-        self.entered = Some(entered(&contacts));
+        self.entered = Some(self.entered_by(&contacts));
         self.follow(Vec2::ZERO);
         if self.length() > limit
             && let Some(place) = fan().map(|it| it * limit).find(|&it| self.has_room(it))
@@ -126,7 +135,7 @@ impl<'s, 'a> PushSearch<'s, 'a> {
         let Posed { shape, pose } = self.obstacles.posed;
         let pose = check::pose(pose.translated(offset)).ok()?;
         self.obstacles.set_skin(0.0, offset.max_abs());
-        self.obstacles.watch(Bounds::new(offset, offset));
+        self.obstacles.watch_about(offset);
         Some(Posed { shape, pose })
     }
 
@@ -162,12 +171,22 @@ impl<'s, 'a> PushSearch<'s, 'a> {
                 || (self.is_passing && contacts().iter().all(Manifold::is_one_sided))
         });
         let is_open = |entered: &Vec<BodyId>| {
-            let is_wall = |body| !entered.contains(&body);
+            let world = self.obstacles.world;
+            let is_welded = |&body: &BodyId| world.body(body).is_some_and(BodyRef::is_welded);
+            let is_in_weld = entered.iter().any(is_welded);
+            let is_wall = |body| !(entered.contains(&body) || (is_in_weld && is_welded(&body)));
             (self.obstacles.cast([Vec2::ZERO, offset], 0.0, &is_wall)).is_none()
         };
         is_clear
             && (self.fronts.iter()).all(|it| it.normal.dot(offset) >= it.least - slack)
             && self.entered.as_ref().is_none_or(is_open)
+    }
+
+    /// A shape of no width has no depth in a seam, nor in a corner between bodies.
+    fn entered_by(&self, contacts: &[(BodyId, Manifold)]) -> Vec<BodyId> {
+        let is_sunk = |gap: f64| gap < 0.0 || (gap == 0.0 && self.obstacles.is_bare);
+        let sunk = contacts.iter().filter(|it| is_sunk(it.1.separation()));
+        sunk.map(|it| it.0).collect()
     }
 
     fn length(&self) -> f64 {
@@ -240,9 +259,4 @@ fn may_touch(a: Posed<'_>, b: Posed<'_>, margin: f64) -> bool {
 fn fan() -> impl Iterator<Item = Vec2> {
     let turn = |spoke| Rot::from_degrees(360.0 * f64::from(spoke) / f64::from(SPOKES));
     (0..SPOKES).map(move |spoke| turn(spoke).apply(Vec2::X))
-}
-
-fn entered(contacts: &[(BodyId, Manifold)]) -> Vec<BodyId> {
-    let sunk = contacts.iter().filter(|it| it.1.separation() < 0.0);
-    sunk.map(|it| it.0).collect()
 }

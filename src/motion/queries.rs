@@ -48,7 +48,7 @@ impl Touch {
     }
 }
 
-impl Obstacles<'_> {
+impl<'a> Obstacles<'a> {
     /// The length of the first leg of a cast.
     #[inline]
     pub(super) fn first_leg(&self, length: f64) -> f64 {
@@ -194,6 +194,13 @@ impl Obstacles<'_> {
         Some((at, self.clearance(at, &|_| true)))
     }
 
+    /// The body of a touch, at the pose that it is seen at.
+    pub(super) fn seen(&self, touch: &Touch) -> Posed<'a> {
+        let (body, pose) = self.bodies[self.list[touch.index].body];
+        let shape = body.shape();
+        Posed { shape, pose }
+    }
+
     /// Whether a touch is in the way of a move along a unit vector, if that keeps `clearance`.
     pub(super) fn opposes(&self, touch: &Touch, [at, way]: [Vec2; 2], clearance: f64) -> bool {
         let obstacle = self.obstacle(&self.list[touch.index]);
@@ -261,7 +268,7 @@ impl Obstacles<'_> {
 
     /// Whether the sides of both pieces let them meet, on a move that began at `from`.
     #[inline]
-    fn blocks(&self, it: &Gathered, gap: Gap, path: [Vec2; 2]) -> bool {
+    pub(super) fn blocks(&self, it: &Gathered, gap: Gap, path: [Vec2; 2]) -> bool {
         (it.one_sided.is_none() && self.own[it.own].one_sided.is_none())
             || self.meets_fronts(it, gap, path)
     }

@@ -11,10 +11,25 @@ use crate::sweep::Course;
 
 /// A new surface takes a round, and going round a corner takes a few.
 const ROUNDS: usize = 256;
+/// As a share of the skin. A move that keeps this much of it only brushes a corner.
+const BRUSH: f64 = 1.0 / 16.0;
 
 impl Obstacles<'_> {
     /// The whole of a mover's move, for a skin of at least `width`.
     pub(super) fn move_and_slide(&mut self, wanted: Vec2, width: f64) -> Result<Slide> {
+        let mut met = Vec::new();
+        let at = self.slide_from_rest(wanted, width, &mut met);
+        let touches = self.touches(at, self.skin.width, wanted);
+        Slide::new(self, at, met, &touches)
+    }
+
+    /// As [`Obstacles::slide`], from the start. It first leads the shape out of a slight overlap.
+    pub(super) fn slide_from_rest(
+        &mut self,
+        wanted: Vec2,
+        width: f64,
+        met: &mut Vec<Surface>,
+    ) -> Vec2 {
         let (skin, length) = (self.skin, wanted.length());
         // One surface turns a move to some place on the circle that it is a diameter of.
         self.cover(match length <= self.size() {
@@ -38,14 +53,12 @@ impl Obstacles<'_> {
             start = self.restore_skin(start.0).unwrap_or((start.0, 0.0));
         }
 
-        let mut met = Vec::new();
-        let mut at = self.slide(start, wanted, &mut met);
+        let mut at = self.slide(start, wanted, met);
         at = self.restore_skin(at).map_or(at, |it| it.0);
         if !met.is_empty() && at.max_abs() <= skin.slack {
             at = Vec2::ZERO;
         }
-        let touches = self.touches(at, skin.width, wanted);
-        Slide::new(self, at, met, &touches)
+        at
     }
 
     /// Slides from an offset that has this clearance, and returns the offset reached. It adds the
@@ -99,9 +112,10 @@ impl Obstacles<'_> {
         at
     }
 
-    /// Whether only the skin brushes anything on a move, and is whole again at its end.
+    /// Whether only the skin brushes anything on a move, and is whole again at its end. An exact fit
+    /// is more than a brush, however it rounds.
     fn is_free(&mut self, [at, by]: [Vec2; 2]) -> bool {
-        let hit = self.cast([at, by], 0.0, &|_| true);
+        let hit = self.cast([at, by], self.skin.width * BRUSH, &|_| true);
         hit.is_none() && self.intruder(at + by, &|_| true).is_none()
     }
 }

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::storage::Storage;
+use super::storage::{Stamp, Storage};
 use crate::body::{Body, BodyId, Filter};
 use crate::math::Pose;
 use crate::shape::Shape;
@@ -96,6 +96,17 @@ impl<'a> BodyRef<'a> {
     #[must_use]
     pub fn is_enabled(self) -> bool {
         self.storage.tag(self.slot).is_enabled()
+    }
+
+    #[inline]
+    pub(crate) fn stamp(self) -> Stamp {
+        self.storage.stamps.get(self.slot)
+    }
+
+    /// Whether the filters, owners and ignored pairs let it collide with another.
+    #[inline]
+    pub(crate) fn allows(self, other: Self) -> bool {
+        self.storage.allows(self.slot, other.slot)
     }
 
     /// A copy, which can be inserted into any world.

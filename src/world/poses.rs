@@ -81,15 +81,25 @@ impl World {
     }
 
     /// Puts a body at a pose without passing through what lies between. It differs from
-    /// [`World::set_pose`] only in a world with [bullets](crate::Body::bullet): in the next step's
-    /// sweeps, this body starts from here, whether it is a bullet or a target.
+    /// [`World::set_pose`] in two ways:
+    ///
+    /// - In the next step's sweeps, this body starts from here, whether it is a
+    ///   [bullet](crate::Body::bullet) or a target.
+    /// - It carries and sweeps no [`Character`](crate::Character) along, and only pushes one out of
+    ///   an overlap. A character's own body leaves its ground.
     ///
     /// # Errors
     /// If the id is stale, or the pose is not finite or is past the limit.
     pub fn teleport(&mut self, id: BodyId, pose: Pose) -> Result<()> {
         self.set_pose(id, pose)?;
         self.storage.trails.remove(id.slot());
+        self.storage.stamps.note_teleport(id.slot());
         Ok(())
+    }
+
+    /// Notes that a character has made its move with this body.
+    pub(crate) fn note_character(&mut self, id: BodyId) {
+        self.storage.stamps.note_move(id.slot());
     }
 
     /// Moves a body by a vector.

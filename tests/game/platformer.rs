@@ -36,6 +36,13 @@ fn without_a_jump_the_player_passes_under_the_platform() {
 }
 
 #[test]
+fn the_player_pushes_the_crate_to_the_wall_and_both_ride_the_lift() {
+    let game = replay("240 left").unwrap();
+    assert!(game.crate_position().distance(Vec2::new(0.41, 5.41)) < 1e-9);
+    assert!(game.player_position().distance(Vec2::new(1.12, 5.51)) < 1e-9);
+}
+
+#[test]
 fn a_bad_script_is_refused_with_its_line() {
     let error = replay("10 right\n5 fly").err().unwrap();
     assert_eq!(

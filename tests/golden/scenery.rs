@@ -1,6 +1,6 @@
 //! A periodic level of welded scenery that is edited and moved, with a character that walks it.
 
-use hitgrid::{Body, BodyId, Character, Error, Pose, Shape, Tile, TileSet, Vec2, World};
+use hitgrid::{Body, BodyId, Character, Error, Mover, Pose, Shape, Tile, TileSet, Vec2, World};
 
 /// The level's width in unit tiles, which is its period.
 const WIDTH: i32 = 28;
@@ -11,6 +11,9 @@ pub struct Scenery {
     raft: Vec<BodyId>,
     player: BodyId,
     character: Character,
+    /// On the raft, one pushes a crate that has another on it.
+    crew: (Vec<BodyId>, [Character; 3]),
+    crowd: Vec<BodyId>,
 }
 
 impl Scenery {
@@ -36,7 +39,20 @@ impl Scenery {
             .map(|i| weld(Shape::rectangle(0.6, 0.6)?, [0.6 * f64::from(i), 3.0]))
             .collect::<Result<_, _>>()?;
         let player = Body::new(Shape::rectangle(0.6, 1.4)?, Pose::at([-12.0, -9.0]));
+        let mut insert = |shape: Shape, at: [f64; 2]| world.insert(Body::new(shape, Pose::at(at)));
+        let (block, ball) = (Shape::rectangle(0.8, 0.8)?, Shape::circle(0.3)?);
+        let crew = [[0.5, 3.8], [1.5, 3.8], [1.5, 4.7]]
+            .into_iter()
+            .map(|at| insert(block.clone(), at));
+        let crew = crew.collect::<Result<_, _>>()?;
+        let crowd = (0..20).map(|it| insert([&ball, &ball, &block][it % 3].clone(), [10.0, -8.0]));
+        let crowd = crowd.collect::<Result<_, _>>()?;
+        let sailor = Character::new(Vec2::Y, 0.01)?
+            .with_corner_correction(0.1)?
+            .with_pushable(true);
         Ok(Self {
+            crew: (crew, [(); 3].map(|()| sailor.clone())),
+            crowd,
             map,
             tiles,
             raft,
@@ -45,7 +61,7 @@ impl Scenery {
         })
     }
 
-    /// Edits a tile, moves the raft, and returns what the character's move came to.
+    /// Edits a tile, moves the raft, and returns what the characters' and the crowd's moves came to.
     pub fn play(&mut self, world: &mut World, step: usize) -> Result<String, Error> {
         let tile = self.tiles.get(step % 4).copied();
         world.place_tile(self.map, [step as i32 * 5 % WIDTH, 2], tile)?;
@@ -54,6 +70,13 @@ impl Scenery {
         }
         let rise = if step % 40 < 8 { 0.3 } else { -0.3 };
         let movement = self.character.move_body(world, self.player, [0.2, rise])?;
-        Ok(format!("{movement:?}"))
+        let wanted = [0.02, 0.0, 0.0].map(|run| Vec2::new(run, -0.1));
+        let crew = Character::move_group(&mut self.crew.1, world, &self.crew.0, &wanted)?;
+        let crowd =
+            Mover::new(0.01)?.move_crowd(world, &self.crowd, &[Vec2::new(0.1, -0.1); 20])?;
+        if step % 50 == 49 {
+            world.teleport(self.crew.0[1], Pose::at([3.0, 4.0]))?;
+        }
+        Ok(format!("{movement:?} {crew:?} {crowd:?}"))
     }
 }

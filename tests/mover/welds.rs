@@ -79,6 +79,44 @@ fn movers_and_characters_cross_lips_and_cracks_at_full_speed() {
     }
 }
 
+/// Unit cells as tiles, and as welded boxes.
+fn forms(cells: &[[i32; 2]]) -> [World; 2] {
+    let mut worlds = [World::new(), World::new()];
+    let tiles = Shape::tiles([1.0, 1.0], cells.iter().copied()).unwrap();
+    worlds[0]
+        .insert(Body::fixed(tiles, Pose::IDENTITY))
+        .unwrap();
+    for cell in cells {
+        let pose = Pose::at(cell.map(|it| f64::from(it) + 0.5));
+        worlds[1]
+            .insert(Body::fixed(rectangle(1.0, 1.0), pose).welded())
+            .unwrap();
+    }
+    worlds
+}
+
+#[test]
+fn a_point_right_in_an_inner_corner_stays_out() {
+    let (mover, pose) = (Mover::new(0.01).unwrap(), Pose::at([3.0, -5.0]));
+    for world in forms(&[
+        [2, -5],
+        [2, -4],
+        [3, -6],
+        [3, -5],
+        [4, -6],
+        [4, -5],
+        [4, -4],
+    ]) {
+        let slide = mover
+            .slide_shape(&world, &Shape::point(), pose, [1.0, 1.0])
+            .unwrap();
+        assert!(
+            slide.translation().distance(Vec2::new(-0.01, -0.01)) < 1e-6,
+            "{slide:?}"
+        );
+    }
+}
+
 #[cfg(feature = "counter")]
 mod costs {
     use hitgrid::work_done;

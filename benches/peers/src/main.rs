@@ -6,6 +6,9 @@
 
 mod agreement;
 mod chart;
+#[allow(dead_code, reason = "the example uses the rest")]
+#[path = "../../../examples/horde/chase.rs"]
+mod chase;
 mod engines;
 mod heat;
 mod memory;
@@ -13,6 +16,8 @@ mod options;
 mod postcodes;
 #[path = "../../scenes/mod.rs"]
 mod scenes;
+#[path = "../../../tests/mover/score.rs"]
+mod score;
 mod suites;
 mod table;
 
@@ -43,6 +48,7 @@ fn run() -> Result<Vec<String>, String> {
             }
             Suite::Queries => suites::queries::run(&options),
             Suite::Characters => suites::characters::run(&options.levels)?,
+            Suite::Crowd => suites::crowd::run(&options),
             Suite::Scenery => heat::on_threads(1, || scenes::scenery::run(&|it| options.wants(it)))
                 .map_err(|error| error.to_string())?,
             Suite::Scale => suites::scale::run(&options)?,

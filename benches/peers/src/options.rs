@@ -11,8 +11,8 @@ pub const USAGE: &str = "\
 Races hitgrid against its peers and prints Markdown tables.
 Exits with 1 if an exact peer's answers differ, and with 2 on bad input.
 
-  --suites LIST     main, by-hand, concave, cliffs, queries, scale, characters, scenery
-                    or all [main]
+  --suites LIST     main, by-hand, concave, cliffs, queries, scale, characters, crowd,
+                    scenery or all [main]
   --scenes LIST     only these scenes, by their names in the tables
   --sizes LIST      body counts, in place of each scene's own
   --threads LIST    pool sizes [1,2]; queries are always asked from one thread
@@ -40,6 +40,7 @@ pub enum Suite {
     Queries,
     Scale,
     Characters,
+    Crowd,
     Scenery,
 }
 
@@ -53,6 +54,7 @@ impl Suite {
             "queries" => &[Self::Queries],
             "scale" => &[Self::Scale],
             "characters" => &[Self::Characters],
+            "crowd" => &[Self::Crowd],
             "scenery" => &[Self::Scenery],
             "all" => &[
                 Self::Main,
@@ -63,6 +65,7 @@ impl Suite {
                 Self::Queries,
                 Self::Scale,
                 Self::Characters,
+                Self::Crowd,
                 Self::Scenery,
             ],
             _ => return Err(format!("no suite is called {name:?}")),
@@ -76,7 +79,7 @@ impl Suite {
             Self::Concave => catalog::CONCAVE.to_vec(),
             Self::Cliffs => catalog::CLIFFS.to_vec(),
             Self::Queries => catalog::QUERIED.to_vec(),
-            Self::Characters | Self::Scenery => Vec::new(),
+            Self::Characters | Self::Crowd | Self::Scenery => Vec::new(),
             Self::Scale => at_sizes(catalog::SCALED, catalog::SCALE_SIZES),
         }
     }
@@ -91,6 +94,7 @@ impl Suite {
             Self::ByHandPairs => &[HitgridPairs, ListPairs],
             Self::Concave => &[Hitgrid, Rapier, Broccoli],
             Self::Characters => &[Hitgrid, Rapier],
+            Self::Crowd => &[Hitgrid, Box2d],
             Self::Scenery => &[Hitgrid],
             Self::Queries => &[Hitgrid, Rapier, Box2d],
             Self::Scale => &[Hitgrid, Rapier, Box2d, Broccoli],

@@ -6,118 +6,302 @@
 
 use smallvec::SmallVec;
 
-use super::memory::Memory;
-use super::walker::{Ids, WATCH, Walker};
+use super::memory::Past;
+use super::shove::{SLIDES, Way};
+use super::walker::{Among, Ids, WATCH, Walker};
 use crate::error::Result;
-use crate::math::{Vec2, max};
-use crate::motion::planes::{Bound, LEVERAGE, MOST_PLANES, nearest_step};
-use crate::{BodyId, BodyRef, Mover, QueryFilter, World};
+use crate::math::{Vec2, max, sort_by};
+use crate::motion::obstacles::{Displaced, Obstacles};
+use crate::motion::planes::{Bound, MOST_PLANES};
+use crate::motion::push::PushSearch;
+use crate::{BodyId, BodyRef, QueryFilter};
 
 /// A push may send it into another moving body, which then pushes too.
 const PUSHES: usize = 4;
-const SLIDES: usize = 16;
+/// In sizes of the character, for one frame. It bounds the cost of following a body.
+const FASTEST: f64 = 64.0;
 
-/// Bodies that may push, and an offset that is clear of them.
+/// What came of giving way.
+#[derive(Default)]
+pub(super) struct Carry {
+    pub is_crushed: bool,
+    pub ground_motion: Vec2,
+    /// The ground comes first, and then the slowest.
+    pushers: Vec<Pusher>,
+}
+
+/// Bodies that have moved alike. They push as one, so their seams do not show.
 struct Pusher {
     bodies: Ids,
+    /// How far they would have taken the character's origin.
+    drift: Vec2,
+    /// An offset that is clear of them. Each slide starts here.
     start: Vec2,
+    /// Where the last slide ended.
+    end: Vec2,
+    kind: PusherKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum PusherKind {
+    Bodies,
+    /// It pushes only as far as it came, since it may give way in turn.
+    Character,
+    /// Ground that the character has grown into. It holds even if it is one-way.
+    Footing,
 }
 
 /// A plane that the character must end in front of.
+#[derive(Clone, Copy)]
 struct Push {
     bound: Bound,
-    is_one_way: bool,
+    /// For a corner that only clips the head, a plane that would do instead.
+    aside: Option<Bound>,
+    /// Whether it is dropped where there is no room. So a one-way platform passes through what it
+    /// cannot lift.
+    is_soft: bool,
+    /// An index into the pushers.
+    pusher: usize,
+}
+
+type Pushes = SmallVec<[Push; 4]>;
+
+impl Carry {
+    /// An offset that is just clear of a body that has moved.
+    pub(super) fn clear_of(&self, body: BodyId) -> Option<Vec2> {
+        Some(self.pushers[self.place_of(body)?].end)
+    }
+
+    fn place_of(&self, body: BodyId) -> Option<usize> {
+        self.pushers.iter().position(|it| it.bodies.contains(&body))
+    }
 }
 
 impl Walker<'_, '_> {
-    /// Rides the ground, and gets out of the way of other bodies. Returns whether there was room.
-    pub(super) fn give_way(
-        &mut self,
-        world: &World,
-        id: BodyId,
-        memory: Option<&Memory>,
-    ) -> Result<bool> {
-        let (ride, mut pushers) = memory.map(|it| self.moved(world, it)).unwrap_or_default();
-        let has_moved = |body| pushers.iter().any(|it| it.bodies.contains(&body));
-        let entered = self.overlapped(|body| !has_moved(body));
+    /// Rides the ground, gets out of the way of other bodies, and restores the skin.
+    #[inline]
+    pub(super) fn give_way(&mut self, past: &Past<'_>) -> Result<Carry> {
+        let pending = |it: &(BodyRef<'_>, _)| Some((it.0.id(), past.pending(it.0)?));
+        let mut pending = Displaced::from_iter(self.obstacles.bodies.iter().filter_map(pending));
+        if !pending.is_empty() {
+            pending.dedup_by_key(|it| it.0);
+            self.obstacles.set_displaced(pending);
+            self.obstacles.watch_about(self.at);
+        }
+        let mut carry = self.moved(past);
+        let entered = self.overlapped(&|body| carry.place_of(body).is_none());
+        let is_calm = entered.is_empty() && carry.pushers.is_empty();
+        let has_room = is_calm || self.make_room(past, &mut carry, &entered)?;
+        carry.is_crushed = !(has_room && self.restore_skin());
+        Ok(carry)
+    }
+
+    /// The bodies that have moved.
+    fn moved(&self, past: &Past<'_>) -> Carry {
+        let (origin, mut carry) = (self.obstacles.origin(), Carry::default());
+        let is_followed = |body: BodyRef<'_>, drift: Vec2| {
+            drift.max_abs() <= FASTEST * self.size
+                && self.obstacles.displacement(body.id()).is_none()
+        };
+        if let Some(memory) = past.memory
+            && let Some(foothold) = memory.foothold
+            && let Some(ground) = self.obstacles.world.body(foothold.body)
+        {
+            let (normal, grown) = memory.stance.map_or((self.settings.up, 0.0), |it| {
+                (it.normal, self.obstacles.reach(-it.normal) - it.reach)
+            });
+            let has_grown = grown > self.obstacles.skin.tolerance();
+            let drift = past.ground_drift(ground, origin);
+            if (has_grown || drift.is_some())
+                && is_followed(ground, drift.unwrap_or_default())
+                && ground.is_enabled()
+                && self.obstacles.filter.accepts(ground)
+                && !past.was_teleported(ground)
+            {
+                let anchor = origin + past.anchor(foothold, ground);
+                carry.ground_motion = past.ground_drift(ground, anchor).unwrap_or_default();
+                // The character stays upright, so ground that turns rises about its feet.
+                let lift = self.size * past.turn(ground).sin().abs() + max(grown, 0.0);
+                let start = carry.ground_motion + normal * lift;
+                let kind = [PusherKind::Bodies, PusherKind::Footing][usize::from(has_grown)];
+                let pusher = Pusher::new(ground.id(), [drift.unwrap_or_default(), start], kind);
+                carry.pushers.push(pusher);
+            }
+        }
+        let grounds = carry.pushers.len();
+        let alike = self.obstacles.tallest_lip + self.obstacles.skin.tolerance();
+        for &(body, pose) in &self.obstacles.bodies {
+            let drift = past.drift(body, origin - (pose.position() - body.pose().position()));
+            let Some(drift) = drift.filter(|&it| {
+                is_followed(body, it)
+                    && carry.pushers[..grounds]
+                        .iter()
+                        .all(|it| it.bodies[0] != body.id())
+                    && !self.obstacles.is_buried(body, pose, it)
+            }) else {
+                continue;
+            };
+            let kind = match past.is_character(body) {
+                true => PusherKind::Character,
+                false => PusherKind::Bodies,
+            };
+            let is_alike = |it: &&mut Pusher| {
+                ![kind, it.kind].contains(&PusherKind::Character)
+                    && (it.drift - drift).max_abs() <= alike
+            };
+            match carry.pushers.iter_mut().find(is_alike) {
+                Some(pusher) => pusher.bodies.push(body.id()),
+                None => carry.pushers.push(Pusher::new(body.id(), [drift; 2], kind)),
+            }
+        }
+        sort_by(&mut carry.pushers[grounds..], |a, b| {
+            (a.drift.length_squared()).total_cmp(&b.drift.length_squared())
+        });
+        carry
+    }
+
+    /// Leaves the bodies that it has `entered` with no move of theirs, and yields to those that moved.
+    /// Returns whether there was room.
+    fn make_room(&mut self, past: &Past<'_>, carry: &mut Carry, entered: &Ids) -> Result<bool> {
+        let world = self.obstacles.world;
+        // A newcomer that turns out to be no character pushes back in the next move, so it must still
+        // be near by then.
+        let is_slow = (carry.pushers.iter()).all(|it| it.start.max_abs() <= self.size / 2.0);
+        let ground = past.memory.and_then(|it| it.foothold).map(|it| it.body);
+        let yields = |id| {
+            let may_yield = |body| past.is_character(body) || (is_slow && past.is_newcomer(body));
+            Some(id) != ground && world.body(id).is_some_and(may_yield)
+        };
         if !entered.is_empty() {
-            let is_entered = |body: BodyRef<'_>| entered.contains(&body.id());
-            let mover = Mover::new(self.settings.skin)?;
-            let mover = mover.with_filter(QueryFilter::new().with_predicate(&is_entered));
-            let Some(start) = mover.push_out(world, id, WATCH * self.size)? else {
+            let is_passed =
+                |id| carry.place_of(id).is_some() || (yields(id) && !entered.contains(&id));
+            let passed = self.obstacles.bodies.iter().map(|it| it.0.id());
+            let passed = Ids::from_iter(passed.filter(|&id| is_passed(id)));
+            let filter = QueryFilter::new().as_body(past.body.id()).skipping(&passed);
+            let way_out = Obstacles::with((world, filter), self.obstacles.posed, [0.0; 2], |it| {
+                Ok(PushSearch::new(it).escape(WATCH * self.size, self.settings.skin))
+            })?;
+            let Some(way_out) = way_out else {
                 return Ok(false);
             };
-            let bodies = entered;
-            pushers.push(Pusher { bodies, start });
+            let blocks = |id| yields(id) && passed.contains(&id);
+            self.clearance = self.obstacles.clearance(self.at, &blocks);
+            if self
+                .advance_displacing(way_out, &blocks, Way::among(&yields), way_out)
+                .1
+                .is_some()
+            {
+                self.at = Vec2::ZERO;
+                return Ok(false);
+            }
         }
-        Ok(pushers.is_empty() || self.yield_to(&pushers, ride))
-    }
-
-    /// How far the ground carries it, and the bodies that have moved.
-    fn moved(&self, world: &World, memory: &Memory) -> (Vec2, Vec<Pusher>) {
-        let origin = self.obstacles.origin();
-        // What has come from farther off was teleported, and neither carried nor swept anything.
-        let is_near = |drift: Vec2| drift.max_abs() <= 2.0 * WATCH * self.size;
-        let ride = memory.foothold.and_then(|foothold| {
-            let ground = world.body(foothold.body).filter(|it| it.is_enabled())?;
-            let center = ground.pose().apply(ground.shape().bounding_circle().center);
-            let to_image = world.wrapping().shift((origin - center).into()).vec2();
-            let ride = memory.drift(ground, origin + foothold.anchor + to_image)?;
-            // The character stays upright, so ground that turns rises about its feet.
-            let lift = self.settings.up * (self.size * memory.turn(ground).sin().abs());
-            is_near(ride).then_some((ground.id(), ride, lift))
-        });
-        let others = self.obstacles.bodies.iter().filter_map(|&(body, pose)| {
-            let drift = memory.drift(body, origin - (pose.position() - body.pose().position()))?;
-            let has_swept = is_near(drift) && !self.obstacles.is_buried(body, pose, drift);
-            (has_swept && ride.is_none_or(|it| it.0 != body.id())).then_some((body.id(), drift))
-        });
-        let pusher = |(body, start)| Pusher {
-            bodies: Ids::from_elem(body, 1),
-            start,
+        let ride = if self.settings.rides {
+            carry.ground_motion
+        } else {
+            Vec2::ZERO
         };
-        let pushers = ride
-            .map(|(body, ride, lift)| (body, ride + lift))
-            .into_iter()
-            .chain(others)
-            .map(pusher)
-            .collect();
-        (ride.map_or(Vec2::ZERO, |it| it.1), pushers)
+        let has_room = carry.pushers.is_empty() || self.yield_to(&mut carry.pushers, ride, &yields);
+        self.displace_intruders(&yields);
+        Ok(has_room)
     }
 
-    fn yield_to(&mut self, pushers: &[Pusher], ride: Vec2) -> bool {
-        let is_still = |body| !pushers.iter().any(|it| it.bodies.contains(&body));
-        let (mut pushes, mut target) = (SmallVec::<[Push; 4]>::new(), ride);
+    fn yield_to(&mut self, pushers: &mut [Pusher], ride: Vec2, yields: Among<'_>) -> bool {
+        let (from, displaced) = (self.at, self.obstacles.displaced.clone());
+        let (mut pushes, mut target) = (Pushes::new(), from + ride);
         for round in 0..PUSHES {
             let known = pushes.len();
-            for pusher in pushers {
-                self.add_pushes(pusher, target, &mut pushes);
+            self.obstacles.set_displaced(displaced.clone());
+            let before = self.at;
+            for (index, pusher) in pushers.iter_mut().enumerate() {
+                match pusher.kind {
+                    PusherKind::Character if round > 0 => {}
+                    PusherKind::Character => self.add_pushes((index, pusher), from, &mut pushes),
+                    _ => self.add_pushes((index, pusher), target, &mut pushes),
+                }
             }
-            if round > 0 && pushes.len() == known {
-                break;
+            debug_assert_eq!(self.at, before);
+            let pushers = &*pushers;
+            let shove = |this: &mut Self, pushes: &[Push], target: Vec2| {
+                // A character that is not pushing is in the way, like a body that stands still.
+                let is_clear = |(index, it): (usize, &Pusher)| {
+                    it.kind != PusherKind::Character || pushes.iter().any(|it| it.pusher == index)
+                };
+                let moved = pushers.iter().enumerate().filter(|&it| is_clear(it));
+                let moved = Ids::from_iter(moved.flat_map(|it| it.1.bodies.iter().copied()));
+                let bounds: SmallVec<[Bound; 4]> = pushes.iter().map(|it| it.bound).collect();
+                this.at = from;
+                this.obstacles.set_displaced(displaced.clone());
+                let blocks = &|body| !moved.contains(&body);
+                this.shove(target, &bounds, Way { blocks, yields })
+            };
+            if !shove(self, &pushes, from + ride) {
+                return self.squeeze(pushes, [from, from + ride], &shove);
             }
-            let mut has_room = self.shove(ride, pushes.iter(), is_still);
-            // A one-way platform passes through what it cannot lift.
-            let solid = || pushes.iter().filter(|it| !it.is_one_way);
-            if !has_room && solid().count() < pushes.len() {
-                has_room = self.shove(ride, solid(), is_still);
-            }
-            if !has_room {
-                // It can still give up its skin on both sides.
-                let spare = 2.0 * self.obstacles.skin.width + self.obstacles.skin.tolerance();
-                return solid().all(|it| it.bound.least - it.bound.normal.dot(self.at) <= spare);
-            }
-            if std::mem::replace(&mut target, self.at) == self.at {
+            if std::mem::replace(&mut target, self.at) == self.at
+                || (round > 0 && pushes.len() == known)
+            {
                 break;
             }
         }
         true
     }
 
+    /// For pushes that leave no room. It heeds fewer and fewer, and returns whether it escaped.
+    fn squeeze(
+        &mut self,
+        mut pushes: Pushes,
+        [from, mut target]: [Vec2; 2],
+        shove: &dyn Fn(&mut Self, &[Push], Vec2) -> bool,
+    ) -> bool {
+        let count = pushes.len();
+        pushes.retain(|it| !it.is_soft);
+        if pushes.len() < count && shove(self, &pushes, target) {
+            return true;
+        }
+        // It can still give up its skin on both sides.
+        let spare = 2.0 * self.obstacles.skin.width + self.obstacles.skin.tolerance();
+        let fits = |at| {
+            pushes
+                .iter()
+                .all(|it| it.bound.least - it.bound.normal.dot(at) <= spare)
+        };
+        let pressed = self.at;
+        if pushes.iter().any(|it| it.aside.is_some()) {
+            let aside = |it: &Push| Push {
+                bound: it.aside.unwrap_or(it.bound),
+                ..*it
+            };
+            if shove(self, &pushes.iter().map(aside).collect::<Pushes>(), target) {
+                return true;
+            }
+            shove(self, &pushes, target);
+        }
+        if pressed != from && fits(pressed) {
+            return true;
+        }
+        // It stays on its own side of what stands still, then of its ground, then of the slowest.
+        if pressed != from {
+            target = pressed;
+        }
+        let mut heeded = pushes.clone();
+        while let Some(last) = heeded.iter().map(|it| it.pusher).max() {
+            heeded.retain(|it| it.pusher < last);
+            if shove(self, &heeded, target) {
+                break;
+            }
+        }
+        fits(self.at)
+    }
+
     /// Slides from the pusher's start toward `target`, and notes the planes that it ends against.
-    fn add_pushes(&mut self, pusher: &Pusher, target: Vec2, pushes: &mut SmallVec<[Push; 4]>) {
+    fn add_pushes(
+        &mut self,
+        (index, pusher): (usize, &mut Pusher),
+        target: Vec2,
+        pushes: &mut Pushes,
+    ) {
         let (skin, at) = (self.obstacles.skin, self.at);
-        let counts = |body| pusher.bodies.contains(&body);
+        let counts = &|body| pusher.bodies.contains(&body);
         (self.at, self.clearance) = (pusher.start, skin.width);
         for _ in 0..SLIDES {
             let Some(hit) = self.advance_among(target - self.at, counts).1 else {
@@ -129,60 +313,49 @@ impl Walker<'_, '_> {
                 break;
             }
         }
-        let touches = self
-            .obstacles
-            .touches(self.at, skin.width, target - pusher.start);
+        let heading = target - pusher.start;
+        let touches = self.obstacles.touches(self.at, skin.width, heading);
         for touch in touches.iter().filter(|it| counts(it.surface.body())) {
-            self.meet(touch.surface);
             let normal = touch.surface.normal();
-            let least = normal.dot(self.at) + max(skin.width - touch.gap - skin.slack, 0.0);
-            let is_known =
-                |it: &Push| it.bound.normal == normal && it.bound.least >= least - skin.slack;
+            let mut least = normal.dot(self.at);
+            if pusher.kind != PusherKind::Character {
+                least += max(skin.width - touch.gap - skin.slack, 0.0);
+            } else if least <= normal.dot(target) + skin.tolerance() {
+                continue;
+            }
+            match least > normal.dot(target) + skin.tolerance() {
+                true => self.meet(touch.surface),
+                false => self.note(touch.surface),
+            }
+            let is_known = |it: &Push| {
+                (it.pusher, it.bound.normal) == (index, normal)
+                    && it.bound.least >= least - skin.slack
+            };
             if pushes.len() < MOST_PLANES && !pushes.iter().any(is_known) {
-                let (bound, is_one_way) = (Bound { normal, least }, touch.front.is_some());
-                pushes.push(Push { bound, is_one_way });
+                pushes.push(Push {
+                    bound: Bound { normal, least },
+                    aside: self.aside(normal, counts),
+                    is_soft: match pusher.kind {
+                        PusherKind::Bodies => touch.front.is_some(),
+                        PusherKind::Character => true,
+                        PusherKind::Footing => false,
+                    },
+                    pusher: index,
+                });
             }
         }
-        self.at = at;
+        (pusher.end, self.at) = (self.at, at);
     }
+}
 
-    /// Goes from the start to the place nearest `ride` that is in front of the pushes, sliding along
-    /// the bodies that stand still. Returns whether there is one.
-    fn shove<'p>(
-        &mut self,
-        ride: Vec2,
-        pushes: impl Iterator<Item = &'p Push> + Clone,
-        is_still: impl Fn(BodyId) -> bool + Copy,
-    ) -> bool {
-        self.at = Vec2::ZERO;
-        self.clearance = self.obstacles.clearance(self.at, &is_still);
-        let mut walls = SmallVec::<[Bound; 4]>::new();
-        for _ in 0..SLIDES {
-            let from_here = |&Push { bound, .. }: &Push| Bound {
-                least: bound.least - bound.normal.dot(self.at),
-                ..bound
-            };
-            let bounds: SmallVec<[Bound; 8]> = pushes
-                .clone()
-                .map(from_here)
-                .chain(walls.iter().copied())
-                .collect();
-            // A sharp wedge crushes, and does not shoot the character out.
-            let shortfall = bounds.iter().map(|it| it.least).fold(0.0, max);
-            let longest = LEVERAGE * (shortfall + (ride - self.at).length()) + self.clearance;
-            let step = nearest_step(&bounds, ride - self.at);
-            let Some(step) = step.filter(|step| step.length() <= longest) else {
-                return false;
-            };
-            let (share, Some(hit)) = self.advance_among(step, is_still) else {
-                return true;
-            };
-            if step.length() * share > self.obstacles.skin.width {
-                walls.clear();
-            }
-            let (normal, least) = (hit.surface.normal(), 0.0);
-            walls.push(Bound { normal, least });
+impl Pusher {
+    fn new(body: BodyId, [drift, start]: [Vec2; 2], kind: PusherKind) -> Self {
+        Self {
+            bodies: Ids::from_elem(body, 1),
+            drift,
+            start,
+            end: start,
+            kind,
         }
-        false
     }
 }

@@ -1,7 +1,8 @@
 //! Moving through the air.
 
 use super::settings::Settings;
-use super::walker::Walker;
+use super::shove::Way;
+use super::walker::{Ids, Walker};
 use crate::math::{Vec2, min};
 use crate::motion::obstacles::Passages;
 use crate::motion::queries::Touch;
@@ -17,16 +18,37 @@ impl Walker<'_, '_> {
         let is_rising = self.settings.split(left)[1] > 0.0;
         // The move to try, and the share of `left` that it stands for.
         let (mut way, mut worth, mut stalls) = (left, 1.0, 0);
+        let (mut pushed, mut is_corrected) = (Ids::new(), false);
         for _ in 0..ROUNDS {
-            let (share, hit) = self.advance(way);
+            let (share, mut hit) = self.advance(way);
             left *= 1.0 - share * worth;
             let has_moved = way.max_abs() * share > self.obstacles.skin.slack;
             stalls = if has_moved { 0 } else { stalls + 1 };
-            if let Some(Touch { surface, .. }) = hit {
+            if let Some(touch @ Touch { surface, .. }) = hit {
+                self.note(surface);
                 if !is_rising && self.settings.is_walkable(surface.normal()) {
-                    return Some(left);
+                    // A correction has made the whole run.
+                    return Some(if is_corrected { Vec2::ZERO } else { left });
                 }
-                self.meet(surface);
+                let (ahead, obstacle) = (
+                    self.settings.blocked(left, surface.normal()),
+                    self.obstacles.seen(&touch),
+                );
+                if !is_corrected && let Some(aside) = self.sidestep(&touch, ahead, &|_| true) {
+                    self.at += aside;
+                    left -= ahead * self.advance(ahead).0;
+                    (hit, stalls, is_corrected) = (None, 0, true);
+                } else if self.displace_once(
+                    obstacle,
+                    &touch,
+                    [ahead; 2],
+                    Way::among(self.pushes),
+                    &mut pushed,
+                ) {
+                    (hit, stalls) = (None, 0);
+                } else {
+                    self.meet(surface);
+                }
             }
             if left == Vec2::ZERO || stalls == STALLS {
                 break;
@@ -54,6 +76,19 @@ impl Walker<'_, '_> {
 }
 
 impl Settings {
+    /// The part of a move that runs into a wall or rises into a ceiling.
+    pub(super) fn blocked(&self, by: Vec2, normal: Vec2) -> Vec2 {
+        let [run, rise] = self.split(by);
+        let part = match self.is_ceiling(normal) {
+            true => self.up * rise,
+            false => self.right() * run,
+        };
+        match part.dot(normal) < 0.0 && !self.is_walkable(normal) {
+            true => part,
+            false => Vec2::ZERO,
+        }
+    }
+
     /// What becomes of a move that meets a surface. Running into a steep slope gains no height,
     /// nor slows a fall.
     fn deflected(&self, by: Vec2, normal: Vec2) -> Vec2 {

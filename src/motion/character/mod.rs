@@ -1,23 +1,28 @@
 //! A kinematic character controller, on the mover's obstacles.
 
 mod carry;
+mod corners;
 mod flight;
+mod group;
 mod ledges;
 mod memory;
 mod movement;
+#[cfg(feature = "serde")]
+mod serial;
 mod settings;
+mod shove;
 mod walk;
 mod walker;
 
 pub use movement::Movement;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::math::{Vec2, check};
-use crate::motion::obstacles::{Obstacles, Passages};
-use crate::motion::posed;
-use crate::shape::Kind;
+use crate::motion::obstacles::{Displaced, Obstacles, Passages};
+use crate::motion::{convex_body, posed};
 use crate::{BodyId, QueryFilter, World};
-use memory::Memory;
+use group::Group;
+use memory::{Memory, Past};
 use settings::Settings;
 use walker::Walker;
 
@@ -43,11 +48,8 @@ use walker::Walker;
 /// # Ok::<(), hitgrid::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct Character {
-    // Saved characters have this name.
-    #[cfg_attr(feature = "serde", serde(rename = "gait"))]
     settings: Settings,
     memory: Option<Memory>,
     drops: bool,
@@ -97,6 +99,39 @@ impl Character {
         Ok(self)
     }
 
+    /// How far it is moved aside to pass a corner that it clips in the air, or a block that clips
+    /// its head and would crush it. The default is 0.
+    ///
+    /// # Errors
+    /// If the distance is negative, not finite or past the limit.
+    pub fn with_corner_correction(mut self, distance: f64) -> Result<Self> {
+        self.settings.corner_correction = check::size("the corner correction", distance)?;
+        Ok(self)
+    }
+
+    /// Whether ground that moves carries it along, as it does by default. Ground that rises lifts it
+    /// either way.
+    pub fn with_riding(mut self, rides: bool) -> Self {
+        self.settings.rides = rides;
+        self
+    }
+
+    /// Whether the others of a [group](Character::move_group) push it by moving into it, as they
+    /// would a crate. By default it stops them.
+    pub fn with_pushable(mut self, is_pushable: bool) -> Self {
+        self.settings.is_pushable = is_pushable;
+        self
+    }
+
+    /// Changes `up` from the next move on. What it stands on still carries it in that move.
+    ///
+    /// # Errors
+    /// If `up` is zero or not finite.
+    pub fn set_up(&mut self, up: impl Into<Vec2>) -> Result<()> {
+        self.settings.up = settings::unit_up(up.into())?;
+        Ok(())
+    }
+
     /// Makes the next move start by dropping through the ground, if all of that is one-way.
     pub fn drop_through(&mut self) {
         self.drops = true;
@@ -109,6 +144,10 @@ impl Character {
     /// the ground, it walks the part of `wanted` that is across `up`, and the ground takes the part
     /// that is downward. Any upward part is a jump.
     ///
+    /// Other characters stop its walk, but give way when it is carried or pushed into them. They do so
+    /// in their own next move, so one that moves first trails by a frame.
+    /// [`Character::move_group`] has no such lag.
+    ///
     /// # Errors
     /// If the id is stale, the shape is not convex, or the translation is not finite, is past the
     /// limit or would take the body past it.
@@ -119,40 +158,55 @@ impl Character {
         wanted: impl Into<Vec2>,
     ) -> Result<Movement> {
         let wanted = check::point("a coordinate of the translation", wanted)?;
-        let body = (world.body(id)).ok_or(Error::StaleId { bits: id.to_bits() })?;
-        if matches!(body.shape().kind(), Kind::Concave | Kind::Plane) {
-            return Err(Error::WrongShape { needed: "convex" });
-        }
+        Ok(self.make_move(world, id, Some(wanted), None)?.0)
+    }
+
+    /// With nothing `wanted`, it only gives way. Also returns the bodies that must now give way to it.
+    fn make_move(
+        &mut self,
+        world: &mut World,
+        id: BodyId,
+        wanted: Option<Vec2>,
+        group: Option<&Group>,
+    ) -> Result<(Movement, Displaced)> {
+        let (body, by) = (convex_body(world, id)?, wanted.unwrap_or_default());
+        let (settings, [run, rise]) = (&self.settings, self.settings.split(by));
         let (others, mut opened) = (QueryFilter::new().as_body(id), None);
-        let skin = [self.settings.skin, wanted.max_abs()];
-        let (movement, memory) =
+        let pushes = |other| group.is_some_and(|it| it.is_pushable(other));
+        let skin = [settings.skin, by.max_abs()];
+        let (movement, memory, displaced) =
             Obstacles::with((world, others), posed(body), skin, |obstacles| {
                 let stood = self.memory.as_ref().is_some_and(|it| it.foothold.is_some());
-                let mut walker =
-                    Walker::new(obstacles, &self.settings, wanted, stood, &self.passages);
-                let memory = (self.memory.as_ref()).filter(|it| it.applies_to(body, walker.size));
-                let is_crushed = !(walker.give_way(world, id, memory)? && walker.restore_skin());
-                walker.find_ground(memory.and_then(Memory::perch));
-                if !is_crushed {
+                let mut walker = Walker::new(obstacles, settings, by, stood, &self.passages);
+                let past = Past::new(world, body, self.memory.as_ref(), walker.size, group);
+                let carry = walker.give_way(&past)?;
+                walker.find_ground(past.perch());
+                if wanted.is_some() && !carry.is_crushed {
                     if self.drops && walker.ground.is_some() {
                         opened = walker.drop_through();
                     }
-                    walker.travel(wanted);
+                    walker.pushes = &pushes;
+                    walker.travel(by);
                     walker.rise_over_lips();
                 }
-                let memory =
-                    Memory::new(id, &mut walker, memory.filter(|_| is_crushed), is_crushed);
-                Ok((walker.finish(is_crushed), memory))
+                let memory = Memory::new(&mut walker, &past, &carry);
+                let ground_motion = past.ground_motion(&memory).unwrap_or(carry.ground_motion);
+                let displaced = std::mem::take(&mut walker.obstacles.displaced);
+                let mut movement = walker.finish(wanted.is_some() && run == 0.0, carry.is_crushed);
+                movement.ground_motion = ground_motion;
+                Ok((movement, memory, displaced))
             })?;
         if movement.translation() != Vec2::ZERO {
             world.translate(id, movement.translation())?;
         }
-        if movement.ground().is_some() || self.settings.split(wanted)[1] > 0.0 {
+        world.note_character(id);
+        if movement.ground().is_some() || rise > 0.0 {
             self.passages.clear();
         } else if let Some(opened) = opened {
             self.passages.extend(opened);
         }
-        (self.memory, self.drops) = (Some(memory), false);
-        Ok(movement)
+        self.drops &= wanted.is_none();
+        self.memory = Some(memory);
+        Ok((movement, displaced))
     }
 }

@@ -6,11 +6,6 @@ use crate::error::{Error, Result};
 use crate::math::{Vec2, check, max, tolerance};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(remote = "Self")
-)]
 pub(super) struct Settings {
     /// Of unit length.
     pub up: Vec2,
@@ -19,17 +14,22 @@ pub(super) struct Settings {
     pub least_rise: f64,
     pub step_height: f64,
     pub snap_distance: f64,
+    pub corner_correction: f64,
+    pub rides: bool,
+    pub is_pushable: bool,
 }
 
 impl Settings {
     pub(super) fn new(up: Vec2, skin: f64) -> Result<Self> {
-        let name = "the up direction";
         let mut settings = Self {
-            up: (check::direction(name, up)?.normalized()).ok_or(Error::NoDirection { name })?,
+            up: unit_up(up)?,
             skin: check::size("the skin", skin)?,
             least_rise: 0.0,
             step_height: 0.0,
             snap_distance: 0.0,
+            corner_correction: 0.0,
+            rides: true,
+            is_pushable: false,
         };
         settings.set_max_slope(FRAC_PI_4)?;
         Ok(settings)
@@ -79,31 +79,7 @@ impl Settings {
     }
 }
 
-#[cfg(feature = "serde")]
-impl serde::Serialize for Settings {
-    fn serialize<S: serde::Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
-        Self::serialize(self, to)
-    }
-}
-
-/// It refuses what the builders would.
-#[cfg(feature = "serde")]
-impl<'de> serde::Deserialize<'de> for Settings {
-    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
-        use serde::de::Error;
-        let settings = Self::deserialize(from)?;
-        Self::new(settings.up, settings.skin)
-            .and(check::size("the step height", settings.step_height))
-            .and(check::size("the snap distance", settings.snap_distance))
-            .map_err(D::Error::custom)?;
-        if (settings.up.length() - 1.0).abs() > tolerance::ALONG {
-            return Err(D::Error::custom("the up direction is not of unit length"));
-        }
-        if !(tolerance::NEARLY_PARALLEL..1.0).contains(&settings.least_rise) {
-            return Err(D::Error::custom(
-                "`least_rise` is not the cosine of a slope",
-            ));
-        }
-        Ok(settings)
-    }
+pub(super) fn unit_up(up: Vec2) -> Result<Vec2> {
+    let name = "the up direction";
+    (check::direction(name, up)?.normalized()).ok_or(Error::NoDirection { name })
 }

@@ -2,7 +2,8 @@
 
 use super::flight::ROUNDS;
 use super::ledges::Landing;
-use super::walker::Walker;
+use super::shove::Way;
+use super::walker::{Ids, Walker};
 use crate::Surface;
 use crate::math::{Vec2, max, min};
 
@@ -44,6 +45,7 @@ impl Walker<'_, '_> {
             let (Some(ground), true) = (self.ground, run != 0.0) else {
                 return;
             };
+            self.note(ground);
             let share = min(left, stride / run.abs());
             let is_free = self.stride(ground, run * share);
             if self.ground.is_none() {
@@ -59,6 +61,7 @@ impl Walker<'_, '_> {
         let (start, right) = (self.at, self.settings.right());
         let slack = self.obstacles.skin.slack;
         let (mut floor, mut stalls, mut is_free) = (self.feet(), 0, false);
+        let mut pushed = Ids::new();
         for _ in 0..ROUNDS {
             let left = run - (self.at - start).dot(right);
             let by = match self.settings.is_walkable(ground.normal()) {
@@ -69,6 +72,7 @@ impl Walker<'_, '_> {
                 is_free = true;
                 break;
             };
+            self.note(hit.surface);
             stalls = if left.abs() * share > slack {
                 0
             } else {
@@ -79,6 +83,7 @@ impl Walker<'_, '_> {
                 continue;
             }
             let left = left * (1.0 - share);
+            let obstacle = self.obstacles.seen(&hit);
             match self.step_up(ground, hit, left) {
                 Landing::On(ledge) => (ground, stalls) = (ledge, 0),
                 Landing::Air => {
@@ -86,6 +91,16 @@ impl Walker<'_, '_> {
                     return true;
                 }
                 Landing::Barred => {
+                    let rest = by * (1.0 - share);
+                    if self.displace_once(
+                        obstacle,
+                        &hit,
+                        [rest; 2],
+                        Way::among(self.pushes),
+                        &mut pushed,
+                    ) {
+                        continue;
+                    }
                     self.meet(hit.surface);
                     break;
                 }

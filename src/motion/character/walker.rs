@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::Movement;
+use super::movement::{Movement, Surfaces, list};
 use super::settings::Settings;
 use crate::math::{Bounds, Vec2, min, tolerance};
 use crate::motion::gather::Passage;
@@ -14,8 +14,9 @@ use crate::{BodyId, Surface};
 /// way out of one that takes it by surprise.
 pub(super) const WATCH: f64 = 2.0;
 
-type Supports = SmallVec<[Surface; 2]>;
 pub(super) type Ids = SmallVec<[BodyId; 4]>;
+/// Which bodies something holds for.
+pub(super) type Among<'s> = &'s dyn Fn(BodyId) -> bool;
 
 pub(super) struct Walker<'s, 'a> {
     pub obstacles: &'s mut Obstacles<'a>,
@@ -29,8 +30,15 @@ pub(super) struct Walker<'s, 'a> {
     pub clearance: f64,
     /// With the contact's own normal, which may be steep.
     pub ground: Option<Surface>,
-    /// What the last look for ground found, and where that was.
-    supports: Supports,
+    /// The bodies that it pushes when it moves into them.
+    pub pushes: Among<'s>,
+    /// If this is a trial of whether a body can give way, those that are pushing it, in a line.
+    pub pushed_by: &'s [BodyId],
+    met: Surfaces,
+    /// What the last look for ground found, what else it touched, and where that was.
+    supports: Surfaces,
+    beside: Surfaces,
+    wall_beside: Option<Surface>,
     supported_at: Option<Vec2>,
     wall: Option<Surface>,
     ceiling: Option<Surface>,
@@ -76,7 +84,12 @@ impl<'s, 'a> Walker<'s, 'a> {
             at: Vec2::ZERO,
             clearance: skin.width,
             ground: None,
-            supports: Supports::new(),
+            pushes: &|_| false,
+            pushed_by: &[],
+            met: Surfaces::new(),
+            supports: Surfaces::new(),
+            beside: Surfaces::new(),
+            wall_beside: None,
             supported_at: None,
             wall: None,
             ceiling: None,
@@ -85,15 +98,11 @@ impl<'s, 'a> Walker<'s, 'a> {
 
     /// Goes as far as it can in a straight line. Returns the share made, and what stopped it.
     pub(super) fn advance(&mut self, by: Vec2) -> (f64, Option<Touch>) {
-        self.advance_among(by, |_| true)
+        self.advance_among(by, &|_| true)
     }
 
-    pub(super) fn advance_among(
-        &mut self,
-        by: Vec2,
-        counts: impl Fn(BodyId) -> bool,
-    ) -> (f64, Option<Touch>) {
-        let hit = self.obstacles.cast([self.at, by], self.clearance, &counts);
+    pub(super) fn advance_among(&mut self, by: Vec2, counts: Among<'_>) -> (f64, Option<Touch>) {
+        let hit = self.obstacles.cast([self.at, by], self.clearance, counts);
         let share = hit.map_or(1.0, |(share, _)| share);
         self.at += by * share;
         (share, hit.map(|(_, touch)| touch))
@@ -105,7 +114,15 @@ impl<'s, 'a> Walker<'s, 'a> {
             .touches(self.at, self.clearance, -self.settings.up)
     }
 
+    /// Lists a surface among those that the move met.
+    #[inline]
+    pub(super) fn note(&mut self, surface: Surface) {
+        list(&mut self.met, surface);
+    }
+
+    /// Notes a surface that turned or stopped it.
     pub(super) fn meet(&mut self, surface: Surface) {
+        self.note(surface);
         if self.settings.is_ceiling(surface.normal()) {
             self.ceiling = Some(surface);
         } else if !self.settings.is_walkable(surface.normal()) {
@@ -116,13 +133,15 @@ impl<'s, 'a> Walker<'s, 'a> {
     /// Runs a trial, and puts the walker back.
     pub(super) fn trying<T>(&mut self, trial: impl FnOnce(&mut Self) -> T) -> T {
         let before = (self.at, self.ground, self.wall, self.ceiling);
+        let met = self.met.len();
         let result = trial(self);
+        self.met.truncate(met);
         (self.at, self.ground, self.wall, self.ceiling) = before;
         result
     }
 
     /// The bodies that it is sunk or buried in.
-    pub(super) fn overlapped(&mut self, counts: impl Fn(BodyId) -> bool) -> Ids {
+    pub(super) fn overlapped(&mut self, counts: Among<'_>) -> Ids {
         let (mut ids, depth) = (Ids::new(), self.obstacles.skin.tolerance());
         for touch in &self.obstacles.touches(self.at, 0.0, Vec2::ZERO) {
             if touch.gap < -depth && touch.front.is_none() && counts(touch.surface.body()) {
@@ -143,7 +162,7 @@ impl<'s, 'a> Walker<'s, 'a> {
         let before = (self.at, self.obstacles.skin.width);
         let after = self.obstacles.restore_skin(self.at);
         (self.at, self.clearance) = after.unwrap_or(before);
-        after.is_some_and(|it| it == before || self.overlapped(|_| true).is_empty())
+        after.is_some_and(|it| it == before || self.overlapped(&|_| true).is_empty())
     }
 
     /// A move grazes the lips between welded bodies, and so may end a little way into one.
@@ -176,35 +195,51 @@ impl<'s, 'a> Walker<'s, 'a> {
             self.bears(touch) && (perch == Some(touch.surface.body()) || touches.iter().any(stops))
         };
         let steep = || touches.iter().find(holds).map(|it| it.surface);
-        let mut supports = Supports::new();
+        let (mut supports, mut beside) = (Surfaces::new(), Surfaces::new());
+        let mut wall = None;
         for touch in &touches {
             if self.settings.is_walkable(touch.surface.normal()) && self.bears(touch) {
                 supports.push(touch.surface);
+            } else {
+                beside.push(touch.surface);
+                wall = wall.or_else(|| self.is_wall(touch).then_some(touch.surface));
             }
         }
         self.obstacles.sort(self.at, &mut supports);
         self.ground = supports.first().copied().or_else(steep);
-        (self.supports, self.supported_at) = (supports, Some(self.at));
+        (self.supports, self.beside, self.wall_beside) = (supports, beside, wall);
+        self.supported_at = Some(self.at);
     }
 
+    /// Whether it would stop a walk.
+    fn is_wall(&self, touch: &Touch) -> bool {
+        let (settings, normal) = (self.settings, touch.surface.normal());
+        let toward = settings.right() * -normal.dot(settings.right()).signum();
+        !(settings.is_walkable(normal) || settings.is_ceiling(normal))
+            && touch.top > self.feet() + settings.step_height + self.obstacles.skin.tolerance()
+            && self.obstacles.opposes(touch, [self.at, toward], touch.gap)
+    }
+
+    /// `is_idle` says that it had no run to make.
     #[inline]
-    pub(super) fn finish(mut self, is_crushed: bool) -> Movement {
-        let supports = match self.ground {
-            Some(ground) if self.settings.is_walkable(ground.normal()) => {
-                if self.supported_at != Some(self.at) {
-                    self.find_ground(None);
-                }
-                self.supports
-            }
-            ground => ground
-                .iter()
-                .map(|it| it.facing(self.settings.up))
-                .collect(),
+    pub(super) fn finish(mut self, is_idle: bool, is_crushed: bool) -> Movement {
+        let ground = self.ground;
+        if self.supported_at != Some(self.at) {
+            self.find_ground(None);
+        }
+        for &surface in self.supports.iter().chain(&self.beside) {
+            list(&mut self.met, surface);
+        }
+        let supports = match ground {
+            Some(ground) if self.settings.is_walkable(ground.normal()) => self.supports,
+            _ => Surfaces::from_iter(ground.map(|it| it.facing(self.settings.up))),
         };
         Movement {
             translation: self.at + Vec2::ZERO,
+            ground_motion: Vec2::ZERO,
             supports,
-            wall: self.wall,
+            surfaces: self.met,
+            wall: self.wall.or(self.wall_beside.filter(|_| is_idle)),
             ceiling: self.ceiling,
             is_crushed,
         }

@@ -111,6 +111,10 @@ impl<'a> QueryFilter<'a> {
             && self.predicate.is_none_or(|predicate| predicate(body))
     }
 
+    pub(crate) fn own_body(&self) -> Option<BodyId> {
+        self.as_body
+    }
+
     #[inline]
     pub(super) fn interest(&self, storage: &Storage) -> Option<Interest> {
         let own = self.as_body.filter(|_| !storage.filters.is_empty());

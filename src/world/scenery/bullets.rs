@@ -14,18 +14,16 @@ use crate::world::storage::{Image, Storage};
 pub(crate) struct BulletMemo(RefCell<Vec<(Vec2, PathMemo)>>);
 
 impl BulletMemo {
-    /// The hit on a member's share of the surface, given that on the member `alone`. `start` gives
-    /// each body's pose at the last step.
+    /// The hit on a member's share of the surface, given that on the member `alone`.
     #[inline(never)]
     pub(crate) fn hit(
         &self,
         storage: &Storage,
         index: &Index,
-        start: &dyn Fn(u32) -> Pose,
         (bullet, target): (u32, Image),
         alone: Option<Hit>,
     ) -> Option<Hit> {
-        let motion = |slot: u32| Motion::new(start(slot), storage.pose(slot));
+        let motion = |slot: u32| Motion::new(storage.start(slot), storage.pose(slot));
         let (own, member) = (motion(bullet), motion(target.slot));
         let translation = member.end().position() - member.start().position();
         let turns = member.start().rot() != member.end().rot();

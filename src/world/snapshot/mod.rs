@@ -4,10 +4,12 @@
 //! "hitgrid\0" | version: u32 | length of the state: u64 | state, in postcard | CRC-32 of all that
 //! ```
 //!
-//! The numbers about the state are little-endian.
+//! The numbers about the state are little-endian. The state ends in a list of stamps, if the world
+//! has any.
 
 mod bodies;
 mod error;
+mod stamps;
 mod state;
 mod touches;
 
@@ -47,7 +49,11 @@ impl World {
         reason = "postcard can write every record into a list"
     )]
     pub fn to_bytes(&self) -> Vec<u8> {
-        let state = postcard::to_stdvec(&State::of(self));
+        let (state, stamps) = (State::of(self), stamps::of(self));
+        let state = match stamps.is_empty() {
+            true => postcard::to_stdvec(&state),
+            false => postcard::to_stdvec(&(state, stamps)),
+        };
         let state = state.expect("every list of a state has a known length");
         let (version, length) = (VERSION.to_le_bytes(), (state.len() as u64).to_le_bytes());
         let mut bytes = [&MAGIC[..], &version, &length, &state, &[0; CHECKSUM]].concat();
@@ -66,10 +72,16 @@ impl World {
         };
         let (state, rest): (State, _) =
             postcard::take_from_bytes(checked_state(bytes)?).map_err(|it| invalid(&it))?;
+        let (stamps, rest) = match rest {
+            [] => Default::default(),
+            _ => postcard::take_from_bytes(rest).map_err(|it| invalid(&it))?,
+        };
         if !rest.is_empty() {
             return Err(invalid(&"there are bytes after the state"));
         }
-        state.into_world().map_err(|it| invalid(&it))
+        let mut world = state.into_world().map_err(|it| invalid(&it))?;
+        stamps::restore(stamps, &mut world).map_err(|it| invalid(&it))?;
+        Ok(world)
     }
 }
 

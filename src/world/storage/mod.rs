@@ -8,6 +8,7 @@ mod image;
 mod lanes;
 mod slots;
 mod sparse_set;
+mod stamps;
 mod trails;
 
 use std::collections::BTreeSet;
@@ -22,6 +23,8 @@ pub(super) use image::Image;
 pub(super) use lanes::HeaderLanes;
 use slots::{id_of, key_of};
 pub(super) use sparse_set::SparseSet;
+pub(super) use stamps::Stamp;
+use stamps::Stamps;
 use trails::Trails;
 pub(super) use trails::{TrailWriter, travel};
 
@@ -63,6 +66,7 @@ pub(super) struct Storage {
     pub census: Census,
     pub bullets: BTreeSet<u32>,
     pub trails: Trails,
+    pub stamps: Stamps,
     pub margin: f64,
     pub period: Period,
     pub simd: SimdLevel,
@@ -85,6 +89,7 @@ impl Storage {
             census: Census::default(),
             bullets: BTreeSet::new(),
             trails: Trails::default(),
+            stamps: Stamps::default(),
             margin: 0.0,
             period: Period::OPEN,
             simd: SimdLevel::new(),
@@ -293,6 +298,7 @@ impl Storage {
         shrink(&mut self.filters, slots);
         shrink(&mut self.welded, slots);
         self.trails.shrink(slots);
+        self.stamps.shrink(slots);
         self.exceptions.shrink(slots);
     }
 
@@ -300,6 +306,7 @@ impl Storage {
         self.trails.remove(slot);
         self.set_bullet(slot, false);
         self.set_welded(slot, false);
+        self.stamps.forget(slot);
         self.exceptions.forget(slot);
         self.user_data.remove(key_of(self.id(slot)));
         self.headers[slot as usize] = Header::VACANT;

@@ -1,6 +1,7 @@
 //! The suites. Each prints its table and returns the disputes that it met.
 
 pub mod characters;
+pub mod crowd;
 pub mod queries;
 pub mod scale;
 pub mod steps;

@@ -1,0 +1,347 @@
+//! Characters that stack, ride and push each other.
+
+use hitgrid::{BodyId, Character, Pose, Rot, Shape, Vec2};
+
+use crate::common::dice::{Dice, Style};
+use crate::yard::{FALL, SKIN, Yard, assert_near, block, character, one_way, rectangle};
+
+/// Each unit box by its place along the floor, and how many are under it.
+const PILES: [&[(f64, usize)]; 6] = [
+    &[(0.0, 0), (0.0, 1)],
+    &[(0.0, 0), (0.0, 1), (0.0, 2), (0.0, 3), (0.0, 4)],
+    &[(0.0, 0), (1.0, 0), (2.0, 0), (3.0, 0)],
+    &[(0.0, 0), (1.0, 0), (0.0, 1), (1.0, 1)],
+    &[(0.0, 0), (1.0, 0), (2.0, 0), (0.4, 1), (1.4, 1), (0.8, 2)],
+    &[(0.0, 0), (1.0, 0), (0.5, 1)],
+];
+
+/// On a platform that is one box, a one-way edge, or many welded boxes.
+fn pile(boxes: &[(f64, usize)], form: usize) -> (Yard, Vec<BodyId>) {
+    let mut yard = Yard::default();
+    for &(x, level) in boxes {
+        let at = [x * (1.0 + SKIN), 0.5 + SKIN + level as f64 * (1.0 + SKIN)];
+        yard.spawn(rectangle(1.0, 1.0), at, character());
+    }
+    let platform = match form {
+        0 => vec![yard.add(block([-9.0, 9.0], [-0.5, 0.0]))],
+        1 => vec![yard.add(one_way(0.0))],
+        _ => yard.weld(&Vec::from_iter(
+            (-3..7).map(|x| [f64::from(x) + 0.01, -0.5]),
+        )),
+    };
+    (yard, platform)
+}
+
+fn rides() -> impl Iterator<Item = (usize, usize, Vec2)> {
+    let ways = (0..8).flat_map(|it| {
+        [0.004, 0.05, 0.3].map(|speed| Rot::from_degrees(45.0 * f64::from(it)).apply([speed, 0.0]))
+    });
+    ways.flat_map(|by| (0..18).map(move |it| (it / 3, it % 3, by)))
+}
+
+#[test]
+fn piles_ride_in_any_order_and_trail_by_a_frame_a_level() {
+    let mut dice = Dice::new(1, Style::Smooth);
+    for ((index, form, by), shuffle) in
+        rides().flat_map(|it| (0..4).map(move |shuffle| (it, shuffle)))
+    {
+        let (boxes, (mut yard, platform)) = (PILES[index], pile(PILES[index], form));
+        let starts = Vec::from_iter((0..boxes.len()).map(|it| yard.at(it)));
+        let (mut order, mut moved) = (Vec::from_iter(0..boxes.len()), Vec2::ZERO);
+        for frame in 0..40 {
+            match (shuffle, frame) {
+                (1, 0) => order.reverse(),
+                (2, 0) | (3, _) => {
+                    (1..order.len()).for_each(|it| order.swap(it, dice.below(it + 1)))
+                }
+                _ => {}
+            }
+            // It starts, turns back, and stops.
+            let speed = by.length();
+            let by = by * [0.0, 1.0, -1.0, 0.0][(frame + 14) / 15];
+            yard.shift(&platform, by);
+            moved += by;
+            let context =
+                format!("pile {index} on form {form} by {by:?}, order {shuffle}, frame {frame}");
+            for &it in &order {
+                assert!(!yard.move_one(it, FALL).is_crushed(), "{it} of {context}");
+            }
+            for (it, &(_, level)) in boxes
+                .iter()
+                .enumerate()
+                .filter(|_| by != Vec2::ZERO || frame == 39)
+            {
+                let lag = starts[it] + moved - yard.at(it);
+                // Stacks that touch trail by different frames, so they nudge each other whenever the
+                // speed or the order changes.
+                let most = match (index >= 3, level as f64) {
+                    (true, 0.0) if shuffle == 3 || frame > 15 => SKIN,
+                    (true, _) if shuffle == 3 => f64::INFINITY,
+                    (true, level) if frame > 15 => 3.0 * level * speed,
+                    (_, level) => level * by.length(),
+                };
+                assert!(lag.length() <= most + 1e-6, "{it} of {context}: {lag:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_group_rides_exactly() {
+    for (index, form, by) in
+        rides().flat_map(|(index, form, by)| [(index, form, by), (index, form, by * 9.0)])
+    {
+        let (mut yard, platform) = pile(PILES[index], form);
+        yard.ids.reverse();
+        yard.move_all(0, 0.0);
+        for frame in 0..12 {
+            let by = if frame < 6 { by } else { -by };
+            yard.shift(&platform, by);
+            for moved in yard.move_all(0, 0.0) {
+                let errors = [moved.translation(), moved.ground_motion()].map(|it| it.distance(by));
+                assert!(
+                    errors[0].max(errors[1]) < 1e-6
+                        && moved.ground().is_some()
+                        && !moved.is_crushed(),
+                    "pile {index} on form {form} by {by:?}, frame {frame}: {moved:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_stack_rides_a_lift_that_moves_before_anyone_has() {
+    for (order, skins) in [[0, 1], [1, 0]].into_iter().flat_map(|it| {
+        [[0.05, 0.05], [0.01, 0.01], [0.05, 0.01], [0.01, 0.2]].map(|skins| (it, skins))
+    }) {
+        let mut yard = Yard::default();
+        for (y, skin) in [8.05, 24.1].into_iter().zip(skins) {
+            yard.spawn(
+                rectangle(16.0, 16.0),
+                [0.0, y],
+                Character::new(Vec2::Y, skin).unwrap(),
+            );
+        }
+        let lift = yard.add(block([-40.0, 40.0], [-8.0, 0.0]));
+        for frame in 1..=300 {
+            yard.shift(&[lift], [0.0, 0.25]);
+            assert!(
+                order
+                    .iter()
+                    .all(|&it| !yard.move_one(it, [0.0, -0.2]).is_crushed()),
+                "{order:?} {skins:?} {frame}"
+            );
+            let [low, high] = [0, 1].map(|it| yard.at(it).y - 0.25 * f64::from(frame));
+            assert!(
+                (8.0..8.06).contains(&low) && (23.7..24.3).contains(&high),
+                "{order:?} {skins:?} {frame}: {low} {high}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_stack_is_crushed_by_a_ceiling_and_a_row_is_held_by_a_wall() {
+    for order in [[0, 1], [1, 0]] {
+        let (mut yard, lift) = pile(PILES[0], 0);
+        yard.add(block([-9.0, 9.0], [3.0, 3.1]));
+        for frame in 0..20 {
+            yard.shift(&lift, [0.0, if frame > 0 { 0.07 } else { 0.0 }]);
+            let crushed = order.map(|it| yard.move_one(it, FALL).is_crushed());
+            assert_eq!(crushed.contains(&true), frame >= 15, "frame {frame}");
+            assert!(yard.at(1).y <= 2.5 && yard.at(0).y < yard.at(1).y - 0.9);
+        }
+
+        let (mut yard, belt) = pile(&PILES[2][..2], 0);
+        yard.add(block([2.5, 3.0], [0.1, 3.0]));
+        for frame in 0..30 {
+            yard.shift(&belt, [0.1, 0.0]);
+            assert!(
+                order
+                    .iter()
+                    .all(|&it| !yard.move_one(it, FALL).is_crushed())
+            );
+            assert!(yard.deepest() == 0.0, "frame {frame}");
+        }
+        assert_near(yard.at(0), [0.98, 0.51]);
+    }
+}
+
+#[test]
+fn a_character_that_is_no_longer_moved_is_in_the_way() {
+    let (mut yard, belt) = pile(&PILES[2][..2], 0);
+    yard.move_all(0, 0.0);
+    for _ in 0..30 {
+        yard.shift(&belt, [0.1, 0.0]);
+        yard.go(FALL);
+    }
+    assert_near(yard.at(0), [0.0, 0.51]);
+}
+
+/// The first is a hero, and the others are crates.
+fn with_crates(boxes: &[(f64, usize)], form: usize) -> (Yard, Vec<BodyId>) {
+    let (mut yard, platform) = pile(boxes, form);
+    yard.characters[1..].fill(character().with_pushable(true));
+    yard.move_all(0, 0.0);
+    (yard, platform)
+}
+
+#[test]
+fn a_hero_pushes_crates_at_its_own_speed_on_ground_that_moves() {
+    let loads: [&[_]; 3] = [
+        PILES[2],
+        &[(3.0, 0), (2.0, 0), (1.0, 0), (0.0, 0)],
+        &[(0.0, 0), (1.0, 0), (2.0, 0), (1.0, 1), (2.0, 1)],
+    ];
+    for (index, form, by) in rides().filter(|it| it.0 < 3) {
+        for speed in [0.003, 0.1] {
+            let (mut yard, platform) = with_crates(loads[index], form);
+            let run = if index == 1 { -speed } else { speed };
+            for frame in 0..20 {
+                yard.shift(&platform, by);
+                let moved = yard.move_all(0, run);
+                let is_steady = moved.iter().all(|it| {
+                    it.translation().distance(by + Vec2::X * run) < 1e-6 && !it.is_crushed()
+                });
+                assert!(
+                    is_steady && yard.deepest() == 0.0,
+                    "load {index} on form {form} by {by:?} at {speed}, frame {frame}: {moved:?}"
+                );
+                assert!(
+                    moved[0].wall().is_none()
+                        && moved[0]
+                            .surfaces()
+                            .iter()
+                            .any(|it| it.body() == yard.ids[1])
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn crates_stop_at_a_wall_a_steep_slope_or_one_that_is_not_pushable() {
+    for stop in 0..3 {
+        let (mut yard, _) = with_crates(&PILES[2][..3], 0);
+        match stop {
+            0 => _ = yard.add(Shape::segment([5.0, 0.0], [5.0, 3.0]).unwrap()),
+            1 => _ = yard.add(Shape::polygon([[5.0, 0.0], [7.0, 0.0], [7.0, 4.0]]).unwrap()),
+            _ => yard.spawn(rectangle(1.0, 1.0), [5.5, 0.51], character()),
+        }
+        for _ in 0..40 {
+            assert!(
+                yard.move_all(0, 0.13).iter().all(|it| !it.is_crushed()) && yard.deepest() == 0.0
+            );
+        }
+        assert!(
+            yard.at(2).distance(Vec2::new(4.49, 0.51)) < SKIN,
+            "{stop}: {:?}",
+            yard.at(2)
+        );
+        assert_eq!(
+            yard.move_all(0, 0.13)[0].wall().map(|it| it.body()),
+            Some(yard.ids[1])
+        );
+    }
+}
+
+#[test]
+fn crates_are_pushed_over_a_hill() {
+    for hero in [rectangle(1.0, 1.0), Shape::circle(0.5).unwrap()] {
+        let (mut yard, _) = with_crates(&PILES[2][..3], 0);
+        yard.floor();
+        yard.world.set_shape(yard.ids[0], hero).unwrap();
+        yard.add(Shape::polygon([[4.0, 0.0], [14.0, 0.0], [10.0, 1.5], [8.0, 1.5]]).unwrap());
+        for frame in 0..200 {
+            let moved = yard.move_all(0, 0.1);
+            assert!(
+                moved.iter().all(|it| !it.is_crushed()) && yard.deepest() == 0.0,
+                "frame {frame}"
+            );
+        }
+        assert!(
+            yard.at(0).x > 19.5 && yard.at(2).x > yard.at(0).x + 2.0,
+            "{:?}",
+            yard.at(0)
+        );
+    }
+}
+
+#[test]
+fn a_lively_group_on_a_lift_never_overlaps_and_is_never_crushed() {
+    for seed in 0..40 {
+        let (mut dice, mut yard) = (Dice::new(seed, Style::Smooth), Yard::default());
+        let tub = [[-5.0, 40.0], [-5.0, 0.0], [5.0, 0.0], [5.0, 40.0]];
+        let tub = yard.add(Shape::polyline(tub).unwrap());
+        for index in 0..8 {
+            let shape = [
+                rectangle(1.0, 1.0),
+                rectangle(0.6, 1.4),
+                Shape::capsule([0.0, -0.2], [0.0, 0.2], 0.4).unwrap(),
+            ][dice.below(3)]
+            .clone();
+            let character = character()
+                .with_pushable(dice.one_in(2))
+                .with_step_height(0.2)
+                .unwrap();
+            yard.spawn(
+                shape,
+                [dice.range(-3.0, 3.0), 1.0 + 1.5 * f64::from(index)],
+                character,
+            );
+        }
+        let (mut wanted, mut by) = (vec![Vec2::ZERO; 8], Vec2::ZERO);
+        for frame in 0..300 {
+            if frame % 30 == 29 {
+                by = dice.point(0.08);
+            }
+            yard.shift(&[tub], by);
+            let moved =
+                Character::move_group(&mut yard.characters, &mut yard.world, &yard.ids, &wanted)
+                    .unwrap();
+            let depth = yard.deepest();
+            assert!(
+                moved.iter().all(|it| !it.is_crushed()) && depth < 1e-6,
+                "seed {seed}, frame {frame}: {depth} {:?}",
+                Vec::from_iter(moved.iter().map(|it| it.is_crushed()))
+            );
+            for (wanted, moved) in wanted.iter_mut().zip(moved) {
+                if dice.one_in(30) {
+                    wanted.x = dice.pick(&[-0.1, 0.0, 0.1]);
+                }
+                wanted.y = match moved.ground() {
+                    Some(_) if dice.one_in(40) => 0.25,
+                    Some(_) => -0.01,
+                    None => wanted.y - 0.01,
+                };
+            }
+        }
+    }
+}
+
+#[test]
+fn a_bad_group_is_refused_and_moves_nothing() {
+    let (mut yard, _) = pile(PILES[0], 0);
+    yard.world
+        .set_pose(yard.ids[0], Pose::at([5.0, 5.0]))
+        .unwrap();
+    let (before, [a, b]) = (yard.world.to_bytes(), [yard.ids[0], yard.ids[1]]);
+    let nan = Vec2::new(f64::NAN, 0.0);
+    for (count, ids, wanted) in [
+        (2, [a, a], [FALL; 2]),
+        (2, [a, b], [FALL, nan]),
+        (1, [a, b], [FALL; 2]),
+    ] {
+        assert!(
+            Character::move_group(
+                &mut yard.characters[..count],
+                &mut yard.world,
+                &ids,
+                &wanted
+            )
+            .is_err()
+        );
+    }
+    assert!(yard.world.to_bytes() == before && yard.characters == [character(), character()]);
+}
