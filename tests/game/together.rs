@@ -58,7 +58,7 @@ fn piles_ride_in_any_order_and_trail_by_a_frame_a_level() {
             }
             // It starts, turns back, and stops.
             let speed = by.length();
-            let by = by * [0.0, 1.0, -1.0, 0.0][(frame + 14) / 15];
+            let by = by * [0.0, 1.0, -1.0, 0.0][usize::div_ceil(frame, 15)];
             yard.shift(&platform, by);
             moved += by;
             let context =

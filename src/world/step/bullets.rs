@@ -10,7 +10,7 @@ use crate::body::Filter;
 use crate::contact::{Impact, Overlap, Touch, Touches};
 use crate::grid::{Along, Classes, Interest, QueryVolume};
 use crate::math::tree::{Tree, meeting, worth_visiting};
-use crate::math::{Bounds, Pose, Shifts, Vec2, tolerance};
+use crate::math::{Bounds, Shifts, Vec2, tolerance};
 use crate::query::{self, Hit, Moving};
 use crate::shape::Posed;
 use crate::work::{Quota, chunks, share};
