@@ -151,3 +151,22 @@ def test_the_example_drains_and_plots(tmp_path):
     command = [ROOT / "examples/hopper.py", tmp_path / "hopper.png", "--steps", "5000"]
     printed = subprocess.check_output([sys.executable, *command], text=True)
     assert 20 < int(printed.split()[0]) < 1000 and (tmp_path / "hopper.png").exists()
+
+
+def test_the_limit_the_cap_and_the_cell_size_are_set_and_pickled():
+    def settings(world):
+        return world.contact_limit, world.max_threads, world.cell_size
+
+    assert settings(World()) == (2**24, None, None)
+    world = World(contact_limit=2, max_threads=3, cell_size=4.0)
+    assert settings(world) == settings(pickle.loads(pickle.dumps(world))) == (2, 3, 4)
+    world.insert_many(1.0, np.zeros((3, 2)))
+    with pytest.raises(RuntimeError, match="limit of 2"):
+        world.step()
+    for name in ("contact_limit", "max_threads", "cell_size"):
+        with pytest.raises(ValueError, match=f"^{name}: "):
+            setattr(world, name, -1)
+    assert settings(world.copy()) == (2, 3, 4)
+    world.contact_limit, world.max_threads, world.cell_size = 3, None, None
+    assert settings(pickle.loads(pickle.dumps(world))) == (3, None, None)
+    assert len(world.step()) == 3

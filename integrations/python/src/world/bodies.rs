@@ -209,7 +209,11 @@ impl World {
         let cells = integers("cells", cells)?.into_vec();
         let values = integers("values", values)?.fit(cells.len())?;
         self.run(py, |world| {
-            let (map, Trial(mut trial)) = (body(world, &id, 0)?, Trial::of(world)?);
+            // The edits are tried in a world of their own first, to make them all or none.
+            let mut trial = (hitgrid::World::new().with_period(world.period()))
+                .and_then(|it| it.with_contact_margin(world.contact_margin()))
+                .map_err(invalid)?;
+            let map = body(world, &id, 0)?;
             let is_shaped = matches!(map.shape().view(), ShapeView::TileMap { .. });
             let edit = |world: &mut hitgrid::World, id| {
                 cells
