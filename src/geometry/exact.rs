@@ -55,26 +55,72 @@ pub(crate) fn segments_meet([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> bool {
 /// Whether two segments come within `reach`: exact for no reach, and otherwise wherever the
 /// squared distances are.
 pub(crate) fn segments_within(one: [Vec2; 2], other: [Vec2; 2], reach: f64) -> bool {
-    let near = |ends: [Vec2; 2], segment| ends.iter().any(|&p| point_within(p, segment, reach));
-    segments_meet(one, other) || (reach > 0.0 && (near(one, other) || near(other, one)))
+    segments_meet(one, other) || (reach > 0.0 && ends_against(one, other, reach).is_le())
+}
+
+/// How the distance between two segments compares with `reach`, as exactly as that.
+pub(crate) fn distance_against(one: [Vec2; 2], other: [Vec2; 2], reach: f64) -> Ordering {
+    match (segments_meet(one, other), reach > 0.0) {
+        (true, _) => sign(-reach),
+        (false, true) => ends_against(one, other, reach),
+        (false, false) => Ordering::Greater,
+    }
+}
+
+fn ends_against(one: [Vec2; 2], other: [Vec2; 2], reach: f64) -> Ordering {
+    let least = |[p, q]: [Vec2; 2], segment| {
+        point_against(p, segment, reach).min(point_against(q, segment, reach))
+    };
+    least(one, other).min(least(other, one))
 }
 
 /// Compares squares, with no root or division, so that it is exact on a small lattice.
-fn point_within(p: Vec2, [a, b]: [Vec2; 2], reach: f64) -> bool {
-    let near_end = |end: Vec2| {
-        let scale = unit_scale(reach);
-        ((p - end) * scale).length_squared() <= (reach * scale) * (reach * scale)
+fn point_against(p: Vec2, [a, b]: [Vec2; 2], reach: f64) -> Ordering {
+    let scale = unit_scale(reach);
+    let to_end = |end: Vec2| {
+        order(
+            ((p - end) * scale).length_squared(),
+            (reach * scale) * (reach * scale),
+        )
     };
     let along = (b - a) * unit_scale((b - a).max_abs());
-    let beside = (p - a).dot(along) > 0.0 && (p - b).dot(along) < 0.0;
-    near_end(a) || near_end(b) || (beside && height_within(along.cross(p - a), along, reach))
+    let to_ends = to_end(a).min(to_end(b));
+    match (p - a).dot(along) > 0.0 && (p - b).dot(along) < 0.0 {
+        true => to_ends.min(height_against(along.cross(p - a), along, reach)),
+        false => to_ends,
+    }
 }
 
-/// Whether `|height| / |unit| <= reach`, by squares.
-pub(crate) fn height_within(height: f64, unit: Vec2, reach: f64) -> bool {
+/// How `|height| / |unit|` compares with `reach`, by squares.
+pub(crate) fn height_against(height: f64, unit: Vec2, reach: f64) -> Ordering {
     let scale = unit_scale(reach);
     let (height, reach) = (height * scale, reach * scale);
-    height * height <= reach * reach * unit.length_squared()
+    order(height * height, reach * reach * unit.length_squared())
+}
+
+fn order(squared: f64, limit: f64) -> Ordering {
+    squared.partial_cmp(&limit).unwrap_or(Ordering::Greater)
+}
+
+/// The order in which the line from `p` to `q` crosses two others. Neither is parallel to it.
+pub(crate) fn crossing_order([p, q]: [Vec2; 2], one: [Vec2; 2], other: [Vec2; 2]) -> Ordering {
+    surely!(|N| {
+        // Each is crossed at a share `height / rate` of the way.
+        let [[height, rate], [other_height, other_rate]] = [one, other].map(|[a, b]| {
+            let step = Vector::<N>::between(a, b);
+            [a, q].map(|to| step.cross(&Vector::between(p, to)))
+        });
+        let order = (height.times(&other_rate).minus(&other_height.times(&rate))).sign()?;
+        let is_kept = rate.sign()? == other_rate.sign()?;
+        Some(if is_kept { order } else { order.reverse() })
+    })
+}
+
+/// The sign of the cross product of two segments' directions.
+pub(crate) fn turn([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> Ordering {
+    surely!(|N| Vector::<N>::between(a, b)
+        .cross(&Vector::between(c, d))
+        .sign())
 }
 
 /// What an edge adds to the winding number of `p`: the signed crossing of a ray toward +x.

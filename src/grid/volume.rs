@@ -163,16 +163,13 @@ impl QueryVolume for Along {
     }
 }
 
-/// What is near a point.
+/// What is near a box.
 pub(crate) struct Around(Bounds);
 
 impl Around {
     #[inline]
-    pub(crate) fn new(point: Vec2) -> Self {
-        Self(Bounds::around(
-            point,
-            Vec2::splat(tolerance::band(point.max_abs())),
-        ))
+    pub(crate) fn new(bounds: Bounds) -> Self {
+        Self(bounds.grown(tolerance::band(bounds.max_abs())))
     }
 }
 

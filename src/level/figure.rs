@@ -7,7 +7,7 @@ use crate::math::tolerance;
 use crate::{Bounds, Pose, Rot, Shape, ShapeView, Vec2};
 
 /// The sides of the polygon that stands for an ellipse.
-const SIDES: u32 = 32;
+const SIDES: u32 = crate::shape::SIDES_PER_TURN;
 /// The cosine of the steepest edge that is part of a one-way top.
 const LEAST_RISE: f64 = 0.1;
 

@@ -10,14 +10,20 @@
 //! ```
 
 mod closest;
+mod contour;
 mod crossings;
 mod pair;
 mod parts;
+mod region;
 
 pub use crate::sweep::{Hit, Motion, Ray, cast_ray, cast_shape, time_of_impact};
 pub(crate) use crate::sweep::{Moving, impact, sweep, trace};
 pub use closest::{ClosestPoints, closest_points};
-pub use crossings::{CircularArc, Crossing, crossings};
+pub use contour::CircularArc;
+pub(crate) use contour::{OutlinePoint, nearest_on_outline};
+pub use crossings::{Crossing, crossings, crossings_with_parts};
 pub use pair::{contacts, distance, intersects};
 pub(crate) use parts::parts_of;
 pub use parts::{PartPath, parts_touching};
+pub use region::{contains, locate, overlaps, signed_distance};
+pub(crate) use region::{location, signed_nearest};

@@ -31,6 +31,8 @@ pub(crate) use convex::{Convex, Corner, CornerRows};
 pub(crate) use extent::OrientedBox;
 pub(crate) use outline::{Outline, sifted};
 pub(crate) use plane::{Plane, PosedPlane};
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
+pub(crate) use stretch::SIDES_PER_TURN;
 pub use tiles::{PlacedTiles, Tile, TileCells, TileSet};
 pub use view::ShapeView;
 pub(crate) use weld::{Weld, is_in_solid, is_one_layer};
@@ -211,6 +213,14 @@ impl<'a> Posed<'a> {
             shape,
             pose: check::pose(pose)?,
         })
+    }
+
+    /// For a point that has been checked.
+    #[inline]
+    pub(crate) fn point(at: Vec2) -> Self {
+        static POINT: Shape = Shape::point();
+        let (shape, pose) = (&POINT, Pose::at(at));
+        Self { shape, pose }
     }
 
     pub(crate) fn plane(self) -> Option<PosedPlane> {

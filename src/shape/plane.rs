@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::geometry::{Line, exact};
-use crate::math::{Pose, Vec2, unit_scale};
+use crate::math::{Pose, Vec2, power_of_two_above, unit_scale};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Plane {
@@ -86,13 +86,38 @@ impl PosedPlane {
     /// as far behind.
     pub(crate) fn side(&self, p: Vec2, reach: f64) -> Ordering {
         let height = (p - self.point).dot(self.raw_normal);
-        if reach > 0.0 && exact::height_within(height, self.raw_normal, reach) {
+        if reach > 0.0 && exact::height_against(height, self.raw_normal, reach).is_le() {
             return Ordering::Equal;
         }
         match self.through {
             Some(through) => exact::side(self.point, through, p),
             None => exact::advance(self.point, p, self.raw_normal),
         }
+    }
+
+    /// How the height of `p` in front of the core compares with a level, as exactly.
+    pub(crate) fn height_against(&self, p: Vec2, level: f64) -> Ordering {
+        let (side, height) = (self.side(p, 0.0), (p - self.point).dot(self.raw_normal));
+        let by_size = || exact::height_against(height, self.raw_normal, level.abs());
+        match level.partial_cmp(&0.0) {
+            Some(Ordering::Greater) if side.is_gt() => by_size(),
+            Some(Ordering::Less) if side.is_lt() => by_size().reverse(),
+            Some(Ordering::Equal) | None => side,
+            Some(sign) => sign.reverse(),
+        }
+    }
+
+    pub(crate) fn is_parallel_to(&self, other: &Self) -> bool {
+        exact::side(Vec2::ZERO, self.raw_normal, other.raw_normal).is_eq()
+    }
+
+    /// Two points of the core's edge.
+    pub(crate) fn ends(&self) -> [Vec2; 2] {
+        let along = || self.raw_normal.perp() * power_of_two_above(self.point.max_abs() + 1.0);
+        [
+            self.point,
+            self.through.unwrap_or_else(|| self.point - along()),
+        ]
     }
 
     /// Exactly whether a connected core with these world vertices comes within `reach`.

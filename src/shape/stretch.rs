@@ -4,15 +4,17 @@ use super::{Shape, ShapeView};
 use crate::error::{Error, Result};
 use crate::math::{Pose, Rot, Vec2, check};
 
-/// The sides that stand for a whole circle. They stray from it by half a percent of its radius.
-const SIDES_PER_TURN: u32 = 32;
+/// The sides that stand for a whole circle: the least multiple of 4 that strays from it by under a
+/// thousandth of its radius.
+pub(crate) const SIDES_PER_TURN: u32 = 72;
 
 impl Shape {
     /// A copy that is scaled about the origin by one factor along x and another along y. A negative
     /// factor [mirrors](Shape::mirrored_x) it.
     ///
-    /// If the factors differ in size, a round convex shape becomes a polygon with 32 sides to a
-    /// turn, as a circle becomes an [ellipse](Shape::ellipse).
+    /// If the factors differ in size, a round convex shape becomes a polygon with 72 sides to a
+    /// turn, as a circle becomes an [ellipse](Shape::ellipse). That lies inside the true outline, by
+    /// at most a thousandth of the larger scaled radius.
     ///
     /// # Errors
     /// If a factor is zero or not finite, or the copy would be refused. If the factors differ in

@@ -7,7 +7,7 @@ use crate::math::{MAX_COORDINATE, Period, Vec2, tolerance};
 use crate::shape::Posed;
 
 /// The most periods that a fixed body or the shape of a query may span. Each costs a test.
-const WIDEST: f64 = 16.0;
+pub(super) const WIDEST: f64 = 16.0;
 
 impl World {
     /// Makes the world wrap along x, y or both, each with this length.
@@ -87,6 +87,15 @@ pub(crate) fn check_translation(period: &Period, translation: Vec2) -> Result<()
         name: "periods in the translation",
         limit: MOST_LAPS,
     })
+}
+
+/// The distance within which a query lists every image.
+pub(super) fn check_reach(period: &Period, distance: f64) -> Result<()> {
+    let (shortest, most) = (period.shortest(), WIDEST as usize);
+    match distance <= WIDEST * shortest {
+        true => Ok(()),
+        false => Err(too_large("the distance", distance, shortest, most)),
+    }
 }
 
 fn check_narrower(name: &'static str, size: f64, period: &Period) -> Result<()> {

@@ -78,6 +78,14 @@ fn placed(json: &Value) -> Placed {
         "polyline" => Shape::polyline(points(&json["points"])),
         "line" => Shape::line(point(&json["a"]), point(&json["b"])),
         "half_plane" => Shape::half_plane(point(&json["point"]), point(&json["normal"])),
+        "tiles" => {
+            let cell = |at: Vec2| [at.x as i32, at.y as i32];
+            Shape::tiles([1.0, 1.0], points(&json["cells"]).into_iter().map(cell))
+        }
+        "compound" => {
+            let children = json["children"].as_array().unwrap().iter().map(placed);
+            Shape::compound(children.map(|it| (it.pose, it.shape)))
+        }
         other => panic!("no kind is called {other}"),
     };
     let rot = Rot::from_degrees(json.get("degrees").map_or(0.0, number));

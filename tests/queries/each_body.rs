@@ -1,5 +1,6 @@
 //! Every query of a world must equal asking each of its bodies in turn, bit for bit.
 
+use hitgrid::geometry::Location;
 use hitgrid::query::{self, Hit, Ray};
 use hitgrid::{
     Body, BodyId, BodyRef, Bounds, Filter, Found, Pose, Proximity, QueryFilter, Rot, Shape, Vec2,
@@ -7,6 +8,7 @@ use hitgrid::{
 };
 
 use crate::common::dice::{Dice, Style};
+use crate::sensing::{check_scan, scan};
 
 /// Where bodies and queries lie: in square clusters.
 #[derive(Clone)]
@@ -130,6 +132,13 @@ impl Layout {
         let pose = self.pose();
         exam.overlap(&shape, pose, self.dice.length(0.0, 1.0));
         exam.cast(&shape, pose, self.translation(pose.position()));
+        // These draw on dice of their own, and are dear enough to be asked less often.
+        let mut dice = self.dice.clone();
+        if dice.one_in(4) {
+            check_scan(world, &scan(&mut dice, pose.position()), filter);
+            exam.clearance(&shape, pose, dice.below(6), dice.length(0.0, 5.0));
+            exam.depth(pose.position());
+        }
     }
 }
 
@@ -209,6 +218,66 @@ impl Exam<'_> {
         let shape = shape.or(Shape::segment(min, max)).unwrap();
         let found = self.world.bodies_in(bounds, self.filter).unwrap();
         assert_eq!(found, self.touching(&shape, Pose::IDENTITY), "{bounds:?}");
+    }
+
+    fn clearance(&self, shape: &Shape, pose: Pose, count: usize, reach: f64) {
+        let Self { world, filter, .. } = *self;
+        let measure = |body: &BodyRef| {
+            let closest = query::closest_points(shape, pose, body.shape(), body.pose()).unwrap();
+            let distance = closest.map_or(0.0, |it| it.distance());
+            let points = closest.map(|it| (it.point_b(), it.part_b()));
+            distance
+                .is_finite()
+                .then_some((body.id(), distance, points))
+        };
+        let mut all: Vec<_> = self.bodies.iter().filter_map(measure).collect();
+        all.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let brief = |found: Vec<Found<Proximity>>| {
+            Vec::from_iter(found.iter().map(|it| {
+                let error = it.point().distance(it.query_point()) - it.distance();
+                assert!(error.abs() <= 1e-12 * (it.point().length() + it.distance()));
+                let points = (it.distance() > 0.0).then_some((it.point(), it.part()));
+                (it.body(), it.distance(), points)
+            }))
+        };
+        let nearest = Vec::from_iter(world.nearest_to_shape(shape, pose, filter).unwrap());
+        assert_eq!(brief(nearest), first(&all, 1), "{shape:?} {pose:?}");
+        let several = world.k_nearest_to_shape(shape, pose, count, filter);
+        assert_eq!(
+            brief(several.unwrap()),
+            first(&all, count),
+            "{shape:?} {pose:?}"
+        );
+        all.retain(|it| it.1 <= reach);
+        let near = world.bodies_near_shape(shape, pose, reach, filter);
+        assert_eq!(brief(near.unwrap()), all, "{shape:?} {pose:?} {reach}");
+    }
+
+    fn depth(&self, point: Vec2) {
+        let measure = |it: &BodyRef| {
+            (
+                it.id(),
+                query::signed_distance(it.shape(), it.pose(), point).unwrap(),
+            )
+        };
+        let all = self
+            .bodies
+            .iter()
+            .map(measure)
+            .filter(|it| it.1.is_finite());
+        let least = all.min_by(|a, b| a.1.total_cmp(&b.1));
+        let found = self.world.signed_distance(point, self.filter).unwrap();
+        assert_eq!(
+            found.map(|it| (it.body(), it.distance())),
+            least,
+            "{point:?}"
+        );
+        let expected = match least.map_or(1.0, |it| it.1) {
+            0.0 => Location::On,
+            ..0.0 => Location::Inside,
+            _ => Location::Outside,
+        };
+        assert_eq!(self.world.locate(point, self.filter), Ok(expected));
     }
 
     fn nearness(&self, point: Vec2, count: usize, radius: f64) {

@@ -6,3 +6,4 @@ mod common;
 mod each_body;
 mod errors;
 mod scale;
+mod sensing;

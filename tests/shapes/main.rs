@@ -12,3 +12,4 @@ mod convex {
     mod properties;
 }
 mod parts;
+mod regions;

@@ -280,6 +280,9 @@ impl Game {
                 ),
                 world.bodies_touching(&shape, pose, filter),
                 world.nearest(pose.position(), filter),
+                world.k_nearest_to_shape(&shape, pose, 3, filter),
+                world.signed_distance(pose.position(), filter),
+                world.locate(pose.position(), filter),
                 mover.slide_shape(world, &shape, pose, by),
             );
             format!("{answers:#?}")

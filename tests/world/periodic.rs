@@ -245,8 +245,9 @@ fn queries_agree_with_brute_force_over_the_images() {
                 "{context}"
             );
             let within = world.bodies_within(at, 9.0, any).unwrap();
+            let bodies = std::collections::BTreeSet::from_iter(within.iter().map(|it| it.body()));
             assert_eq!(
-                within.len(),
+                bodies.len(),
                 distances.iter().filter(|it| it.1 <= 9.0).count(),
                 "{context}"
             );

@@ -1,24 +1,18 @@
 //! Where two outlines meet.
 
-mod arc;
-mod contour;
-mod curve;
-mod meet;
 mod tidy;
 
 use std::cell::OnceCell;
 use std::ops::ControlFlow;
 
-pub use arc::CircularArc;
-
-use self::contour::{Contour, Face};
-use self::curve::Curve;
-use self::meet::meet;
+use super::contour::{CircularArc, Contour, Curve, Face, meet, nearest_on_outline};
 use crate::error::Result;
+use crate::geometry::exact::ring_edges;
 use crate::geometry::{Circle, Line, Segment};
 use crate::math::tree::Tree;
 use crate::math::{Bounds, Pose, Vec2};
-use crate::shape::{Posed, Shape};
+use crate::shape::{Posed, Shape, ShapeView};
+use crate::surface::Part;
 
 /// A place that two outlines share, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,6 +70,46 @@ pub fn crossings(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Result<Vec
     }
 }
 
+/// [`crossings`], each with the edge, tile or child of either shape that it is on.
+///
+/// Here a convex polygon names its edges as any other polygon does, and those of a rectangle count
+/// counter-clockwise from its side toward +x. Where parts meet it gives one of them, and for a
+/// stretch the one at its middle.
+///
+/// # Errors
+/// If a pose is not finite or is past the limit.
+pub fn crossings_with_parts(
+    a: &Shape,
+    pose_a: Pose,
+    b: &Shape,
+    pose_b: Pose,
+) -> Result<Vec<(Crossing, [Part; 2])>> {
+    let posed = [Posed::new(a, pose_a)?, Posed::new(b, pose_b)?];
+    let named = |it: Crossing| (it, posed.map(|posed| part_at(posed, it.middle())));
+    Ok(Vec::from_iter(
+        crossings(a, pose_a, b, pose_b)?.into_iter().map(named),
+    ))
+}
+
+fn part_at(posed: Posed<'_>, point: Vec2) -> Part {
+    let local = posed.pose.apply_inverse(point);
+    let nearest_edge = |ring: &[Vec2]| {
+        let edges = ring_edges(ring).zip(0..).filter(|([a, b], _)| a != b);
+        let distance = |ends| Segment::unchecked(ends).rough_offset(local).length();
+        let nearest = edges.min_by_key(|&(ends, _)| distance(ends).to_bits());
+        nearest.map(|(_, index)| Part::Edge { ring: 0, index })
+    };
+    match posed.shape.view() {
+        _ if posed.shape.as_concave().is_some() => {
+            nearest_on_outline(posed, point, None).map(|it| it.part)
+        }
+        ShapeView::Polygon { points, .. } => nearest_edge(points),
+        ShapeView::Rectangle { .. } => nearest_edge(&posed.shape.convex_vertices()),
+        _ => None,
+    }
+    .unwrap_or_default()
+}
+
 /// What some `faces` of one contour share with another contour.
 fn shared(listed: &Contour<'_>, faces: &[Face], searched: &Contour<'_>) -> Vec<Crossing> {
     let slack = listed.slack + searched.slack;
@@ -114,6 +148,17 @@ fn shared(listed: &Contour<'_>, faces: &[Face], searched: &Contour<'_>) -> Vec<C
 }
 
 impl Crossing {
+    fn middle(self) -> Vec2 {
+        let on = |circle: Circle, normal: Vec2| circle.center() + normal * circle.radius();
+        match self {
+            Self::Point(point) => point,
+            Self::Segment(segment) => segment.a().lerp(segment.b(), 0.5),
+            Self::Arc(arc) => on(arc.circle(), arc.normal_at(arc.sweep() / 2.0)),
+            Self::Circle(circle) => on(circle, Vec2::X),
+            Self::Line(line) => line.origin(),
+        }
+    }
+
     fn of(curve: Curve) -> Self {
         match curve {
             Curve::Point(point) => Self::Point(point),

@@ -3,11 +3,9 @@
 use std::f64::consts::TAU;
 use std::ops::ControlFlow;
 
-use super::CircularArc;
-use super::curve::Curve;
-use super::meet::{farthest_apart, same_circle};
 use crate::math::tree::{STOP, Tree};
 use crate::math::{Bounds, Vec2, max, sort_by, tolerance};
+use crate::query::contour::{CircularArc, Curve, farthest_apart, same_circle};
 
 /// Joins the stretches that run on, drops the points that are already covered, and sorts.
 pub(super) fn tidied(mut found: Vec<Curve>, slack: f64) -> Vec<Curve> {

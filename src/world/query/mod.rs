@@ -6,6 +6,7 @@ mod nearest;
 mod overlap;
 mod parts;
 mod region;
+mod signed;
 
 pub use filter::QueryFilter;
 pub use nearest::Proximity;
@@ -104,8 +105,8 @@ impl World {
     }
 }
 
-/// Nearest first, and ties to the lower id. A body that was found twice is kept once.
+/// Nearest first, and ties to the lower id. An image that was found twice is kept once.
 fn sort_by_distance<T>(found: &mut Vec<Found<T>>, distance: impl Fn(&T) -> f64 + Copy) {
     found.sort_unstable_by(|one, other| one.order(other, distance));
-    found.dedup_by_key(|found| found.body);
+    found.dedup_by_key(|found| (found.body, found.shift));
 }

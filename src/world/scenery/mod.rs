@@ -94,7 +94,7 @@ impl<'a> Welds<'a> {
     }
 
     /// The members of a weld that reach into a window.
-    fn members(&self, weld: WeldId, window: Bounds) -> Images {
+    pub(super) fn members(&self, weld: WeldId, window: Bounds) -> Images {
         let mut images = self.images_near(window, &|slot| self.storage.weld(slot) == Some(weld));
         images.retain(|image| self.storage.image(*image).reaches_into(window));
         images
@@ -136,12 +136,12 @@ impl<'a> Welds<'a> {
 }
 
 /// The least room about a shape that meets a member. It is wider than any gap that a weld closes.
-fn least_room(member: &Shape) -> f64 {
+pub(super) fn least_room(member: &Shape) -> f64 {
     power_of_two_above(member.bounding_circle().radius) / 128.0
 }
 
 /// No gap that a weld closes at a member is wider. It is rounded, so that like members share it.
-fn widest_gap(member: Posed<'_>) -> f64 {
+pub(super) fn widest_gap(member: Posed<'_>) -> f64 {
     let radius = power_of_two_above(member.shape.bounding_circle().radius);
     power_of_two_above(tolerance::welded(member.max_abs(), radius / 2.0))
 }

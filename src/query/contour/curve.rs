@@ -5,14 +5,15 @@ use std::cmp::Ordering;
 use super::CircularArc;
 use crate::geometry::{Line, Location, Segment};
 use crate::math::{Bounds, Vec2, min, sort_by, tolerance};
+use crate::narrow::concave::segments::closest_on;
 
-pub(super) const EVERYWHERE: Bounds = Bounds {
+pub(in crate::query) const EVERYWHERE: Bounds = Bounds {
     min: Vec2::splat(f64::NEG_INFINITY),
     max: Vec2::splat(f64::INFINITY),
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Curve {
+pub(in crate::query) enum Curve {
     Point(Vec2),
     /// Its ends differ, and are in order of x and then y.
     Segment(Segment),
@@ -28,7 +29,7 @@ struct Mark {
 }
 
 impl Curve {
-    pub(super) fn straight(a: Vec2, b: Vec2) -> Self {
+    pub(in crate::query) fn straight(a: Vec2, b: Vec2) -> Self {
         match (a.x, a.y).partial_cmp(&(b.x, b.y)) {
             Some(Ordering::Less) => Self::Segment(Segment::unchecked([a, b])),
             Some(Ordering::Greater) => Self::Segment(Segment::unchecked([b, a])),
@@ -37,7 +38,7 @@ impl Curve {
     }
 
     /// A line and a whole circle have none.
-    pub(super) fn ends(self) -> impl Iterator<Item = Vec2> + Clone {
+    pub(in crate::query) fn ends(self) -> impl Iterator<Item = Vec2> + Clone {
         let count = match self {
             Self::Line(_) => 0,
             Self::Arc(arc) if arc.is_whole() => 0,
@@ -48,7 +49,7 @@ impl Curve {
     }
 
     /// The ends, or what stands for them.
-    pub(super) fn anchors(self) -> [Vec2; 2] {
+    pub(in crate::query) fn anchors(self) -> [Vec2; 2] {
         match self {
             Self::Point(point) => [point; 2],
             Self::Segment(segment) => [segment.a(), segment.b()],
@@ -58,7 +59,7 @@ impl Curve {
     }
 
     /// An order that depends on the curves alone.
-    pub(super) fn order(&self, other: &Self) -> Ordering {
+    pub(in crate::query) fn order(&self, other: &Self) -> Ordering {
         let key = |curve: &Self| {
             let [start, end] = curve.anchors();
             let bend = match curve {
@@ -74,7 +75,7 @@ impl Curve {
     }
 
     /// The line that a straight curve is on.
-    pub(super) fn line(self) -> Option<Line> {
+    pub(in crate::query) fn line(self) -> Option<Line> {
         match self {
             Self::Segment(segment) => segment.line(),
             Self::Line(line) => Some(line),
@@ -83,7 +84,7 @@ impl Curve {
     }
 
     /// A box that holds the curve.
-    pub(super) fn bounds(self) -> Bounds {
+    pub(in crate::query) fn bounds(self) -> Bounds {
         match self {
             Self::Point(point) => Bounds::new(point, point),
             Self::Segment(segment) => segment.bounds(),
@@ -97,7 +98,7 @@ impl Curve {
     }
 
     /// False only if the curve surely misses a box.
-    pub(super) fn may_meet(self, region: Bounds) -> bool {
+    pub(in crate::query) fn may_meet(self, region: Bounds) -> bool {
         if !self.bounds().intersects(region) {
             return false;
         }
@@ -121,7 +122,7 @@ impl Curve {
 
     /// Whether a point is within `slack` of the curve. With none, this is exact but for arcs that
     /// have ends.
-    pub(super) fn touches(self, point: Vec2, slack: f64) -> bool {
+    pub(in crate::query) fn touches(self, point: Vec2, slack: f64) -> bool {
         match self {
             Self::Point(own) => own.distance(point) <= slack,
             Self::Segment(segment) if slack == 0.0 => segment.holds(point),
@@ -140,7 +141,7 @@ impl Curve {
     }
 
     /// Whether a point of the curve's line or circle is between the ends, or within `slack` of one.
-    pub(super) fn spans(self, point: Vec2, slack: f64) -> bool {
+    pub(in crate::query) fn spans(self, point: Vec2, slack: f64) -> bool {
         let between = match self {
             Self::Point(_) => false,
             Self::Segment(segment) => segment.line().is_some_and(|line| {
@@ -152,9 +153,28 @@ impl Curve {
         between || self.ends().any(|end| end.distance(point) <= slack)
     }
 
+    /// Its nearest point, to within rounding.
+    pub(super) fn closest_to(self, point: Vec2) -> Vec2 {
+        match self {
+            Self::Point(own) => own,
+            Self::Segment(_) => closest_on(self.anchors(), point),
+            Self::Line(line) => line.closest_to(point),
+            Self::Arc(arc) if self.spans(point, 0.0) => {
+                arc.circle().center() + arc.toward(point) * arc.circle().radius()
+            }
+            Self::Arc(arc) if point.distance(arc.end()) < point.distance(arc.start()) => arc.end(),
+            Self::Arc(arc) => arc.start(),
+        }
+    }
+
     /// Cuts a bounded curve at some of its points, and gives the longest runs of the pieces whose
     /// middles `keep` accepts. Cuts within `slack` of one another count as one.
-    pub(super) fn kept(self, cuts: &[Vec2], slack: f64, keep: impl Fn(Vec2) -> bool) -> Vec<Self> {
+    pub(in crate::query) fn kept(
+        self,
+        cuts: &[Vec2],
+        slack: f64,
+        keep: impl Fn(Vec2) -> bool,
+    ) -> Vec<Self> {
         let [start, end] = self.anchors();
         let length = match self {
             Self::Arc(arc) => arc.sweep() * arc.circle().radius(),

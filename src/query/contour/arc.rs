@@ -39,7 +39,7 @@ impl CircularArc {
         self.sweep
     }
 
-    pub(super) const fn new(circle: Circle, [start, end]: [Vec2; 2], sweep: f64) -> Self {
+    pub(in crate::query) const fn new(circle: Circle, [start, end]: [Vec2; 2], sweep: f64) -> Self {
         Self {
             circle,
             start,
@@ -48,7 +48,7 @@ impl CircularArc {
         }
     }
 
-    pub(super) fn whole(circle: Circle) -> Self {
+    pub(in crate::query) fn whole(circle: Circle) -> Self {
         Self::new(
             circle,
             [circle.center() + Vec2::X * circle.radius(); 2],
@@ -56,24 +56,24 @@ impl CircularArc {
         )
     }
 
-    pub(super) fn is_whole(self) -> bool {
+    pub(in crate::query) fn is_whole(self) -> bool {
         self.sweep == TAU
     }
 
     /// The angle from the start round to a point, from 0 to 2π.
-    pub(super) fn angle_to(self, point: Vec2) -> f64 {
+    pub(in crate::query) fn angle_to(self, point: Vec2) -> f64 {
         let (from, to) = (self.toward(self.start), self.toward(point));
         let angle = libm::atan2(from.cross(to), from.dot(to));
         if angle < 0.0 { angle + TAU } else { angle }
     }
 
     /// The outward normal at an angle from the start.
-    pub(super) fn normal_at(self, angle: f64) -> Vec2 {
+    pub(in crate::query) fn normal_at(self, angle: f64) -> Vec2 {
         let (from, (sin, cos)) = (self.toward(self.start), libm::sincos(angle));
         from * cos + from.perp() * sin
     }
 
-    fn toward(self, point: Vec2) -> Vec2 {
+    pub(super) fn toward(self, point: Vec2) -> Vec2 {
         (point - self.circle.center())
             .normalized()
             .unwrap_or(Vec2::X)

@@ -13,7 +13,7 @@ use crate::math::Vec2;
 type Shared = SmallVec<[Curve; 2]>;
 
 /// The answer does not depend on the order of the curves.
-pub(super) fn meet(one: Curve, other: Curve, slack: f64) -> Shared {
+pub(in crate::query) fn meet(one: Curve, other: Curve, slack: f64) -> Shared {
     let curves = match one.order(&other).is_le() {
         true => [one, other],
         false => [other, one],
@@ -29,7 +29,7 @@ pub(super) fn meet(one: Curve, other: Curve, slack: f64) -> Shared {
     }
 }
 
-pub(super) fn same_circle(one: Circle, other: Circle, slack: f64) -> bool {
+pub(in crate::query) fn same_circle(one: Circle, other: Circle, slack: f64) -> bool {
     one.center().distance(other.center()) + (one.radius() - other.radius()).abs() <= slack
 }
 
@@ -157,7 +157,7 @@ fn points(meeting: CircleIntersection) -> SmallVec<[Vec2; 2]> {
 }
 
 /// The outermost of some points that lie along a line.
-pub(super) fn farthest_apart(points: &[Vec2]) -> Option<[Vec2; 2]> {
+pub(in crate::query) fn farthest_apart(points: &[Vec2]) -> Option<[Vec2; 2]> {
     let farthest = |from: Vec2| {
         points
             .iter()

@@ -1,10 +1,18 @@
 //! The surface of a posed shape, as curves in world space.
 
+mod arc;
+mod curve;
+mod meet;
+mod nearest;
+
 use std::ops::ControlFlow;
 
-use super::CircularArc;
-use super::curve::{Curve, EVERYWHERE};
-use super::meet::meet;
+pub use arc::CircularArc;
+pub(super) use curve::Curve;
+pub(super) use meet::{farthest_apart, meet, same_circle};
+pub(crate) use nearest::{OutlinePoint, nearest_on_outline};
+
+use self::curve::EVERYWHERE;
 use crate::geometry::{Circle, Segment, exact};
 use crate::math::tree::STOP;
 use crate::math::{Bounds, Pose, Vec2, tolerance};
@@ -40,12 +48,33 @@ pub(super) struct Face {
     normal: Vec2,
 }
 
+impl Face {
+    /// The outward normal at one of its points.
+    pub(super) fn normal_at(&self, point: Vec2) -> Vec2 {
+        match self.curve {
+            Curve::Arc(arc) => (point - arc.circle().center()).normalized(),
+            _ => None,
+        }
+        .unwrap_or(self.normal)
+    }
+}
+
 impl<'a> Contour<'a> {
     pub(super) fn new(posed: Posed<'a>) -> Self {
+        Self::of(posed, posed.shape.input_edges())
+    }
+
+    /// From the edges that contacts use, in which a compound's seams are already closed.
+    fn welded(posed: Posed<'a>) -> Self {
+        let mut contour = Self::of(posed, posed.shape.exposed_edges());
+        let is_rounded = matches!(&contour.core, Core::Bounded(it) if it.greatest_radius() > 0.0);
+        contour.layered &= is_rounded || posed.shape.as_concave().is_some_and(|it| it.is_layered());
+        contour
+    }
+
+    fn of(posed: Posed<'a>, outline: Option<Outline<'a>>) -> Self {
         let Posed { shape, pose } = posed;
-        let outline = shape
-            .input_edges()
-            .filter(|outline| !outline.bounds().is_empty());
+        let outline = outline.filter(|outline| !outline.bounds().is_empty());
         let (size, radius, core) = match (outline, posed.plane()) {
             (Some(outline), _) => (
                 outline.bounds().max_abs(),
@@ -129,23 +158,24 @@ impl<'a> Contour<'a> {
         let (Core::Bounded(outline), true) = (&self.core, self.layered) else {
             return vec![face.curve];
         };
+        // Looking just outside finds seams too, and those that rounding has opened.
+        (face.curve).kept(&self.cuts(face.curve, self.slack), self.slack, |point| {
+            !self.covers(outline, point + face.normal_at(point) * self.slack)
+        })
+    }
+
+    /// Where the faces meet a curve, or start or stop running along it.
+    pub(super) fn cuts(&self, curve: Curve, slack: f64) -> Vec<Vec2> {
         let mut cuts = Vec::new();
         _ = self.search(
-            |bounds| face.curve.may_meet(bounds),
+            |bounds| curve.may_meet(bounds),
             |other| {
-                let shared = meet(face.curve, other.curve, self.slack);
+                let shared = meet(curve, other.curve, slack);
                 cuts.extend(shared.into_iter().flat_map(Curve::ends));
                 ControlFlow::Continue(())
             },
         );
-        face.curve.kept(&cuts, self.slack, |point| {
-            let normal = match face.curve {
-                Curve::Arc(arc) => (point - arc.circle().center()).normalized(),
-                _ => None,
-            };
-            // Looking just outside finds seams too, and those that rounding has opened.
-            !self.covers(outline, point + normal.unwrap_or(face.normal) * self.slack)
-        })
+        cuts
     }
 
     fn covers(&self, outline: &Outline<'_>, point: Vec2) -> bool {
@@ -184,7 +214,7 @@ impl<'a> Contour<'a> {
 
     /// The world box about the faces of the edges in a local box.
     fn around(&self, local: Bounds) -> Bounds {
-        local.posed(self.pose).grown(self.reach)
+        (local.posed(self.pose)).grown(self.reach + tolerance::band(local.max_abs()))
     }
 
     fn faces_of(

@@ -1,0 +1,181 @@
+//! Scans, and what a world senses across welds and periods.
+
+use hitgrid::geometry::Location;
+use hitgrid::query::{self, Ray};
+use hitgrid::{Body, Error, Pose, QueryFilter, Rot, Shape, Vec2, World};
+
+use crate::common::dice::{Dice, Style};
+
+const ALL: QueryFilter<'static> = QueryFilter::new();
+
+/// Rays from one point: evenly spread, in a narrow fan, or anyhow.
+pub fn scan(dice: &mut Dice, origin: Vec2) -> Vec<Ray> {
+    let (count, start) = (dice.pick(&[24, 72, 200]), dice.rot());
+    let (spread, kind) = (dice.pick(&[360.0, 360.0, -90.0, 0.5]), dice.below(8));
+    let range = dice.length(0.0, 12.0);
+    let ray = |index: u32| {
+        let turn = start * Rot::from_degrees(spread * f64::from(index) / f64::from(count));
+        let even = Ray::new(origin, turn.apply(Vec2::X)).unwrap();
+        match kind {
+            0 => Ray::between(origin, origin + dice.point(9.0)).unwrap_or(even),
+            1 | 2 => even.with_max_distance(range).unwrap(),
+            3 => even.outlines_only(),
+            4 if dice.one_in(2) => even.outlines_only(),
+            _ => even,
+        }
+    };
+    (0..count).map(ray).collect()
+}
+
+pub fn check_scan(world: &World, rays: &[Ray], filter: QueryFilter<'_>) {
+    for (&ray, found) in rays.iter().zip(world.cast_rays(rays, filter)) {
+        assert_eq!(found, world.cast_ray(ray, filter), "{ray:?}");
+    }
+}
+
+fn cells(dice: &mut Dice, half: i32, one_in: usize) -> Vec<[i32; 2]> {
+    let all = (-half..half).flat_map(|x| (-half..half).map(move |y| [x, y]));
+    all.filter(|_| dice.one_in(one_in)).collect()
+}
+
+#[test]
+fn a_neighbour_half_a_period_away_is_listed_twice() {
+    let mut world = World::new().with_period([Some(8.0); 2]).unwrap();
+    let id = world
+        .insert(Body::new(Shape::point(), Pose::at([4.0, 0.0])))
+        .unwrap();
+    let within = world.bodies_within([0.0, 0.0], 4.5, ALL).unwrap();
+    let brief = within
+        .iter()
+        .map(|it| (it.body(), it.shift().x, it.point().x));
+    assert!(brief.eq([(id, -8.0, -4.0), (id, 0.0, 4.0)]));
+    assert_eq!(world.k_nearest([0.0, 0.0], 2, ALL), Ok(within));
+
+    let too_far = world.bodies_within([0.0, 0.0], 129.0, ALL);
+    assert!(matches!(too_far, Err(Error::TooLargeForPeriod { .. })));
+    let too_many = world.k_nearest([0.0, 0.0], usize::MAX, ALL);
+    assert!(matches!(too_many, Err(Error::TooMany { .. })));
+    assert_eq!(
+        world.k_nearest([0.0, 0.0], 5000, ALL).unwrap().len(),
+        32 * 33
+    );
+}
+
+#[test]
+fn clearance_lists_the_images_that_brute_force_does() {
+    for seed in 0..120 {
+        let mut dice = Dice::new(seed, [Style::Smooth, Style::Lattice][seed as usize % 2]);
+        let period = dice.pick(&[[Some(8.0), Some(6.0)], [Some(8.0), None], [None, Some(6.0)]]);
+        let mut world = World::new().with_period(period).unwrap();
+        for _ in 0..dice.pick(&[1, 2, 6]) {
+            world
+                .insert(Body::fixed(dice.shape(1.5), dice.pose(9.0)))
+                .unwrap();
+        }
+        let (shape, pose, mut all) = (dice.shape(1.0), dice.pose(9.0), Vec::new());
+        let [xs, ys] = period.map(|it| match it {
+            Some(length) => Vec::from_iter((-9..=9).map(|laps| f64::from(laps) * length)),
+            None => vec![0.0],
+        });
+        for body in world.bodies() {
+            for shift in xs
+                .iter()
+                .flat_map(|&x| ys.iter().map(move |&y| Vec2::new(x, y)))
+            {
+                let gap =
+                    query::distance(&shape, pose, body.shape(), body.pose().translated(shift));
+                all.extend(
+                    gap.ok()
+                        .filter(|it| it.is_finite())
+                        .map(|it| (it, body.id(), shift)),
+                );
+            }
+        }
+        all.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let brief = |found: Vec<hitgrid::Found<hitgrid::Proximity>>| {
+            Vec::from_iter(
+                found
+                    .iter()
+                    .map(|it| (it.distance(), it.body(), it.shift())),
+            )
+        };
+        let (count, reach) = (dice.below(7), dice.length(0.0, 14.0));
+        let nearest = world.k_nearest_to_shape(&shape, pose, count, ALL).unwrap();
+        assert_eq!(brief(nearest), all[..count.min(all.len())], "seed {seed}");
+        all.retain(|it| it.0 <= reach);
+        let near = world.bodies_near_shape(&shape, pose, reach, ALL).unwrap();
+        assert_eq!(brief(near), all, "seed {seed}");
+    }
+}
+
+#[test]
+fn welded_boxes_are_as_deep_as_the_tiles_that_they_stand_for() {
+    for seed in 0..60 {
+        let mut dice = Dice::new(seed, [Style::Smooth, Style::Lattice][seed as usize % 2]);
+        let (holes, pose) = (cells(&mut dice, 4, 7), dice.pose(2.0));
+        let mut solid = cells(&mut dice, 4, 1);
+        solid.retain(|it| !holes.contains(it));
+        let radius = dice.pick(&[0.0, 0.0, 0.125]);
+        let rounded = |shape: Result<Shape, Error>| shape.unwrap().rounded(radius).unwrap();
+        let (map, mut world) = (
+            rounded(Shape::tiles([1.0, 1.0], solid.clone())),
+            World::new(),
+        );
+        for cell in solid {
+            let at = pose.apply(cell.map(|it| f64::from(it) + 0.5)).to_f32();
+            let brick = rounded(Shape::rectangle(1.0, 1.0));
+            world
+                .insert(Body::fixed(brick, Pose::new(at, pose.rot())).welded())
+                .unwrap();
+        }
+        for round in 0..30 {
+            let mut local = dice.point(5.0);
+            local.x = if round % 2 == 0 {
+                local.x.round()
+            } else {
+                local.x
+            };
+            let point = pose.apply(local);
+            let expected = query::signed_distance(&map, pose, point).unwrap();
+            let found = world.signed_distance(point, ALL).unwrap().unwrap();
+            let context = format!("seed {seed}, {local:?}: {found:?} for {expected}");
+            assert!((found.distance() - expected).abs() < 1e-5, "{context}");
+            assert!(
+                (found.point().distance(point) - expected.abs()).abs() < 1e-5,
+                "{context}"
+            );
+            if dice.style == Style::Lattice || expected.abs() > 1e-3 {
+                assert_eq!(
+                    world.locate(point, ALL),
+                    query::locate(&map, pose, point),
+                    "{context}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_floor_as_wide_as_the_period_has_no_seam_at_the_wrap() {
+    let mut world = World::new().with_period([Some(2.0), None]).unwrap();
+    world
+        .insert(Body::fixed(
+            Shape::rectangle(2.0, 300.0).unwrap(),
+            Pose::IDENTITY,
+        ))
+        .unwrap();
+    let depth = |world: &World| {
+        world
+            .signed_distance([1.0, 50.0], ALL)
+            .unwrap()
+            .unwrap()
+            .distance()
+    };
+    assert_eq!(
+        (depth(&world), world.locate([1.0, 50.0], ALL)),
+        (-100.0, Ok(Location::Inside))
+    );
+    assert_eq!(world.locate([1.0, 150.0], ALL), Ok(Location::On));
+    world.set_period([Some(2.0), Some(300.0)]).unwrap();
+    assert_eq!(depth(&world), f64::NEG_INFINITY);
+}
