@@ -46,7 +46,11 @@ fn run() -> Result<(), Box<dyn Error>> {
     let mut world = World::new();
     let level = match Level::load(file, &mut world, options) {
         Err(refusal) if matches!(action, Action::List) && !has_rules => {
-            let level = Level::load(file, &mut world, options.with_roles(&|_| Role::Ignored))?;
+            // The function lets levels overlap, and the rule lets a layer be unreadable.
+            let options = options.with_roles(&|_| Role::Ignored);
+            let level = Level::load(file, &mut world, options).or_else(|_| {
+                Level::load(file, &mut world, options.with_layer("/", Role::Ignored))
+            })?;
             println!("{refusal}\n");
             level
         }

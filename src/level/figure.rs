@@ -4,10 +4,9 @@ use super::budget::{Budget, cost};
 use super::error::{LevelError, Result};
 use crate::geometry::hull::convex_hull;
 use crate::math::tolerance;
+use crate::shape::SIDES_PER_TURN;
 use crate::{Bounds, Pose, Rot, Shape, ShapeView, Vec2};
 
-/// The sides of the polygon that stands for an ellipse.
-const SIDES: u32 = crate::shape::SIDES_PER_TURN;
 /// The cosine of the steepest edge that is part of a one-way top.
 const LEAST_RISE: f64 = 0.1;
 
@@ -94,7 +93,7 @@ impl Figure {
     /// How many points its shape may have.
     pub(super) fn len(&self) -> usize {
         match self.kind {
-            Kind::Round([u, v]) if !is_circle(u, v) => SIDES as usize,
+            Kind::Round([u, v]) if !is_circle(u, v) => SIDES_PER_TURN as usize,
             _ => self.points.len(),
         }
     }
@@ -142,13 +141,14 @@ impl Figure {
     }
 
     fn rim(&self, [u, v]: [Vec2; 2]) -> Vec<Vec2> {
-        let turn = |side: u32| Rot::from_degrees(360.0 * f64::from(side) / f64::from(SIDES));
+        let turn =
+            |side: u32| Rot::from_degrees(360.0 * f64::from(side) / f64::from(SIDES_PER_TURN));
         let about_each = |it: Rot| {
             self.points
                 .iter()
                 .map(move |&p| p + u * it.cos() + v * it.sin())
         };
-        (0..SIDES).map(turn).flat_map(about_each).collect()
+        (0..SIDES_PER_TURN).map(turn).flat_map(about_each).collect()
     }
 
     /// The edges that face `up`, as paths with their fronts on the left.

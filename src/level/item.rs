@@ -46,6 +46,7 @@ pub enum Property {
 /// A layer, or a group of them.
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Layer {
+    pub world: String,
     pub level: String,
     pub name: String,
     /// Its name, after those of its groups.
@@ -97,14 +98,13 @@ pub struct Item {
 }
 
 impl Layer {
-    fn with_groups(&self) -> impl Iterator<Item = &Self> {
+    pub(super) fn with_groups(&self) -> impl Iterator<Item = &Self> {
         std::iter::successors(Some(self), |it| it.group.as_deref())
     }
 
-    /// Whether it or one of its groups has this name or path.
+    /// Whether it or one of its groups has this name or path. All are within `/`.
     pub(super) fn is_within(&self, name: &str) -> bool {
-        self.with_groups()
-            .any(|it| it.name == name || it.path == name)
+        name == "/" || (self.with_groups()).any(|it| it.name == name || it.path == name)
     }
 }
 

@@ -32,6 +32,8 @@ struct Project<'a> {
     path: &'a Path,
     layers: HashMap<Uid, LayerDefinition>,
     tilesets: HashMap<Uid, Tileset>,
+    /// Before LDtk 1.0, only an entity's definition has its tags.
+    entity_tags: HashMap<Uid, Value>,
     /// The file of each level, which may be empty, and the layers that it has here.
     levels: Vec<(String, Option<&'a RawValue>)>,
 }
@@ -70,6 +72,7 @@ pub(super) fn open<'a>(
         path,
         layers: by_uid(definitions, "layers", LayerDefinition::new)?,
         tilesets: by_uid(definitions, "tilesets", Tileset::new)?,
+        entity_tags: by_uid(definitions, "entities", |it| Ok(it.0["tags"].clone()))?,
         levels: Vec::new(),
     };
     let mut levels = Vec::new();
@@ -203,6 +206,7 @@ impl<'a> Project<'a> {
     fn layer(&self, fields: Node<'_>, level: &LevelInfo, sheet: &mut Sheet<'_>) -> Result<()> {
         let offset = fields.vector_or(["__pxTotalOffsetX", "__pxTotalOffsetY"], Vec2::ZERO);
         let named = |name| Layer {
+            world: level.world.clone(),
             level: level.name.clone(),
             name,
             is_faint: fields.text("visible") == "false"
@@ -214,9 +218,8 @@ impl<'a> Project<'a> {
         let read = offset
             .clone()
             .and_then(|_| match fields.text("__type").as_str() {
-                "Entities" => {
-                    (fields.list("entityInstances")?).try_for_each(|it| entity(it, &layer, sheet))
-                }
+                "Entities" => (fields.list("entityInstances")?)
+                    .try_for_each(|it| self.entity(it, &layer, sheet)),
                 "Tiles" => self.tiles(fields, "gridTiles", &layer, false, sheet),
                 "AutoLayer" => self.tiles(fields, "autoLayerTiles", &layer, false, sheet),
                 "IntGrid" => {
@@ -236,6 +239,37 @@ impl<'a> Project<'a> {
                 other => Err(fault!("the type {other:?} is not known")),
             });
         read.or_else(|fault| sheet.add_unread(&layer, fault))
+    }
+
+    fn entity(&self, entity: Node<'_>, layer: &Arc<Layer>, sheet: &mut Sheet<'_>) -> Result<()> {
+        let name = entity.text("__identifier");
+        let defined = self.entity_tags.get(&entity.whole("defUid").ok());
+        let tags = (entity.0.get("__tags").or(defined)).unwrap_or(&Value::Null);
+        let mut item = Item {
+            class: name.clone(),
+            name,
+            id: entity.text("iid"),
+            tags: (tags.as_array().into_iter().flatten())
+                .filter_map(|it| it.as_str().map(Arc::from))
+                .collect(),
+            properties: fields(entity)?,
+            ..Item::new(layer, Kind::Entity)
+        };
+        (item.properties.entry("tags".into())).or_insert(Property::of(tags));
+        let figure = || {
+            let (size, pivot) = (entity.vector(["width", "height"])?, entity.pair("__pivot")?);
+            let corner =
+                layer.origin + entity.pair("px")? - Vec2::new(pivot.x * size.x, pivot.y * size.y);
+            Ok(Figure::rectangle(size).mapped(|point| corner + point))
+        };
+        match figure() {
+            Ok(figure) => sheet.add(item, Geometry::Object(vec![figure])),
+            Err(fault) => sheet.add_faulty(
+                item,
+                Geometry::Object(vec![Figure::point(layer.origin)]),
+                fault,
+            ),
+        }
     }
 
     fn grid(&self, fields: Node<'_>, layer: &Arc<Layer>, sheet: &mut Sheet<'_>) -> Result<()> {
@@ -381,37 +415,6 @@ fn lattice(fields: Node<'_>, layer: &Layer) -> Result<Lattice> {
         size: fields.vector(["__gridSize"; 2])?,
         orientation: Orientation::Orthogonal,
     })
-}
-
-fn entity(entity: Node<'_>, layer: &Arc<Layer>, sheet: &mut Sheet<'_>) -> Result<()> {
-    let name = entity.text("__identifier");
-    let mut item = Item {
-        class: name.clone(),
-        name,
-        id: entity.text("iid"),
-        tags: (entity
-            .list("__tags")?
-            .filter_map(|it| it.0.as_str())
-            .map(Arc::from))
-        .collect(),
-        properties: fields(entity)?,
-        ..Item::new(layer, Kind::Entity)
-    };
-    (item.properties.entry("tags".into())).or_insert(Property::of(entity.get("__tags").0));
-    let figure = || {
-        let (size, pivot) = (entity.vector(["width", "height"])?, entity.pair("__pivot")?);
-        let corner =
-            layer.origin + entity.pair("px")? - Vec2::new(pivot.x * size.x, pivot.y * size.y);
-        Ok(Figure::rectangle(size).mapped(|point| corner + point))
-    };
-    match figure() {
-        Ok(figure) => sheet.add(item, Geometry::Object(vec![figure])),
-        Err(fault) => sheet.add_faulty(
-            item,
-            Geometry::Object(vec![Figure::point(layer.origin)]),
-            fault,
-        ),
-    }
 }
 
 fn fields(owner: Node<'_>) -> Result<Properties> {

@@ -58,6 +58,7 @@ impl<'a> Options<'a> {
     }
 
     /// A rule for everything on a layer or in a group, by its name or its path: `"Castle/Walls"`.
+    /// `"/"` is every layer.
     pub fn with_layer(self, name: &'a str, role: Role) -> Self {
         self.with_test(Test::Layer(name), role)
     }

@@ -32,7 +32,7 @@ pub(super) fn assign(
     let (loaded, spent) = (sheet.drafts.len(), sheet.budget.clone());
     read_rest(sheet);
     match is_default {
-        true => plain::check(sheet),
+        true => plain::check(sheet, loaded),
         false => check_rules(sheet, &rules),
     }?;
     sheet.drafts.truncate(loaded);

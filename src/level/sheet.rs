@@ -25,6 +25,8 @@ pub(super) struct Sheet<'a> {
     /// Empty ones too, but no groups.
     pub layers: Vec<Arc<Layer>>,
     pub drafts: Vec<Draft>,
+    /// Whether there are image layers, which are only art.
+    pub has_images: bool,
 }
 
 /// An item with no role or place in the world yet.
@@ -52,6 +54,7 @@ impl<'a> Sheet<'a> {
             budget,
             layers: Vec::new(),
             drafts: Vec::new(),
+            has_images: false,
         }
     }
 
@@ -62,7 +65,7 @@ impl<'a> Sheet<'a> {
             None => layer.name.clone(),
         };
         layer.is_for_collision = is_named_for_collision(&layer.name);
-        let text = layer.level.len() + 2 * layer.path.len() + layer.class.len();
+        let text = layer.world.len() + layer.level.len() + 2 * layer.path.len() + layer.class.len();
         self.budget
             .spend(1, cost::RECORD + text + memory_of(&layer.properties))?;
         Ok(Arc::new(layer))

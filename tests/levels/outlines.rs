@@ -84,3 +84,24 @@ fn a_polygon_with_no_area_is_a_line() {
         }
     }
 }
+
+#[test]
+fn an_ellipse_is_within_a_thousandth_of_its_radius() {
+    let map = tmx(
+        "",
+        &objects(
+            "A",
+            r#"<object x="-300" y="-100" width="600" height="200"><ellipse/></object>"#,
+        ),
+    );
+    let loaded = load_files(
+        &[("a.tmx", &map)],
+        Options::new().with_layer("A", Role::Solid),
+    );
+    let loaded = loaded.unwrap();
+    for step in 0..720 {
+        let (sin, cos) = (f64::from(step) / 2.0).to_radians().sin_cos();
+        let rim = Vec2::new(300.0 * cos, 100.0 * sin);
+        assert!(is_solid(&loaded, rim * 0.999) && !is_solid(&loaded, rim * 1.000_001));
+    }
+}

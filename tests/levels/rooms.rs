@@ -181,3 +181,19 @@ fn a_fault_in_another_map_counts_only_when_that_is_loaded() {
         "S"
     );
 }
+
+#[test]
+fn the_default_judges_levels_of_one_name_apart_and_refuses_a_room_with_no_walls() {
+    let world = |name, value| {
+        format!(
+            r#"{{"identifier": "{name}", "levels": [{{"identifier": "Level_0", "worldX": 0, "worldY": 0, "pxWid": 8, "pxHei": 8,
+            "layerInstances": [{{"__identifier": "Collisions", "__type": "IntGrid", "__cWid": 1, "__cHei": 1, "__gridSize": 8,
+            "intGridCsv": [{value}]}}]}}]}}"#
+        )
+    };
+    let worlds = [world("Day", 1), world("Night", 0)].join(",");
+    let project = format!(r#"{{"defs": {{}}, "levels": [], "worlds": [{worlds}]}}"#);
+    let load = |name| load_files(&[("a.ldtk", &project)], Options::new().with_level(name));
+    assert_eq!(roles(&load("Day").unwrap()), "S");
+    assert_refused(load("Night"), &["its collision layer is empty"]);
+}

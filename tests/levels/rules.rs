@@ -36,6 +36,7 @@ fn each_rule_matches_what_it_names_and_the_last_counts() {
     for (options, expected) in [
         (none.with_layer("A", Solid), "SSS-----"),
         (none.with_layer("Up", Solid), "---SSSS-"),
+        (none.with_layer("/", Solid), "SSSSSSS-"),
         (
             none.with_layer("Up/B", Solid).with_layer("C", Sensor),
             "---SSsss",
@@ -250,7 +251,7 @@ fn the_default_takes_one_plain_collision_layer() {
     for name in ["Collision", "collisions", "COLLIDERS", "Collision_Layer"] {
         let map = tmx(
             SHAPED,
-            &(row("Ground", "1,1") + &row(name, "1,2,3") + &start),
+            &(row("Walls", "1,1") + &row(name, "1,2,3") + &start),
         );
         assert_eq!(roles_in(&map, Options::new()), "-SSS---");
     }
@@ -277,7 +278,52 @@ fn the_default_refuses_any_doubt() {
             walls.clone() + &row("Platforms", "1"),
             "speaks of collision",
         ),
-        (walls.clone() + &row("Trees", "6"), "speak of collision"),
+        (walls.clone() + &row("Trees", "6"), "tag or property"),
+        (walls.clone() + &row("Trees", "5"), "tag or property"),
+        (
+            walls.clone() + &row("Obstacles", "1"),
+            "speaks of collision",
+        ),
+        (
+            walls.clone() + &objects("Walls", &object(r#"name="north""#)),
+            "speaks of collision",
+        ),
+        (
+            walls.clone() + &objects("Things", &object(r#"type="wall""#)),
+            "speak of collision",
+        ),
+        (
+            walls.clone() + &objects("Things", &object(r#"gid="4""#)),
+            "speak of collision",
+        ),
+        (
+            format!(
+                r#"{walls}<group name="Up">{}{}</group>"#,
+                property("collides", "bool", "true"),
+                row("Trees", "1")
+            ),
+            "speaks of collision",
+        ),
+        (
+            markers.replace("markers", "colliders") + &walls + &row("Upstairs", "9"),
+            "speak of collision",
+        ),
+        (
+            markers.replace("markers", "colliders") + &row("Collision", "9,10"),
+            "different tiles",
+        ),
+        (
+            row("Collision", "1,2") + r#"<imagelayer name="Art"/>"#,
+            "different tiles",
+        ),
+        (
+            objects("Collision", &["", r#"name="exit""#].map(object).concat()),
+            "names",
+        ),
+        (
+            objects("Collision", &object(r#"type="OneWay""#)),
+            "may mean one-way",
+        ),
         (
             walls.replace("<data", &(property("one_way", "bool", "true") + "<data")),
             "properties",
@@ -288,7 +334,7 @@ fn the_default_refuses_any_doubt() {
             "speaks of collision",
         ),
         (walls.clone() + &row("Trees", "3"), "collision shapes"),
-        (walls.clone() + &row("Trees", "4"), "speak of collision"),
+        (walls.clone() + &row("Trees", "4"), "tag or property"),
         (
             walls.clone() + &objects("Things", &object(r#"type="Solid""#)),
             "speak of collision",
@@ -372,6 +418,9 @@ fn a_fault_counts_only_where_a_rule_may_want_it() {
             Options::new(),
             Options::new().with_layer("Collision", Solid),
             by_property.on_layer("Collision"),
+            Options::new()
+                .with_layer("/", Ignored)
+                .with_roles(&|it| if it.layer() == "Art" { Ignored } else { Solid }),
             by_property
                 .with_layer("Art", Ignored)
                 .with_roles(&|it| it.role()),
@@ -443,4 +492,17 @@ fn ldtk_tags_groups_and_tiles_are_reached_and_a_grids_art_is_not() {
         [[19.5, -1.5], [26.5, 5.5], [18.5, 1.0]].map(|at| is_solid(&vines, at)),
         [true, true, false]
     );
+}
+
+#[test]
+fn an_old_ldtk_entity_has_the_tags_of_its_definition() {
+    let project = r#"{"defs": {"entities": [{"uid": 3, "tags": ["solid"]}]}, "levels": [
+        {"worldX": 0, "worldY": 0, "pxWid": 8, "pxHei": 8, "layerInstances": [{"__type": "Entities", "entityInstances": [
+            {"defUid": 3, "px": [0, 0], "__pivot": [0, 0], "width": 8, "height": 8},
+            {"defUid": 4, "px": [8, 0], "__pivot": [0, 0], "width": 8, "height": 8}]}]}]}"#;
+    let loaded = load_files(
+        &[("a.ldtk", project)],
+        Options::new().with_tag("solid", Solid),
+    );
+    assert_eq!(roles(&loaded.unwrap()), "S-");
 }

@@ -51,7 +51,12 @@ impl<'a> Classes<'a> {
             }
             for it in owner.list("properties")? {
                 let value = self.value(&it.text("propertytype"), it.get("value").0, 0)?;
-                properties.insert(it.text("name"), value);
+                let name = it.text("name");
+                let length = name.len();
+                // An item counts only what it keeps, but what is overridden took time too.
+                if let Some(old) = properties.insert(name, value) {
+                    self.budget.spend(1, length + old.memory())?;
+                }
             }
         }
         Ok(properties)

@@ -36,10 +36,11 @@ type Flips = [(u32, Arc<Vec<Cell>>)];
 
 impl Map<'_, '_, '_> {
     pub(super) fn layers(&mut self, owner: Node<'_>, group: Option<&Arc<Layer>>) -> Result<()> {
-        for fields in owner
-            .list("layers")?
-            .filter(|it| it.text("type") != "imagelayer")
-        {
+        for fields in owner.list("layers")? {
+            if fields.text("type") == "imagelayer" {
+                self.sheet.has_images = true;
+                continue;
+            }
             let layer = self.describe(fields, group);
             let layer = layer.map_err(|error| error.in_layer(&fields.text("name")))?;
             if fields.text("type") == "group" {
