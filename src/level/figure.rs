@@ -1,7 +1,7 @@
 //! What is drawn in an editor. Unlike a shape, it can be flipped, turned and stretched at will.
 
 use super::budget::{Budget, cost};
-use super::error::{LevelError, Result};
+use super::error::{LevelError, Result, fault};
 use crate::geometry::hull::convex_hull;
 use crate::math::tolerance;
 use crate::shape::SIDES_PER_TURN;
@@ -51,6 +51,10 @@ impl Figure {
 
     /// It fills the box from the origin to `size`, with corners of these radii.
     pub(super) fn round(size: Vec2, radii: Vec2) -> Self {
+        if size.x == 0.0 || size.y == 0.0 {
+            return Self::rectangle(size);
+        }
+        let radii = Vec2::new(radii.x.copysign(size.x), radii.y.copysign(size.y));
         let kind = Kind::Round([Vec2::X * radii.x, Vec2::Y * radii.y]);
         Self {
             points: vec![radii, size - radii],
@@ -222,8 +226,12 @@ pub(super) fn shape_of(
     }
     match <[Shape; 1]>::try_from(shapes) {
         Ok([shape]) => Ok(shape),
+        Err(shapes) if shapes.is_empty() => {
+            Err(fault!("it cannot be one-way, as no edge of it faces up"))
+        }
         Err(shapes) => {
-            // Joining the pieces takes far longer than making them.
+            // Joining the pieces takes far longer than making them, and every two may cross.
+            budget.spend(figures.len(), figures.len() * 8 * cost::VALUE)?;
             budget.spend(figures.iter().map(Figure::len).sum(), 16 * cost::POINT)?;
             let children = shapes.into_iter().map(|shape| (Pose::IDENTITY, shape));
             Shape::compound(children).map_err(LevelError::new)

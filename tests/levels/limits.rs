@@ -111,3 +111,36 @@ fn nesting_and_entities_are_refused() {
         &["nested more than 32 deep"],
     );
 }
+
+#[test]
+fn an_elements_attributes_are_counted_before_they_are_compared() {
+    let attributes = String::from_iter((0..129).map(|it| format!(" a{it}=''")));
+    let map = tmx("", &objects("A", &format!("<object{attributes}/>")));
+    refuse(&[("a.tmx", &map)], "more than 128 attributes");
+}
+
+#[test]
+fn overridden_properties_count_in_each_object() {
+    let value = "x".repeat(1 << 20);
+    let template = format!(
+        r#"<template><object width="1" height="1"><properties>
+        <property name="p" value="{value}"/><property name="p" value=""/></properties></object></template>"#
+    );
+    let map = tmx(
+        "",
+        &objects("A", &r#"<object template="a.tx"/>"#.repeat(1000)),
+    );
+    refuse(&[("a.tmx", &map), ("a.tx", &template)], MEMORY);
+}
+
+#[test]
+fn a_tiles_shapes_are_counted_in_pairs_before_they_are_joined() {
+    let bars = (0..1500).map(|it| {
+        format!(r#"<object x="{it}" width="0.5" height="1500"/><object y="{it}" width="1500" height="0.5"/>"#)
+    });
+    let tile = format!(
+        r#"<tile id="0"><objectgroup>{}</objectgroup></tile>"#,
+        String::from_iter(bars)
+    );
+    refuse(&[("a.tmx", &tmx(&tile, &row("A", "1")))], MEMORY);
+}

@@ -1,11 +1,11 @@
-//! Polygons that touch or cross themselves.
+//! Polygons that touch or cross themselves, and round or thin outlines.
 
 use hitgrid::level::{Level, Options, Role};
 use hitgrid::query::Ray;
-use hitgrid::{QueryFilter, Vec2, World};
+use hitgrid::{Bounds, QueryFilter, Vec2, World};
 
 use crate::dice::{Dice, Style};
-use crate::{is_solid, load_files, objects, row, tmx};
+use crate::{assert_refused, is_solid, load_files, objects, row, tmx};
 
 /// As an object, and as the shape of a tile.
 fn loaded(points: &[Vec2], role: Role) -> [(World, Level); 2] {
@@ -104,4 +104,41 @@ fn an_ellipse_is_within_a_thousandth_of_its_radius() {
         let rim = Vec2::new(300.0 * cos, 100.0 * sin);
         assert!(is_solid(&loaded, rim * 0.999) && !is_solid(&loaded, rim * 1.000_001));
     }
+}
+
+#[test]
+fn a_round_object_fills_its_box_even_if_that_is_thin_or_backward() {
+    for (form, role) in [
+        ("ellipse", Role::Solid),
+        ("capsule", Role::Solid),
+        ("ellipse", Role::OneWay),
+    ] {
+        for [x, y] in [[0.0, 9.0], [9.0, 0.0], [-5.0, 9.0], [-5.0, -9.0]] {
+            let object = format!(r#"<object width="{x}" height="{y}"><{form}/></object>"#);
+            let map = tmx("", &objects("A", &object));
+            let loaded = load_files(&[("a.tmx", &map)], Options::new().with_layer("A", role));
+            assert_eq!(
+                loaded.unwrap().1.bounds(),
+                Some(Bounds::new([0.0, 0.0], [x, y]))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_spike_cannot_be_one_way() {
+    let map = tmx(
+        "",
+        &objects(
+            "A",
+            r#"<object id="7"><polygon points="0,0 1,-50 2,0"/></object>"#,
+        ),
+    );
+    assert_refused(
+        load_files(
+            &[("a.tmx", &map)],
+            Options::new().with_layer("A", Role::OneWay),
+        ),
+        &["object 7", "no edge of it faces up"],
+    );
 }

@@ -103,7 +103,9 @@ impl<'a> Object<'a> {
                 Figure::path(points(self.giving(key), key)?, key == "polygon")
             }
             Some("ellipse") => Figure::round(size, size / 2.0),
-            Some("capsule") => Figure::round(size, Vec2::splat(size.x.min(size.y) / 2.0)),
+            Some("capsule") => {
+                Figure::round(size, Vec2::splat(size.x.abs().min(size.y.abs()) / 2.0))
+            }
             Some("point") => Figure::point(Vec2::ZERO),
             Some(_) => {
                 projection = Projection::Flat;

@@ -9,6 +9,8 @@ use crate::level::files::count;
 
 /// As deep as serde_json lets JSON nest.
 const DEEPEST: usize = 128;
+/// Of one element. Tiled writes about 20, and the parser compares every two.
+const MOST_ATTRIBUTES: usize = 128;
 
 pub(super) fn parse_xml(text: &str, budget: &Budget) -> Result<Value> {
     budget.spend(count(text, b'<') - text.matches("</").count(), cost::RECORD)?;
@@ -18,10 +20,7 @@ pub(super) fn parse_xml(text: &str, budget: &Budget) -> Result<Value> {
             "it defines XML entities, which Tiled does not write"
         ));
     }
-    // The parser recurses, so this cannot wait for it.
-    if depth(text) > DEEPEST {
-        return Err(fault!("the elements are nested more than {DEEPEST} deep"));
-    }
+    check_tags(text)?;
     let options = ParsingOptions {
         allow_dtd: true,
         ..ParsingOptions::default()
@@ -37,20 +36,20 @@ pub(super) fn parse_xml(text: &str, budget: &Budget) -> Result<Value> {
     Ok(typed(root, root.tag_name().name()))
 }
 
-/// How deep the elements nest.
-fn depth(mut text: &str) -> usize {
-    let (mut depth, mut deepest) = (0usize, 0);
+/// Refuses what would take the parser too much stack or time.
+fn check_tags(mut text: &str) -> Result<()> {
+    let mut depth = 0usize;
     while let Some((_, tag)) = text.split_once('<') {
         let skipped = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>"), ("!", ">")];
         if let Some((_, end)) = skipped.into_iter().find(|it| tag.starts_with(it.0)) {
             text = tag.split_once(end).unwrap_or_default().1;
             continue;
         }
-        let mut quote = None;
+        let (mut quote, mut attributes) = (None, 0);
         let end = tag.bytes().position(|byte| {
             match quote {
                 None if matches!(byte, b'"' | b'\'') => quote = Some(byte),
-                Some(opening) if opening == byte => quote = None,
+                Some(opening) if opening == byte => (quote, attributes) = (None, attributes + 1),
                 _ => {}
             }
             quote.is_none() && byte == b'>'
@@ -60,9 +59,16 @@ fn depth(mut text: &str) -> usize {
             true => depth.saturating_sub(1),
             false => depth + usize::from(!tag.ends_with('/')),
         };
-        (deepest, text) = (deepest.max(depth), rest);
+        if depth > DEEPEST {
+            return Err(fault!("the elements are nested more than {DEEPEST} deep"));
+        } else if attributes > MOST_ATTRIBUTES {
+            return Err(fault!(
+                "an element has more than {MOST_ATTRIBUTES} attributes"
+            ));
+        }
+        text = rest;
     }
-    deepest
+    Ok(())
 }
 
 fn typed(element: Node<'_, '_>, kind: &str) -> Value {
