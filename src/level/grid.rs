@@ -55,10 +55,12 @@ impl Grid {
         item: usize,
         budget: &Budget,
     ) -> Result<bool> {
-        let is_free = |&cell: &Cell| {
-            (self.chunks.get(&chunk_of(cell))).is_none_or(|it| it[slot_of(cell)] == 0)
+        let runs = || cells.chunk_by(|&a, &b| chunk_of(a) == chunk_of(b));
+        let has_free = |run: &[Cell]| {
+            let chunk = self.chunks.get(&chunk_of(run[0]));
+            chunk.is_none_or(|it| run.iter().any(|&cell| it[slot_of(cell)] == 0))
         };
-        if !cells.iter().any(is_free) {
+        if !runs().any(has_free) {
             return Ok(true);
         }
         budget.spend(2, cost::CHUNK)?;
@@ -67,7 +69,7 @@ impl Grid {
         };
         self.tiles.push(tile.with_tag(item as u64));
         let (own, mut taken) = (self.tiles.len() as u32, Vec::new());
-        for run in cells.chunk_by(|&a, &b| chunk_of(a) == chunk_of(b)) {
+        for run in runs() {
             let before = self.chunks.len();
             let chunk = (self.chunks.entry(chunk_of(run[0]))).or_insert_with(|| Box::new([0; 64]));
             for &cell in run {
