@@ -128,7 +128,7 @@ fn overridden_properties_count_in_each_object() {
     );
     let map = tmx(
         "",
-        &objects("A", &r#"<object template="a.tx"/>"#.repeat(1000)),
+        &objects("A", &r#"<object template="a.tx"/>"#.repeat(1100)),
     );
     refuse(&[("a.tmx", &map), ("a.tx", &template)], MEMORY);
 }
