@@ -150,10 +150,13 @@ fn load(path: &Path, world: &mut World, options: &Options<'_>) -> Result<Level> 
     let (mut source, mut levels) = open(path, &text, &files)?;
     let chosen = info::choose(&levels, options)?;
     let mut sheet = Sheet::new(&files.budget);
+    // It goes on after a fault, so that a reader that fetches files later learns of all at once.
+    let mut all_read = Ok(());
     for (index, level) in levels.iter_mut().enumerate().filter(|it| chosen[it.0]) {
         let read = source.read(index, level, Some(&mut sheet));
-        read.map_err(|error| error.in_level(level.name()))?;
+        all_read = all_read.and(read.map_err(|error| error.in_level(level.name())));
     }
+    all_read?;
     // Roles are judged on the whole file, so that the same options serve for each of its levels.
     roles::assign(&mut sheet, options, &mut |sheet| {
         for (index, level) in levels.iter_mut().enumerate().filter(|it| !chosen[it.0]) {

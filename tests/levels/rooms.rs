@@ -197,3 +197,18 @@ fn the_default_judges_levels_of_one_name_apart_and_refuses_a_room_with_no_walls(
     assert_eq!(roles(&load("Day").unwrap()), "S");
     assert_refused(load("Night"), &["its collision layer is empty"]);
 }
+
+#[test]
+fn a_reader_is_asked_for_every_map_and_the_first_fault_is_reported() {
+    let asked = std::cell::Cell::new(0);
+    let reader = |path: &std::path::Path| {
+        asked.update(|count| count + 1);
+        match path.ends_with("a.world") {
+            true => Ok(br#"{"maps": [{"fileName": "a.tmx"}, {"fileName": "b.tmx"}]}"#.into()),
+            false => Err(std::io::ErrorKind::NotFound.into()),
+        }
+    };
+    let loaded = try_load("a.world".as_ref(), Options::new().with_reader(&reader));
+    assert_refused(loaded, &[r#"level "a.tmx""#]);
+    assert_eq!(asked.get(), 3);
+}
