@@ -5,6 +5,7 @@ use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use super::{Impact, Overlap, Touches};
+use crate::math::Vec2;
 
 /// The solid pairs that touch at one step, each once and sorted by `(a, b)`. It dereferences to a
 /// slice. See [`World::step_pairs`](crate::World::step_pairs).
@@ -17,6 +18,34 @@ pub struct Pairs {
 }
 
 impl Pairs {
+    /// Each solid pair with its [shift](crate::Contact::shift), in order. A pair comes once for each
+    /// image of `b` that touches `a`, so a sum over these misses no neighbour in a periodic world.
+    /// In an open one they are the pairs, with shifts of zero.
+    ///
+    /// ```
+    /// # use hitgrid::{Body, Pose, Shape, World};
+    /// let mut world = World::new().with_period([Some(8.0), None])?.with_contact_margin(4.5)?;
+    /// for x in [0.0, 4.0] {
+    ///     world.insert(Body::new(Shape::point(), Pose::at([x, 0.0])))?;
+    /// }
+    /// let pairs = world.step_pairs();
+    /// assert_eq!(pairs.len(), 1);
+    /// assert!(pairs.images().map(|(_, shift)| shift.x).eq([-8.0, 0.0]));
+    /// # Ok::<(), hitgrid::Error>(())
+    /// ```
+    #[inline]
+    pub fn images(&self) -> impl Iterator<Item = (Overlap, Vec2)> {
+        let (mut pairs, mut shifts) = (self.iter(), self.touches.shifts.iter());
+        let (mut further, mut last) = (self.touches.further_images.iter().peekable(), None);
+        std::iter::from_fn(move || match further.next_if(|it| Some(it.0) == last) {
+            Some(&image) => Some(image),
+            None => {
+                last = pairs.next().copied();
+                Some((last?, shifts.next().map_or(Vec2::ZERO, |&it| it.into())))
+            }
+        })
+    }
+
     /// The touching pairs in which either body is a sensor, sorted by `(a, b)`.
     #[must_use]
     pub fn overlaps(&self) -> &[Overlap] {
@@ -88,7 +117,7 @@ impl ExactSizeIterator for PairsIntoIter {}
 
 impl PartialEq for Pairs {
     fn eq(&self, other: &Self) -> bool {
-        self[..] == other[..]
+        self.images().eq(other.images())
             && self.overlaps() == other.overlaps()
             && self.impacts() == other.impacts()
     }

@@ -2,6 +2,7 @@
 
 use super::{Impact, Overlap};
 use crate::body::BodyId;
+use crate::math::Vec2;
 use crate::work::Rewritable;
 
 /// Who touches whom at one step. Events are the difference between two of these.
@@ -10,6 +11,10 @@ pub(crate) struct Touches {
     /// If the step has contacts, the pair of each one, so a concave pair may repeat.
     pub solid: Rewritable<Overlap>,
     pub sensed: Rewritable<Overlap>,
+    /// If the step has a period and no contacts, the least shift at which each solid pair touches.
+    pub shifts: Rewritable<[f64; 2]>,
+    /// The other shifts of such a step, in order.
+    pub further_images: Vec<(Overlap, Vec2)>,
     pub impacts: Vec<Impact>,
     /// The pairs of the impacts, sorted.
     pub struck: Vec<Touch>,
@@ -26,13 +31,15 @@ impl Touches {
     pub(crate) fn clear(&mut self) {
         self.solid.clear();
         self.sensed.clear();
+        self.shifts.clear();
+        self.further_images.clear();
         self.impacts.clear();
         self.struck.clear();
     }
 
     /// What counts toward the contact limit.
     pub(crate) fn len(&self) -> usize {
-        self.solid.len() + self.sensed.len() + self.impacts.len()
+        self.solid.len() + self.further_images.len() + self.sensed.len() + self.impacts.len()
     }
 
     /// Visits each touch that only one of two steps has, and says whether that is the later. Some

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::images::PairList;
 use super::{Refusal, require, through_record};
 use crate::body::BodyId;
 use crate::contact::{
@@ -198,13 +199,13 @@ through_record!(
 
 #[derive(Serialize, Deserialize)]
 struct StepRecord<T> {
-    solid: Vec<T>,
+    solid: T,
     overlaps: Vec<Overlap>,
     impacts: Vec<Impact>,
 }
 
 impl<T> StepRecord<T> {
-    fn new(solid: Vec<T>, touches: &Touches) -> Self {
+    fn new(solid: T, touches: &Touches) -> Self {
         Self {
             solid,
             overlaps: touches.sensed.to_vec(),
@@ -212,14 +213,9 @@ impl<T> StepRecord<T> {
         }
     }
 
-    fn touches(&self, pair: impl Fn(&T) -> Overlap) -> Result<Arc<Touches>, Refusal> {
-        let mut touches = Touches {
-            impacts: self.impacts.clone(),
-            ..Touches::default()
-        };
-        self.solid
-            .iter()
-            .for_each(|it| touches.solid.push(pair(it)));
+    /// Adds the rest to touches that have their solid pairs.
+    fn complete(&self, mut touches: Touches) -> Result<Arc<Touches>, Refusal> {
+        touches.impacts.clone_from(&self.impacts);
         touches.sensed.extend_from_slice(&self.overlaps);
         require(
             touches.solid.is_sorted() && touches.sensed.is_sorted(),
@@ -231,21 +227,43 @@ impl<T> StepRecord<T> {
 
 through_record!(
     Pairs,
-    StepRecord<Overlap>,
-    |it| StepRecord::new(it.to_vec(), &it.touches),
+    StepRecord<PairList>,
     |it| {
+        let (mut list, ids) = (PairList::default(), |it: Overlap| [it.a, it.b]);
+        match it.touches.shifts.is_empty() {
+            true => list.pairs.extend(it.iter().copied().map(ids)),
+            false => (list.images).extend(it.images().map(|(pair, shift)| (ids(pair), shift))),
+        }
+        StepRecord::new(list, &it.touches)
+    },
+    |it| {
+        let mut touches = Touches::default();
+        for &[a, b] in &it.solid.pairs {
+            touches.solid.push(pair(a, b)?);
+        }
+        for &([a, b], shift) in &it.solid.images {
+            let (pair, shift) = (pair(a, b)?, finite("the shift", shift)?);
+            if touches.solid.last() == Some(&pair) {
+                touches.further_images.push((pair, shift));
+            } else {
+                touches.solid.push(pair);
+                touches.shifts.push(shift.into());
+            }
+        }
         Ok(Self {
-            touches: it.touches(|&pair| pair)?,
+            touches: it.complete(touches)?,
         })
     }
 );
 
 through_record!(
     Contacts,
-    StepRecord<Contact>,
+    StepRecord<Vec<Contact>>,
     |it| StepRecord::new(it.to_vec(), &it.touches),
     |it| {
-        let touches = it.touches(|&Contact { a, b, .. }| Overlap { a, b })?;
+        let mut touches = Touches::default();
+        (it.solid.iter()).for_each(|&Contact { a, b, .. }| touches.solid.push(Overlap { a, b }));
+        let touches = it.complete(touches)?;
         let mut geometry = Geometry::default();
         geometry.columns.reset(Layout::FULL);
         (it.solid.iter()).for_each(|it| geometry.columns.push(&it.manifold, it.shift));

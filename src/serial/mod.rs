@@ -3,6 +3,7 @@
 //! Each goes through a plain record. Snapshots hold these records, so their layout is a stored format.
 
 mod contacts;
+mod images;
 mod shapes;
 mod store;
 mod values;

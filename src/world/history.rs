@@ -32,6 +32,9 @@ impl Report {
     pub(super) fn settle(&mut self, least: Headroom) {
         self.touches.solid.settle(least);
         self.touches.sensed.settle(least);
+        if !self.touches.shifts.is_empty() {
+            self.touches.shifts.settle(least);
+        }
         self.contacts.settle(least);
     }
 }
@@ -141,6 +144,8 @@ impl History {
         for touches in touches.filter_map(Arc::get_mut) {
             touches.solid.shrink();
             touches.sensed.shrink();
+            touches.shifts.shrink();
+            touches.further_images.shrink_to_fit();
             touches.impacts.shrink_to_fit();
             touches.struck.shrink_to_fit();
         }

@@ -306,15 +306,19 @@ fn a_game_with_every_feature_has_no_history() {
             game.check_queries(&fresh);
             let wanted = fresh.step();
             if game.dice.one_in(8) {
-                let mut pairs = Vec::from_iter(wanted.iter().map(|it| (it.a(), it.b())));
-                pairs.dedup();
-                assert!(
-                    game.world
-                        .step_pairs()
-                        .iter()
-                        .map(|it| (it.a(), it.b()))
-                        .eq(pairs)
-                );
+                let mut images =
+                    Vec::from_iter(wanted.iter().map(|it| (it.a(), it.b(), it.shift())));
+                images.sort_by(|one, other| {
+                    let key = |it: &(BodyId, BodyId, Vec2)| (it.0, it.1, it.2.x, it.2.y);
+                    key(one).partial_cmp(&key(other)).unwrap()
+                });
+                images.dedup();
+                let pairs = game.world.step_pairs();
+                let found = pairs.images().map(|(it, shift)| (it.a(), it.b(), shift));
+                assert_eq!(Vec::from_iter(found), images);
+                images.dedup_by_key(|it| (it.0, it.1));
+                let found = pairs.iter().map(|it| (it.a(), it.b()));
+                assert!(found.eq(images.iter().map(|it| (it.0, it.1))));
             } else {
                 let contacts = game.world.step();
                 let odd = (contacts.iter().zip(&wanted)).find(|(ours, theirs)| ours != theirs);

@@ -121,6 +121,14 @@ fn steps_agree_with_brute_force_over_the_images() {
                     .eq(sensed),
                 "seed {seed}"
             );
+            expected.dedup_by_key(|it| (it.0, it.1));
+            let images = pairs.images().map(|(it, shift)| ([it.a(), it.b()], shift));
+            assert!(
+                images.eq(expected.iter().map(|it| (it.0, it.1))),
+                "seed {seed}"
+            );
+            let bytes = postcard::to_stdvec(&pairs).unwrap();
+            assert_eq!(postcard::from_bytes(&bytes), Ok(pairs.clone()));
             expected.dedup_by_key(|it| it.0);
             assert!(
                 pairs

@@ -23,7 +23,8 @@ pub(super) struct Limit {
 impl Limit {
     /// The default stands for 2 GB, which holds fewer of the wider contacts.
     pub(super) fn new(setting: usize, storage: &Storage, detail: Detail) -> Self {
-        let is_wide = detail == Detail::Contacts && storage.layout() != Layout::default();
+        let layout = storage.layout();
+        let is_wide = layout.shifts || (detail == Detail::Contacts && layout != Layout::default());
         let fitting = match storage.has_scenery() {
             true => DEFAULT_CONTACT_LIMIT / 4,
             false if is_wide => DEFAULT_CONTACT_LIMIT / 2,

@@ -6,6 +6,7 @@ mod limit;
 mod narrow;
 mod reuse;
 mod scenery;
+mod shifts;
 mod stats;
 mod traffic;
 
@@ -31,6 +32,7 @@ pub(super) struct Scratch {
     testers: PerThread<narrow::Tester>,
     scenery: scenery::Scratch,
     reuse: reuse::Reuse,
+    shifts: shifts::Scratch,
 }
 
 impl World {
@@ -86,7 +88,8 @@ impl World {
     /// [`World::step_pairs`], with the error of [`World::try_step`].
     ///
     /// # Errors
-    /// If the pairs, overlaps and impacts together are more than the limit.
+    /// If the pairs, overlaps and impacts together are more than the limit. A pair counts once for
+    /// each of its [images](Pairs::images).
     pub fn try_step_pairs(&mut self) -> Result<Pairs> {
         self.advance(Detail::Pairs)?;
         Ok(self.history.pairs())
@@ -185,6 +188,19 @@ impl World {
             "contacts",
             reuse.plan(history, &report, changes, storage)
         ));
+        if !quota.is_exceeded() {
+            stats.reused_contacts =
+                phase!("contacts", reuse.merge(history, &mut report, detail, least));
+            // Merging pairs alone leaves the history as it was, so the step may yet be refused.
+            if detail == Detail::Pairs && layout.shifts {
+                let touches = &mut report.touches;
+                phase!(
+                    "contacts",
+                    shifts::find(storage, &mut scratch.shifts, touches)
+                );
+                quota.add(touches.further_images.len());
+            }
+        }
         if quota.is_exceeded() {
             let struck = report.touches.struck.iter().map(|touch| touch.pair.into());
             let found = report.touches.solid.iter().chain(&*report.touches.sensed);
@@ -193,8 +209,6 @@ impl World {
             return Err(refusal(broad::most_crowded(pairs, storage)));
         }
 
-        stats.reused_contacts =
-            phase!("contacts", reuse.merge(history, &mut report, detail, least));
         stats.contacts = report.touches.solid.len();
         report.settle(least);
         *last = stats.with_grid(index);

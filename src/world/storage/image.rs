@@ -7,6 +7,9 @@ use crate::contact::Found;
 use crate::math::{Bounds, Shifts, Vec2, tolerance};
 use crate::shape::{Kind, Posed};
 
+/// A share of the period. Circles that reach no further can meet at the nearest image only.
+pub(crate) const ONE_IMAGE: f64 = 0.45;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Image {
     pub slot: u32,

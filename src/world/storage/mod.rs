@@ -19,7 +19,7 @@ use slotmap::{DefaultKey, SlotMap};
 use census::Census;
 use exceptions::Exceptions;
 pub(super) use header::{Tag, circles_meet};
-pub(super) use image::Image;
+pub(super) use image::{Image, ONE_IMAGE};
 pub(super) use lanes::HeaderLanes;
 use slots::{id_of, key_of};
 pub(super) use sparse_set::SparseSet;

@@ -8,7 +8,7 @@ use crate::math::lanes::{MAX_LANES, Real, Wide, Xy};
 use crate::math::{IS_OPTIMISED, prefetch_at, with_simd};
 use crate::narrow::Header;
 use crate::shape::Kind;
-use crate::world::storage::{HeaderLanes, Storage, Tag, circles_meet};
+use crate::world::storage::{HeaderLanes, ONE_IMAGE, Storage, Tag, circles_meet};
 
 /// Enough candidates to fill vectors of every kind, and few enough for their bodies to stay cached.
 pub(super) const BLOCK: usize = 512;
@@ -25,9 +25,6 @@ const ALONE: u64 = (Kind::Concave as u64) << Tag::KIND_SHIFT;
 const AHEAD: usize = 32;
 /// So many headers stay in a core's own cache, and need not be asked for.
 const CACHED_SLOTS: usize = 1 << 14;
-
-/// A share of the period. Circles that reach no further can meet at the nearest image only.
-const ONE_IMAGE: f64 = 0.45;
 
 /// The candidates of one block whose bounding circles meet, in order.
 #[repr(C, align(64))]
