@@ -240,11 +240,11 @@ fn heap(count: usize) -> World {
 #[test]
 fn a_world_gives_back_the_memory_of_a_huge_step() {
     let (huge, after) = serially(|| {
-        let (before, mut world) = (BYTES.get(), heap(600));
+        let (before, mut world) = (BYTES.get(), heap(700));
         world.step();
         let huge = BYTES.get() - before;
         let ids: Vec<_> = world.bodies().map(|body| body.id()).collect();
-        let spread: Vec<_> = (0..600)
+        let spread: Vec<_> = (0..700)
             .map(|i| Vec2::new(f64::from(i) * 2.0, 0.0))
             .collect();
         world.set_positions(&ids, &spread).unwrap();

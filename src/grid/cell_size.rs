@@ -59,7 +59,9 @@ pub(super) fn choose(
         size = size.max(largest_unsliced.clamp(spacing, spacing * STRETCH));
     }
     if members.len() <= FEW {
-        size = size.min(ROOMIEST * sizes.iter().copied().fold(f64::INFINITY, f64::min));
+        // Not the least size, or one point would make all the others oversized.
+        let small = *sizes.select_nth_unstable_by(count / 4, f64::total_cmp).1;
+        size = size.min(ROOMIEST * small);
     }
     let [least, most] = HINT_RANGE.map(|multiple| size * multiple);
     Some(

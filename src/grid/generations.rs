@@ -24,7 +24,7 @@ const SMALL_GENERATION: usize = 32;
 /// A query tries this many waiting bodies one by one.
 const FEW_WAITING: usize = 16;
 /// The most slots that are enqueued at once, of which all may be waiting already.
-const LONGEST_RUN: usize = 4096;
+const LONGEST_RUN: usize = 256;
 /// Spare generations beyond this many are freed.
 const MOST_SPARES: usize = 6;
 
@@ -116,6 +116,10 @@ impl Grid {
 
     /// [`Grid::expire`] for each, in a grid that is not among queries.
     pub(crate) fn enqueue_many(&mut self, slots: &[u32]) {
+        (slots.chunks(LONGEST_RUN)).for_each(|run| self.enqueue_run(run));
+    }
+
+    fn enqueue_run(&mut self, slots: &[u32]) {
         let (homes, next, start) = (&mut self.homes[..], self.next, self.waiting.len());
         let largest = self.generations.first().map_or(NO_GENERATION, |it| it.0);
         let mut left_largest = 0;

@@ -12,6 +12,9 @@ use crate::work::{Binning, Bins, Buffer, refit};
 /// Each tier's cells are this many times wider than the last's.
 const TIER_RATIO: f64 = 4.0;
 
+/// Bodies that are turned into entries at once.
+const CHUNK: usize = 256;
+
 /// The cell size of each rank of tier.
 pub(super) fn cell_sizes(base: f64) -> impl Iterator<Item = f64> {
     std::iter::successors(Some(base), |size| Some(size * TIER_RATIO))
@@ -77,6 +80,10 @@ impl Stager {
     }
 
     pub(super) fn stage_bodies(&mut self, slots: &[u32], lattice: &Lattice, source: &impl Source) {
+        (slots.chunks(CHUNK)).for_each(|slots| self.stage_chunk(slots, lattice, source));
+    }
+
+    fn stage_chunk(&mut self, slots: &[u32], lattice: &Lattice, source: &impl Source) {
         if self.chunk.len() < slots.len() + MAX_LANES {
             refit(&mut self.chunk, slots.len() + MAX_LANES, Entry::default());
         }
@@ -90,13 +97,15 @@ impl Stager {
     }
 
     pub(super) fn stage_oversized(&mut self, oversized: &[Oversized], lattice: &Lattice) {
-        if self.chunk.len() < oversized.len() {
-            refit(&mut self.chunk, oversized.len(), Entry::default());
+        for oversized in oversized.chunks(CHUNK) {
+            if self.chunk.len() < oversized.len() {
+                refit(&mut self.chunk, oversized.len(), Entry::default());
+            }
+            for (entry, item) in self.chunk.iter_mut().zip(oversized) {
+                *entry = lattice.entry(item.slot, item.bounds);
+            }
+            self.bins.add(&self.chunk[..oversized.len()], place_of);
         }
-        for (entry, item) in self.chunk.iter_mut().zip(oversized) {
-            *entry = lattice.entry(item.slot, item.bounds);
-        }
-        self.bins.add(&self.chunk[..oversized.len()], place_of);
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::World;
 use super::period::{check_body, check_position};
 use super::pose_writer::{PoseWriter, Tally};
-use super::storage::{Storage, Tag};
+use super::storage::{Storage, Tag, differ};
 use crate::body::BodyId;
 use crate::error::{Error, Result};
 use crate::math::{Pose, Rot, Vec2, check};
@@ -33,6 +33,12 @@ impl World {
 
     #[inline]
     fn write_pose(&mut self, slot: u32, pose: Pose) {
+        let storage = &mut self.storage;
+        if !storage.trails.allows_turns()
+            && differ(storage.pose(slot).rot().x_axis(), pose.rot().x_axis())
+        {
+            storage.trails.allow_turns();
+        }
         let mut tally = Tally::default();
         let has_expired = self.pose_writer().write(slot, pose, &mut tally);
         self.note_moves(tally);
@@ -50,6 +56,7 @@ impl World {
     /// If the lengths differ, an id is stale, or a pose is not finite or is past the limit. The error
     /// names the first such position, and no body is moved.
     pub fn set_poses(&mut self, ids: &[BodyId], poses: &[Pose]) -> Result<()> {
+        self.storage.trails.allow_turns();
         self.set_all(ids, poses, "poses", |pose, _| pose)
     }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use hitgrid::query::{self, Ray};
 use hitgrid::{
-    Body, BodyId, BodyRef, Contacts, Filter, Mover, Pose, QueryFilter, Rot, Shape, Tile, TileSet,
-    Vec2, World,
+    Body, BodyId, BodyRef, Contacts, Filter, Mover, Pairs, Pose, QueryFilter, Rot, Shape, Tile,
+    TileSet, Vec2, World,
 };
 
 use crate::common::dice::{Dice, Style};
@@ -195,6 +195,19 @@ impl Game {
     }
 
     /// Every pair, at every image.
+    /// A weld pushes once with a face that two of its images share, so it may have fewer contacts.
+    fn check_images(&self, pairs: &Pairs, contacts: &Contacts) {
+        let images = Vec::from_iter(pairs.images().map(|(it, shift)| (it.a(), it.b(), shift)));
+        let pushing = Vec::from_iter(contacts.iter().map(|it| (it.a(), it.b(), it.shift())));
+        assert!(pushing.iter().all(|it| images.contains(it)));
+        for (a, b, shift) in images.into_iter().filter(|it| !pushing.contains(it)) {
+            let [a, b] = [a, b].map(|id| self.world.body(id).unwrap());
+            let (image, margin) = (b.pose().translated(shift), self.world.contact_margin());
+            let found = query::contacts(a.shape(), a.pose(), b.shape(), image, margin).unwrap();
+            assert!((a.is_fixed() || b.is_fixed()) && !found.is_empty());
+        }
+    }
+
     fn check_pairs(&self, contacts: &Contacts) {
         let (bodies, margin) = (
             Vec::from_iter(self.world.bodies()),
@@ -306,19 +319,11 @@ fn a_game_with_every_feature_has_no_history() {
             game.check_queries(&fresh);
             let wanted = fresh.step();
             if game.dice.one_in(8) {
-                let mut images =
-                    Vec::from_iter(wanted.iter().map(|it| (it.a(), it.b(), it.shift())));
-                images.sort_by(|one, other| {
-                    let key = |it: &(BodyId, BodyId, Vec2)| (it.0, it.1, it.2.x, it.2.y);
-                    key(one).partial_cmp(&key(other)).unwrap()
-                });
-                images.dedup();
                 let pairs = game.world.step_pairs();
-                let found = pairs.images().map(|(it, shift)| (it.a(), it.b(), shift));
-                assert_eq!(Vec::from_iter(found), images);
-                images.dedup_by_key(|it| (it.0, it.1));
-                let found = pairs.iter().map(|it| (it.a(), it.b()));
-                assert!(found.eq(images.iter().map(|it| (it.0, it.1))));
+                let mut touching = Vec::from_iter(wanted.iter().map(|it| (it.a(), it.b())));
+                touching.dedup();
+                assert!(pairs.iter().map(|it| (it.a(), it.b())).eq(touching));
+                game.check_images(&pairs, &wanted);
             } else {
                 let contacts = game.world.step();
                 let odd = (contacts.iter().zip(&wanted)).find(|(ours, theirs)| ours != theirs);

@@ -12,6 +12,8 @@ const REJECT: [f64; 2] = [3.0, 10.0];
 /// A body that is entered on its own costs this many times as much, since it must search the old
 /// generations too.
 const ALONE: usize = 5;
+/// If one body in this many has expired, the rest soon follow, and no spare generation holds them.
+const AVALANCHE: usize = 8;
 /// A rebuild may take this many times as long as it would with no skin, which keeps frames even.
 const LONGEST_REBUILD: f64 = 1.6;
 /// Evenly spaced bodies give no sign of the candidates that a thicker skin would bring. Each is
@@ -75,7 +77,8 @@ impl SkinPolicy {
     pub(super) fn is_due(&mut self, expired: usize, moved: usize) -> bool {
         self.age += 1;
         let cost = ALONE * expired;
-        let is_due = cost.saturating_mul(self.age) > moved + self.spent;
+        let is_due =
+            cost.saturating_mul(self.age) > moved + self.spent || AVALANCHE * expired > moved;
         self.spent += cost;
         if is_due {
             (self.age, self.spent) = (0, 0);

@@ -26,7 +26,7 @@ pub(super) use sparse_set::SparseSet;
 pub(super) use stamps::Stamp;
 use stamps::Stamps;
 use trails::Trails;
-pub(super) use trails::{TrailWriter, travel};
+pub(super) use trails::{TrailWriter, differ, travel};
 
 use crate::body::{Body, BodyId, Filter};
 use crate::error::{Error, Result};
@@ -54,7 +54,8 @@ pub(super) struct Storage {
     pub headers: Vec<Header>,
     /// A disc's pose is its header's centre and this, so that moving it touches less memory.
     pub disc_rots: Vec<Rot>,
-    /// A disc's pose here is stale. [`Storage::collider`] has it right.
+    /// Empty for as long as the world has had only discs. A disc's pose here is stale, and
+    /// [`Storage::collider`] has it right.
     pub colliders: Vec<Collider>,
     pub shapes: Vec<Shape>,
     /// Empty until a body has a filter other than [`Filter::ALL`].
@@ -266,13 +267,8 @@ impl Storage {
         if index >= self.slot_count() {
             self.make_room(index + 1);
         }
-        self.colliders[index] = Collider::new(Posed {
-            shape: &body.shape,
-            pose: body.pose,
-        });
-        self.headers[index] = Header::new(&self.colliders[index], Tag::new(id, &body));
-        self.disc_rots[index] = body.pose.rot();
-        self.shapes[index] = body.shape;
+        let tag = Tag::new(id, &body);
+        self.set_geometry(index, body.shape, body.pose, tag);
         self.set_filter(id.slot(), body.filter);
         self.exceptions.set_owner(id.slot(), body.owner);
         self.set_welded(id.slot(), body.welded);
@@ -285,7 +281,9 @@ impl Storage {
         self.trails.make_room(slots);
         refit(&mut self.headers, slots, Header::VACANT);
         refit(&mut self.disc_rots, slots, Rot::IDENTITY);
-        refit(&mut self.colliders, slots, Collider::default());
+        if !self.colliders.is_empty() {
+            refit(&mut self.colliders, slots, Collider::default());
+        }
         refit(&mut self.shapes, slots, Shape::point());
     }
 
@@ -315,15 +313,25 @@ impl Storage {
 
     #[inline]
     pub(super) fn set_shape(&mut self, slot: u32, shape: Shape) {
-        let (index, tag) = (slot as usize, self.tag(slot).with_kind(shape.kind()));
+        let tag = self.tag(slot).with_kind(shape.kind());
+        self.set_geometry(slot as usize, shape, self.pose(slot), tag);
+        self.trails.unbound(slot);
+    }
+
+    #[inline(always)]
+    fn set_geometry(&mut self, index: usize, shape: Shape, pose: Pose, tag: Tag) {
+        if self.colliders.is_empty() && !tag.is_disc() {
+            self.colliders = self.headers.iter().map(Collider::of_disc).collect();
+        }
         let collider = Collider::new(Posed {
             shape: &shape,
-            pose: self.pose(slot),
+            pose,
         });
-        (self.colliders[index], self.headers[index]) = (collider, Header::new(&collider, tag));
-        self.disc_rots[index] = collider.pose().rot();
-        self.shapes[index] = shape;
-        self.trails.unbound(slot);
+        if let Some(room) = self.colliders.get_mut(index) {
+            *room = collider;
+        }
+        self.headers[index] = Header::new(&collider, tag);
+        (self.disc_rots[index], self.shapes[index]) = (pose.rot(), shape);
     }
 
     pub(super) fn set_filter(&mut self, slot: u32, filter: Filter) {

@@ -9,6 +9,7 @@ use crate::work::{refit, shrink, split_off};
 #[derive(Clone)]
 pub(crate) struct Trails {
     positions: Vec<Vec2>,
+    /// Empty until [`Trails::allow_turns`].
     rots: Vec<Rot>,
     /// For each slot, the value of `now` when its position was saved, and when its rotation was. A
     /// body that does not turn never touches `rots`.
@@ -52,8 +53,20 @@ impl Default for Trails {
 impl Trails {
     pub(super) fn make_room(&mut self, slots: usize) {
         refit(&mut self.positions, slots, Vec2::ZERO);
-        refit(&mut self.rots, slots, Rot::IDENTITY);
         refit(&mut self.saved, slots, [0; 2]);
+        if self.allows_turns() {
+            refit(&mut self.rots, slots, Rot::IDENTITY);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn allows_turns(&self) -> bool {
+        !self.rots.is_empty()
+    }
+
+    /// Call before a body's rotation changes.
+    pub(crate) fn allow_turns(&mut self) {
+        refit(&mut self.rots, self.saved.len(), Rot::IDENTITY);
     }
 
     pub(super) fn shrink(&mut self, slots: usize) {
@@ -110,6 +123,7 @@ impl Trails {
     #[cfg(feature = "serde")]
     pub(crate) fn insert(&mut self, slot: u32, start: Pose) {
         let index = slot as usize;
+        self.allow_turns();
         (self.positions[index], self.rots[index]) = (start.position(), start.rot());
         self.saved[index] = [self.now; 2];
         self.note_travel(f64::INFINITY);
@@ -179,7 +193,7 @@ impl TrailWriter<'_> {
     pub(crate) fn reborrow(&mut self, len: usize) -> TrailWriter<'_> {
         TrailWriter {
             positions: &mut self.positions[..len],
-            rots: &mut self.rots[..len],
+            rots: self.rots,
             saved: &mut self.saved[..len],
             now: self.now,
         }
@@ -203,7 +217,7 @@ impl TrailWriter<'_> {
     pub(crate) fn split_off(&mut self, count: usize) -> Self {
         Self {
             positions: split_off(&mut self.positions, count),
-            rots: split_off(&mut self.rots, count),
+            rots: self.rots.split_off_mut(..count).unwrap_or_default(),
             saved: split_off(&mut self.saved, count),
             now: self.now,
         }
@@ -211,6 +225,6 @@ impl TrailWriter<'_> {
 }
 
 #[inline(always)]
-fn differ(one: Vec2, other: Vec2) -> bool {
+pub(crate) fn differ(one: Vec2, other: Vec2) -> bool {
     one.x.to_bits() != other.x.to_bits() || one.y.to_bits() != other.y.to_bits()
 }
