@@ -194,7 +194,6 @@ impl Game {
             && !self.ignored.contains(&[a.id(), b.id()])
     }
 
-    /// Every pair, at every image.
     /// A weld pushes once with a face that two of its images share, so it may have fewer contacts.
     fn check_images(&self, pairs: &Pairs, contacts: &Contacts) {
         let images = Vec::from_iter(pairs.images().map(|(it, shift)| (it.a(), it.b(), shift)));
@@ -208,6 +207,7 @@ impl Game {
         }
     }
 
+    /// Every pair, at every image.
     fn check_pairs(&self, contacts: &Contacts) {
         let (bodies, margin) = (
             Vec::from_iter(self.world.bodies()),

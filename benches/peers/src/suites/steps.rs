@@ -19,31 +19,36 @@ pub fn run(suite: Suite, options: &Options, postcodes: Option<&Scene>) -> Vec<St
         Suite::ByHandPairs => "Pairs alone, against a hand-written list",
         _ => "The step",
     };
-    let mut after = vec!["hitgrid's slowest frame", "Over its mean"];
+    let mut after = vec!["Slowest frame"];
     if entrants.iter().copied().any(Entrant::is_list) {
         after.extend(["The list's slowest frame", "Its best skin"]);
     }
+    // The first count of threads gets every engine's time, and each other one just hitgrid's.
+    let (threads, others) = (options.threads[0], &options.threads[1..]);
+    let named = |count| ["hitgrid", "Lead"].map(|name| format!("{name}, {count} threads"));
+    let further: Vec<String> = others.iter().flat_map(named).collect();
+    after.extend(further.iter().map(String::as_str));
     let headings = Headings {
         title,
         unit: Unit::Milliseconds,
-        before: &["Scene", "Bodies", "Threads", "Pairs"],
+        before: &["Scene", "Bodies", "Pairs"],
         after: &after,
     };
     let table = Table::begin(headings, entrants.clone());
 
     let mut disputes = Vec::new();
     let mut race = |name: &str, bodies: usize, scene: &Scene| {
-        for &threads in &options.threads {
+        let first = heat::race(scene, &entrants, threads);
+        let row = [name.into(), count(bodies), count(first.pairs)];
+        let mut cells = details(&first);
+        disputes.extend(disputes_in(&row, &first));
+        for &threads in others {
             let heat = heat::race(scene, &entrants, threads);
-            let row = [
-                name.into(),
-                count(bodies),
-                count(threads),
-                count(heat.pairs),
-            ];
-            table.row(&row, &heat, &details(&heat));
+            let ours = heat.ours().map(|time| time.seconds * 1e3);
+            cells.extend([figure_or_dash(ours), ratio(heat.lead())]);
             disputes.extend(disputes_in(&row, &heat));
         }
+        table.row(&row, &first, &cells);
     };
     for entry in options.entries(suite) {
         race(entry.name, entry.bodies, &entry.scene());
@@ -56,11 +61,7 @@ pub fn run(suite: Suite, options: &Options, postcodes: Option<&Scene>) -> Vec<St
 
 /// The cells that follow the lead.
 fn details(heat: &Heat) -> Vec<String> {
-    let ours = heat.ours();
-    let mut cells = vec![
-        figure_or_dash(ours.map(|time| time.slowest * 1e3)),
-        ratio(ours.map(|time| time.slowest / time.seconds)),
-    ];
+    let mut cells = vec![figure_or_dash(heat.ours().map(|time| time.slowest * 1e3))];
     for time in &heat.times {
         if let Some(skin) = time.skin {
             cells.extend([figure(time.slowest * 1e3), format!("{skin:.3}")]);
