@@ -433,10 +433,57 @@ fn what_starts_on_a_seam_deep_in_a_weld_is_inside() {
                     assert_eq!(hit, Some((0.0, true)), "{seed} {at:?} {way:?}");
                 }
                 let exit = world.cast_ray(Ray::new(at, way).unwrap().outlines_only(), any);
-                let exit = place.apply_inverse(exit.unwrap().point());
+                let exit = exit.unwrap_or_else(|| panic!("{seed} {at:?} {way:?}"));
+                let exit = place.apply_inverse(exit.point());
                 assert!(
                     (exit.x.abs().max(exit.y.abs()) - 4.0).abs() < 1e-9,
                     "{seed} {at:?} {way:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn nothing_slips_along_a_crack_between_members() {
+    let (size, any) = (0.6, QueryFilter::new());
+    let rounded = |it: Vec2| Vec2::new(f64::from(it.x as f32), f64::from(it.y as f32));
+    let block = Shape::rectangle(size, size).unwrap();
+    let map = Shape::tiles([size / 2.0; 2], [[-1, -1], [-1, 0], [0, -1], [0, 0]]).unwrap();
+    for case in 0..8 {
+        let [is_turned, is_rounded, has_maps] = [1, 2, 4].map(|bit| case & bit != 0);
+        let place = Pose::new([0.0; 2], Rot::from_degrees(33.0 * f64::from(is_turned)));
+        let mut world = World::new();
+        for (x, y) in (0..20).flat_map(|x| (-3..0).map(move |y| (x, y))) {
+            let at = place.apply([x, y].map(|it| (f64::from(it) + 0.5) * size));
+            let pose = Pose::new(if is_rounded { rounded(at) } else { at }, place.rot());
+            let shape = if has_maps { &map } else { &block };
+            (world.insert(Body::fixed(shape.clone(), pose).welded())).unwrap();
+        }
+        let down = place.rot().apply([0.0, -9.0]);
+        for seam in (1..20).map(|it| f64::from(it) * size) {
+            let check = |hit: Option<f64>, expected: f64| {
+                let is_right = hit.is_some_and(|it| (it - expected).abs() < 1e-5);
+                assert!(is_right, "{case} at {seam}: {hit:?} for {expected}");
+            };
+            let [above, within] = [2.0, -0.2].map(|y| place * Pose::at([seam, y]));
+            let ray = |from: Pose| Ray::new(from.position(), down).unwrap();
+            let distance = |ray| world.cast_ray(ray, any).map(|it| it.distance());
+            check(distance(ray(above)), 2.0);
+            check(distance(ray(within).outlines_only()), 1.6);
+            let scan = world.cast_rays(&[ray(above); 64], any);
+            assert_eq!(scan[63], world.cast_ray(ray(above), any));
+            for shape in [Shape::point(), Shape::segment([0.0; 2], Vec2::Y).unwrap()] {
+                let hit = world.cast_shape(&shape, above, down, any).unwrap();
+                check(hit.map(|it| it.distance()), 2.0);
+                let mut world = world.clone();
+                let bullet = world.insert(Body::new(shape, above).bullet()).unwrap();
+                world.step();
+                world.translate(bullet, down).unwrap();
+                let contacts = world.step();
+                check(
+                    contacts.impacts().first().map(|it| it.hit().distance()),
+                    2.0,
                 );
             }
         }

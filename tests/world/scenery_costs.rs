@@ -196,8 +196,10 @@ fn a_large_shape_sweeps_a_weld_once_and_not_for_each_member() {
         let bullet = world.insert(bullet).unwrap();
         world.step();
         world.translate(bullet, by).unwrap();
+        let mut unswept = world.clone();
+        unswept.set_bullet(bullet, false).unwrap();
         let shot = work(|| assert_eq!(world.step().impacts().is_empty(), hit.is_none()));
-        cast.max(shot) / boxes
+        cast.max(shot.saturating_sub(work(|| drop(unswept.step())))) / boxes
     };
     let planks = [5, 40].map(|width| {
         let plank = Shape::rectangle(f64::from(width), 1.0).unwrap();
@@ -210,8 +212,9 @@ fn a_large_shape_sweeps_a_weld_once_and_not_for_each_member() {
     });
     let ball = Shape::circle(6.0).unwrap();
     let buried = per_box(ball, [50.3, -40.0], Vec2::new(3.0, -0.5), 10_000, Some(0.0));
+    // A sweep for each member would cost 8 and 16 times as much for each.
     assert!(
-        planks[1] < 2 * planks[0] && balls[1] < 2 * balls[0] && buried < 400,
+        planks[1] < 4 * planks[0] && balls[1] < 2 * balls[0] && buried < 400,
         "{planks:?} {balls:?} {buried}"
     );
 }

@@ -40,10 +40,15 @@ impl Bodies<'_> {
         }
     }
 
+    #[inline(always)]
+    fn padding(&self, slot: u32) -> f64 {
+        self.storage.margin / 2.0 + self.storage.crack_width(slot)
+    }
+
     /// The pose and the padding that a body is entered with.
     #[inline(always)]
     fn entered(&self, slot: u32) -> (Pose, f64) {
-        let (skin, padding) = (self.anchors.skin(slot), self.storage.margin / 2.0);
+        let (skin, padding) = (self.anchors.skin(slot), self.padding(slot));
         match skin > 0.0 {
             true => (self.anchors.pose(slot), padding + skin),
             false => (self.storage.pose(slot), padding),
@@ -80,7 +85,7 @@ impl Source for Bodies<'_> {
 
     #[inline(always)]
     fn present_bounds(&self, slot: u32) -> Option<Bounds> {
-        let (kind, padding) = (self.storage.tag(slot).kind(), self.storage.margin / 2.0);
+        let (kind, padding) = (self.storage.tag(slot).kind(), self.padding(slot));
         let collider = self.storage.collider(slot);
         (self.holds(slot)).then(|| self.period().cover(collider.bounds(kind, padding)))
     }
@@ -94,7 +99,11 @@ impl Source for Bodies<'_> {
 
         let skin = Wide::<S>::from_fn(simd, |lane| anchors.skin(slots[lane]));
         let (zero, half_margin) = (skin.splat(0.0), skin.splat(storage.margin / 2.0));
-        let (has_skin, padding) = (zero.less(skin), half_margin + skin.greater(zero));
+        let (has_skin, mut padding) = (zero.less(skin), half_margin + skin.greater(zero));
+        if self.fixed != Some(false) && storage.may_have_seams() {
+            padding =
+                Wide::<S>::from_fn(simd, |lane| self.padding(slots[lane])) + skin.greater(zero);
+        }
         let position = |lane: usize| anchors.positions[slots[lane] as usize];
         if headers.are(Kind::Disc).all_true() {
             let center = Xy::pick(has_skin, Xy::from_fn(simd, position), headers.center);

@@ -207,7 +207,6 @@ impl World {
             cast: &cast,
             pivot: Vec2::ZERO,
             end,
-            hits_exits: ray.is_outlines_only(),
             speed: 1.0,
             // A point is near few members at once.
             memo: &PathMemo::default(),
@@ -244,7 +243,6 @@ impl World {
             cast: &cast,
             pivot: Vec2::ZERO,
             end,
-            hits_exits: false,
             speed: 1.0,
             memo,
         };

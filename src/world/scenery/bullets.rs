@@ -80,7 +80,6 @@ impl BulletMemo {
             cast: &cast,
             pivot,
             end: 1.0,
-            hits_exits: false,
             speed: distance(pose_at(0.0), pose_at(1.0), reach),
             memo: if turns { &unshared } else { &memos[position].1 },
         };

@@ -9,7 +9,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Images, Welds, bounds_of, least_room, widest_gap};
+use super::{ImageContacts, Images, Welds, bounds_of, least_room, widest_gap};
 use crate::math::{Bounds, Pose, Vec2, max, min, sort_by, tolerance};
 use crate::narrow;
 use crate::query::Hit;
@@ -37,8 +37,6 @@ pub(crate) struct Path<'a> {
     /// The point that the members turn about, if they do.
     pub pivot: Vec2,
     pub end: f64,
-    /// Whether it hits a solid that it starts in where it comes out, as a ray of outlines does.
-    pub hits_exits: bool,
     /// The most that a point of it goes in a unit of time.
     pub speed: f64,
     pub memo: &'a PathMemo,
@@ -132,27 +130,29 @@ impl Welds<'_> {
             && starts_on_other();
 
         let (mut from, mut stride) = (0.0, size / path.speed);
-        let way = path.at(min(stride, path.end)).pose.position() - start.pose.position();
+        let soon = min(stride, path.end);
+        let way = (path.at(soon).pose.position() - start.pose.position()) / soon;
         for _ in 0..MOST_STRETCHES {
-            // A ray along a seam comes out of neither member alone.
-            let is_on_seam = || {
-                (path.hits_exits && alone.is_none() && from > 0.0)
-                    && narrow::touches_with(self.storage.simd, path.at(from), body, gap)
-            };
-            let mut time = from;
-            if !(std::mem::take(&mut checks_start) || is_on_seam()) {
-                let found @ (_, hit) = alone.filter(|it| !is_buried(it, from))?;
-                time = found.0;
-                // What a shape slides along at the start decides what it can hit later.
-                let is_head_on = || {
-                    (is_point && way.dot(hit.normal).abs() > tolerance::ALONG * way.length())
-                        && !is_at_corner(body, path.at(time).pose.position(), gap)
+            let (mut time, mut crack) = (from, None);
+            if !std::mem::take(&mut checks_start) {
+                let to = alone.map_or(path.end, |it| it.0 - gap / path.speed);
+                crack = self.next_crack(own, path, way, [from, to]);
+                time = match crack {
+                    Some(time) => time,
+                    None => alone.filter(|it| !is_buried(it, from))?.0,
                 };
-                if (from == 0.0 || time > from)
-                    && !self.touches_other_member(own, path.at(time), gap)
-                    && (is_head_on() || !starts_on_other())
-                {
-                    return Some(hit);
+                if let Some((_, hit)) = alone.filter(|_| crack.is_none()) {
+                    // What a shape slides along at the start decides what it can hit later.
+                    let is_head_on = || {
+                        (is_point && way.dot(hit.normal).abs() > tolerance::ALONG * way.length())
+                            && !is_at_corner(body, path.at(time).pose.position(), gap)
+                    };
+                    if (from == 0.0 || time > from)
+                        && !self.touches_other_member(own, path.at(time), gap)
+                        && (is_head_on() || !starts_on_other())
+                    {
+                        return Some(hit);
+                    }
                 }
             }
             let depth = sunk().map(|it| it.depth);
@@ -165,7 +165,10 @@ impl Welds<'_> {
             let key = [first, last, least, gap];
             if let Some(found) = path.memo.stretches.get(weld, key, &sweep) {
                 let alone = alone.filter(|it| (it.0 - found.time).abs() * path.speed <= gap);
-                return found.on_member(own, time, alone.map(|it| it.1));
+                let hit = found.on_member(own, crack.map_or(time, |_| from), alone.map(|it| it.1));
+                if hit.is_some() || crack.is_none() {
+                    return hit;
+                }
             }
             (from, stride) = (last, 2.0 * stride);
             alone = (from < path.end).then(|| (path.cast)(from, body))?;
@@ -174,12 +177,12 @@ impl Welds<'_> {
     }
 
     fn start(&self, weld: WeldId, probe: Posed<'_>, gap: f64) -> Option<Start> {
-        let mut depth = 0.0;
+        let any = self.member_within(weld, probe, gap, None)?;
+        let mut contacts = ImageContacts::new();
         if !probe.shape.is_point() {
-            let contacts = self.contacts_with(weld, probe, gap);
-            depth = contacts.iter().map(|it| it.1.depth()).reduce(max)?;
+            self.deep_contacts(any, probe, gap, &mut contacts);
         }
-        let any = self.member_within(weld, probe, depth + gap, None)?;
+        let depth = contacts.iter().map(|it| it.1.depth()).fold(0.0, max);
         let is_sole = !self.touches_other_member(any, probe, depth + gap);
         let sole = is_sole.then_some(any);
         Some(Start { depth, sole })

@@ -12,6 +12,7 @@
 
 mod bullets;
 mod contacts;
+mod cracks;
 mod deep;
 mod hits;
 mod joints;

@@ -4,8 +4,7 @@
 //! "hitgrid\0" | version: u32 | length of the state: u64 | state, in postcard | CRC-32 of all that
 //! ```
 //!
-//! The numbers about the state are little-endian. The state ends in a list of stamps, if the world
-//! has any.
+//! The numbers about the state are little-endian. From version 2, the state ends in a list of stamps.
 
 mod bodies;
 mod error;
@@ -19,7 +18,7 @@ use super::World;
 use state::State;
 
 const MAGIC: [u8; 8] = *b"hitgrid\0";
-/// The version that is written, and the newest that is read. Version 2 adds two kinds of shape record.
+/// The version that is written, and the newest that is read. Version 2 also adds two kinds of shape record.
 const VERSION: u32 = 2;
 const HEADER: usize = 20;
 const CHECKSUM: usize = 4;
@@ -49,11 +48,7 @@ impl World {
         reason = "postcard can write every record into a list"
     )]
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (state, stamps) = (State::of(self), stamps::of(self));
-        let state = match stamps.is_empty() {
-            true => postcard::to_stdvec(&state),
-            false => postcard::to_stdvec(&(state, stamps)),
-        };
+        let state = postcard::to_stdvec(&(State::of(self), stamps::of(self)));
         let state = state.expect("every list of a state has a known length");
         let (version, length) = (VERSION.to_le_bytes(), (state.len() as u64).to_le_bytes());
         let mut bytes = [&MAGIC[..], &version, &length, &state, &[0; CHECKSUM]].concat();
@@ -70,10 +65,11 @@ impl World {
         let invalid = |cause: &dyn std::fmt::Display| SnapshotError::Invalid {
             cause: cause.to_string(),
         };
+        let (version, rest) = checked_state(bytes)?;
         let (state, rest): (State, _) =
-            postcard::take_from_bytes(checked_state(bytes)?).map_err(|it| invalid(&it))?;
-        let (stamps, rest) = match rest {
-            [] => Default::default(),
+            postcard::take_from_bytes(rest).map_err(|it| invalid(&it))?;
+        let (stamps, rest) = match version {
+            ..2 => (Vec::new(), rest),
             _ => postcard::take_from_bytes(rest).map_err(|it| invalid(&it))?,
         };
         if !rest.is_empty() {
@@ -85,7 +81,8 @@ impl World {
     }
 }
 
-fn checked_state(bytes: &[u8]) -> Result<&[u8], SnapshotError> {
+/// The version, and the bytes of the state.
+fn checked_state(bytes: &[u8]) -> Result<(u32, &[u8]), SnapshotError> {
     if bytes.iter().zip(MAGIC).any(|(&byte, magic)| byte != magic) {
         return Err(SnapshotError::NotASnapshot);
     }
@@ -103,7 +100,7 @@ fn checked_state(bytes: &[u8]) -> Result<&[u8], SnapshotError> {
     }
     let (checked, checksum) = bytes.split_at(bytes.len() - CHECKSUM);
     match crc32fast::hash(checked).to_le_bytes() == checksum {
-        true => Ok(&checked[HEADER..]),
+        true => Ok((version, &checked[HEADER..])),
         false => Err(SnapshotError::Damaged),
     }
 }

@@ -303,7 +303,10 @@ impl Sweep<'_> {
         self.earliest(
             flight,
             (&path, by.length()),
-            (target.slot, target.bounds),
+            (
+                target.slot,
+                target.bounds.grown(self.storage.crack_width(target.slot)),
+            ),
             hit,
         )
     }

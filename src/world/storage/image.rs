@@ -63,13 +63,25 @@ impl Storage {
         }
     }
 
-    /// Padded for rounding. A line or half-plane has none.
+    /// Padded for rounding and for cracks. A line or half-plane has none.
     #[inline]
     pub(crate) fn bounds(&self, slot: u32) -> Option<Bounds> {
+        let padding = self.crack_width(slot);
         match self.tag(slot).kind() {
-            kind if kind <= Kind::Rectangle => Some(self.collider(slot).bounds(kind, 0.0)),
-            _ => self.posed(slot).loose_bounds(),
+            kind if kind <= Kind::Rectangle => Some(self.collider(slot).bounds(kind, padding)),
+            _ => Some(self.posed(slot).loose_bounds()?.grown(padding)),
         }
+    }
+
+    /// No crack that a weld closes beside a body is wider.
+    #[inline(always)]
+    pub(crate) fn crack_width(&self, slot: u32) -> f64 {
+        let header = &self.headers[slot as usize];
+        if !(self.is_welded(slot) || (!self.period.is_open() && header.tag().is_fixed())) {
+            return 0.0;
+        }
+        let magnitude = header.center().max_abs() + header.radius();
+        2.0 * (tolerance::weld(magnitude, 2.0 * header.radius()) + tolerance::band(magnitude))
     }
 
     /// The images of a body that may be within `margin` of a region. With no region, as for an
