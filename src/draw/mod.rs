@@ -46,10 +46,11 @@ pub struct Drawing {
 impl Drawing {
     /// Draws a world and the contacts of its last step, or `&[]` for none.
     #[must_use]
-    pub fn new<'a, C: ?Sized>(world: &World, contacts: &'a C, options: Options) -> Self
-    where
-        &'a C: IntoIterator<Item: Borrow<Contact>>,
-    {
+    pub fn new(
+        world: &World,
+        contacts: impl IntoIterator<Item: Borrow<Contact>>,
+        options: Options,
+    ) -> Self {
         let mut drawing = Self {
             view: options.view.unwrap_or_else(|| view_of_all(world)),
             lines: Vec::new(),

@@ -114,7 +114,7 @@ fn future(mut world: World) -> String {
     let ids = [(); 3].map(|()| world.insert(Body::new(Shape::point(), Pose::IDENTITY)));
     format!(
         "{before:?} {bodies} {ids:?} {:?} {:?}",
-        world.step(),
+        world.try_step(),
         world.events()
     )
 }
@@ -249,7 +249,7 @@ fn any_state_behind_a_sound_checksum_is_refused_or_works() {
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         if let Ok(mut world) = World::from_bytes(&bytes) {
             assert!(!future(World::from_bytes(&world.to_bytes()).unwrap()).contains("NaN"));
-            world.step();
+            let _ = world.try_step();
             opened += 1;
         }
     }

@@ -409,7 +409,7 @@ fn what_starts_on_a_seam_deep_in_a_weld_is_inside() {
             let unit = Shape::rectangle(1.0, 1.0).unwrap();
             world.insert(Body::fixed(unit, pose).welded()).unwrap();
         }
-        for at in [[1.0, 0.0], [1.0, 0.3], [1.0, -1.0], [0.6, 1.0]] {
+        for at in [[1.0, 0.0], [1.0, 0.3], [2.0, -1.0], [0.6, 1.0]] {
             let (depth, at) = (4.0 - f64::max(at[0], at[1]), place.apply(at));
             for radius in [0.0, 0.1] {
                 let ball = Shape::circle(radius).unwrap();
@@ -474,11 +474,19 @@ fn nothing_slips_along_a_crack_between_members() {
             let scan = world.cast_rays(&[ray(above); 64], any);
             assert_eq!(scan[63], world.cast_ray(ray(above), any));
             for shape in [Shape::point(), Shape::segment([0.0; 2], Vec2::Y).unwrap()] {
+                let contacts = world.contacts_with(&shape, within, 0.0, any).unwrap();
+                check(contacts.iter().map(|it| it.depth()).reduce(f64::max), 0.2);
                 let hit = world.cast_shape(&shape, above, down, any).unwrap();
                 check(hit.map(|it| it.distance()), 2.0);
                 let mut world = world.clone();
                 let bullet = world.insert(Body::new(shape, above).bullet()).unwrap();
                 world.step();
+                let mut sunk = world.clone();
+                sunk.teleport(bullet, within).unwrap();
+                check(
+                    sunk.step().iter().map(|it| it.depth()).reduce(f64::max),
+                    0.2,
+                );
                 world.translate(bullet, down).unwrap();
                 let contacts = world.step();
                 check(

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::Vec2;
 use hitgrid::draw::{Drawing, Options, Subject};
-use hitgrid::{Contacts, Rot};
+use hitgrid::Rot;
 
 use crate::placement::narrowed;
 use crate::world::CollisionWorld;
@@ -39,7 +39,7 @@ impl DebugLines<'_> {
 
     /// The lines of a chosen view and subjects.
     pub fn lines_with(&self, options: Options) -> Vec<DebugLine> {
-        let drawing = Drawing::new::<Contacts>(
+        let drawing = Drawing::new(
             &self.world.world,
             &self.world.contacts.clone().unwrap_or_default(),
             options,

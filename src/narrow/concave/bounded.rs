@@ -9,7 +9,7 @@ use super::contacts::{EdgePairs, PatchFinder};
 use super::element::Element;
 use super::outlines::Outlines;
 use super::patch::{MOST_CONTACTS, Patch, Spot};
-use crate::math::{Vec2, max, tolerance};
+use crate::math::{Vec2, max, sort_by, tolerance};
 use crate::narrow::manifold::{Manifolds, Nearest};
 use crate::narrow::verdict::ConcaveTest;
 use crate::shape::Posed;
@@ -176,7 +176,7 @@ fn collide(outlines: &Outlines<'_>, margin: f64, found: &mut Manifolds) {
     contacts.patches.iter().for_each(|it| patches.push(it));
     debug_assert!(!patches.is_empty(), "shapes that touch have a contact");
     let gap = |it: &Patch| it.deepest.separation.abs();
-    patches.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
+    sort_by(&mut patches, |a, b| gap(a).total_cmp(&gap(b)));
     for (index, patch) in patches.iter().enumerate() {
         let most = MOST_CONTACTS - (patches.len() - 1 - index);
         patch.manifolds(outlines.frame(), outlines.slack, |manifold| {

@@ -5,7 +5,7 @@ use std::f64::consts::SQRT_2;
 use smallvec::SmallVec;
 
 use super::patch::MOST_CONTACTS;
-use crate::math::{Bounds, Vec2, max, min};
+use crate::math::{Bounds, Vec2, max, min, sort_by};
 
 /// A contact, by all that the selection looks at.
 #[derive(Clone, Copy)]
@@ -48,7 +48,7 @@ pub(super) fn select(count: usize, push: &dyn Fn(usize) -> Choice) -> SmallVec<[
         }
     }
     let reach = |&index: &usize| push(index).position.distance(bounds.center());
-    chosen[deepest..].sort_by(|a, b| reach(b).total_cmp(&reach(a)));
+    sort_by(&mut chosen[deepest..], |a, b| reach(b).total_cmp(&reach(a)));
     chosen
 }
 

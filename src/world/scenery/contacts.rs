@@ -108,7 +108,7 @@ impl WeldTest<'_> {
                 .is_some()
                 && test.is_apart()
             {
-                return;
+                near.clear();
             }
             is_sure = test.sure_members();
         }
@@ -121,6 +121,11 @@ impl WeldTest<'_> {
                     self.margin,
                 )
         });
+        if near.is_empty() && self.probe.shape.is_bare_line() {
+            manifolds.clear();
+            owners.clear();
+            near.extend(self.sides_of_crack());
+        }
         let touching = &near[..];
         match *touching {
             _ if !wants_contacts => touching
@@ -137,6 +142,28 @@ impl WeldTest<'_> {
         }
     }
 
+    /// A point or a segment that lies in a crack is in the solid, and touches the members beside it.
+    #[inline(never)]
+    fn sides_of_crack(&self) -> Vec<u32> {
+        let (storage, members) = (self.welds.storage, &self.surface.members);
+        let width = |index: u32| storage.crack_width(members[index as usize].image.slot);
+        let is_beside = |&index: &u32| {
+            let member = &members[index as usize];
+            let (posed, reach) = (storage.image(member.image), self.margin + width(index));
+            member.bounds.intersects(self.bounds)
+                && narrow::touches_with(storage.simd, self.probe, posed, reach)
+        };
+        let mut sides = Vec::from_iter((0..members.len() as u32).filter(is_beside));
+        let mut found = ImageContacts::new();
+        if let [first, _, ..] = sides[..] {
+            let image = members[first as usize].image;
+            (self.welds).deep_contacts(image, self.probe, self.margin, &mut found);
+        }
+        let depth = found.iter().map(|it| it.1.depth()).fold(0.0, max);
+        sides.retain(|&it| depth > width(it));
+        sides
+    }
+
     /// The only member that the shape may touch keeps its own contacts, unless another is as near as
     /// they are deep. Returns whether that settles it.
     #[inline]
@@ -150,7 +177,8 @@ impl WeldTest<'_> {
             return true;
         }
         let depth = alone.iter().map(Manifold::depth).fold(0.0, max);
-        let (distance, region) = (self.margin + depth, self.bounds.grown(depth));
+        let reach = depth + storage.crack_width(own.slot);
+        let (distance, region) = (self.margin + reach, self.bounds.grown(reach));
         let is_shallow = depth <= SHALLOW * probe.shape.bounding_circle().radius;
         let is_near_other = match is_shallow {
             true => self.surface.members.iter().any(|it| {

@@ -165,7 +165,8 @@ impl Welds<'_> {
             let key = [first, last, least, gap];
             if let Some(found) = path.memo.stretches.get(weld, key, &sweep) {
                 let alone = alone.filter(|it| (it.0 - found.time).abs() * path.speed <= gap);
-                let hit = found.on_member(own, crack.map_or(time, |_| from), alone.map(|it| it.1));
+                let met = crack.map_or(time, |it| it - gap / path.speed);
+                let hit = found.on_member(own, met, alone.map(|it| it.1));
                 if hit.is_some() || crack.is_none() {
                     return hit;
                 }

@@ -74,6 +74,7 @@ impl LocalSurface {
     ) -> Self {
         let window = Bounds::around(center, Vec2::splat(half));
         let is_member = |it: &Image| {
+            let window = window.grown(storage.crack_width(it.slot));
             storage.weld(it.slot) == Some(weld) && storage.image(*it).reaches_into(window)
         };
         let images: Images = near.iter().copied().filter(is_member).collect();
@@ -239,6 +240,10 @@ impl LocalSurface {
             let to_member =
                 |it: &Member| box_distance(it.bounds, Bounds::around(point, Vec2::ZERO));
             return self.members.iter().map(to_member).fold(known, min);
+        }
+        if self.members.len() > 1 && known <= storage.crack_width(self.members[0].image.slot) {
+            // All that is known may lie in a crack.
+            return 0.0;
         }
         let chains = self.chains(storage);
         let with = |nearest: NearestSegment, (pose, it): (Pose, _)| {
