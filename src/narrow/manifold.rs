@@ -84,6 +84,12 @@ pub struct ContactPoint {
 pub struct FeatureId(u32);
 
 impl FeatureId {
+    /// The id as a number, for keeping in an array.
+    #[must_use]
+    pub const fn to_bits(self) -> u32 {
+        self.0
+    }
+
     pub(crate) const fn bits(self) -> u32 {
         self.0
     }

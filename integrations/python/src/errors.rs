@@ -3,13 +3,16 @@
 use std::fmt::Display;
 
 use hitgrid::Error;
-use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyException, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
 pyo3::import_exception!(hitgrid._errors, StaleIdError);
 
+/// How many bad rows one error names.
+const MOST_FAULTS: usize = 8;
+
 /// An argument, or one row of it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Place(pub &'static str, pub Option<usize>);
 
 impl Place {
@@ -24,6 +27,14 @@ impl Place {
         PyValueError::new_err(self.message(cause))
     }
 
+    /// Lays an exception to this place. An interrupt passes through.
+    pub fn blame(self, py: Python<'_>, error: PyErr) -> PyErr {
+        match error.is_instance_of::<PyException>(py) {
+            true => self.invalid(error.value(py)),
+            false => error,
+        }
+    }
+
     pub fn stale(self, id: impl Display) -> PyErr {
         StaleIdError::new_err(self.message(format!(
             "id {id} is stale: the body was removed or is from another world, or this is an index and no id"
@@ -33,8 +44,56 @@ impl Place {
     pub fn refusal(self, error: Error) -> PyErr {
         match error {
             Error::StaleId { bits, .. } => self.stale(bits),
-            Error::UnboundedNotFixed => self.invalid("a line or half-plane needs fixed=True"),
-            _ => self.invalid(error),
+            _ => self.invalid(cause(error)),
+        }
+    }
+}
+
+/// What an error says, in Python's terms.
+pub fn cause(error: Error) -> String {
+    match error {
+        Error::UnboundedNotFixed => "a line or half-plane needs fixed=True".into(),
+        Error::RepeatedId { bits, .. } => format!("id {bits} is named twice"),
+        _ => error.to_string(),
+    }
+}
+
+/// Gathers the bad rows of a call, for one error.
+#[derive(Default)]
+pub struct Faults {
+    named: Vec<(Place, String)>,
+    others: usize,
+}
+
+impl Faults {
+    #[inline]
+    pub fn sift<T>(
+        &mut self,
+        place: impl FnOnce() -> Place,
+        result: Result<T, impl Display>,
+    ) -> Option<T> {
+        result.map_err(|cause| self.add(place(), &cause)).ok()
+    }
+
+    #[cold]
+    pub fn add(&mut self, place: Place, cause: &dyn Display) {
+        // A value that many rows share is named once.
+        if self.named.iter().any(|it| it.0 == place) {
+            return;
+        }
+        match self.named.len() {
+            MOST_FAULTS => self.others += 1,
+            _ => self.named.push((place, cause.to_string())),
+        }
+    }
+
+    pub fn finish(self) -> PyResult<()> {
+        let mut lines =
+            Vec::from_iter(self.named.iter().map(|(place, cause)| place.message(cause)));
+        lines.extend((self.others > 0).then(|| format!("and {} more", self.others)));
+        match lines.is_empty() {
+            true => Ok(()),
+            false => Err(invalid(lines.join("\n"))),
         }
     }
 }
@@ -62,17 +121,34 @@ pub fn invalid(error: impl Display) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
-/// For an error of `set_poses` or `set_positions`.
-pub fn in_bulk(error: Error) -> PyErr {
-    match error {
+/// Whether an error is about a body, and not about how it was to be moved.
+pub fn is_of_body(error: &Error) -> bool {
+    matches!(
+        error,
+        Error::StaleId { .. } | Error::RepeatedId { .. } | Error::WrongShape { .. }
+    )
+}
+
+/// For an error of a call that takes `ids`, and the argument `name` beside them.
+pub fn in_bulk(name: &'static str) -> impl Fn(Error) -> PyErr {
+    move |error| match error {
         Error::InSlice { index, cause, .. } => {
-            let is_stale = matches!(*cause, Error::StaleId { .. });
-            Place(if is_stale { "ids" } else { "positions" }, Some(index)).refusal(*cause)
+            Place(if is_of_body(&cause) { "ids" } else { name }, Some(index)).refusal(*cause)
         }
+        _ if is_of_body(&error) => Place("ids", None).refusal(error),
         _ => invalid(error),
     }
 }
 
 pub fn in_step(error: Error) -> PyErr {
     PyRuntimeError::new_err(error.to_string())
+}
+
+/// The value of an option that goes by name.
+pub fn choice<T: Copy>(name: &'static str, choices: &[(&str, T)], given: &str) -> PyResult<T> {
+    let found = choices.iter().find(|it| it.0 == given);
+    found.map(|it| it.1).ok_or_else(|| {
+        let names = Vec::from_iter(choices.iter().map(|it| it.0)).join(", ");
+        Place(name, None).invalid(format!("'{given}' is none of {names}"))
+    })
 }

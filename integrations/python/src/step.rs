@@ -1,10 +1,14 @@
 //! What a step reports, as arrays.
 
-use hitgrid::{Contact, Contacts, Event, EventKind, Impact, Overlap, Pairs};
+use std::mem::replace;
+
+use hitgrid::{Contact, ContactStore, Contacts, Event, EventKind, Impact, Overlap, Pairs, Vec2};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::output::{Object, Record, id, index, part};
+use crate::input::Point;
+use crate::output::{Object, Record, column, id, index, part};
+use crate::pickle::{Reduced, reduce, restore};
 
 /// The columns that nearly every caller reads. They are filled without the GIL.
 pub struct Columns {
@@ -48,39 +52,111 @@ impl Columns {
         .column("b", b)?
         .column("index_a", index_a)?
         .column("index_b", index_b)?
-        .pairs("normal", self.normal)?
+        .column("normal", self.normal)?
         .column("depth", self.depth)?
         .field("_details", Details(self.contacts))?
         .into_class("Contacts")
     }
 }
 
+/// The pairs of a step, each with the shift of its `b`.
+pub struct PairColumns {
+    ids: [Vec<i64>; 2],
+    indices: [Vec<i64>; 2],
+    shift: Vec<Point>,
+    pairs: Pairs,
+}
+
+impl PairColumns {
+    pub fn new(pairs: Pairs, each_image: bool) -> Self {
+        let mut images = Vec::with_capacity(pairs.len());
+        let mut shift = vec![[0.0; 2]; pairs.len()];
+        // Zeros that are never written cost nothing, and most pairs have no shift.
+        for (pair, by) in pairs.images() {
+            if each_image || images.last() != Some(&pair) {
+                if images.len() == shift.len() {
+                    shift.push(by.into());
+                } else if by != Vec2::ZERO {
+                    shift[images.len()] = by.into();
+                }
+                images.push(pair);
+            }
+        }
+        let ends = [Overlap::a, Overlap::b];
+        Self {
+            ids: ends.map(|end| images.iter().map(|it| id(end(it))).collect()),
+            indices: ends.map(|end| images.iter().map(|it| index(end(it))).collect()),
+            shift,
+            pairs,
+        }
+    }
+
+    pub fn into_python(self, py: Python<'_>) -> Object<'_> {
+        let ([a, b], [index_a, index_b]) = (self.ids, self.indices);
+        with_reports(Record::new(py), self.pairs.overlaps(), self.pairs.impacts())?
+            .column("a", a)?
+            .column("b", b)?
+            .column("index_a", index_a)?
+            .column("index_b", index_b)?
+            .field(
+                "_details",
+                Record::new(py).column("shift", self.shift)?.fields,
+            )?
+            .into_class("Pairs")
+    }
+}
+
 /// Keeps a step's contacts, for the columns that are made only when they are asked for.
 #[pyclass(frozen, module = "hitgrid._native")]
-pub struct Details(Contacts);
+pub struct Details(pub Contacts);
 
 #[pymethods]
 impl Details {
     fn columns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let contacts = || self.0.iter();
-        let ends = || contacts().map(|it| [it.points()[0], it.points()[it.points().len() - 1]]);
-        let record = Record::new(py)
-            .pairs("shift", contacts().map(|it| it.shift().into()))?
-            .column("separation", contacts().map(Contact::separation))?
-            .column("point_count", contacts().map(|it| it.points().len() as i64))?
-            .pairs("points", ends().flatten().map(|it| it.position().into()))?
-            .pairs(
-                "point_separations",
-                ends().map(|ends| ends.map(|it| it.separation())),
-            )?
-            .pairs("part_a", contacts().map(|it| part(it.part_a())))?
-            .pairs("part_b", contacts().map(|it| part(it.part_b())))?;
-        Ok(record.0)
+        let record = Record::new(py).points("shift", self.0.iter().map(Contact::shift))?;
+        Ok(record
+            .manifolds(|| self.0.iter().map(|it| *it.manifold()))?
+            .fields)
     }
 }
 
-pub fn pairs<'py>(py: Python<'py>, pairs: &Pairs) -> Object<'py> {
-    with_reports(of_pairs(py, pairs)?, pairs.overlaps(), pairs.impacts())?.into_class("Pairs")
+/// Follows contact points from step to step. It holds each one's place in the last step's arrays.
+#[pyclass(module = "hitgrid._native")]
+#[derive(Default)]
+pub struct Tracker(ContactStore<i64>);
+
+#[pymethods]
+impl Tracker {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    /// For each point, twice its contact's row plus its own number at the last update, or -1.
+    fn update<'py>(&mut self, py: Python<'py>, details: &Details) -> Object<'py> {
+        self.0.update_with(&details.0, |_, _| -1);
+        let before = self
+            .0
+            .iter_mut()
+            .zip((0..).step_by(2))
+            .map(|(points, first)| {
+                [0, 1].map(|it| {
+                    points
+                        .get_mut(it)
+                        .map_or(-1, |old| replace(old, first + it as i64))
+                })
+            });
+        column(py, before)
+    }
+
+    #[staticmethod]
+    fn _from_bytes(data: &[u8]) -> PyResult<Self> {
+        restore(data).map(Self)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduce::<Self>(py, &self.0)
+    }
 }
 
 pub fn events<'py>(py: Python<'py>, events: &[Event]) -> Object<'py> {
@@ -108,7 +184,7 @@ fn with_reports<'py>(
     overlaps: &[Overlap],
     impacts: &[Impact],
 ) -> PyResult<Record<'py>> {
-    let py = record.0.py();
+    let py = record.fields.py();
     let impacts = Record::new(py)
         .bodies(
             ["bullet", "index_bullet"],
@@ -119,8 +195,14 @@ fn with_reports<'py>(
             impacts.iter().map(Impact::target),
         )?
         .column("time", impacts.iter().map(Impact::time))?
-        .pairs("point", impacts.iter().map(|it| it.hit().point().into()))?
-        .pairs("normal", impacts.iter().map(|it| it.hit().normal().into()))?
+        .points("point", impacts.iter().map(|it| it.hit().point()))?
+        .points("normal", impacts.iter().map(|it| it.hit().normal()))?
+        .column("distance", impacts.iter().map(|it| it.hit().distance()))?
+        .column("part", impacts.iter().map(|it| part(it.hit().part())))?
+        .column(
+            "started_inside",
+            impacts.iter().map(|it| it.hit().started_inside()),
+        )?
         .column("sensor", impacts.iter().map(Impact::is_sensor))?;
     record
         .field("overlaps", of_pairs(py, overlaps)?.into_class("BodyPairs")?)?

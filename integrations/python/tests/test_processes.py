@@ -1,17 +1,22 @@
 import copy
 import multiprocessing
+import os
 import pickle
 import re
+import runpy
+import signal
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
 
+import hitgrid
 import numpy as np
 import pytest
-from hitgrid import Character, Shape, World
+from hitgrid import Character, QueryFilter, Shape, World
 
 ROOT = Path(__file__).parent.parent
 
@@ -170,3 +175,197 @@ def test_the_limit_the_cap_and_the_cell_size_are_set_and_pickled():
     world.contact_limit, world.max_threads, world.cell_size = 3, None, None
     assert settings(pickle.loads(pickle.dumps(world))) == (3, None, None)
     assert len(world.step()) == 3
+
+
+def test_springs_on_the_first_point_conserve_energy():
+    drift = runpy.run_path(ROOT / "examples/energy.py")["drift"]
+    assert 10 * abs(drift(1, 6_000)) < abs(drift(2, 6_000))
+
+
+def test_the_robot_scans_and_plots(tmp_path):
+    command = [sys.executable, ROOT / "examples/robot.py", tmp_path / "robot.png"]
+    printed = subprocess.check_output(command, text=True)
+    assert 0 < float(printed.split()[0]) < 0.2 and (tmp_path / "robot.png").exists()
+
+
+@pytest.mark.parametrize(
+    "duplicate",
+    [copy.copy, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it, 0))],
+)
+def test_a_filter_is_copied_and_pickled(duplicate):
+    world = gas(50)
+    ids = world.ids()
+    filter = QueryFilter(
+        mask=2**64 - 1,
+        sensors=True,
+        skip=ids[:9, None],
+        as_body=ids[9],
+        only=ids[:40],
+        exclude=ids[20:30],
+    )
+    other, points = duplicate(filter), world.positions(ids[:9, None])
+    assert repr(other) == repr(filter)
+    np.testing.assert_equal(
+        *(vars(world.nearest(points, 50, filter=it)) for it in (other, filter))
+    )
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "tests/pickles").glob("*.pickle")), ids=str
+)
+def test_stored_pickles_open(path):
+    stored = pickle.loads(path.read_bytes())
+    fresh = runpy.run_path(path.with_name("write.py"))["objects"]()
+    assert stored["shapes"] == fresh["shapes"] and stored["ids"] == fresh["ids"]
+    for name in (
+        "pairs",
+        "events",
+        "hits",
+        "ray_hits",
+        "neighbors",
+        "matches",
+        "shape_contacts",
+    ):
+        assert len(stored[name]) == len(fresh[name]) > 0 and repr(stored[name][:1])
+        for column, values in vars(stored[name]).items():
+            if isinstance(values, np.ndarray):
+                np.testing.assert_allclose(values, getattr(fresh[name], column))
+    assert same(stored["contacts"][-1:], fresh["contacts"][-1:])
+    assert stored["movement"].ground.body == stored["ids"][0] and repr(
+        stored["movement"]
+    )
+    (lift, hero), world = stored["ids"], stored["world"]
+    assert same(world.step(), fresh["world"].step()) and len(world.events()) == 0
+    world.translate(lift, [0.25, 0])
+    assert stored["character"].move_body(world, hero, [0, -1]).translation[0] == 0.25
+    assert world.max_threads == stored.get("max_threads")
+    if "store" in stored:
+        assert stored["store"].update(world.step()).tolist() == [[1.5, 0], [1.5, 2.5]]
+        assert repr(stored["others"]) == repr(fresh["others"])
+
+
+def threads_after_a_step(world):
+    advance(world)
+    world.cast_rays([0, 0], np.ones((20_000, 2)))
+    return len(os.listdir("/proc/self/task"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it counts threads in /proc")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_forked_child_with_one_thread_starts_no_pool():
+    world = gas()
+    world.step()
+    world.max_threads = 1
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(threads_after_a_step, [world]).get(timeout=120) == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a timer's signal")
+@pytest.mark.parametrize(
+    "query",
+    [
+        lambda world: world.nearest(
+            np.zeros((1_000_000, 2)), filter=QueryFilter(only=[])
+        ),
+        lambda world: world.cast_rays(
+            np.zeros((8_000, 1, 2)), np.ones((1_000, 2)), filter=QueryFilter(only=[])
+        ),
+        lambda _: hitgrid.crossings(
+            Shape.regular_polygon(1, 999),
+            Shape.circle(0.5),
+            positions_b=np.zeros((9_000, 1, 2)),
+            angles_a=np.ones(999),
+        ),
+    ],
+)
+def test_a_signal_stops_a_long_query_and_its_handler_may_use_the_world(query):
+    world = gas()
+
+    def interrupt(*_):
+        world.insert(Shape.point())
+        raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGALRM, interrupt)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.5)
+        with pytest.raises(KeyboardInterrupt):
+            query(world)
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
+    assert len(world) == 40_001
+
+
+def test_a_long_query_sees_one_world_while_another_thread_changes_it():
+    world, done = gas(2_000), threading.Event()
+    mark = world.ids()[0]
+
+    def keep_moving():
+        while not done.wait(0.01):
+            world.translate(mark, [1, 0])
+
+    with ThreadPoolExecutor(1) as pool:
+        moving = pool.submit(keep_moving)
+        found = world.nearest(np.full((4_000, 2), -99.0), filter=QueryFilter(only=mark))
+        done.set()
+        moving.result()
+    assert len(set(found.distance)) == 1
+
+
+@pytest.mark.parametrize(
+    "read", [len, repr, World.ids, lambda it: it.period, lambda it: 1 in it]
+)
+def test_a_call_that_may_wait_for_a_world_lets_other_threads_run(read):
+    world, go, ran = gas(10), threading.Event(), []
+    thread = threading.Thread(target=lambda: ran.append(go.wait()))
+    interval, end = sys.getswitchinterval(), time.monotonic() + 20
+    # The other thread then gets the GIL only if the call lets go of it.
+    sys.setswitchinterval(1000)
+    try:
+        thread.start()
+        go.set()
+        while not ran and time.monotonic() < end:
+            read(world)
+        assert ran
+    finally:
+        sys.setswitchinterval(interval)
+        thread.join()
+
+
+def test_the_stubs_take_what_runs(tmp_path):
+    program = """
+import hitgrid, numpy as np
+world = hitgrid.World(period=np.array([8.0, 9.0]), max_threads=np.int64(1), contact_margin=np.float32(0))
+world.period = np.float32(7)
+world.insert_many(hitgrid.Shape.circles(np.ones(2))[::-1], [[0, 0], [3, 0]])
+world.insert_many([0.5, 0.6], [(0, 0), (3, 0)])
+world.insert(hitgrid.Shape.regular_polygon(np.float32(1), np.int32(5)))
+near = world.nearest([0, 0], k=np.int64(2))
+assert len(near[near.distance >= 0].index) == 2
+"""
+    exec(program, {})  # noqa: S102
+    command = [
+        sys.executable,
+        "-m",
+        "mypy",
+        "--strict",
+        "--config-file=",
+        "--cache-dir",
+        tmp_path,
+        "-c",
+        program,
+    ]
+    assert subprocess.run(command, check=False).returncode == 0
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="it forks")
+def test_another_fork_hook_may_use_a_world():
+    program = """
+import os
+os.register_at_fork(before=lambda: len(world), after_in_child=lambda: len(world))
+import hitgrid
+world = hitgrid.World()
+if os.fork():
+    os.wait()
+"""
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=60)

@@ -155,7 +155,7 @@ def test_closest_points_impacts_parts_and_all_of_a_rays_hits():
     assert points[0].tolist() == [[1, 0], [3, 0]] and np.isnan(points[1]).all()
     bat = Shape.segment([0, 0], [4, 0])
     times = hitgrid.time_of_impact(
-        bat, 1.0, positions_b=[0, 2], turns_a=[2 * np.pi / 3, -1]
+        bat, Shape.circle(1), positions_b=[0, 2], turns_a=[2 * np.pi / 3, -1]
     )
     np.testing.assert_allclose(times, [0.5, np.inf])
     world = World(period=(20, None))
@@ -168,3 +168,71 @@ def test_closest_points_impacts_parts_and_all_of_a_rays_hits():
     ]
     hits = world.cast_rays_all([4.5, 9], [0, -1])
     assert (hits.distance.tolist(), hits.shift[:, 0].tolist()) == ([3, 8], [-20, 0])
+
+
+def test_clearances_are_shapelys(scene):
+    world, placed, points = scene
+    footprints = shapely.box(*np.hstack([points, points]).T + np.c_[[-0.5, -1, 0.5, 1]])
+    gaps, box = shapely.distance(footprints[:, None], placed), Shape.rectangle(2, 1)
+    found = world.nearest_to_shapes(box, points, np.pi / 2, k=3)
+    np.testing.assert_allclose(
+        found.distance.reshape(-1, 3), np.sort(gaps)[:, :3], atol=1e-12
+    )
+    apart = found[found.distance > 0]
+    np.testing.assert_allclose(
+        np.hypot(*(apart.point - apart.query_point).T), apart.distance, atol=1e-12
+    )
+    assert shapely.dwithin(
+        shapely.points(apart.query_point), footprints[apart.row], 1e-9
+    ).all()
+    assert rows_of(world.bodies_near_shapes(footprints, distance=1.5)) == where(
+        gaps <= 1.5
+    )
+
+
+def test_a_worlds_signed_distance_is_negative_inside():
+    world, points = World(), [[0.75, 0], [1, 0], [0.25, 0], [4, 0]]
+    assert world.signed_distance(points).index.tolist() == [-1] * 4
+    world.insert(RING)
+    found = world.signed_distance(points)
+    assert found.distance.tolist() == [-0.25, 0, 0.25, 3] and found.point[
+        3
+    ].tolist() == [1, 0]
+    assert world.locate(points).tolist() == [-1, 0, 1, 1]
+
+
+def test_each_image_of_a_neighbour_is_listed():
+    world = World(period=8, contact_margin=4.5)
+    ids = world.insert_many(Shape.point(), [[0, 0], [4, 0]])
+    near = world.bodies_within([0, 0], 4.5, filter=QueryFilter(skip=ids[0]))
+    for found in (world.step(), world.step_pairs(images=True), near):
+        assert sorted(found.shift.tolist()) == [[-8, 0], [0, 0]]
+    assert len(world.step_pairs()) == 1
+    world.contact_margin = 1.5
+    world.set_positions(ids[1], [7, 0])
+    assert world.step_pairs().shift.tolist() == [[-8, 0]]
+
+
+def test_rays_end_at_points_and_pass_through_solids():
+    world = World()
+    world.insert_many(1.0, [[0, 0], [5, 0]])
+    assert world.cast_rays([0, 0], [1, 0]).started_inside.tolist() == [True]
+    hollow = world.cast_rays_all([0, 0], [1, 0], outlines_only=True)
+    assert hollow.distance.tolist() == [1, 4]
+    assert world.rays_hit_any([2, 0], ends=[[3.9, 0], [4.1, 0]]).tolist() == [
+        False,
+        True,
+    ]
+    with pytest.raises(TypeError, match="directions"):
+        world.cast_rays([0, 0], [1, 0], ends=[1, 0])
+
+
+def test_a_filter_keeps_or_leaves_out_lists_of_bodies():
+    world = World()
+    ids = world.insert_many(0.5, [[x, 0] for x in (2, 4, 6, 8)], sensor=[0, 0, 0, 1])
+    filter = QueryFilter(only=ids[::-1][:3], exclude=ids[1])
+    assert world.cast_rays([0, 0], [1, 0], filter=filter).index.tolist() == [2]
+    assert world.ids(filter=filter).tolist() == [ids[2]]
+    assert len(world.nearest([0, 0], filter=QueryFilter(only=[]))) == 0
+    with pytest.raises(KeyError, match="exclude, row 0"):
+        world.nearest([0, 0], filter=QueryFilter(exclude=[0, 1]))

@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import hitgrid
 import numpy as np
 import pytest
@@ -148,3 +151,64 @@ def test_slides_and_pushes_move_nothing():
     np.testing.assert_allclose(world.push_out(ids, 1), [[0, 0], [0, 0.51]], atol=1e-9)
     assert np.isnan(world.push_out(ids[1], 0.1)).all()
     assert world.positions(ids).tolist() == [[0, 1], [9, 0]]
+
+
+def test_a_stored_value_stays_with_its_corner_when_the_points_swap():
+    world, store = World(), hitgrid.ContactStore([0.0, 0.0])
+    world.insert_many(0.5, [[9, 9], [9.5, 9]])
+    world.insert(Shape.rectangle(20, 1), fixed=True)
+    box = world.insert(Shape.rectangle(2, 1), [0, 0.9], 0.01)
+    first = world.step()
+    store.update(first)[:] = first.points
+    assert store.is_new.all()
+    world.remove(world.ids()[0])
+    world.set_poses(box, [0, 0.9], -0.01)
+    second = world.step()
+    np.testing.assert_array_equal(second.features[0], first.features[1, ::-1])
+    for it in (copy.copy(store), pickle.loads(pickle.dumps(store)), store):
+        np.testing.assert_array_equal(it.update(second), first.points[1:, ::-1])
+        assert not it.is_new.any()
+    for height in (5, 0.9):
+        world.set_positions(box, [0, height])
+        store.update(world.step())
+    assert store.is_new.all() and store.values.tolist() == [[[0, 0], [0, 0]]]
+    with pytest.raises(TypeError, match="contacts: "):
+        store.update(second[:1])
+
+
+def test_settings_stats_and_translations_are_read_back():
+    world = World()
+    ids = world.insert_many(
+        0.5, [[0, 0], [3, 0], [9, 0]], bullet=[1, 0, 0], mask=[1, 3, 7]
+    )
+    world.update(ids[2], enabled=False, owner=4)
+    world.set_ignored(ids[0], ids[2])
+    settings = world.settings()
+    assert (settings.bullet.tolist(), settings.enabled.tolist()) == (
+        [1, 0, 0],
+        [1, 1, 0],
+    )
+    assert (settings.mask.tolist(), settings.owner.tolist()) == ([1, 3, 7], [0, 0, 4])
+    assert world.ignored(ids[2]).tolist() == [ids[0]]
+    world.translate(ids[[1, 1]], [[-1, 0], [-1.5, 0]])
+    with pytest.raises(ValueError, match="translations, row 1"):
+        world.translate(ids[:2], [[1, 0], [1e13, 0]])
+    assert world.step().depth.tolist() == [0.5]
+    world.shrink_to_fit()
+    assert world.stats().contacts == 1
+
+
+def test_a_drawing_has_the_bodies_and_contacts():
+    world = World()
+    box = world.insert(Shape.rectangle(2, 2), fixed=True)
+    world.insert(Shape.circle(1), [1.5, 0])
+    drawing = world.draw(world.step(), hide=["contact_point"], normal_length=1)
+    lines, circles = drawing.lines, drawing.circles
+    assert lines[lines.subject == "fixed_body"].body.tolist() == [box] * 4
+    assert lines[lines.subject == "contact_normal"].ends.tolist() == [
+        [[0.75, 0], [1.75, 0]]
+    ]
+    assert (circles.center.tolist(), circles.radius.tolist()) == ([[1.5, 0]], [1])
+    assert len(world.draw(view=(5, 5, 6, 6)).lines) == 0
+    with pytest.raises(ValueError, match="show: 'walls' is none of"):
+        world.to_svg(show=["walls"])

@@ -1,9 +1,8 @@
-//! A world as a scene file, a snapshot, a copy or a picture.
+//! A world as a scene file, a snapshot or a copy.
 
 use std::path::PathBuf;
 
 use hitgrid::Scene;
-use hitgrid::draw::{Drawing, Options};
 use pyo3::prelude::*;
 
 use super::World;
@@ -14,7 +13,7 @@ fn of_scene(py: Python<'_>, text: &[u8], source: &str) -> PyResult<World> {
     py.detach(|| {
         let scene =
             Scene::from_json(text).map_err(|error| invalid(format!("{source}: {error}")))?;
-        Ok(World(scene.to_world().map_err(invalid)?.into()))
+        scene.to_world().map(World::from).map_err(invalid)
     })
 }
 
@@ -41,7 +40,7 @@ impl World {
     /// Writes the bodies, margin and period to a scene file.
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
         self::path(py, path)?
-            .call_method1("write_bytes", (self.to_json(py)?.as_bytes(),))
+            .call_method1("write_bytes", (self.to_json(py).as_bytes(),))
             .map(drop)
     }
 
@@ -52,47 +51,34 @@ impl World {
     }
 
     /// The text of a scene file.
-    fn to_json(&self, py: Python<'_>) -> PyResult<String> {
-        self.run(py, |world| Ok(Scene::from_world(world).to_json()))
+    fn to_json(&self, py: Python<'_>) -> String {
+        self.look(py, |world| Scene::from_world(world).to_json())
     }
 
     /// The world that `to_bytes` was called on, with the same ids and events.
     #[staticmethod]
     fn from_bytes(py: Python<'_>, data: &[u8]) -> PyResult<Self> {
-        Ok(Self(
-            py.detach(|| hitgrid::World::from_bytes(data))
-                .map_err(invalid)?
-                .into(),
-        ))
+        py.detach(|| hitgrid::World::from_bytes(data))
+            .map(Self::from)
+            .map_err(invalid)
     }
 
     /// A snapshot, which later releases and the Rust library read too.
-    fn to_bytes(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        self.run(py, |world| Ok(world.to_bytes()))
+    fn to_bytes(&self, py: Python<'_>) -> Vec<u8> {
+        self.look(py, |world| world.to_bytes())
     }
 
     /// A world that behaves as this one would.
-    fn copy(&self, py: Python<'_>) -> PyResult<Self> {
-        self.run(py, |world| Ok(Self(world.clone().into())))
+    fn copy(&self, py: Python<'_>) -> Self {
+        self.look(py, |world| world.clone().into())
     }
 
-    /// An SVG image of the bodies, with y up.
-    fn to_svg(&self, py: Python<'_>) -> PyResult<String> {
-        self.run(py, |world| {
-            Ok(Drawing::new(world, &[], Options::new()).to_svg())
-        })
-    }
-
-    fn _repr_svg_(&self, py: Python<'_>) -> PyResult<String> {
-        self.to_svg(py)
-    }
-
-    fn __copy__(&self, py: Python<'_>) -> PyResult<Self> {
+    fn __copy__(&self, py: Python<'_>) -> Self {
         self.copy(py)
     }
 
     #[pyo3(signature = (memo, /))]
-    fn __deepcopy__(&self, memo: Arg<'_, '_>) -> PyResult<Self> {
+    fn __deepcopy__(&self, memo: Arg<'_, '_>) -> Self {
         self.copy(memo.py())
     }
 
@@ -100,14 +86,14 @@ impl World {
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
         Ok((
             py.get_type::<Self>().getattr("from_bytes")?,
-            (self.to_bytes(py)?,),
+            (self.to_bytes(py),),
             self.max_threads(py),
         ))
     }
 
     #[pyo3(signature = (state, /))]
     fn __setstate__(&self, py: Python<'_>, state: usize) {
-        self.lock(py).set_max_threads(state);
+        self.write(py, |it| it.set_max_threads(state));
     }
 }
 

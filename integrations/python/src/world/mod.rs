@@ -1,24 +1,28 @@
 //! The class `World`: its settings and its step. The other files here add the rest of its methods.
 
+mod access;
 mod bodies;
+mod casts;
+mod drawing;
 mod files;
 mod filter;
+mod moves;
+mod nearest;
+mod overlaps;
 mod poses;
-mod queries;
 mod settings;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, RwLock};
 
+pub use access::body;
 pub use filter::QueryFilter;
-use hitgrid::{BodyId, BodyRef};
-use numpy::PyArray1;
+use hitgrid::BodyId;
 use pyo3::prelude::*;
 
 use crate::errors::{Named, Place, in_step};
-use crate::input::{Arg, Rows, count, ids};
-use crate::output::{self, Object, column};
-use crate::step::{self, Columns};
-use crate::threads::detached;
+use crate::input::{Arg, count, ids};
+use crate::output::{self, Object, Record, array};
+use crate::step::{self, Columns, PairColumns};
 
 /// A set of bodies. Move them as you like, and call `step` for their contacts.
 ///
@@ -26,34 +30,7 @@ use crate::threads::detached;
 /// one length for both axes, or a pair in which `None` leaves an axis open. A step with more than
 /// `contact_limit` contacts raises `RuntimeError`. A call that raises changes nothing.
 #[pyclass(frozen, module = "hitgrid")]
-pub struct World(Mutex<hitgrid::World>);
-
-impl World {
-    /// For short work, which keeps the GIL. The holder of the lock never waits for the GIL, so waiting
-    /// here cannot deadlock.
-    pub fn lock(&self, _: Python<'_>) -> MutexGuard<'_, hitgrid::World> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Runs work on the world while other Python threads go on.
-    fn run<T: Send>(
-        &self,
-        py: Python<'_>,
-        work: impl FnOnce(&mut hitgrid::World) -> PyResult<T> + Send,
-    ) -> PyResult<T> {
-        detached(py, || {
-            work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
-        })?
-    }
-}
-
-/// The body that a row names.
-fn body<'a>(world: &'a hitgrid::World, ids: &Rows<BodyId>, row: usize) -> PyResult<BodyRef<'a>> {
-    let id = *ids.get(row);
-    world
-        .body(id)
-        .ok_or_else(|| ids.place(row).stale(id.to_bits()))
-}
+pub struct World(RwLock<Arc<hitgrid::World>>);
 
 fn period(value: Option<Arg<'_, '_>>) -> PyResult<[Option<f64>; 2]> {
     let Some(value) = value else {
@@ -91,102 +68,127 @@ impl World {
         if let Some(limit) = contact_limit {
             world = world.with_contact_limit(count("contact_limit", limit)?);
         }
-        Ok(Self(world.into()))
+        Ok(world.into())
     }
 
     /// Pairs that are apart by no more than this are reported too.
     #[getter]
     fn contact_margin(&self, py: Python<'_>) -> f64 {
-        self.lock(py).contact_margin()
+        self.look(py, hitgrid::World::contact_margin)
     }
 
     #[setter]
     fn set_contact_margin(&self, py: Python<'_>, margin: f64) -> PyResult<()> {
-        self.lock(py)
-            .set_contact_margin(margin)
-            .of("contact_margin")
+        self.change(py, |it| it.set_contact_margin(margin).of("contact_margin"))
     }
 
     /// The length after which each axis wraps, or `None`. It can be changed between steps.
     #[getter]
     fn period(&self, py: Python<'_>) -> (Option<f64>, Option<f64>) {
-        self.lock(py).period().into()
+        self.look(py, hitgrid::World::period).into()
     }
 
     #[setter]
     fn set_period(&self, py: Python<'_>, value: Option<Arg<'_, '_>>) -> PyResult<()> {
         let period = period(value)?;
-        self.run(py, |world| world.set_period(period).of("period"))
+        self.change(py, |world| world.set_period(period).of("period"))
     }
 
     /// The suggested cell size, or `None` if it is automatic. It never changes a result.
     #[getter]
     fn cell_size(&self, py: Python<'_>) -> Option<f64> {
-        self.lock(py).cell_size()
+        self.look(py, hitgrid::World::cell_size)
     }
 
     #[setter]
     fn set_cell_size(&self, py: Python<'_>, hint: Option<f64>) -> PyResult<()> {
-        self.lock(py).set_cell_size(hint).of("cell_size")
+        self.change(py, |it| it.set_cell_size(hint).of("cell_size"))
     }
 
     /// The most contacts that a step may report.
     #[getter]
     fn contact_limit(&self, py: Python<'_>) -> usize {
-        self.lock(py).contact_limit()
+        self.look(py, hitgrid::World::contact_limit)
     }
 
     #[setter]
     fn set_contact_limit(&self, py: Python<'_>, limit: i64) -> PyResult<()> {
-        (self.lock(py)).set_contact_limit(count("contact_limit", limit)?);
-        Ok(())
+        self.change(py, |it| {
+            count("contact_limit", limit).map(|limit| it.set_contact_limit(limit))
+        })
     }
 
     /// The most threads that a call uses, or `None` for no cap.
     #[getter]
     fn max_threads(&self, py: Python<'_>) -> Option<usize> {
-        Some(self.lock(py).max_threads()).filter(|&it| it != usize::MAX)
+        Some(self.look(py, hitgrid::World::max_threads)).filter(|&it| it != usize::MAX)
     }
 
     #[setter]
     fn set_max_threads(&self, py: Python<'_>, most: Option<i64>) -> PyResult<()> {
         let most = most.map_or(Ok(usize::MAX), |it| count("max_threads", it))?;
-        self.lock(py).set_max_threads(most);
+        self.write(py, |it| it.set_max_threads(most));
         Ok(())
     }
 
     /// Finds every contact among the bodies as they are now, sorted by `a` and then `b`.
     fn step<'py>(&self, py: Python<'py>) -> Object<'py> {
-        self.run(py, |world| {
+        self.change(py, |world| {
             world.try_step().map(Columns::new).map_err(in_step)
         })?
         .into_python(py)
     }
 
     /// A step that finds which bodies touch, but not where or how deep.
-    fn step_pairs<'py>(&self, py: Python<'py>) -> Object<'py> {
-        step::pairs(
-            py,
-            &self.run(py, |world| world.try_step_pairs().map_err(in_step))?,
-        )
+    ///
+    /// Each pair is listed once. Where a body or the margin is about half the period, a body can touch
+    /// several images of another: `images=True` then lists each, with its shift, as a sum over neighbours needs.
+    #[pyo3(signature = (*, images = false))]
+    fn step_pairs<'py>(&self, py: Python<'py>, images: bool) -> Object<'py> {
+        self.change(py, |world| {
+            Ok(PairColumns::new(
+                world.try_step_pairs().map_err(in_step)?,
+                images,
+            ))
+        })?
+        .into_python(py)
     }
 
     /// The pairs that started or stopped touching in the last step.
     fn events<'py>(&self, py: Python<'py>) -> Object<'py> {
-        step::events(py, &self.run(py, |world| Ok(world.events()))?)
+        step::events(py, &self.look(py, hitgrid::World::events))
+    }
+
+    /// Counts from the last step, for profiling.
+    fn stats<'py>(&self, py: Python<'py>) -> Object<'py> {
+        let stats = self.look(py, hitgrid::World::stats);
+        Record::new(py)
+            .field("candidates", stats.candidates())?
+            .field("rejected_by_circle", stats.rejected_by_circle())?
+            .field("exact_tests", stats.exact_tests())?
+            .field("contacts", stats.contacts())?
+            .field("reused_contacts", stats.reused_contacts())?
+            .field("cell_size", stats.cell_size())?
+            .field("levels", stats.levels())?
+            .into_class("Stats")
+    }
+
+    /// Frees the memory that steps keep for reuse.
+    fn shrink_to_fit(&self, py: Python<'_>) {
+        self.write(py, hitgrid::World::shrink_to_fit);
     }
 
     fn __len__(&self, py: Python<'_>) -> usize {
-        self.lock(py).len()
+        self.look(py, hitgrid::World::len)
     }
 
     fn __contains__(&self, id: Arg<'_, '_>) -> bool {
         let bits = id.extract();
-        bits.is_ok_and(|bits| self.lock(id.py()).contains(BodyId::from_bits(bits)))
+        bits.is_ok_and(|bits| self.look(id.py(), |it| it.contains(BodyId::from_bits(bits))))
     }
 
     fn __repr__(&self, py: Python<'_>) -> String {
-        format!("<World of {} bodies>", self.lock(py).len())
+        format!("<World of {} bodies>", self.look(py, hitgrid::World::len))
     }
 }
 
@@ -195,17 +197,14 @@ impl World {
 /// It is 0, 1, 2... in order of insertion, and is fixed while the body lives. A new body takes the index
 /// of a removed one. The -1 of a miss stays -1.
 #[pyfunction]
-pub fn index<'py>(ids: Arg<'_, 'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
-    Ok(column(
-        ids.py(),
-        self::ids("ids", ids)?
-            .map(|it| {
-                if output::id(it) < 0 {
-                    -1
-                } else {
-                    output::index(it)
-                }
-            })
-            .into_vec(),
-    ))
+pub fn index<'py>(ids: Arg<'_, 'py>) -> Object<'py> {
+    let (py, ids) = (ids.py(), self::ids("ids", ids)?);
+    let indices = ids.map(|it| {
+        if output::id(it) < 0 {
+            -1
+        } else {
+            output::index(it)
+        }
+    });
+    array(py, indices.batch().dims(), indices.into_vec())
 }

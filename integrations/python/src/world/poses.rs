@@ -1,40 +1,40 @@
-//! Moving bodies, and reading where they are.
+//! Putting bodies in place, and reading where they are.
 
-use hitgrid::{BodyId, Mover, Pose, Vec2};
-use numpy::{PyArray1, PyArray2};
+use std::collections::HashMap;
+
+use hitgrid::{BodyId, Pose, Vec2};
 use pyo3::prelude::*;
 
 use super::{World, body};
 use crate::errors::{Named, in_bulk};
-use crate::input::{Arg, Poses, count_of, ids, vectors};
-use crate::output::{column, pairs};
+use crate::input::{Arg, Argument, Maybe, Point, Poses, ids, vectors};
+use crate::output::{Object, array};
 
 fn read(
     ids: Arg<'_, '_>,
     positions: Arg<'_, '_>,
-    angles: Option<Arg<'_, '_>>,
+    angles: Maybe<'_, '_>,
 ) -> PyResult<(Vec<BodyId>, Vec<Pose>)> {
-    let ids = self::ids("ids", ids)?.into_vec();
-    let poses = Poses::new(positions, angles)?;
+    let (ids, Poses { positions, angles }) = (
+        self::ids("ids", ids)?,
+        Poses::read(Some(positions), angles)?,
+    );
     let poses = Poses {
-        positions: poses.positions.one_each(ids.len())?,
-        ..poses
-    }
-    .fit(ids.len())?;
-    let poses = (0..ids.len()).map(|row| poses.get(row)).collect();
-    Ok((ids, poses))
+        positions: positions.one_each(&ids.batch())?,
+        angles: angles.all_or_each(&ids.batch())?,
+    };
+    let poses = (0..ids.values().len()).map(|row| poses.get(row)).collect();
+    Ok((ids.into_vec(), poses))
 }
 
 #[pymethods]
 impl World {
     /// Puts each body at a position, and keeps its angle.
     fn set_positions(&self, ids: Arg<'_, '_>, positions: Arg<'_, '_>) -> PyResult<()> {
-        let (py, ids) = (ids.py(), self::ids("ids", ids)?.into_vec());
-        let positions = vectors::<2>("positions", positions)?
-            .one_each(ids.len())?
-            .into_vec();
-        self.run(py, |world| {
-            world.set_positions(&ids, &positions).map_err(in_bulk)
+        let (py, ids) = (ids.py(), self::ids("ids", ids)?);
+        let positions = vectors("positions", positions)?.one_each(&ids.batch())?;
+        self.change(py, |world| {
+            (world.set_positions(ids.values(), positions.values())).map_err(in_bulk("positions"))
         })
     }
 
@@ -46,7 +46,25 @@ impl World {
         angles: Arg<'_, '_>,
     ) -> PyResult<()> {
         let (py, (ids, poses)) = (ids.py(), read(ids, positions, Some(angles))?);
-        self.run(py, |world| world.set_poses(&ids, &poses).map_err(in_bulk))
+        self.change(py, |world| {
+            world.set_poses(&ids, &poses).map_err(in_bulk("positions"))
+        })
+    }
+
+    /// Moves each body from where it is by a translation.
+    fn translate(&self, ids: Arg<'_, '_>, translations: Arg<'_, '_>) -> PyResult<()> {
+        let (py, ids) = (ids.py(), self::ids("ids", ids)?);
+        let by = vectors("translations", translations)?.fit(&ids.batch())?;
+        self.change(py, |world| {
+            // A body that is named twice makes both moves, as a loop over contacts wants.
+            let mut moved = HashMap::with_capacity(ids.values().len());
+            for (row, &id) in ids.values().iter().enumerate() {
+                let start = body(world, &ids, row)?.pose().position();
+                *moved.entry(id).or_insert(start) += Vec2::from(*by.get(row));
+            }
+            let positions = Vec::from_iter(ids.values().iter().map(|id| moved[id]));
+            (world.set_positions(ids.values(), &positions)).map_err(in_bulk("translations"))
+        })
     }
 
     /// Moves bodies without bullets sweeping the way between. With no angles, each keeps its own.
@@ -55,17 +73,17 @@ impl World {
         &self,
         ids: Arg<'_, '_>,
         positions: Arg<'_, '_>,
-        angles: Option<Arg<'_, '_>>,
+        angles: Maybe<'_, '_>,
     ) -> PyResult<()> {
         let (py, turns, (ids, poses)) = (ids.py(), angles.is_some(), read(ids, positions, angles)?);
-        self.run(py, |world| {
+        self.change(py, |world| {
             match turns {
                 true => world.set_poses(&ids, &poses),
                 false => {
                     world.set_positions(&ids, &Vec::from_iter(poses.iter().map(|it| it.position())))
                 }
             }
-            .map_err(in_bulk)?;
+            .map_err(in_bulk("positions"))?;
             ids.iter().try_for_each(|&id| {
                 world
                     .teleport(id, world.pose(id).unwrap_or_default())
@@ -76,83 +94,15 @@ impl World {
 
     /// The positions of these bodies, or of all.
     #[pyo3(signature = (ids = None))]
-    fn positions<'py>(
-        &self,
-        py: Python<'py>,
-        ids: Option<Arg<'_, '_>>,
-    ) -> PyResult<Bound<'py, PyArray2<f64>>> {
-        pairs(py, self.read(py, ids, |it| it.pose().position().into())?)
+    fn positions<'py>(&self, py: Python<'py>, ids: Maybe<'_, '_>) -> Object<'py> {
+        let (batch, all) = self.read(py, ids, |it| Point::from(it.pose().position()))?;
+        array(py, batch.dims(), all)
     }
 
     /// The angles of these bodies, or of all, from -pi to pi.
     #[pyo3(signature = (ids = None))]
-    fn angles<'py>(
-        &self,
-        py: Python<'py>,
-        ids: Option<Arg<'_, '_>>,
-    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
-        Ok(column(
-            py,
-            self.read(py, ids, |it| it.pose().rot().radians())?,
-        ))
-    }
-
-    /// How far each body can go toward a translation, sliding along what is in its way.
-    ///
-    /// It keeps a gap of `skin`. No body is moved, so each meets the others where they are now.
-    #[pyo3(signature = (ids, translations, skin = 0.01))]
-    fn slide<'py>(
-        &self,
-        ids: Arg<'_, 'py>,
-        translations: Arg<'_, '_>,
-        skin: f64,
-    ) -> PyResult<Bound<'py, PyArray2<f64>>> {
-        let (py, ids, mover) = (
-            ids.py(),
-            self::ids("ids", ids)?,
-            Mover::new(skin).of("skin")?,
-        );
-        let count = count_of([ids.count()]);
-        let wanted = vectors::<2>("translations", translations)?.fit(count)?;
-        let slides = self.run(py, |world| {
-            let slide = |row| {
-                mover
-                    .move_and_slide(world, body(world, &ids, row)?.id(), *wanted.get(row))
-                    .at("translations", row)
-            };
-            (0..count)
-                .map(|row| Ok(slide(row)?.translation().into()))
-                .collect::<PyResult<Vec<_>>>()
-        })?;
-        pairs(py, slides)
-    }
-
-    /// A short translation that frees each body, or NaN if there is none within `max_distance`.
-    ///
-    /// No body is moved.
-    #[pyo3(signature = (ids, max_distance, skin = 0.01))]
-    fn push_out<'py>(
-        &self,
-        ids: Arg<'_, 'py>,
-        max_distance: f64,
-        skin: f64,
-    ) -> PyResult<Bound<'py, PyArray2<f64>>> {
-        let (py, ids, mover) = (
-            ids.py(),
-            self::ids("ids", ids)?,
-            Mover::new(skin).of("skin")?,
-        );
-        let pushes = self.run(py, |world| {
-            let push = |row| {
-                mover
-                    .push_out(world, body(world, &ids, row)?.id(), max_distance)
-                    .of("max_distance")
-            };
-            let or_nan = |it: Option<Vec2>| it.map_or([f64::NAN; 2], Into::into);
-            (0..count_of([ids.count()]))
-                .map(|row| push(row).map(or_nan))
-                .collect::<PyResult<Vec<_>>>()
-        })?;
-        pairs(py, pushes)
+    fn angles<'py>(&self, py: Python<'py>, ids: Maybe<'_, '_>) -> Object<'py> {
+        let (batch, all) = self.read(py, ids, |it| it.pose().rot().radians())?;
+        array(py, batch.dims(), all)
     }
 }

@@ -5,7 +5,8 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::input::{Rows, bits, flags};
+use crate::input::{Batch, Rows, bits, flags};
+use crate::output::{Object, Record};
 
 const FLAGS: [&str; 5] = ["fixed", "sensor", "bullet", "welded", "enabled"];
 const NUMBERS: [&str; 4] = ["membership", "mask", "owner", "user_data"];
@@ -25,14 +26,14 @@ pub struct Given {
 }
 
 impl Given {
-    pub fn read(keywords: Option<&Bound<'_, PyDict>>, rows: usize) -> PyResult<Self> {
+    pub fn read(keywords: Option<&Bound<'_, PyDict>>, batch: &Batch) -> PyResult<Self> {
         let mut given = Self::default();
         for (key, value) in keywords.into_iter().flatten() {
             let key: String = key.extract()?;
             if let Some(index) = FLAGS.iter().position(|&it| it == key) {
-                given.flags[index] = Some(flags(FLAGS[index], &value)?.fit(rows)?);
+                given.flags[index] = Some(flags(FLAGS[index], &value)?.all_or_each(batch)?);
             } else if let Some(index) = NUMBERS.iter().position(|&it| it == key) {
-                given.numbers[index] = Some(bits(NUMBERS[index], &value)?.fit(rows)?);
+                given.numbers[index] = Some(bits(NUMBERS[index], &value)?.all_or_each(batch)?);
             } else {
                 let known = [&FLAGS[..], &NUMBERS].concat().join(", ");
                 return Err(PyTypeError::new_err(format!(
@@ -41,6 +42,10 @@ impl Given {
             }
         }
         Ok(given)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.flags.iter().all(Option::is_none) && self.numbers.iter().all(Option::is_none)
     }
 
     /// A row's settings, with `base` for those not given.
@@ -83,6 +88,16 @@ impl Settings {
                 body.user_data(),
             ],
         }
+    }
+
+    pub fn into_python<'py>(all: &[Self], mut record: Record<'py>) -> Object<'py> {
+        for (index, name) in FLAGS.into_iter().enumerate() {
+            record = record.column(name, all.iter().map(|it| it.flags[index]))?;
+        }
+        for (index, name) in NUMBERS.into_iter().enumerate() {
+            record = record.column(name, all.iter().map(|it| it.numbers[index]))?;
+        }
+        record.into_class("Settings")
     }
 
     pub fn body(self, shape: Shape, pose: Pose) -> Body {

@@ -2,20 +2,23 @@
 
 use hitgrid::{Pose, Shape};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::PyMapping;
 
-use crate::errors::{Place, invalid};
+use crate::errors::invalid;
 use crate::input::{Arg, Point};
 
 /// Collections may nest this deep. A mapping could hold itself.
 const MOST_DEPTH: usize = 32;
 
+/// A GeoSeries is a collection of features too, but it has `__array__`, and is meant as a column.
 pub fn is_geometry(value: Arg<'_, '_>) -> PyResult<bool> {
-    Ok(value.is_instance_of::<PyDict>() || value.hasattr("__geo_interface__")?)
+    // Looking on the class spares the work of making the mapping.
+    let has = |name| Ok::<_, PyErr>(value.get_type().hasattr(name)? || value.hasattr(name)?);
+    Ok(!has("__array__")? && (has("__geo_interface__")? || value.cast::<PyMapping>().is_ok()))
 }
 
-pub fn shape(value: Arg<'_, '_>, place: Place) -> PyResult<Shape> {
-    read(value, MOST_DEPTH).map_err(|error| place.invalid(error.value(value.py())))
+pub fn shape(value: Arg<'_, '_>) -> PyResult<Shape> {
+    read(value, MOST_DEPTH)
 }
 
 fn read(value: Arg<'_, '_>, depth: usize) -> PyResult<Shape> {

@@ -1,0 +1,58 @@
+"""Reads arrays of Shapely's geometries in bulk. Only a caller who has such geometries has imported it."""
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+POINT, LINE, RING, POLYGON, MULTI_POLYGON = 0, 1, 2, 3, 6
+
+
+def _kinds(values: Array) -> Array:
+    """Each value's `shapely.GeometryType`, or -1 if it is empty or is none of Shapely's."""
+    shapely, kinds = sys.modules.get("shapely"), np.full(values.shape, -1)
+    if shapely is not None and hasattr(shapely, "to_ragged_array"):
+        known = shapely.is_geometry(values)
+        own = values[known]
+        kinds[known] = np.where(shapely.is_empty(own), -1, shapely.get_type_id(own))
+    return kinds
+
+
+def ragged(items: list[object]) -> Iterator[tuple[Array, int, Array, list[Array]]]:
+    """Groups of rows, each with its type, coordinates and offsets. Collections are left out."""
+    values = np.fromiter(items, object, len(items))
+    kinds = _kinds(values)
+    for kind in np.flatnonzero(np.bincount(kinds + 1)[1 : MULTI_POLYGON + 2]).tolist():
+        shapely, rows = sys.modules["shapely"], np.flatnonzero(kinds == kind)
+        is_path = np.full(len(rows), kind <= POLYGON)
+        if kind == POLYGON:
+            is_path = shapely.get_num_interior_rings(values[rows]) == 0
+        if is_path.any():
+            # `to_ragged_array` would copy each ring, which takes several times as long.
+            paths = values[rows[is_path]]
+            starts = np.append(0, shapely.get_num_coordinates(paths).cumsum())
+            levels = {POINT: 0, LINE: 1, RING: 1, POLYGON: 2}[kind]
+            offsets = [starts, np.arange(len(starts))][:levels]
+            yield rows[is_path], kind, shapely.get_coordinates(paths), offsets
+        if not is_path.all():
+            _, points, offsets = shapely.to_ragged_array(values[rows[~is_path]])
+            yield rows[~is_path], kind, points[:, :2], offsets
+
+
+def coordinates(name: str, values: Array) -> Array:
+    """An array of points as one of coordinates."""
+    flat = values.ravel()
+    points, is_point = np.empty((len(flat), 2)), _kinds(flat) == POINT
+    if is_point.any():
+        points[is_point] = sys.modules["shapely"].get_coordinates(flat[is_point])
+    for row in np.flatnonzero(~is_point):
+        geometry = getattr(flat[row], "__geo_interface__", {})
+        if geometry.get("type") != "Point" or len(geometry["coordinates"]) < 2:
+            place = f"{name}, row {row}" if values.ndim else name
+            raise TypeError(f"{place}: expected numbers or a point, got {flat[row]!r}")
+        points[row] = geometry["coordinates"][:2]
+    return points.reshape(*values.shape, 2)
