@@ -22,6 +22,7 @@ pub use closest::{ClosestPoints, closest_points};
 pub use contour::CircularArc;
 pub(crate) use contour::{OutlinePoint, nearest_on_outline};
 pub use crossings::{Crossing, crossings, crossings_with_parts};
+pub(crate) use pair::touches;
 pub use pair::{contacts, distance, intersects};
 pub(crate) use parts::parts_of;
 pub use parts::{PartPath, parts_touching};

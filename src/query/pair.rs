@@ -10,11 +10,14 @@ use crate::shape::{Posed, Shape};
 /// # Errors
 /// If a pose is not finite or is past the limit.
 pub fn intersects(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Result<bool> {
-    Ok(narrow::touches(
-        Posed::new(a, pose_a)?,
-        Posed::new(b, pose_b)?,
-        0.0,
-    ))
+    Ok(touches(Posed::new(a, pose_a)?, Posed::new(b, pose_b)?))
+}
+
+#[inline]
+pub(crate) fn touches(a: Posed<'_>, b: Posed<'_>) -> bool {
+    let (point, other) = if a.shape.is_point() { (a, b) } else { (b, a) };
+    let quickly = (point.shape.is_point()).then(|| other.clearly_holds(point.pose.position()));
+    (quickly.flatten()).unwrap_or_else(|| narrow::touches(a, b, 0.0))
 }
 
 /// The distance between two shapes. It is 0 exactly when they touch or overlap.

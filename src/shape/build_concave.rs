@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::build::at_least;
 use super::compound::Compound;
-use super::concave::{Polygon, Polyline, Recipe};
+use super::concave::{Polyline, Recipe};
 use super::convex::ConvexRing;
 use super::{Shape, ShapeView, rings};
 use crate::error::{Error, Result};
@@ -40,10 +40,25 @@ impl Shape {
         points: impl IntoIterator<Item: Into<Vec2>>,
         holes: impl IntoIterator<Item: IntoIterator<Item: Into<Vec2>>>,
     ) -> Result<Self> {
-        let points = check::points("a vertex coordinate", points)?;
-        let holes = (holes.into_iter())
-            .map(|hole| check::points("a hole's vertex coordinate", hole))
-            .collect::<Result<Vec<_>>>()?;
+        let points = Vec::from_iter(points.into_iter().map(Into::into));
+        let holes = holes
+            .into_iter()
+            .map(|hole| hole.into_iter().map(Into::into).collect());
+        Self::any_polygon(points, holes.collect(), 0)
+    }
+
+    /// With any [`scalings`](super::concave::Polygon::scalings), its rings are not checked.
+    pub(super) fn any_polygon(
+        points: Vec<Vec2>,
+        holes: Vec<Vec<Vec2>>,
+        scalings: u16,
+    ) -> Result<Self> {
+        let check = |name, ring: &[Vec2]| {
+            ring.iter()
+                .try_for_each(|&p| check::point(name, p).map(drop))
+        };
+        check("a vertex coordinate", &points)?;
+        (holes.iter()).try_for_each(|hole| check("a hole's vertex coordinate", hole))?;
         at_least("vertices", points.len(), 3)?;
         few_enough(points.len() + holes.iter().map(Vec::len).sum::<usize>())?;
         if holes.is_empty()
@@ -51,13 +66,7 @@ impl Shape {
         {
             return Ok(Self::convex(points.into(), ring));
         }
-        let (mesh, boundary) = rings::mesh_and_boundary(&points, &holes)?;
-        let polygon = Polygon {
-            points,
-            holes,
-            mesh,
-            boundary: boundary.map(Box::new),
-        };
+        let polygon = rings::polygon(points, holes, scalings)?;
         Ok(Recipe::Polygon(Arc::new(polygon)).into_shape())
     }
 

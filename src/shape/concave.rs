@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::compound::Compound;
+use super::raster::LazyRaster;
 use super::tiles::TileMap;
 use super::{Form, OrientedBox, Outline, Shape};
 use crate::math::{BoundingCircle, Bounds, Pose, Vec2, power_of_two_above, prefetch};
@@ -36,6 +39,9 @@ pub(super) struct Polygon {
     /// The mesh with its edges cut where other rings touch them, if any do. Posing bends such an
     /// edge, so this cannot decide what touches.
     pub boundary: Option<Box<Mesh>>,
+    /// Its edges are so far apart that fewer scalings than this, one after another, leave it valid.
+    pub scalings: u16,
+    pub raster: LazyRaster,
 }
 
 pub(super) struct Polyline {
@@ -96,7 +102,7 @@ fn box_extent(bounds: Bounds) -> (BoundingCircle, OrientedBox) {
 }
 
 fn mesh_extent(mesh: &Mesh) -> (BoundingCircle, OrientedBox) {
-    let points: Vec<Vec2> = mesh.edges.iter().map(|edge| edge.start).collect();
+    let points: SmallVec<[Vec2; 32]> = mesh.edges.iter().map(|edge| edge.start).collect();
     let mut circle = BoundingCircle::of_points(&points);
     let mut volume = OrientedBox::of_points(&points);
     for edge in mesh.edges.iter().filter(|edge| edge.radius > 0.0) {

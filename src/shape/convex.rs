@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::rings::opened;
 use super::{OrientedBox, Vertices};
 use crate::geometry::exact::side;
 use crate::math::lanes::{MAX_LANES, Row};
@@ -49,12 +50,14 @@ pub(super) struct ConvexRing {
 impl ConvexRing {
     /// `None` unless the outline is convex and encloses some area.
     pub(super) fn of(points: &[Vec2]) -> Option<Self> {
-        match convex_turn(points) {
-            Some(turn) => Some(Self::of_convex(points, turn)),
-            None => {
+        let ring = opened(points);
+        match convex_turn(ring)? {
+            Ordering::Equal => {
                 let tidied = without_straight_vertices(points);
-                Some(Self::of_convex(&tidied, convex_turn(&tidied)?))
+                let turn = convex_turn(&tidied).filter(|it| it.is_ne())?;
+                Some(Self::of_convex(&tidied, turn))
             }
+            turn => Some(Self::of_convex(ring, turn)),
         }
     }
 
@@ -154,11 +157,12 @@ fn without_repeats(points: &[Vec2]) -> Vertices {
 }
 
 /// Each vertex between its two neighbours.
+#[inline(always)]
 fn triples(ring: &[Vec2]) -> impl Iterator<Item = [Vec2; 3]> {
-    let count = ring.len();
-    (0..count).map(move |i| {
-        let (before, after) = (i.checked_sub(1).unwrap_or(count - 1), ring.get(i + 1));
-        [ring[before], ring[i], *after.unwrap_or(&ring[0])]
+    let [first, mut before] = [ring.first(), ring.last()].map(|it| it.copied().unwrap_or_default());
+    ring.iter().enumerate().map(move |(index, &vertex)| {
+        let after = ring.get(index + 1).copied().unwrap_or(first);
+        [std::mem::replace(&mut before, vertex), vertex, after]
     })
 }
 
@@ -171,7 +175,8 @@ fn without_straight_vertices(points: &[Vec2]) -> Vertices {
         .collect()
 }
 
-/// The way that every corner turns, if they all turn one way and go round only once.
+/// The way that every corner turns, if they all turn one way and go round only once. `None` if they
+/// turn both ways, and otherwise `Equal`.
 fn convex_turn(ring: &[Vec2]) -> Option<Ordering> {
     let before = |a: Vec2, b: Vec2| (a.x < b.x) | ((a.x == b.x) & (a.y < b.y));
     let (mut lefts, mut rights, mut leftmost) = (0, 0, 0);
@@ -180,11 +185,20 @@ fn convex_turn(ring: &[Vec2]) -> Option<Ordering> {
         lefts += usize::from(turn.is_gt());
         rights += usize::from(turn.is_lt());
         leftmost += usize::from(before(b, a) & before(b, c));
+        if lefts.min(rights) > 0 {
+            return None;
+        }
     }
-    (leftmost == 1 && lefts.max(rights) == ring.len()).then(|| lefts.cmp(&rights))
+    let is_convex = leftmost == 1 && lefts.max(rights) == ring.len();
+    Some(if is_convex {
+        lefts.cmp(&rights)
+    } else {
+        Ordering::Equal
+    })
 }
 
 /// Whether the middle vertex is between the others, and bulges out by at most `slack`.
+#[inline(always)]
 fn is_flat([a, b, c]: [Vec2; 3], slack: f64) -> bool {
     // The first test is implied by the last, and spares true corners a square root.
     (b - a).cross(c - a) <= 2.0 * slack * (c - a).max_abs()

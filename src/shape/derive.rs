@@ -2,10 +2,11 @@
 
 use super::build::at_least;
 use super::build_concave::few_enough;
+use super::concave::Recipe;
 use super::{Shape, ShapeView};
 use crate::error::Result;
 use crate::geometry::hull::convex_hull;
-use crate::math::{Pose, Rot, Vec2, check};
+use crate::math::{Pose, Rot, Vec2, check, tolerance};
 
 impl Shape {
     /// The least convex shape that holds the points: a polygon, or a segment if they are in line.
@@ -87,10 +88,12 @@ impl Shape {
             ShapeView::Rectangle { width, height, .. } => {
                 Self::rectangle(width * scale, height * scale)?
             }
-            ShapeView::Segment { .. }
-            | ShapeView::Capsule { .. }
-            | ShapeView::Polygon { .. }
-            | ShapeView::Polyline { .. } => {
+            ShapeView::Polygon { points, holes, .. } => {
+                let map_all = |ring: &[Vec2]| ring.iter().copied().map(map).collect();
+                let holes = holes.iter().map(|hole| map_all(hole)).collect();
+                Self::any_polygon(map_all(points), holes, self.scalings_after(scale))?
+            }
+            ShapeView::Segment { .. } | ShapeView::Capsule { .. } | ShapeView::Polyline { .. } => {
                 (self.with_vertices(&map, mirrors)).expect("these are given by their vertices")?
             }
             ShapeView::TileMap { set, cells, .. } => cells.scaled(set, factors)?,
@@ -119,6 +122,21 @@ impl Shape {
                 Self::half_plane(map(point), times(normal, signs))?
             }
         };
-        core.rounded(self.radius() * scale)
+        match self.radius() * scale {
+            0.0 => Ok(core),
+            radius => core.rounded(radius),
+        }
+    }
+
+    /// How many more scalings a polygon is sure to survive. Underflow may cost it any number of digits.
+    fn scalings_after(&self, scale: f64) -> u16 {
+        match self.as_concave().map(|it| &it.recipe) {
+            Some(Recipe::Polygon(it))
+                if it.mesh.bounds.max_abs() * scale > tolerance::UNDERFLOW =>
+            {
+                it.scalings.saturating_sub(1)
+            }
+            _ => 0,
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::compound::Compound;
 use super::convex_edges::ConvexEdges;
-use super::tiles::TileMap;
+use super::tiles::{Strips, TileMap};
 use super::{Form, Shape};
 use crate::geometry::exact;
 use crate::math::tree::{STOP, meeting, worth_visiting};
@@ -237,7 +237,7 @@ impl<'a> Outline<'a> {
                     limit = offer(edge, limit);
                 }
             }
-            Source::Mesh(mesh) => mesh.tree.search(limit, &lower_bound, |id, limit| {
+            Source::Mesh(mesh) => mesh.tree().search(limit, &lower_bound, |id, limit| {
                 offer(&mesh.edges[id as usize], limit)
             }),
             Source::Tiles(tiles) => tiles.search(limit, &lower_bound, &mut offer),
@@ -320,7 +320,7 @@ impl<'a> Outline<'a> {
             return self.search(limit, time_to, visit);
         };
         // An edge is no dearer to test than its box.
-        mesh.tree.search(limit, time_to, |id, limit| {
+        mesh.tree().search(limit, time_to, |id, limit| {
             crate::counter::count(1);
             let edge = &mesh.edges[id as usize];
             if edge.is_exposed() {
@@ -329,6 +329,18 @@ impl<'a> Outline<'a> {
                 limit
             }
         });
+    }
+
+    pub(crate) fn is_tiles(&self) -> bool {
+        matches!(self.source, Source::Tiles(_))
+    }
+
+    /// What takes many rays through a tile map.
+    pub(crate) fn strips(&self) -> Option<Strips<'a>> {
+        match self.source {
+            Source::Tiles(map) => Some(Strips::new(map)),
+            _ => None,
+        }
     }
 
     /// Visits every edge.
@@ -418,10 +430,18 @@ impl<'a> Outline<'a> {
 /// Filters at most 32 items. Gathering the verdicts as bits spares a hard-to-predict branch for each.
 #[inline(always)]
 pub(crate) fn sifted<T>(items: &[T], keep: impl Fn(&T) -> bool) -> impl Iterator<Item = &T> {
+    sifted_indices(items, keep).map(|index| &items[index])
+}
+
+#[inline(always)]
+pub(super) fn sifted_indices<T>(
+    items: &[T],
+    keep: impl Fn(&T) -> bool,
+) -> impl Iterator<Item = usize> {
     let mut bits = (items.iter()).rfold(0, |bits, item| bits << 1 | u32::from(keep(item)));
     std::iter::from_fn(move || {
-        let item = items.get(bits.trailing_zeros() as usize)?;
+        let index = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
         bits &= bits - 1;
-        Some(item)
+        Some(index)
     })
 }

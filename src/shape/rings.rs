@@ -3,6 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::Outline;
+use super::concave::Polygon;
+use super::raster::LazyRaster;
+use super::spacing::{SAFE_SCALINGS, are_well_apart};
 use super::sweep_line::suspects;
 use crate::error::{Error, Result};
 use crate::geometry::exact::{segments_meet, side};
@@ -11,31 +14,60 @@ use crate::math::tree::Tree;
 use crate::math::{Bounds, Vec2, sort_by, tolerance};
 use crate::surface::{Edge, Mesh, Part, path_edges, push_ring, way_out};
 
-pub(super) fn mesh_and_boundary(
-    outline: &[Vec2],
-    holes: &[Vec<Vec2>],
-) -> Result<(Mesh, Option<Mesh>)> {
-    let rings = std::iter::once(outline).chain(holes.iter().map(Vec::as_slice));
-    let mut edges = Vec::new();
+/// `scalings` is above zero if the rings are already known to be [well apart](Polygon::scalings).
+pub(super) fn polygon(
+    points: Vec<Vec2>,
+    holes: Vec<Vec<Vec2>>,
+    mut scalings: u16,
+) -> Result<Polygon> {
+    let rings = std::iter::once(&points).chain(&holes);
+    let mut edges = Vec::with_capacity(rings.clone().map(|it| opened(it).len()).sum());
     for (points, ring) in rings.zip(0..) {
-        push_ring(&mut edges, directed_ring(points, ring)?);
+        push_directed_ring(&mut edges, points, ring)?;
     }
-    let mesh = Mesh::new(edges);
+    let (mesh, mut boundary) = (Mesh::new(edges), None);
+    if scalings == 0 {
+        let is_apart = are_well_apart(&mesh.edges, mesh.bounds);
+        if !is_apart || !holes.is_empty() {
+            boundary = checked_boundary(&mesh, is_apart)?.map(Box::new);
+        }
+        scalings = if is_apart { SAFE_SCALINGS } else { 0 };
+    }
+    Ok(Polygon {
+        points,
+        holes,
+        mesh,
+        boundary,
+        scalings,
+        raster: LazyRaster::default(),
+    })
+}
+
+/// A ring without the first point again at its end.
+pub(super) fn opened(ring: &[Vec2]) -> &[Vec2] {
+    match ring {
+        [first, .., last] if first == last => &ring[..ring.len() - 1],
+        _ => ring,
+    }
+}
+
+fn checked_boundary(mesh: &Mesh, is_apart: bool) -> Result<Option<Mesh>> {
     let mut check = Check {
-        outline: Outline::of_mesh(&mesh, 0.0),
+        outline: Outline::of_mesh(mesh, 0.0),
         touching: BTreeSet::new(),
         cuts: Vec::new(),
         misplaced: None,
     };
-    check.edges(&mesh)?;
+    if !is_apart {
+        check.edges(mesh)?;
+    }
     let firsts = mesh.edges.iter().filter(|edge| edge.prev > edge.id);
     let stray = || firsts.skip(1).find(|first| !check.is_in_solid(first));
     if let Some(ring) = check.misplaced.or_else(|| stray().map(ring_of)) {
         let hole = ring as usize - 1;
         return Err(Error::MisplacedHole { hole });
     }
-    let boundary = (!check.cuts.is_empty()).then(|| cut_at(&mesh, check.cuts));
-    Ok((mesh, boundary))
+    Ok((!check.cuts.is_empty()).then(|| cut_at(mesh, check.cuts)))
 }
 
 /// A copy with these edges cut at these points. Contacts and casts find the edges that meet at a
@@ -63,22 +95,35 @@ fn cut_at(mesh: &Mesh, mut cuts: Vec<(u32, Vec2)>) -> Mesh {
     Mesh::new(edges)
 }
 
-/// A ring's edges, with the solid on their left.
-fn directed_ring(points: &[Vec2], ring: u32) -> Result<Vec<Edge>> {
-    let mut edges = path_edges(points, true, ring);
-    let off_line = |first: &Edge| (points.iter()).any(|&p| side(first.start, first.end, p).is_ne());
-    if !edges.first().is_some_and(off_line) {
+/// Appends a ring's edges, with the solid on their left.
+fn push_directed_ring(edges: &mut Vec<Edge>, points: &[Vec2], ring: u32) -> Result<()> {
+    let path = path_edges(points, true, ring);
+    // An edge's own ends are on its line, which takes exact arithmetic to show.
+    let off_line = |first: Edge| {
+        (points.iter())
+            .any(|p| !first.ends().contains(p) && side(first.start, first.end, *p).is_ne())
+    };
+    if !path.clone().next().is_some_and(off_line) {
         let ring = ring as usize;
         return Err(Error::NoArea { ring });
     }
-    let least = (0..edges.len()).min_by(|&i, &j| by_x_then_y(&edges[i].end, &edges[j].end));
-    let least = least.unwrap_or(0);
-    let (before, after) = (edges[least], edges[(least + 1) % edges.len()]);
-    if side(before.start, before.end, after.end).is_gt() != (ring == 0) {
-        edges.reverse();
-        edges.iter_mut().for_each(|edge| *edge = edge.reversed());
+    // The turn at the least vertex is the ring's.
+    let count = points.len();
+    let ends =
+        (0..count).filter(|&it| points[it] != points[if it + 1 == count { 0 } else { it + 1 }]);
+    let least = ends
+        .min_by(|&i, &j| by_x_then_y(&points[i], &points[j]))
+        .unwrap_or(0);
+    let (vertex, mut earlier) = (
+        points[least],
+        points[..least].iter().rev().chain(points.iter().rev()),
+    );
+    let before = earlier.find(|&&it| it != vertex).copied().unwrap_or(vertex);
+    match side(before, vertex, points[(least + 1) % count]).is_gt() == (ring == 0) {
+        true => push_ring(edges, path),
+        false => push_ring(edges, path.rev().map(Edge::reversed)),
     }
-    Ok(edges)
+    Ok(())
 }
 
 fn ring_of(edge: &Edge) -> u32 {
@@ -130,7 +175,7 @@ impl Check<'_> {
         );
         for edge in &mesh.edges {
             let met = match is_suspect[edge.id as usize] {
-                true => later_met(edge, &mesh.tree, |index| &mesh.edges[index]),
+                true => later_met(edge, mesh.tree(), |index| &mesh.edges[index]),
                 false => later_met(edge, &tree, |index| suspects[index]),
             };
             if let Some(other) = met.iter().find(|other| !self.may_meet(edge, other)) {

@@ -1,5 +1,7 @@
 //! Linked edges with an index over them.
 
+use std::sync::OnceLock;
+
 use super::{Edge, EdgeKind, PACKET, Packets, Part};
 use crate::math::tree::{STOP, Tree, meeting};
 use crate::math::{Bounds, Vec2, max, min, prefetch, tolerance};
@@ -10,7 +12,7 @@ pub(crate) const MAX_EDGES: usize = 1 << 24;
 pub(crate) struct Mesh {
     /// An edge's `id`, `next` and `prev` are positions in this list.
     pub edges: Box<[Edge]>,
-    pub tree: Tree,
+    tree: OnceLock<Tree>,
     pub bounds: Bounds,
     pub greatest_radius: f64,
     /// Whether two of its solids meet at a vertex.
@@ -27,8 +29,7 @@ impl Mesh {
                 .iter()
                 .all(|edge| edges[edge.next as usize].prev == edge.id)
         );
-        let boxes: Vec<Bounds> = edges.iter().map(Edge::bounds).collect();
-        let tree = Tree::new(&boxes);
+        let bounds = (edges.iter().map(Edge::bounds)).fold(Bounds::EMPTY, Bounds::union);
         let bend = |edge: &Edge| {
             let (from, to) = (edge.vector(), edges[edge.next as usize].vector());
             let bend = from.cross(to).abs() / (2.0 * (from.max_abs() + to.max_abs()));
@@ -40,15 +41,27 @@ impl Mesh {
         };
         // One ring never touches itself.
         let is_plain = (edges.iter()).all(|edge| matches!(edge.part, Part::Edge { ring: 0, .. }));
-        Self {
-            is_pinched: !is_plain && shares_a_vertex(&edges, joint_reach(tree.bounds())),
+        let mesh = Self {
+            is_pinched: !is_plain && shares_a_vertex(&edges, joint_reach(bounds)),
             least_bend: edges.iter().map(bend).fold(f64::INFINITY, min),
-            packets: Packets::new(&edges, tree.bounds()),
-            bounds: tree.bounds(),
-            tree,
+            packets: Packets::new(&edges, bounds),
+            bounds,
+            tree: OnceLock::new(),
             greatest_radius: edges.iter().map(|edge| edge.radius).fold(0.0, max),
             edges: edges.into(),
+        };
+        // Every test of a mesh too large for packets reads its tree, and the first should not stall.
+        if mesh.edges.len() > PACKET * PACKET {
+            mesh.tree();
         }
+        mesh
+    }
+
+    /// A small mesh's is built when it is first asked for, which for most is never.
+    #[inline]
+    pub(crate) fn tree(&self) -> &Tree {
+        let build = || Tree::new(&Vec::from_iter(self.edges.iter().map(Edge::bounds)));
+        self.tree.get_or_init(build)
     }
 
     /// Asks for the fields that a test reads, so that [`Mesh::prefetch_edges`] need not wait for them.
@@ -114,17 +127,17 @@ pub(crate) fn push_ring(edges: &mut Vec<Edge>, ring: impl IntoIterator<Item = Ed
 }
 
 /// The edges of some length along the user's points, named as the user would count them.
-pub(crate) fn path_edges(points: &[Vec2], closed: bool, ring: u32) -> Vec<Edge> {
-    let ends = points
-        .iter()
-        .skip(1)
-        .chain(points.first().filter(|_| closed));
-    (points.iter().zip(ends).zip(0..))
-        .filter(|((start, end), _)| start != end)
-        .map(|((&start, &end), index)| {
-            Edge::new([start, end], Part::Edge { ring, index }, EdgeKind::Solid)
-        })
-        .collect()
+#[inline]
+pub(crate) fn path_edges(
+    points: &[Vec2],
+    closed: bool,
+    ring: u32,
+) -> impl DoubleEndedIterator<Item = Edge> + Clone {
+    (0..points.len().saturating_sub(usize::from(!closed))).filter_map(move |index| {
+        let ends = [points[index], *points.get(index + 1).unwrap_or(&points[0])];
+        let index = index as u32;
+        (ends[0] != ends[1]).then(|| Edge::new(ends, Part::Edge { ring, index }, EdgeKind::Solid))
+    })
 }
 
 /// Both sides of a polyline: one ring there and back, or two rings if its ends meet.
@@ -135,13 +148,14 @@ pub(crate) fn polyline_edges(points: &[Vec2], closed: bool, one_sided: bool) -> 
         false => [EdgeKind::Front, EdgeKind::Back],
     };
     let backed = |kind| move |edge| Edge { kind, ..edge };
-    let front = (path.iter().rev()).map(|edge| backed(sides[0])(edge.reversed()));
-    let back = path.iter().copied().map(backed(sides[1]));
-    let mut edges = Vec::with_capacity(2 * path.len());
-    if path.is_empty() {
+    let front = (path.clone().rev()).map(|edge| backed(sides[0])(edge.reversed()));
+    let back = path.clone().map(backed(sides[1]));
+    let count = path.count();
+    let mut edges = Vec::with_capacity(2 * count);
+    if count == 0 {
         let part = Part::Edge { ring: 0, index: 0 };
         push_ring(&mut edges, [Edge::new([points[0]; 2], part, sides[0])]);
-    } else if path.len() > 2 && path[0].start == path[path.len() - 1].end {
+    } else if count > 2 && (closed || points.first() == points.last()) {
         push_ring(&mut edges, front);
         push_ring(&mut edges, back);
     } else {

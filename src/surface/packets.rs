@@ -52,16 +52,18 @@ impl Packets {
             }
         }
         for (index, (packet, edges)) in each.iter_mut().zip(edges.chunks(PACKET)).enumerate() {
+            let mut ends = [[Vec2::ZERO; 2]; PACKET];
             for (lane, edge) in edges.iter().enumerate() {
+                ends[lane] = [scaled(edge.start), scaled(edge.end)];
                 let put = |[x, y]: &mut [PacketRow; 2], it: Vec2| {
                     (x[lane], y[lane]) = (it.x as f32, it.y as f32)
                 };
-                put(&mut packet.start, scaled(edge.start));
-                put(&mut packet.end, scaled(edge.end));
+                put(&mut packet.start, ends[lane][0]);
+                put(&mut packet.end, ends[lane][1]);
                 put(&mut packet.normal, edge.normal()?);
             }
-            let ends = Vec::from_iter(edges.iter().flat_map(Edge::ends).map(scaled));
-            let BoundingCircle { center, radius } = BoundingCircle::of_points(&ends);
+            let ends = ends[..edges.len()].as_flattened();
+            let BoundingCircle { center, radius } = BoundingCircle::of_points(ends);
             packet.circle = [center.x, center.y, radius].map(|it| it as f32);
             for (row, value) in circles.iter_mut().zip(packet.circle) {
                 row[index] = value;

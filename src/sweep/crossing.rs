@@ -5,7 +5,7 @@
 //! touch, a vertex or a tie is left to the general sweep.
 
 use super::{Course, Hit, Ray};
-use crate::math::{max, min, tolerance};
+use crate::math::{Pose, Vec2, max, min, tolerance};
 use crate::shape::{Corner, Posed};
 use crate::surface::{Edge, EdgeKind};
 
@@ -141,14 +141,16 @@ pub(super) fn first_crossing(ray: &Ray, course: &Course, target: Posed<'_>, limi
         vertex: edge.start,
         normal,
     };
-    let entry = course.entry_at(course.time_to_face(face, edge.vector(), 0.0), face, 0.0);
-    let (point, normal) = (
-        target.pose.apply(entry.point),
-        target.pose.rot().apply(normal),
-    );
     Outcome::Hit(Hit {
         part: edge.part,
         started_inside: is_leaving,
-        ..Hit::new(entry.distance, point, normal)
+        ..hit_on_edge(course, face, edge.vector(), target.pose)
     })
+}
+
+/// For an edge that the course is known to cross.
+#[inline(always)]
+pub(super) fn hit_on_edge(course: &Course, face: Corner, along: Vec2, pose: Pose) -> Hit {
+    let time = course.time_to_face(face, along, 0.0);
+    Hit::of(course.entry_at(time, face, 0.0), pose)
 }

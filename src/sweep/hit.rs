@@ -1,6 +1,7 @@
 //! What a ray, a cast or a time of impact finds.
 
-use crate::math::Vec2;
+use super::Entry;
+use crate::math::{Pose, Vec2};
 use crate::surface::Part;
 
 /// Where a ray or a moving shape first meets a target, in world space.
@@ -26,6 +27,13 @@ impl Hit {
             part: Part::Whole,
             started_inside: false,
         }
+    }
+
+    /// From an entry in the space of a shape at a pose.
+    #[inline(always)]
+    pub(super) fn of(entry: Entry, pose: Pose) -> Self {
+        let normal = pose.rot().apply(entry.normal);
+        Self::new(entry.distance, pose.apply(entry.point), normal)
     }
 
     /// Sets the fraction, for a path of this whole length.

@@ -222,11 +222,8 @@ impl<'a> Beam<'a> {
 
     #[inline(always)]
     fn hit(&self, entry: Entry) -> Option<Hit> {
-        (entry.distance <= self.limit).then(|| {
-            let normal = self.pose.rot().apply(entry.normal);
-            Hit::new(entry.distance, self.pose.apply(entry.point), normal)
-                .along(self.ray.max_distance())
-        })
+        (entry.distance <= self.limit)
+            .then(|| Hit::of(entry, self.pose).along(self.ray.max_distance()))
     }
 
     fn hit_on_surface(&self, normal: Vec2) -> Hit {

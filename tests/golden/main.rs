@@ -21,3 +21,8 @@ fn all_shapes_give_the_golden_hash() {
 fn scenery_gives_the_golden_hash() {
     check(run::GOLDEN[2]);
 }
+
+#[test]
+fn sensing_gives_the_golden_hash() {
+    check(run::GOLDEN[3]);
+}

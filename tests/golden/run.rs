@@ -4,6 +4,8 @@
 
 #[path = "scenery.rs"]
 mod scenery;
+#[path = "sensing.rs"]
+mod sensing;
 
 use hitgrid::query::{self, Hit, Motion, Ray};
 use hitgrid::{
@@ -19,13 +21,16 @@ pub enum Kinds {
     All,
     /// All of them, in a periodic level with welds, shaped tiles and a character.
     Scenery,
+    /// No steps, but the queries that sense.
+    Sensing,
 }
 
 /// A hash changes only when a result does. Take the new value from the test's message.
-pub const GOLDEN: [(Kinds, u64); 3] = [
+pub const GOLDEN: [(Kinds, u64); 4] = [
     (Kinds::Convex, 0x6ef8_30e5_00bf_9d1d),
     (Kinds::All, 0x7935_8695_228f_7cfa),
     (Kinds::Scenery, 0xa2d9_e1ea_c92c_a1ab),
+    (Kinds::Sensing, 0x5170_d155_55c7_1053),
 ];
 
 const STEPS: u32 = 300;
@@ -153,6 +158,9 @@ fn arena(kinds: Kinds) -> Result<World, Error> {
 }
 
 pub fn hash(kinds: Kinds) -> Result<u64, Error> {
+    if kinds == Kinds::Sensing {
+        return sensing::hash();
+    }
     let (mut dice, mut hash) = (Mixer(1), Mixer(0));
     let (shapes, mut world) = (moving_shapes(kinds)?, arena(kinds)?);
     let level = (kinds == Kinds::Scenery).then(|| scenery::Scenery::new(&mut world));

@@ -2,7 +2,7 @@
 
 use hitgrid::geometry::Location;
 use hitgrid::query::{self, Ray};
-use hitgrid::{Body, Error, Pose, QueryFilter, Rot, Shape, Vec2, World};
+use hitgrid::{Body, Error, Pose, QueryFilter, Rot, Shape, TileSet, Vec2, World};
 
 use crate::common::dice::{Dice, Style};
 
@@ -36,6 +36,89 @@ pub fn check_scan(world: &World, rays: &[Ray], filter: QueryFilter<'_>) {
 fn cells(dice: &mut Dice, half: i32, one_in: usize) -> Vec<[i32; 2]> {
     let all = (-half..half).flat_map(|x| (-half..half).map(move |y| [x, y]));
     all.filter(|_| dice.one_in(one_in)).collect()
+}
+
+fn scenery(dice: &mut Dice, kind: u64) -> Vec<Body> {
+    let (fixed, square) = (Body::fixed, Shape::rectangle(1.0, 1.0).unwrap());
+    match kind {
+        0 => {
+            let one_in = dice.pick(&[3, 30, 900]);
+            let map = Shape::tiles([0.25, dice.pick(&[0.25, 0.3])], cells(dice, 90, one_in));
+            vec![fixed(map.unwrap(), dice.pose(1.0))]
+        }
+        1 => {
+            let mut set = TileSet::new([1.0, 1.0], 0.01).unwrap();
+            let ramp = Shape::polygon([[0.0, 0.0], [1.0, 0.0], [1.0, 1.0]]).unwrap();
+            let ledge = Shape::segment([0.0, 1.0], [1.0, 1.0])
+                .unwrap()
+                .one_sided()
+                .unwrap();
+            let tiles = [ramp, ledge].map(|it| set.add(it).unwrap());
+            let placed = cells(dice, 9, 5)
+                .into_iter()
+                .map(|it| (it, dice.pick(&tiles)));
+            vec![fixed(
+                Shape::tile_map(&set, placed).unwrap(),
+                Pose::IDENTITY,
+            )]
+        }
+        2 => {
+            let pose = dice.pose(1.0);
+            let brick = |cell: [i32; 2]| {
+                let at = pose.apply(cell.map(f64::from)).to_f32();
+                fixed(square.clone(), Pose::new(at, pose.rot())).welded()
+            };
+            cells(dice, 6, 3).into_iter().map(brick).collect()
+        }
+        3 => {
+            let corners = [[-7.0, -7.0], [7.0, -7.0], [7.0, 7.0], [-7.0, 7.0]];
+            let wall = |it: usize| Shape::segment(corners[it], corners[(it + 1) % 4]).unwrap();
+            (0..4).map(|it| fixed(wall(it), Pose::IDENTITY)).collect()
+        }
+        _ => {
+            let ring = dice.ring(300, Vec2::new(12.0, 9.0));
+            let ring = ring.iter().map(|&it| it * dice.range(0.8, 1.0));
+            let cave = match kind {
+                4 => Shape::polygon(ring),
+                _ => Shape::closed_polyline(ring),
+            };
+            vec![fixed(cave.unwrap(), dice.pose(1.0))]
+        }
+    }
+}
+
+#[test]
+fn a_scan_has_the_bits_of_its_rays_in_every_form_of_scenery() {
+    for seed in 0..180 {
+        println!("seed {seed}");
+        let mut dice = Dice::new(seed, [Style::Smooth, Style::Lattice][seed as usize % 2]);
+        let mut world = World::new();
+        if seed / 2 % 6 > 0 && dice.one_in(5) {
+            world
+                .set_period([Some(14.0), dice.pick(&[None, Some(16.0)])])
+                .unwrap();
+        }
+        for body in scenery(&mut dice, seed / 2 % 6) {
+            world.insert(body).unwrap();
+        }
+        for _ in 0..dice.pick(&[0, 4, 30]) {
+            let body = Body::fixed(dice.shape(1.0), dice.pose(8.0));
+            world
+                .insert(if dice.one_in(8) { body.welded() } else { body })
+                .unwrap();
+        }
+        let mut rays = Vec::new();
+        for _ in 0..4 {
+            let origin = dice.point(7.0);
+            rays.extend(scan(&mut dice, origin));
+        }
+        // In a periodic world, an endless ray that hits nothing is slow.
+        if world.period() != [None; 2] {
+            let cut = |it: &Ray| it.with_max_distance(it.max_distance().min(20.0)).unwrap();
+            rays = rays.iter().map(cut).collect();
+        }
+        check_scan(&world, &rays, ALL);
+    }
 }
 
 #[test]

@@ -50,6 +50,80 @@ fn regions_agree_with_geos() {
     });
 }
 
+/// Every kind, with nested compounds of mixed radii and one-sided edges, which GEOS is not given.
+#[test]
+fn regions_agree_with_the_points_that_they_hold() {
+    let (mut contained, mut overlapping) = (0, 0);
+    for seed in 0..3000 {
+        let mut dice = Dice::new(seed, [Style::Smooth, Style::Lattice][seed as usize % 2]);
+        let outer = match dice.below(8) {
+            0 => dice.unbounded(),
+            1..4 => Shape::compound([(); 4].map(|()| (dice.pose(1.0), dice.shape(2.0)))).unwrap(),
+            _ => dice.shape(3.0),
+        };
+        let (inner, [at, near]) = (dice.shape(0.75), [(); 2].map(|()| dice.pose(1.0)));
+        let context = format!("seed {seed}: {outer:?} {at:?}, {inner:?} {near:?}");
+        let depth = |shape, pose, point: Vec2| query::signed_distance(shape, pose, point).unwrap();
+        let contains = query::contains(&outer, at, &inner, near).unwrap();
+        let overlaps = query::overlaps(&outer, at, &inner, near).unwrap();
+        let touches = query::intersects(&outer, at, &inner, near).unwrap();
+        assert_eq!(
+            query::overlaps(&inner, near, &outer, at),
+            Ok(overlaps),
+            "{context}"
+        );
+        assert!(touches || !overlaps, "{context}");
+        let is_empty = depth(&outer, at, Vec2::ZERO).is_infinite();
+        assert_eq!(
+            query::contains(&outer, at, &outer, at),
+            Ok(!is_empty),
+            "{context}"
+        );
+        for _ in 0..12 {
+            let point = near.position() + dice.point(0.75);
+            let [own, other] = [depth(&outer, at, point), depth(&inner, near, point)];
+            let location = query::locate(&outer, at, point).unwrap();
+            assert_eq!(
+                own.partial_cmp(&0.0),
+                sign(location).partial_cmp(&0.0),
+                "{context}"
+            );
+            let gap = query::distance(&Shape::point(), Pose::at(point), &outer, at).unwrap();
+            assert_eq!(own.max(0.0), gap, "{context} {point:?}");
+            assert!(
+                !contains || other > 0.0 || own < 1e-9,
+                "{context} {point:?}"
+            );
+            assert!(
+                overlaps || !touches || own.max(other) > -1e-9,
+                "{context} {point:?}"
+            );
+            if own < -1e-3 {
+                // The depth is the radius of the largest disc that fits there.
+                let fits = |by: f64| {
+                    query::contains(
+                        &outer,
+                        at,
+                        &Shape::circle(by - own).unwrap(),
+                        Pose::at(point),
+                    )
+                };
+                assert_eq!(
+                    [fits(-1e-6), fits(1e-6)],
+                    [Ok(true), Ok(false)],
+                    "{context} {point:?}"
+                );
+            }
+        }
+        contained += usize::from(contains);
+        overlapping += usize::from(overlaps && !contains);
+    }
+    assert!(
+        contained > 200 && overlapping > 500,
+        "{contained} {overlapping}"
+    );
+}
+
 #[test]
 fn the_last_bit_decides() {
     let square = Shape::rectangle(2.0, 2.0).unwrap();
@@ -205,4 +279,25 @@ fn many_points_in_one_outline_are_where_a_plain_ring_has_them() {
             assert_eq!(touches, Ok(expected != Outside));
         }
     }
+}
+
+#[test]
+fn a_scaled_polygon_is_refused_just_when_its_scaled_points_are() {
+    let (mut dice, mut refused) = (Dice::new(1, Style::Smooth), 0);
+    for _ in 0..600 {
+        // The tip of a notch comes to within a few last bits of the far side, or stays well clear.
+        let (turn, gap) = (dice.rot(), dice.pick(&[2e-16, 1e-15, 1e-9, 0.5]));
+        let ring = [[0.0, 0.0], [4.0, 0.0], [4.0, 3.0], [2.0, gap], [0.0, 3.0]];
+        let mut points = ring.map(|it| turn.apply(it));
+        let mut shape = Shape::polygon(points);
+        for _ in 0..4 {
+            let Ok(last) = shape else { break };
+            let factor = dice.pick(&[1.0, 1.0, 1e-3, 1e-161]) * dice.range(0.5, 2.0);
+            points = points.map(|it| it * factor + Vec2::ZERO);
+            shape = last.scaled(factor);
+            assert_eq!(shape, Shape::polygon(points));
+            refused += usize::from(shape.is_err());
+        }
+    }
+    assert!(refused > 20, "{refused}");
 }

@@ -5,6 +5,7 @@ mod curve;
 mod meet;
 mod nearest;
 
+use std::f64::consts::{PI, TAU};
 use std::ops::ControlFlow;
 
 pub use arc::CircularArc;
@@ -267,18 +268,22 @@ impl<'a> Contour<'a> {
     /// The arc that joins two flanks, where they leave a gap.
     fn corner(&self, [before, vertex, after]: [Vec2; 3], radius: f64) -> Option<Face> {
         let [from, to] = [[before, vertex], [vertex, after]].map(|ends| self.normal(ends));
-        let sweep = libm::atan2(from.cross(to).abs(), from.dot(to));
-        (sweep * radius > 0.5 * self.slack && exact::side(before, vertex, after).is_ge()).then(
-            || {
-                let center = self.pose.apply(vertex);
-                let ends = [from, to].map(|normal| center + normal * radius);
-                let arc = CircularArc::new(Circle::unchecked(center, radius), ends, sweep);
-                Face {
-                    curve: Curve::Arc(arc),
-                    normal: from,
-                }
-            },
-        )
+        let angle = libm::atan2(from.cross(to).abs(), from.dot(to));
+        let sweep = match exact::side(before, vertex, after).is_ge() {
+            true => angle,
+            // Where a line turns back, a cut in one of its sides may have bent it the other way.
+            false if self.layered && angle > PI - tolerance::SAME_FACE => TAU - angle,
+            false => return None,
+        };
+        (sweep * radius > 0.5 * self.slack).then(|| {
+            let center = self.pose.apply(vertex);
+            let ends = [from, to].map(|normal| center + normal * radius);
+            let arc = CircularArc::new(Circle::unchecked(center, radius), ends, sweep);
+            Face {
+                curve: Curve::Arc(arc),
+                normal: from,
+            }
+        })
     }
 
     /// Found before posing, which would bend a straight run of short edges.

@@ -75,7 +75,11 @@ pub(crate) fn signed_nearest(posed: Posed<'_>, point: Vec2) -> OutlinePoint {
 
 #[inline]
 pub(crate) fn location(posed: Posed<'_>, point: Vec2) -> Location {
-    exact_location(posed, point)
+    match posed.clearly_holds(point) {
+        Some(true) => Location::Inside,
+        Some(false) => Location::Outside,
+        None => exact_location(posed, point),
+    }
 }
 
 fn exact_location(posed: Posed<'_>, point: Vec2) -> Location {

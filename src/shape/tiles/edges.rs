@@ -44,7 +44,7 @@ impl TileMap {
 
     /// Visits the edges of one cell.
     #[inline(always)]
-    fn edges_of(
+    pub(super) fn edges_of(
         &self,
         cell: Cell,
         chunk: &Chunk,

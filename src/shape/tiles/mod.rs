@@ -20,12 +20,14 @@ mod fit;
 mod links;
 mod pattern;
 mod set;
+mod strips;
 mod tile;
 mod tree;
 mod view;
 mod walk;
 
 pub use set::TileSet;
+pub(crate) use strips::Strips;
 pub use tile::Tile;
 pub use view::{PlacedTiles, TileCells};
 

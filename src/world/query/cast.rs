@@ -1,5 +1,8 @@
 //! Rays and shape casts.
 
+use smallvec::SmallVec;
+
+use super::scan::{LEAST_RAYS, Scanner};
 use super::{QueryFilter, sort_by_distance};
 use crate::contact::Found;
 use crate::error::Result;
@@ -8,14 +11,15 @@ use crate::math::tree::STOP;
 use crate::math::{Bounds, Pose, Vec2, check, min};
 use crate::query::{self, Hit, Ray};
 use crate::shape::{Posed, Shape};
-use crate::work::share;
+use crate::work::{InOrder, share};
 use crate::world::World;
 use crate::world::period::check_translation;
 use crate::world::scenery::{Images, Path, PathMemo, blend_joint_normal, may_have_bare_line};
 use crate::world::storage::Image;
 
-/// Rays cast in one job.
+/// Rays cast in one job, and the most in one that ends with a scan.
 const CHUNK: usize = 128;
+const MOST_RAYS: usize = 4096;
 /// A ray is about as much work as entering this many bodies in the grid.
 const RAY_WORK: usize = 32;
 
@@ -76,6 +80,9 @@ impl World {
     }
 
     /// [`World::cast_ray`] for each of many rays, on the caller's rayon pool.
+    ///
+    /// Rays that follow one another and share an origin are a *scan*, and are several times as quick.
+    /// Their directions may come in any order, and their hits are the same, bit for bit.
     #[must_use]
     pub fn cast_rays(&self, rays: &[Ray], filter: QueryFilter<'_>) -> Vec<Option<Found<Hit>>> {
         let mut hits = Vec::new();
@@ -91,16 +98,28 @@ impl World {
         hits: &mut Vec<Option<Found<Hit>>>,
     ) {
         hits.resize(rays.len(), None);
-        let jobs = rays.chunks(CHUNK).zip(hits.chunks_mut(CHUNK));
-        share(
-            &mut vec![(); self.storage.threads.for_items(rays.len() * RAY_WORK)],
-            jobs,
-            |(), (rays, hits)| {
-                for (&ray, hit) in rays.iter().zip(hits) {
-                    *hit = self.cast_ray(ray, filter);
+        let (mut rest, mut free) = (rays, &mut hits[..]);
+        let jobs = std::iter::from_fn(move || {
+            // A job goes on to the end of a scan.
+            let origin = rest.get(CHUNK - 1).or(rest.last())?.origin();
+            let more = rest.iter().take(MOST_RAYS).skip(CHUNK);
+            let count = rest.len().min(CHUNK) + more.take_while(|it| it.origin() == origin).count();
+            rest.split_off(..count).zip(free.split_off_mut(..count))
+        });
+        let threads = self.storage.threads.for_items(rays.len() * RAY_WORK);
+        let mut scanners = SmallVec::<[_; 1]>::from_iter((0..threads).map(|_| Scanner::default()));
+        share(&mut scanners, InOrder(jobs), |scanner, (rays, mut hits)| {
+            for rays in rays.chunk_by(|a, b| a.origin() == b.origin()) {
+                let hits = hits.split_off_mut(..rays.len()).unwrap_or_default();
+                if rays.len() >= LEAST_RAYS {
+                    self.scan(scanner, rays, filter, hits);
+                } else {
+                    for (&ray, hit) in rays.iter().zip(hits) {
+                        *hit = self.cast_ray(ray, filter);
+                    }
                 }
-            },
-        );
+            }
+        });
     }
 
     /// The first body that a shape hits as it moves by `translation`. Ties go to the lower id.
@@ -259,7 +278,7 @@ impl World {
 
     /// A point's hit, with the normal that it gets if one of `walls` meets the body there.
     #[inline(always)]
-    fn blend_joint_normal(
+    pub(super) fn blend_joint_normal(
         &self,
         found: Option<Found<Hit>>,
         way: Vec2,

@@ -6,6 +6,7 @@ mod nearest;
 mod overlap;
 mod parts;
 mod region;
+mod scan;
 mod signed;
 
 pub use filter::QueryFilter;

@@ -342,7 +342,12 @@ impl World {
         filter: QueryFilter<'_>,
         keep: &mut dyn FnMut(Found<Proximity>, f64) -> f64,
     ) {
-        let mut visit = |slot, limit| {
+        // The grid offers a body again at each stage that reaches it.
+        let mut tried = [u32::MAX; 32];
+        let mut visit = |slot: u32, limit| {
+            if std::mem::replace(&mut tried[slot as usize % 32], slot) == slot {
+                return limit;
+            }
             let about = || probe.bounds.map(|it| self.storage.period.about(it));
             let mut nearest = None;
             self.storage

@@ -9,6 +9,7 @@ use crate::contact::{Contact, Found};
 use crate::error::Result;
 use crate::math::{Bounds, Pose, Vec2, check, tolerance};
 use crate::narrow::{self, Manifold};
+use crate::query;
 use crate::shape::{Kind, Posed, Shape};
 use crate::work::Blank;
 use crate::world::period::{check_margin, check_position};
@@ -251,6 +252,6 @@ impl World {
                 return may_touch;
             }
         }
-        narrow::touches(posed, self.storage.image(image), 0.0)
+        query::touches(posed, self.storage.image(image))
     }
 }
