@@ -68,7 +68,7 @@ async fn play() -> Result<(), Box<dyn Error>> {
         }
         screen.drawing(&Drawing::new(
             &game.world,
-            &[],
+            [].iter(),
             Options::new().with_view(screen.view())?,
         ));
         screen.circle(player, 0.6, mq::GREEN);

@@ -72,7 +72,7 @@ fn run() -> Result<(), Box<dyn Error>> {
             exit_on_error(play(world, level).await);
         }),
         Action::Svg(out) => {
-            let svg = Drawing::new(&world, &[], draw::Options::new()).to_svg();
+            let svg = Drawing::new(&world, [].iter(), draw::Options::new()).to_svg();
             std::fs::write(out, svg).map_err(|error| format!("{out}: {error}"))?;
         }
         Action::List => list(&level),
@@ -150,7 +150,7 @@ async fn play(mut world: World, level: Level) -> Result<(), Box<dyn Error>> {
         let screen = Screen::showing(Bounds::new(center - half, center + half));
         screen.drawing(&Drawing::new(
             &world,
-            &[],
+            [].iter(),
             draw::Options::new().with_view(screen.view())?,
         ));
         screen.caption(&format!("arrows: run, jump and drop    {caption}"));

@@ -61,7 +61,7 @@ async fn play() -> Result<(), Box<dyn Error>> {
         let screen = Screen::showing(Bounds::new([-2.0, -2.0], [32.0, 12.0]));
         screen.drawing(&Drawing::new(
             &game.world,
-            &[],
+            [].iter(),
             Options::new().with_view(screen.view())?,
         ));
         screen.caption(&format!(

@@ -16,7 +16,7 @@ fn a_rounded_outline_is_closed_and_a_radius_from_its_core() -> Result<(), Error>
     ] {
         let mut world = World::new();
         world.insert(Body::new(core.rounded(0.25)?, pose))?;
-        let drawing = Drawing::new(&world, &[], Options::new());
+        let drawing = Drawing::new(&world, [].iter(), Options::new());
         assert!(drawing.lines().len() >= 4);
         for line in drawing.lines() {
             let distance = query::distance(&core, pose, &Shape::point(), Pose::at(line.a()))?;
@@ -35,7 +35,7 @@ fn an_endless_line_is_clipped_to_the_view() -> Result<(), Error> {
         Pose::IDENTITY,
     ))?;
     let options = Options::new().with_view(Bounds::new([-2., -2.], [2., 2.]))?;
-    let drawing = Drawing::new(&world, &[], options);
+    let drawing = Drawing::new(&world, [].iter(), options);
     let [line] = drawing.lines() else {
         panic!("{drawing:?}")
     };
@@ -110,7 +110,7 @@ fn tiny_bodies_get_cells_in_proportion_to_their_gaps() -> Result<(), Error> {
 fn a_world_of_no_size_still_has_a_view() -> Result<(), Error> {
     let mut world = World::new();
     for points in 0..2 {
-        let svg = Drawing::new(&world, &[], Options::new()).to_svg();
+        let svg = Drawing::new(&world, [].iter(), Options::new()).to_svg();
         assert!(svg.contains(r#"viewBox="0 0 1000 1000""#), "{svg}");
         assert_eq!(svg.matches(r#"<circle cx="500" cy="500""#).count(), points);
         world.insert(Body::new(Shape::point(), Pose::at([5., 5.])))?;
@@ -127,7 +127,7 @@ fn a_periodic_world_is_drawn_as_one_period_with_its_images() {
             Pose::at([-29.5, 84.0]),
         ))
         .unwrap();
-    let drawing = Drawing::new(&world, &[], Options::new());
+    let drawing = Drawing::new(&world, [].iter(), Options::new());
     assert!(
         drawing
             .circles()
