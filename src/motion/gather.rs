@@ -1,7 +1,6 @@
 //! Gathering the obstacles about a moving shape, once for many small questions.
 
 use std::cell::Cell;
-use std::ops::ControlFlow;
 
 use super::obstacles::{Displaced, Gathered, Obstacles};
 use crate::BodyId;
@@ -143,9 +142,10 @@ impl Obstacles<'_> {
                 radius,
                 outward: None,
             };
-            if let Some(outline) = shape.as_concave().map(|it| it.exposed_edges()) {
+            if let Some(concave) = shape.as_concave() {
+                let outline = concave.exposed_edges();
                 let local = (region.posed(pose.inverse())).grown(outline.greatest_radius());
-                let _ = outline.overlapping::<()>(local, |edge| {
+                concave.edges_near(local, |edge| {
                     if edge.kind != EdgeKind::Back {
                         let one_sided = OneSided::of(edge, |next| outline.neighbor(edge, next));
                         let has_side = self.is_bare && edge.kind == EdgeKind::Solid;
@@ -156,7 +156,6 @@ impl Obstacles<'_> {
                         };
                         self.add(&owner, &segment_corners(edge.ends()), one_sided.as_ref());
                     }
-                    ControlFlow::Continue(())
                 });
             } else if let Some(plane) = (Posed { shape, pose }).plane() {
                 let owner = Owner {

@@ -16,7 +16,7 @@ pub use character::{Character, Movement};
 
 use crate::error::{Error, Result};
 use crate::math::{Pose, Vec2, check};
-use crate::shape::{Kind, Posed};
+use crate::shape::Posed;
 use crate::world::{check_body, check_translation};
 use crate::{BodyId, BodyRef, Part, QueryFilter, Shape, World};
 use obstacles::Obstacles;
@@ -100,7 +100,8 @@ impl<'a> Mover<'a> {
     /// that starts slightly inside something is led out first; [`Mover::push_out`] is for deep
     /// overlaps. One-sided edges stop it as they stop a [cast](crate::query::cast_shape).
     ///
-    /// A concave body does not tunnel either, but it may catch.
+    /// So does a compound of convex shapes. Any other concave body does not tunnel either, but it may
+    /// catch.
     ///
     /// # Errors
     /// If the id is stale, the body is a line or half-plane, or the translation is not finite, is
@@ -245,22 +246,28 @@ fn checked(world: &World, translation: Vec2) -> Result<Vec2> {
     check_translation(world.wrapping(), translation).map(|()| translation)
 }
 
-fn convex_body(world: &World, id: BodyId) -> Result<BodyRef<'_>> {
-    let body = (world.body(id)).ok_or(Error::StaleId { bits: id.to_bits() })?;
-    match body.shape().kind() {
-        Kind::Concave | Kind::Plane => Err(Error::WrongShape { needed: "convex" }),
-        _ => Ok(body),
-    }
+fn body_of(world: &World, id: BodyId) -> Result<BodyRef<'_>> {
+    (world.body(id)).ok_or(Error::StaleId { bits: id.to_bits() })
 }
 
 /// Checks the bodies and translations of a call that moves many. Returns each id with its place in
 /// the slices, in order of id.
-fn check_members(world: &World, ids: &[BodyId], wanted: &[Vec2]) -> Result<Vec<(BodyId, usize)>> {
+fn check_members(
+    world: &World,
+    ids: &[BodyId],
+    wanted: &[Vec2],
+    check_shape: impl Fn(&Shape) -> Result<()>,
+) -> Result<Vec<(BodyId, usize)>> {
     check_length(ids, "translations", wanted.len())?;
     for (index, (&id, &wanted)) in ids.iter().zip(wanted).enumerate() {
-        let end = |body: BodyRef<'_>| Ok(body.pose().position() + checked(world, wanted)?);
-        let end = convex_body(world, id).and_then(end);
-        (end.and_then(|it| check::point("the position", it))).map_err(|it| in_slice(index, it))?;
+        let check = |body: BodyRef<'_>| {
+            check_shape(body.shape())?;
+            check::point(
+                "the position",
+                body.pose().position() + checked(world, wanted)?,
+            )
+        };
+        (body_of(world, id).and_then(check)).map_err(|it| in_slice(index, it))?;
     }
     let mut members = Vec::from_iter(ids.iter().copied().zip(0..));
     members.sort_unstable();
@@ -294,7 +301,7 @@ fn with_obstacles_of<T>(
     filter: QueryFilter<'_>,
     ask: impl FnOnce(BodyRef<'_>, QueryFilter<'_>) -> Result<T>,
 ) -> Result<T> {
-    let body = (world.body(id)).ok_or(Error::StaleId { bits: id.to_bits() })?;
+    let body = body_of(world, id)?;
     let blocks = |other: BodyRef<'_>| filter.accepts(other);
     let obstacles = QueryFilter::new().as_body(id).with_sensors();
     ask(body, obstacles.with_predicate(&blocks))

@@ -14,7 +14,7 @@ use crate::math::{Bounds, Pose, Vec2, max, min, tolerance};
 use crate::shape::{Corner, Kind, Posed};
 use crate::surface::{EdgeKind, OneSided, Part};
 use crate::sweep::{Gap, Ring, segment_corners, with_corners};
-use crate::{BodyId, BodyRef, QueryFilter, World};
+use crate::{BodyId, BodyRef, QueryFilter, Shape, ShapeView, World};
 
 /// As a share of a welded body's reach from the origin. Two bodies whose places and sizes were
 /// rounded to `f32` leave a lip or a crack of half of this at most.
@@ -59,7 +59,7 @@ pub(super) struct Obstacles<'a> {
     pub listed: Option<(&'a [BodyRef<'a>], &'a Tree)>,
 }
 
-/// The whole of a convex moving shape, or an edge of a concave one.
+/// The whole of a convex moving shape, a convex child of a compound, or else an edge.
 pub(super) struct OwnPiece {
     pub corners: Range<usize>,
     pub radius: f64,
@@ -96,6 +96,14 @@ pub(super) struct GatherOptions {
     pub margin: f64,
     /// Bodies are listed this far beyond that.
     pub watch: f64,
+}
+
+/// Those of a compound that has no others.
+pub(super) fn convex_children(shape: &Shape) -> Option<&[(Pose, Shape)]> {
+    let ShapeView::Compound { children, .. } = shape.view() else {
+        return None;
+    };
+    (children.iter().all(|it| it.1.kind() < Kind::Concave)).then_some(children)
 }
 
 impl<'a> Obstacles<'a> {
@@ -137,8 +145,8 @@ impl<'a> Obstacles<'a> {
             self.posed.shape,
             Pose::new(Vec2::ZERO, self.posed.pose.rot()),
         );
-        let mut add = |corners: &[Corner], radius, one_sided: Option<OneSided>| {
-            let (corners, bounds) = self.push_corners(corners, turned, radius);
+        let mut add = |corners: &[Corner], pose, radius, one_sided: Option<OneSided>| {
+            let (corners, bounds) = self.push_corners(corners, pose, radius);
             self.bounds = self.bounds.union(bounds);
             self.own.push(OwnPiece {
                 corners,
@@ -147,17 +155,27 @@ impl<'a> Obstacles<'a> {
                 one_sided: one_sided.map(|it| it.posed(turned)),
             });
         };
-        if let Some(outline) = shape.as_concave().map(|it| it.exposed_edges()) {
+        if shape.kind() < Kind::Concave {
+            with_corners(shape, |corners| add(corners, turned, shape.radius(), None));
+        } else if let Some(children) = convex_children(shape) {
+            for (pose, child) in children {
+                let radius = child.radius() + shape.radius();
+                with_corners(child, |corners| add(corners, turned * *pose, radius, None));
+            }
+        } else if let Some(outline) = shape.exposed_edges() {
             outline.for_each(|edge| {
                 if edge.kind != EdgeKind::Back {
                     let one_sided = OneSided::of(edge, |next| outline.neighbor(edge, next));
-                    add(&segment_corners(edge.ends()), edge.radius, one_sided);
+                    add(
+                        &segment_corners(edge.ends()),
+                        turned,
+                        edge.radius,
+                        one_sided,
+                    );
                 }
             });
-        } else if shape.kind() == Kind::Plane {
-            return Err(Error::WrongShape { needed: "bounded" });
         } else {
-            with_corners(shape, |corners| add(corners, shape.radius(), None));
+            return Err(Error::WrongShape { needed: "bounded" });
         }
         match self.own.first().map(|it| &self.corners[it.corners.clone()]) {
             Some(it) => self.core = it.iter().map(|it| it.vertex).sum::<Vec2>() / it.len() as f64,
@@ -214,6 +232,14 @@ impl<'a> Obstacles<'a> {
             (self.watched, self.covered) = (Bounds::EMPTY, Bounds::EMPTY);
         }
         self.list.iter().for_each(|it| it.seen.set(None));
+    }
+
+    /// Allows for the rounding of offsets up to `travel`, if the skin does not already.
+    pub(super) fn widen_skin(&mut self, travel: f64) {
+        let Skin { width, slack, .. } = self.skin;
+        if Skin::new(width, self.origin(), self.bounds, travel).slack > slack {
+            self.set_skin(width, travel);
+        }
     }
 
     /// How far the shape reaches from its origin along a unit vector.

@@ -3,13 +3,15 @@
 
 use super::obstacles::Obstacles;
 use super::planes::{Bound, LEVERAGE, MOST_PLANES, Plane, nearest_step};
-use crate::math::{Rot, Vec2, check, max, min, tolerance};
+use crate::math::{Rot, Vec2, check, max, min, sort_by, tolerance};
 use crate::narrow::{self, Manifold};
 use crate::shape::Posed;
 use crate::{BodyId, BodyRef};
 
 /// The directions tried on each ring, besides the contacts' normals.
 const SPOKES: u32 = 32;
+/// In radians. Spokes that are turned by this run along no drawn edge, and tie for no usual heading.
+const ASKEW: f64 = 1.0 / 16.0;
 /// From a place on every so many spokes, contacts are followed too: they lead into small pockets.
 const FOLLOWED_SPOKES: usize = 3;
 /// The ratio of one ring's radius to the last.
@@ -99,6 +101,21 @@ impl<'s, 'a> PushSearch<'s, 'a> {
             self.tighten(place);
         }
         self.best.filter(|it| it.length() <= limit)
+    }
+
+    /// For a body that only touches, the clear place on a small ring that is most along `heading`. At a
+    /// corner or a seam its contacts would not do, since they depend on how the solid is cut up.
+    pub(super) fn step_off(mut self, heading: Vec2) -> Option<Vec2> {
+        let lip = self.obstacles.list.iter().map(|it| it.lip).fold(0.0, max);
+        let radius = 2.0 * self.obstacles.skin.width + 4.0 * lip;
+        self.is_passing = true;
+        let contacts = self.contacts(Vec2::ZERO);
+        self.entered = Some(self.entered_by(&contacts));
+        let mut places = Vec::from_iter(fan().map(|it| (it + it.perp() * ASKEW) * radius));
+        sort_by(&mut places, |a, b| {
+            b.dot(heading).total_cmp(&a.dot(heading))
+        });
+        places.into_iter().find(|&it| self.has_room(it))
     }
 
     /// The best offset, with a skin if there is room for one.

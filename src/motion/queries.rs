@@ -181,17 +181,22 @@ impl<'a> Obstacles<'a> {
         let Some(before) = self.intruder(at, &|_| true).map(|it| it.gap) else {
             return Some((at, skin.width));
         };
-        let (step, least) = skin.back_away(&mut |step| {
-            let it = self.intruder(at + step, &|_| true)?;
-            let (normal, gap) = (it.surface.normal, it.height);
-            Some(Plane { normal, gap })
-        });
+        let (step, least) = self.back_away(at, &|_| true);
         if least < -skin.tolerance() {
             return None;
         }
         let hit = self.cast([at, step], max(before, 0.0) / 2.0, &|_| true);
         let at = at + step * hit.map_or(1.0, |it| it.0);
         Some((at, self.clearance(at, &|_| true)))
+    }
+
+    /// As [`Skin::back_away`](super::planes::Skin::back_away), from the obstacles about a place.
+    pub(super) fn back_away(&mut self, at: Vec2, counts: &dyn Fn(BodyId) -> bool) -> (Vec2, f64) {
+        self.skin.back_away(&mut |step| {
+            let it = self.intruder(at + step, counts)?;
+            let (normal, gap) = (it.surface.normal, it.height);
+            Some(Plane { normal, gap })
+        })
     }
 
     /// The body of a touch, at the pose that it is seen at.
@@ -239,7 +244,7 @@ impl<'a> Obstacles<'a> {
     /// Whether a concave body holds the shape's middle. It may then be far from every edge.
     pub(super) fn is_buried(&self, body: BodyRef<'_>, pose: Pose, at: Vec2) -> bool {
         let concave = body.shape().as_concave().filter(|_| !self.own.is_empty());
-        concave.is_some_and(|it| it.encloses(pose, self.origin() + at + self.core))
+        concave.is_some_and(|it| it.encloses_near(pose, self.origin() + at + self.core))
     }
 
     pub(super) fn starts_buried(&self) -> bool {

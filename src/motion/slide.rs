@@ -43,10 +43,14 @@ impl Obstacles<'_> {
             (Vec2::ZERO, skin.width),
             self.intruder(Vec2::ZERO, &|_| true),
         );
-        let is_sunk = intruder.is_some_and(|it| it.gap <= skin.tolerance() && it.front.is_none())
-            || self.starts_buried();
+        let sunk = intruder.filter(|it| it.gap <= skin.tolerance() && it.front.is_none());
+        let is_sunk = sunk.is_some() || self.starts_buried();
         if is_sunk {
-            start.0 = PushSearch::new(self).lead_out().unwrap_or(Vec2::ZERO);
+            let only_touches = sunk.is_some_and(|it| {
+                it.gap + self.padding(self.list[it.index].lip) >= -skin.tolerance()
+            });
+            let beside = only_touches.then(|| self.step_off(wanted, width)).flatten();
+            start.0 = (beside.or_else(|| PushSearch::new(self).lead_out())).unwrap_or_default();
             self.set_skin(width, wanted.max_abs());
         }
         if is_sunk || intruder.is_some() {
@@ -59,6 +63,15 @@ impl Obstacles<'_> {
             at = Vec2::ZERO;
         }
         at
+    }
+
+    /// From an exact touch, the nearest place with a skin on the side that `wanted` is toward.
+    #[cold]
+    fn step_off(&mut self, wanted: Vec2, width: f64) -> Option<Vec2> {
+        let place = PushSearch::new(self).step_off(wanted);
+        self.set_skin(width, wanted.max_abs());
+        let start = self.restore_skin(place?)?;
+        Some(self.slide(start, -start.0, &mut Vec::new()))
     }
 
     /// Slides from an offset that has this clearance, and returns the offset reached. It adds the

@@ -1,10 +1,11 @@
 //! What polygons, polylines, tile maps and compounds have in common.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 
 use super::compound::Compound;
+use super::patches::Patches;
 use super::raster::LazyRaster;
 use super::tiles::TileMap;
 use super::{Form, OrientedBox, Outline, Shape};
@@ -21,6 +22,7 @@ pub(crate) struct Concave {
     /// An upper bound on the core's coordinates, which the tolerances are shares of. A tile map's is a
     /// power of two, so that few edits change it.
     pub max_abs: f64,
+    pub(super) patches: OnceLock<Arc<Patches>>,
 }
 
 /// What a shape was built from, and its edges. Rounded copies share it.
@@ -61,7 +63,7 @@ impl Recipe {
         }
     }
 
-    fn exposed_edges(&self) -> Result<&Mesh, &TileMap> {
+    pub(super) fn exposed_edges(&self) -> Result<&Mesh, &TileMap> {
         match self {
             Self::Compound(compound) => Ok(compound.boundary.as_ref().unwrap_or(&compound.mesh)),
             Self::Polygon(polygon) => Ok(polygon.boundary.as_deref().unwrap_or(&polygon.mesh)),
@@ -91,6 +93,7 @@ impl Recipe {
             core_circle,
             core_box,
             max_abs,
+            patches: OnceLock::new(),
         };
         Form::Concave(Arc::new(concave)).into()
     }

@@ -10,6 +10,7 @@ mod derive;
 mod extent;
 mod measure;
 mod outline;
+mod patches;
 mod plane;
 mod raster;
 mod rings;

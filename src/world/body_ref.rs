@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::storage::{Stamp, Storage};
+use super::storage::{Ride, Stamp, Storage};
 use crate::body::{Body, BodyId, Filter};
 use crate::math::Pose;
 use crate::shape::Shape;
@@ -101,6 +101,10 @@ impl<'a> BodyRef<'a> {
     #[inline]
     pub(crate) fn stamp(self) -> Stamp {
         self.storage.stamps.get(self.slot)
+    }
+
+    pub(crate) fn ride(self) -> Option<Ride> {
+        self.storage.stamps.ride(self.slot)
     }
 
     /// Whether the filters, owners and ignored pairs let it collide with another.

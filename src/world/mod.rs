@@ -27,6 +27,7 @@ pub use query::{Proximity, QueryFilter};
 #[cfg(feature = "serde")]
 pub use snapshot::SnapshotError;
 pub use step::Stats;
+pub(crate) use storage::Ride;
 
 use crate::body::BodyId;
 use crate::error::Result;

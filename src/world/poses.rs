@@ -105,8 +105,9 @@ impl World {
     }
 
     /// Notes that a character has made its move with this body.
-    pub(crate) fn note_character(&mut self, id: BodyId) {
+    pub(crate) fn note_character(&mut self, id: BodyId, ride: Option<super::Ride>) {
         self.storage.stamps.note_move(id.slot());
+        self.storage.stamps.set_ride(id.slot(), ride);
     }
 
     /// Moves a body by a vector.

@@ -472,7 +472,10 @@ fn bad_input_is_refused_and_moves_nothing() {
         .unwrap_err();
     assert_eq!(
         (error.to_string().as_str(), stage.at()),
-        ("the shape must be convex", Vec2::ZERO)
+        (
+            "the shape must be convex, or a compound of convex shapes",
+            Vec2::ZERO
+        )
     );
 }
 
@@ -563,6 +566,8 @@ fn ground_that_is_teleported_leaves_it_behind() {
         let platform = stage.one_way(0.0);
         stage.land([0.0, 2.0]);
         stage.shift(platform, [100.0, 0.0]);
+        let pose = stage.world.pose(platform).unwrap();
+        stage.world.teleport(platform, pose).unwrap();
         assert_eq!(stage.walk(0.0, 1), 1);
         stage.assert_at(0.0, FALL);
     }

@@ -139,6 +139,28 @@ fn a_jump_or_dash_slides_past_a_corner_that_it_clips_by_little() {
 }
 
 #[test]
+fn a_round_shape_loses_none_of_its_jump_or_dash_to_a_corner() {
+    for (slab, clip) in slabs()
+        .into_iter()
+        .flat_map(|it| [0.04, 1.0, 2.0, 3.9].map(|clip| (it.clone(), clip)))
+    {
+        for (place, way) in [([8.0 - clip, 18.0], Vec2::Y), ([18.0, 8.0 - clip], Vec2::X)] {
+            let mut yard = in_pixels(4.0);
+            yard.world
+                .set_shape(yard.ids[0], Shape::circle(8.0).unwrap())
+                .unwrap();
+            let slab = yard.add(slab.clone());
+            yard.shift(&[slab], place);
+            assert!((0..17).all(|_| yard.go(way * 2.0).ceiling().is_none()));
+            assert_near(
+                yard.at(0),
+                way * 34.0 - (Vec2::new(1.0, 1.0) - way) * (clip + SKIN),
+            );
+        }
+    }
+}
+
+#[test]
 fn a_fall_lands_on_a_corner_and_a_wall_prevents_a_correction() {
     let mut yard = in_pixels(4.0);
     yard.add(block([7.0, 30.0], [-30.0, -18.0]));

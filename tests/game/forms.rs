@@ -241,3 +241,35 @@ fn moves_agree() {
         )
     });
 }
+
+#[test]
+fn moves_from_an_exact_touch_at_a_corner_or_a_seam_agree() {
+    each_form(40, |world, tiles, place, dice| {
+        let (half, any) = (dice.pick(&[0.0, 0.25]), QueryFilter::new());
+        let vertex = Vec2::from([(); 2].map(|()| dice.below(7) as f64 - 3.0));
+        let side = Vec2::from([(); 2].map(|()| dice.pick(&[-1.0, 1.0])));
+        let middle = Pose::at(vertex + side * 0.5);
+        if place != Pose::IDENTITY || tiles.touches_any(&Shape::point(), middle, any).unwrap() {
+            return Ok(());
+        }
+        let shape = match half > 0.0 {
+            true => Shape::rectangle(2.0 * half, 2.0 * half).unwrap(),
+            false => Shape::point(),
+        };
+        let (pose, by) = (Pose::at(vertex + side * half), dice.point(1.0));
+        let mover = Mover::new(dice.pick(&[0.0, 0.01])).unwrap();
+        let slide = |it| {
+            mover
+                .slide_shape(it, &shape, pose, by)
+                .unwrap()
+                .translation()
+        };
+        let [ours, theirs] = [world, tiles].map(slide);
+        // A point keeps clear of the lips that welded bodies may have.
+        agree(
+            ours.distance(theirs) < 1e-5,
+            (ours, &shape, pose, by),
+            theirs,
+        )
+    });
+}

@@ -31,6 +31,108 @@ fn welded_boxes_push_as_one_polygon_does() {
 }
 
 #[test]
+fn a_welded_wall_that_turns_pushes_as_one_polygon_does() {
+    for seed in 0..100 {
+        let [welded, whole] = [true, false].map(|is_welded| {
+            let mut dice = Dice::new(seed, Style::Smooth);
+            let mut yard = Yard::of(
+                heroes()[dice.below(2)].clone(),
+                [0.41, dice.range(0.0, 1.0)],
+                character(),
+            );
+            let wall = match is_welded {
+                true => yard.weld(&Vec::from_iter((-8..8).map(|y| [-0.5, f64::from(y)]))),
+                false => vec![yard.add(block([-1.0, 0.0], [-8.5, 7.5]))],
+            };
+            let motion = Pose::new(
+                [dice.range(0.05, 0.5), dice.range(-0.3, 0.3)],
+                Rot::from_degrees(dice.range(-2.0, 2.0)),
+            );
+            for _ in 0..7 {
+                yard.go(Vec2::ZERO);
+                for &id in &wall {
+                    let pose = motion * yard.world.pose(id).unwrap();
+                    yard.world.set_pose(id, pose).unwrap();
+                }
+            }
+            yard.at(0)
+        });
+        assert_near(welded, whole);
+    }
+}
+
+#[test]
+fn ground_carries_it_at_any_speed() {
+    let mut yard = Yard::of_hero([0.0, 0.91]);
+    let floor = yard.floor();
+    yard.go(FALL);
+    for by in [[500.0, 0.0], [0.0, 1e4], [-1e6, -1e6], [0.1, 0.0]] {
+        yard.shift(&[floor], by);
+        let moved = yard.go(FALL);
+        assert_near(moved.translation(), by);
+        assert!(moved.ground().is_some());
+    }
+}
+
+#[test]
+fn a_body_that_is_moved_with_its_ship_is_carried_only_by_what_moves_in_the_ship() {
+    let mut yard = Yard::of_hero([0.0, 0.91]);
+    let (belt, mut ship) = (yard.floor(), Pose::IDENTITY);
+    yard.go(FALL);
+    for frame in 1..50 {
+        let motion = Pose::new([0.3 * f64::from(frame), -0.2], Rot::from_degrees(3.0));
+        ship = motion * ship;
+        let pose = motion * yard.world.pose(yard.ids[0]).unwrap();
+        yard.world.set_pose(yard.ids[0], pose).unwrap();
+        let x = 0.1 * f64::from(frame);
+        yard.world
+            .set_pose(belt, ship * Pose::at([x, 0.0]))
+            .unwrap();
+        yard.characters[0].move_frame(motion).unwrap();
+        yard.characters[0]
+            .set_up(ship.rot().apply(Vec2::Y))
+            .unwrap();
+        assert!(yard.go(ship.rot().apply(FALL)).ground().is_some());
+        assert_near(ship.apply_inverse(yard.at(0)), [x, 0.91]);
+    }
+    assert!(
+        yard.characters[0]
+            .move_frame(Pose::at([f64::NAN, 0.0]))
+            .is_err()
+    );
+}
+
+#[test]
+fn each_child_of_a_compound_is_stopped_and_pushed() {
+    let children = [
+        (Pose::IDENTITY, heroes()[1].clone()),
+        (Pose::at([0.8, 0.5]), rectangle(1.0, 0.2)),
+    ];
+    let hero = character()
+        .with_step_height(0.3)
+        .unwrap()
+        .with_snap_distance(0.3)
+        .unwrap();
+    let mut yard = Yard::of(Shape::compound(children).unwrap(), [-3.0, 1.5], hero);
+    yard.weld(&Vec::from_iter((-5..9).map(|x| [f64::from(x), -0.5])));
+    yard.add(block([-1.0, 0.0], [0.0, 0.2]));
+    let wall = yard.add(block([5.0, 6.0], [1.2, 3.0]));
+    (0..150).for_each(|_| _ = yard.go([0.1, -0.1]));
+    assert_near(yard.at(0), [3.69, 0.91]);
+    yard.shift(&[wall], [-0.5, 0.0]);
+    assert_near(yard.go(FALL).translation(), [-0.5, 0.0]);
+
+    yard.world
+        .set_shape(yard.ids[0], crate::common::ell())
+        .unwrap();
+    assert!(
+        yard.characters[0]
+            .move_body(&mut yard.world, yard.ids[0], FALL)
+            .is_err()
+    );
+}
+
+#[test]
 fn only_what_is_not_teleported_carries_or_sweeps_it() {
     for (is_teleport, is_saved) in [(true, false), (true, true), (false, false), (false, true)] {
         let put = |yard: &mut Yard, id, at: [f64; 2]| {
@@ -170,6 +272,28 @@ fn it_stays_on_thin_ground_when_it_changes_shape() {
                 yard.go([0.0, -0.5]);
             }
             assert_near(yard.at(0), [0.0, top + height / 2.0 + SKIN]);
+        }
+    }
+}
+
+#[test]
+fn it_stays_on_a_one_way_platform_if_it_stands_up_before_it_has_come_down() {
+    for (frames, rise) in [1, 2, 5]
+        .into_iter()
+        .flat_map(|it| [0.0, 0.03, -0.03].map(|rise| (it, rise)))
+    {
+        let mut yard = Yard::of_hero([0.0, 0.91]);
+        let (ground, mut top) = (yard.add(one_way(0.0)), 0.0);
+        yard.go(FALL);
+        for height in [0.9, 1.8].repeat(10) {
+            yard.world
+                .set_shape(yard.ids[0], rectangle(0.8, height))
+                .unwrap();
+            for _ in 0..frames {
+                yard.shift(&[ground], [0.0, rise]);
+                top += rise;
+                assert!(!yard.go(FALL).is_crushed() && yard.at(0).y - height / 2.0 > top);
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Characters that stack, ride and push each other.
 
-use hitgrid::{BodyId, Character, Pose, Rot, Shape, Vec2};
+use hitgrid::{BodyId, Character, Pose, Rot, Shape, Vec2, World};
 
 use crate::common::dice::{Dice, Style};
 use crate::yard::{FALL, SKIN, Yard, assert_near, block, character, one_way, rectangle};
@@ -40,7 +40,7 @@ fn rides() -> impl Iterator<Item = (usize, usize, Vec2)> {
 }
 
 #[test]
-fn piles_ride_in_any_order_and_trail_by_a_frame_a_level() {
+fn piles_ride_exactly_in_any_order() {
     let mut dice = Dice::new(1, Style::Smooth);
     for ((index, form, by), shuffle) in
         rides().flat_map(|it| (0..4).map(move |shuffle| (it, shuffle)))
@@ -57,7 +57,6 @@ fn piles_ride_in_any_order_and_trail_by_a_frame_a_level() {
                 _ => {}
             }
             // It starts, turns back, and stops.
-            let speed = by.length();
             let by = by * [0.0, 1.0, -1.0, 0.0][usize::div_ceil(frame, 15)];
             yard.shift(&platform, by);
             moved += by;
@@ -66,23 +65,92 @@ fn piles_ride_in_any_order_and_trail_by_a_frame_a_level() {
             for &it in &order {
                 assert!(!yard.move_one(it, FALL).is_crushed(), "{it} of {context}");
             }
-            for (it, &(_, level)) in boxes
-                .iter()
-                .enumerate()
-                .filter(|_| by != Vec2::ZERO || frame == 39)
-            {
-                let lag = starts[it] + moved - yard.at(it);
-                // Stacks that touch trail by different frames, so they nudge each other whenever the
-                // speed or the order changes.
-                let most = match (index >= 3, level as f64) {
-                    (true, 0.0) if shuffle == 3 || frame > 15 => SKIN,
-                    (true, _) if shuffle == 3 => f64::INFINITY,
-                    (true, level) if frame > 15 => 3.0 * level * speed,
-                    (_, level) => level * by.length(),
-                };
-                assert!(lag.length() <= most + 1e-6, "{it} of {context}: {lag:?}");
+            for (it, &start) in starts.iter().enumerate() {
+                let lag = start + moved - yard.at(it);
+                assert!(lag.length() < 1e-6, "{it} of {context}: {lag:?}");
+            }
+            if frame == 20 {
+                yard.world = World::from_bytes(&yard.world.to_bytes()).unwrap();
             }
         }
+    }
+}
+
+#[test]
+fn a_stack_and_a_row_of_a_hundred_ride() {
+    let lines = [
+        Vec::from_iter((0..100).map(|it| (0.0, it))),
+        Vec::from_iter((0..100).map(|it| (f64::from(it), 0))),
+    ];
+    for (boxes, is_reversed) in lines.iter().flat_map(|it| [(it, false), (it, true)]) {
+        let (mut yard, lifts) = pile(boxes, 0);
+        let lift = lifts[0];
+        yard.world
+            .set_shape(lift, block([-9.0, 199.0], [-0.5, 0.0]))
+            .unwrap();
+        yard.move_all(0, 0.0);
+        for _ in 0..2 {
+            yard.shift(&[lift], [0.1, 0.05]);
+            for it in (0..100).map(|it| if is_reversed { 99 - it } else { it }) {
+                assert!(!yard.move_one(it, FALL).is_crushed());
+            }
+        }
+        assert_near(yard.at(0), [0.2, 0.61]);
+    }
+}
+
+#[test]
+fn a_hero_walks_along_crates_on_a_lift_in_any_order() {
+    for (by, is_first) in [[0.1, 0.2], [-0.1, -0.2]]
+        .into_iter()
+        .flat_map(|it| [(it, false), (it, true)])
+    {
+        let (mut yard, lift) = pile(&[(0.0, 1), (0.0, 0), (1.0, 0), (2.0, 0), (3.0, 0)], 0);
+        yard.move_all(0, 0.0);
+        for _ in 0..25 {
+            yard.shift(&lift, by);
+            for it in (0..5).map(|it| if is_first { it } else { 4 - it }) {
+                let run = Vec2::X * if it == 0 { 0.1 } else { 0.0 };
+                let moved = yard.move_one(it, FALL + run);
+                assert_near(moved.translation(), run + Vec2::from(by));
+                assert_near(moved.ground_motion(), by);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_row_that_a_piston_crushes_keeps_its_order() {
+    for (count, speed, order) in (2..5).flat_map(|count| {
+        [0.03, 0.2, 0.7]
+            .into_iter()
+            .flat_map(move |speed| (0..3).map(move |order| (count, speed, order)))
+    }) {
+        let (mut yard, _) = pile(&PILES[2][..count], 0);
+        let piston = yard.add(block([-20.0, -0.51], [0.01, 4.0]));
+        yard.add(Shape::segment([5.0, -9.0], [5.0, 9.0]).unwrap());
+        yard.move_all(0, 0.0);
+        let (frames, mut crushes) = ((7.0 / speed) as usize, Vec::new());
+        for frame in 0..2 * frames {
+            yard.shift(
+                &[piston],
+                [if frame < frames { speed } else { -speed }, 0.0],
+            );
+            let moved = match order {
+                0 => Vec::from_iter((0..count).map(|it| yard.move_one(it, FALL))),
+                1 => Vec::from_iter((0..count).rev().map(|it| yard.move_one(it, FALL))),
+                _ => yard.move_all(0, 0.0),
+            };
+            crushes.push(moved.iter().any(|it| it.is_crushed()));
+            let places = Vec::from_iter((0..count).map(|it| yard.at(it).x).chain([5.5]));
+            // One that moves before its pusher trails by a frame.
+            let least = 1.0 - if order == 1 { speed } else { 0.0 };
+            assert!(
+                places.windows(2).all(|it| it[1] - it[0] > least - 1e-6),
+                "{count} at {speed} in order {order}, frame {frame}: {places:?}"
+            );
+        }
+        assert!(crushes[frames - 1] && !crushes[2 * frames - 1]);
     }
 }
 

@@ -32,7 +32,7 @@ fn a_chase_keeps_out_of_the_walls_apart_and_smooth() {
     let walls = Shape::tiles([1.0, 1.0], chase::cells(true)).unwrap();
     world.insert(Body::fixed(walls, Pose::IDENTITY)).unwrap();
     let ids = insert(&mut world, places.iter().map(|&at| ball(chase::RADIUS, at)));
-    let mover = Mover::new(0.001).unwrap();
+    let mover = mover();
     let score = score::play(places, 900, &mut |wanted| {
         mover.move_crowd(&mut world, &ids, wanted).unwrap()
     });

@@ -11,15 +11,13 @@ use super::shove::{SLIDES, Way};
 use super::walker::{Among, Ids, WATCH, Walker};
 use crate::error::Result;
 use crate::math::{Vec2, max, sort_by};
-use crate::motion::obstacles::{Displaced, Obstacles};
+use crate::motion::obstacles::Obstacles;
 use crate::motion::planes::{Bound, MOST_PLANES};
 use crate::motion::push::PushSearch;
-use crate::{BodyId, BodyRef, QueryFilter};
+use crate::{BodyId, QueryFilter};
 
 /// A push may send it into another moving body, which then pushes too.
 const PUSHES: usize = 4;
-/// In sizes of the character, for one frame. It bounds the cost of following a body.
-const FASTEST: f64 = 64.0;
 
 /// What came of giving way.
 #[derive(Default)]
@@ -47,7 +45,9 @@ enum PusherKind {
     Bodies,
     /// It pushes only as far as it came, since it may give way in turn.
     Character,
-    /// Ground that the character has grown into. It holds even if it is one-way.
+    /// A character that goes the same way, and that the ride keeps clear of.
+    Companion,
+    /// What is under a character that has grown toward it. It holds even if it is one-way.
     Footing,
 }
 
@@ -72,6 +72,11 @@ impl Carry {
         Some(self.pushers[self.place_of(body)?].end)
     }
 
+    /// Whether two bodies are one, or push as one.
+    pub(super) fn joins(&self, one: BodyId, other: BodyId) -> bool {
+        one == other || (self.place_of(one)).is_some_and(|it| Some(it) == self.place_of(other))
+    }
+
     fn place_of(&self, body: BodyId) -> Option<usize> {
         self.pushers.iter().position(|it| it.bodies.contains(&body))
     }
@@ -81,14 +86,13 @@ impl Walker<'_, '_> {
     /// Rides the ground, gets out of the way of other bodies, and restores the skin.
     #[inline]
     pub(super) fn give_way(&mut self, past: &Past<'_>) -> Result<Carry> {
-        let pending = |it: &(BodyRef<'_>, _)| Some((it.0.id(), past.pending(it.0)?));
-        let mut pending = Displaced::from_iter(self.obstacles.bodies.iter().filter_map(pending));
-        if !pending.is_empty() {
-            pending.dedup_by_key(|it| it.0);
-            self.obstacles.set_displaced(pending);
-            self.obstacles.watch_about(self.at);
-        }
+        self.foresee(past);
         let mut carry = self.moved(past);
+        let farthest = (carry.pushers.iter().map(|it| it.start.max_abs())).fold(0.0, max);
+        if farthest > self.size {
+            self.obstacles.widen_skin(farthest);
+            self.clearance = self.obstacles.skin.width;
+        }
         let entered = self.overlapped(&|body| carry.place_of(body).is_none());
         let is_calm = entered.is_empty() && carry.pushers.is_empty();
         let has_room = is_calm || self.make_room(past, &mut carry, &entered)?;
@@ -96,32 +100,37 @@ impl Walker<'_, '_> {
         Ok(carry)
     }
 
-    /// The bodies that have moved.
+    /// A body's drift to where it is seen, given that to where it is.
+    #[inline]
+    pub(super) fn seen_drift(&self, body: BodyId, drift: Option<Vec2>) -> Option<Vec2> {
+        let Some(by) = self.obstacles.displacement(body) else {
+            return drift;
+        };
+        Some(drift.unwrap_or_default() + by).filter(|it| it.max_abs() > self.obstacles.skin.slack)
+    }
+
+    /// The bodies that have moved, and those that it may have grown into.
     fn moved(&self, past: &Past<'_>) -> Carry {
         let (origin, mut carry) = (self.obstacles.origin(), Carry::default());
-        let is_followed = |body: BodyRef<'_>, drift: Vec2| {
-            drift.max_abs() <= FASTEST * self.size
-                && self.obstacles.displacement(body.id()).is_none()
+        let Some(memory) = past.memory else {
+            return carry;
         };
-        if let Some(memory) = past.memory
-            && let Some(foothold) = memory.foothold
+        let (normal, grown) = memory.growth(self.obstacles);
+        let has_grown = grown > self.obstacles.skin.tolerance();
+        if let Some(foothold) = memory.foothold
             && let Some(ground) = self.obstacles.world.body(foothold.body)
         {
-            let (normal, grown) = memory.stance.map_or((self.settings.up, 0.0), |it| {
-                (it.normal, self.obstacles.reach(-it.normal) - it.reach)
-            });
-            let has_grown = grown > self.obstacles.skin.tolerance();
-            let drift = past.ground_drift(ground, origin);
+            let drift_at = |point| self.seen_drift(ground.id(), past.ground_drift(ground, point));
+            let drift = drift_at(origin);
             if (has_grown || drift.is_some())
-                && is_followed(ground, drift.unwrap_or_default())
                 && ground.is_enabled()
                 && self.obstacles.filter.accepts(ground)
                 && !past.was_teleported(ground)
             {
                 let anchor = origin + past.anchor(foothold, ground);
-                carry.ground_motion = past.ground_drift(ground, anchor).unwrap_or_default();
+                carry.ground_motion = drift_at(anchor).unwrap_or_default();
                 // The character stays upright, so ground that turns rises about its feet.
-                let lift = self.size * past.turn(ground).sin().abs() + max(grown, 0.0);
+                let lift = self.size * past.turn(ground).sin().abs() + grown;
                 let start = carry.ground_motion + normal * lift;
                 let kind = [PusherKind::Bodies, PusherKind::Footing][usize::from(has_grown)];
                 let pusher = Pusher::new(ground.id(), [drift.unwrap_or_default(), start], kind);
@@ -132,26 +141,28 @@ impl Walker<'_, '_> {
         let alike = self.obstacles.tallest_lip + self.obstacles.skin.tolerance();
         for &(body, pose) in &self.obstacles.bodies {
             let drift = past.drift(body, origin - (pose.position() - body.pose().position()));
+            let is_footing =
+                has_grown && body.shape().may_be_one_sided() && !past.was_teleported(body);
+            let drift = (self.seen_drift(body.id(), drift)).or(is_footing.then_some(Vec2::ZERO));
             let Some(drift) = drift.filter(|&it| {
-                is_followed(body, it)
-                    && carry.pushers[..grounds]
-                        .iter()
-                        .all(|it| it.bodies[0] != body.id())
+                (grounds == 0 || carry.pushers[0].bodies[0] != body.id())
                     && !self.obstacles.is_buried(body, pose, it)
             }) else {
                 continue;
             };
-            let kind = match past.is_character(body) {
-                true => PusherKind::Character,
-                false => PusherKind::Bodies,
+            let (kind, start) = match (is_footing, past.is_character(body)) {
+                (true, _) => (PusherKind::Footing, drift + normal * grown),
+                (_, true) => (PusherKind::Character, drift),
+                _ => (PusherKind::Bodies, drift),
             };
             let is_alike = |it: &&mut Pusher| {
-                ![kind, it.kind].contains(&PusherKind::Character)
+                kind != PusherKind::Character
+                    && [kind, PusherKind::Footing].contains(&it.kind)
                     && (it.drift - drift).max_abs() <= alike
             };
             match carry.pushers.iter_mut().find(is_alike) {
                 Some(pusher) => pusher.bodies.push(body.id()),
-                None => carry.pushers.push(Pusher::new(body.id(), [drift; 2], kind)),
+                None => (carry.pushers).push(Pusher::new(body.id(), [drift, start], kind)),
             }
         }
         sort_by(&mut carry.pushers[grounds..], |a, b| {
@@ -167,7 +178,7 @@ impl Walker<'_, '_> {
         // A newcomer that turns out to be no character pushes back in the next move, so it must still
         // be near by then.
         let is_slow = (carry.pushers.iter()).all(|it| it.start.max_abs() <= self.size / 2.0);
-        let ground = past.memory.and_then(|it| it.foothold).map(|it| it.body);
+        let ground = past.ground();
         let yields = |id| {
             let may_yield = |body| past.is_character(body) || (is_slow && past.is_newcomer(body));
             Some(id) != ground && world.body(id).is_some_and(may_yield)
@@ -208,12 +219,24 @@ impl Walker<'_, '_> {
     fn yield_to(&mut self, pushers: &mut [Pusher], ride: Vec2, yields: Among<'_>) -> bool {
         let (from, displaced) = (self.at, self.obstacles.displaced.clone());
         let (mut pushes, mut target) = (Pushes::new(), from + ride);
+        let keeps_up = |it: &&mut Pusher| {
+            it.kind == PusherKind::Character && 2.0 * it.drift.dot(ride) > ride.length_squared()
+        };
+        for it in pushers.iter_mut().filter(keeps_up) {
+            let (path, counts) = ([it.start, target - it.start], &|id| it.bodies.contains(&id));
+            let clearance = self.obstacles.clearance(it.start, counts);
+            if self.obstacles.cast(path, clearance, counts).is_none() {
+                it.kind = PusherKind::Companion;
+            }
+        }
+        let tolerance = self.obstacles.skin.tolerance();
         for round in 0..PUSHES {
             let known = pushes.len();
             self.obstacles.set_displaced(displaced.clone());
             let before = self.at;
             for (index, pusher) in pushers.iter_mut().enumerate() {
                 match pusher.kind {
+                    PusherKind::Companion => {}
                     PusherKind::Character if round > 0 => {}
                     PusherKind::Character => self.add_pushes((index, pusher), from, &mut pushes),
                     _ => self.add_pushes((index, pusher), target, &mut pushes),
@@ -223,8 +246,12 @@ impl Walker<'_, '_> {
             let pushers = &*pushers;
             let shove = |this: &mut Self, pushes: &[Push], target: Vec2| {
                 // A character that is not pushing is in the way, like a body that stands still.
-                let is_clear = |(index, it): (usize, &Pusher)| {
-                    it.kind != PusherKind::Character || pushes.iter().any(|it| it.pusher == index)
+                let allows =
+                    |it: &Push| it.bound.normal.dot(from + ride) >= it.bound.least - tolerance;
+                let is_clear = |(index, it): (usize, &Pusher)| match it.kind {
+                    PusherKind::Character => pushes.iter().any(|it| it.pusher == index),
+                    PusherKind::Companion => pushes.iter().all(allows),
+                    PusherKind::Bodies | PusherKind::Footing => true,
                 };
                 let moved = pushers.iter().enumerate().filter(|&it| is_clear(it));
                 let moved = Ids::from_iter(moved.flat_map(|it| it.1.bodies.iter().copied()));
@@ -235,7 +262,7 @@ impl Walker<'_, '_> {
                 this.shove(target, &bounds, Way { blocks, yields })
             };
             if !shove(self, &pushes, from + ride) {
-                return self.squeeze(pushes, [from, from + ride], &shove);
+                return self.squeeze((pushers, pushes), [from, from + ride], &shove);
             }
             if std::mem::replace(&mut target, self.at) == self.at
                 || (round > 0 && pushes.len() == known)
@@ -249,13 +276,16 @@ impl Walker<'_, '_> {
     /// For pushes that leave no room. It heeds fewer and fewer, and returns whether it escaped.
     fn squeeze(
         &mut self,
-        mut pushes: Pushes,
+        (pushers, mut pushes): (&[Pusher], Pushes),
         [from, mut target]: [Vec2; 2],
         shove: &dyn Fn(&mut Self, &[Push], Vec2) -> bool,
     ) -> bool {
-        let count = pushes.len();
+        // It gives way to a character as far as it could.
+        let is_character = |it: &Push| pushers[it.pusher].kind == PusherKind::Character;
+        let has_yielded = self.at != from && pushes.iter().any(is_character);
+        let (count, yielded) = (pushes.len(), if has_yielded { self.at } else { target });
         pushes.retain(|it| !it.is_soft);
-        if pushes.len() < count && shove(self, &pushes, target) {
+        if pushes.len() < count && shove(self, &pushes, yielded) {
             return true;
         }
         // It can still give up its skin on both sides.
@@ -303,6 +333,10 @@ impl Walker<'_, '_> {
         let (skin, at) = (self.obstacles.skin, self.at);
         let counts = &|body| pusher.bodies.contains(&body);
         (self.at, self.clearance) = (pusher.start, skin.width);
+        if pusher.kind == PusherKind::Bodies {
+            // The character stays upright, so its start is a little way into bodies that have turned.
+            self.at += self.obstacles.back_away(self.at, counts).0;
+        }
         for _ in 0..SLIDES {
             let Some(hit) = self.advance_among(target - self.at, counts).1 else {
                 break;
@@ -337,7 +371,7 @@ impl Walker<'_, '_> {
                     aside: self.aside(normal, counts),
                     is_soft: match pusher.kind {
                         PusherKind::Bodies => touch.front.is_some(),
-                        PusherKind::Character => true,
+                        PusherKind::Character | PusherKind::Companion => true,
                         PusherKind::Footing => false,
                     },
                     pusher: index,

@@ -34,7 +34,9 @@ impl Walker<'_, '_> {
                     self.settings.blocked(left, surface.normal()),
                     self.obstacles.seen(&touch),
                 );
-                if !is_corrected && let Some(aside) = self.sidestep(&touch, ahead, &|_| true) {
+                if !is_corrected
+                    && let Some((aside, ahead)) = self.correction(surface.normal(), left)
+                {
                     self.at += aside;
                     left -= ahead * self.advance(ahead).0;
                     (hit, stalls, is_corrected) = (None, 0, true);

@@ -4,9 +4,10 @@
 use std::collections::BTreeSet;
 
 use super::memory::Past;
-use super::{Character, Movement};
+use super::{Character, Movement, check_shape};
 use crate::error::Result;
 use crate::math::{Vec2, sort_by};
+use crate::motion::obstacles::Displaced;
 use crate::motion::{check_length, check_members};
 use crate::{BodyId, World};
 
@@ -17,6 +18,8 @@ pub(super) struct Group {
     /// In order of id, each with its place in the caller's slices.
     members: Vec<(BodyId, usize)>,
     is_pushable: Vec<bool>,
+    /// Those that have been found room for, and have yet to go there. Each is tried only once.
+    pub displaced: Displaced,
 }
 
 impl Group {
@@ -79,11 +82,12 @@ impl Character {
     ) -> Result<Vec<Movement>> {
         check_length(ids, "characters", characters.len())?;
         let group = Group {
-            members: check_members(world, ids, wanted)?,
+            members: check_members(world, ids, wanted, check_shape)?,
             is_pushable: characters
                 .iter()
                 .map(|it| it.settings.is_pushable)
                 .collect(),
+            displaced: Displaced::new(),
         };
         let order = order(&group, characters, world, ids);
         let mut turns = vec![0; ids.len()];
@@ -131,6 +135,7 @@ impl Frame<'_> {
             self.make_move(index, None)?;
         }
         self.waiting.clear();
+        self.group.displaced.clear();
         Ok(())
     }
 
@@ -143,6 +148,7 @@ impl Frame<'_> {
         near.retain(|&it| has_moved && self.characters[it].ground() == Some(id));
         near.extend(displaced.iter().filter_map(|it| self.group.place_of(it.0)));
         (self.waiting).extend(near.into_iter().map(|it| (self.turns[it], it)));
+        self.group.displaced = displaced;
         match &mut self.movements[index] {
             Some(earlier) => earlier.extend(movement),
             first => *first = Some(movement),

@@ -5,9 +5,11 @@ use smallvec::SmallVec;
 
 use super::carry::Carry;
 use super::group::Group;
-use super::walker::Walker;
-use crate::math::{Pose, Rot, Vec2};
+use super::walker::{Ids, Walker};
+use crate::math::{Pose, Rot, Vec2, max};
+use crate::motion::obstacles::Obstacles;
 use crate::shape::Kind;
+use crate::world::Ride;
 use crate::{BodyId, BodyRef, World};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,11 +36,11 @@ pub(super) struct Foothold {
     is_perch: bool,
 }
 
-/// How the body stood on its foothold. The caller may have changed its shape or turned it since.
+/// How the body stood. The caller may have changed its shape or turned it since.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Stance {
-    /// The ground's.
+    /// The ground's, or else `up`.
     pub normal: Vec2,
     /// How far the shape reached from its origin toward the ground.
     pub reach: f64,
@@ -55,12 +57,13 @@ impl Memory {
                 - position,
             is_perch: !walker.settings.is_walkable(ground.normal()),
         });
-        let mut stance = walker.ground.map(|ground| Stance {
-            normal: ground.normal(),
-            reach: walker.obstacles.reach(-ground.normal()),
+        let normal = walker.ground.map_or(walker.settings.up, |it| it.normal());
+        let mut stance = Some(Stance {
+            normal,
+            reach: walker.obstacles.reach(-normal),
             rot: past.body.pose().rot(),
         });
-        let mut crushing = Default::default();
+        let mut crushing = Ids::new();
         if carry.is_crushed {
             crushing = walker.overlapped(&|_| true);
             if let Some(memory) = past.memory {
@@ -69,7 +72,7 @@ impl Memory {
         }
         // A body that crushes it is kept where it would just touch, which tells the side it came from.
         let neighbor = |&(body, _): &(BodyRef<'_>, Pose)| {
-            let by = match crushing.contains(&body.id()) {
+            let by = match crushing.iter().any(|&it| carry.joins(it, body.id())) {
                 true => Some(walker.at - carry.clear_of(body.id())?),
                 false => walker.obstacles.displacement(body.id()),
             };
@@ -90,6 +93,59 @@ impl Memory {
             stance,
         }
     }
+
+    pub(super) fn move_frame(&mut self, motion: Pose) {
+        self.position = motion.apply(self.position);
+        (self.neighbors.iter_mut()).for_each(|it| it.1 = motion * it.1);
+        if let Some(it) = &mut self.foothold {
+            it.anchor = motion.rot().apply(it.anchor);
+        }
+        if let Some(it) = &mut self.stance {
+            (it.normal, it.rot) = (motion.rot().apply(it.normal), motion.rot() * it.rot);
+        }
+    }
+
+    #[inline]
+    fn pose_of(&self, body: BodyId) -> Option<Pose> {
+        let index = self.neighbors.binary_search_by_key(&body, |it| it.0);
+        Some(self.neighbors[index.ok()?].1)
+    }
+
+    pub(super) fn ride(&self) -> Option<Ride> {
+        let ground = self.foothold?.body;
+        Some(Ride {
+            position: self.position,
+            ground,
+            ground_pose: self.pose_of(ground)?,
+        })
+    }
+
+    /// The normal of the stance, and how far a change of shape has taken the feet against it.
+    #[inline]
+    pub(super) fn growth(&self, now: &Obstacles<'_>) -> (Vec2, f64) {
+        self.stance.map_or((now.options.up, 0.0), |it| {
+            let raised = max(it.normal.dot(now.origin() - self.position), 0.0);
+            (
+                it.normal,
+                max(now.reach(-it.normal) - it.reach - raised, 0.0),
+            )
+        })
+    }
+
+    /// How the ground has moved that the move ends on, or else the one that it began on.
+    pub(super) fn ground_motion(
+        &self,
+        walker: &Walker<'_, '_>,
+        past: &Past<'_>,
+        carry: &Carry,
+    ) -> Vec2 {
+        let Some(foothold) = self.foothold.filter(|it| Some(it.body) != past.ground()) else {
+            return carry.ground_motion;
+        };
+        let ground = past.world.body(foothold.body);
+        let drift = ground.and_then(|it| past.ground_drift(it, self.position + foothold.anchor));
+        (walker.seen_drift(foothold.body, drift)).unwrap_or_default()
+    }
 }
 
 /// A memory beside the world as it is now: what has happened since the character's last move.
@@ -98,7 +154,7 @@ pub(super) struct Past<'a> {
     pub body: BodyRef<'a>,
     /// None for a body that is new, or that has been put somewhere else.
     pub memory: Option<&'a Memory>,
-    group: Option<&'a Group>,
+    pub group: Option<&'a Group>,
 }
 
 impl<'a> Past<'a> {
@@ -123,6 +179,10 @@ impl<'a> Past<'a> {
             memory: memory.filter(applies),
             group,
         }
+    }
+
+    pub(super) fn ground(&self) -> Option<BodyId> {
+        Some(self.memory?.foothold?.body)
     }
 
     pub(super) fn perch(&self) -> Option<BodyId> {
@@ -156,20 +216,41 @@ impl<'a> Past<'a> {
         Some(old.position() - body.pose().position())
     }
 
-    #[inline]
-    fn pose_of(&self, body: BodyRef<'_>) -> Option<Pose> {
-        let neighbors = &self.memory?.neighbors;
-        let index = neighbors.binary_search_by_key(&body.id(), |it| it.0);
-        Some(neighbors[index.ok()?].1)
+    /// Another character's ground, and how that has drifted since the other's last move.
+    pub(super) fn ride_of(&self, body: BodyRef<'_>) -> Option<(BodyId, Vec2)> {
+        let is_current = |it: &Ride| it.position == body.pose().position();
+        let ride = body
+            .ride()
+            .filter(|it| is_current(it) && self.is_character(body))?;
+        let ground = self.world.body(ride.ground)?;
+        let old = self.unwrapped(ground, ride.ground_pose);
+        let drift = drift([old, ground.pose()], self.beside(ground, ride.position));
+        (ground.is_enabled() && ground.stamp().teleported < body.stamp().moved)
+            .then_some((ride.ground, drift))
     }
 
-    /// Where a body has moved from, unless it was teleported. A wrap by whole periods is no move.
+    #[inline]
+    fn pose_of(&self, body: BodyRef<'_>) -> Option<Pose> {
+        self.memory?.pose_of(body.id())
+    }
+
+    /// A wrap by whole periods is no move.
+    fn unwrapped(&self, body: BodyRef<'_>, old: Pose) -> Pose {
+        let moved = body.pose().position() - old.position();
+        old.translated(-self.world.wrapping().shift(moved.into()).vec2())
+    }
+
+    /// The image of a point that is nearest to a body.
+    fn beside(&self, body: BodyRef<'_>, point: Vec2) -> Vec2 {
+        let center = body.pose().apply(body.shape().bounding_circle().center);
+        point + self.world.wrapping().shift((point - center).into()).vec2()
+    }
+
+    /// Where a body has moved from, unless it was teleported.
     #[inline]
     fn former_pose(&self, body: BodyRef<'_>) -> Option<Pose> {
         let old = self.pose_of(body).filter(|&old| old != body.pose())?;
-        let moved = body.pose().position() - old.position();
-        let wrap = self.world.wrapping().shift(moved.into()).vec2();
-        (!self.was_teleported(body)).then(|| old.translated(-wrap))
+        (!self.was_teleported(body)).then(|| self.unwrapped(body, old))
     }
 
     pub(super) fn was_teleported(&self, body: BodyRef<'_>) -> bool {
@@ -185,20 +266,13 @@ impl<'a> Past<'a> {
     /// How far a point would have gone, had it been fixed to a body that has moved.
     #[inline]
     pub(super) fn drift(&self, body: BodyRef<'_>, point: Vec2) -> Option<Vec2> {
-        let (pose, old) = (body.pose(), self.former_pose(body)?);
-        let (arm, shift) = (point - old.position(), pose.position() - old.position());
-        Some(match pose.rot() == old.rot() {
-            true => shift,
-            false => shift + self.turn(body).apply(arm) - arm,
-        })
+        Some(drift([self.former_pose(body)?, body.pose()], point))
     }
 
     /// [`Past::drift`] of a point near the character, by the nearest image of some ground.
     pub(super) fn ground_drift(&self, ground: BodyRef<'_>, point: Vec2) -> Option<Vec2> {
-        self.former_pose(ground)?;
-        let center = ground.pose().apply(ground.shape().bounding_circle().center);
-        let to_image = self.world.wrapping().shift((point - center).into()).vec2();
-        self.drift(ground, point + to_image)
+        let poses = [self.former_pose(ground)?, ground.pose()];
+        Some(drift(poses, self.beside(ground, point)))
     }
 
     /// The point of the character that its ground carries, from its origin. A body that the caller
@@ -214,12 +288,13 @@ impl<'a> Past<'a> {
             foothold.anchor
         }
     }
+}
 
-    /// How the ground has moved that a move ends on, if that is not the one it began on.
-    pub(super) fn ground_motion(&self, now: &Memory) -> Option<Vec2> {
-        let before = self.memory.and_then(|it| it.foothold).map(|it| it.body);
-        let foothold = now.foothold.filter(|it| Some(it.body) != before)?;
-        let ground = self.world.body(foothold.body)?;
-        Some((self.ground_drift(ground, now.position + foothold.anchor)).unwrap_or_default())
+/// How far a point goes that is fixed to a body.
+fn drift([old, new]: [Pose; 2], point: Vec2) -> Vec2 {
+    let (arm, shift) = (point - old.position(), new.position() - old.position());
+    match new.rot() == old.rot() {
+        true => shift,
+        false => shift + (new.rot() * old.rot().inverse()).apply(arm) - arm,
     }
 }

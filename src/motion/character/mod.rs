@@ -3,6 +3,7 @@
 mod carry;
 mod corners;
 mod flight;
+mod foresee;
 mod group;
 mod ledges;
 mod memory;
@@ -16,18 +17,20 @@ mod walker;
 
 pub use movement::Movement;
 
-use crate::error::Result;
-use crate::math::{Vec2, check};
-use crate::motion::obstacles::{Displaced, Obstacles, Passages};
-use crate::motion::{convex_body, posed};
-use crate::{BodyId, QueryFilter, World};
+use crate::error::{Error, Result};
+use crate::math::{Pose, Vec2, check};
+use crate::motion::obstacles::{Displaced, Obstacles, Passages, convex_children};
+use crate::motion::{body_of, posed};
+use crate::shape::Kind;
+use crate::{BodyId, QueryFilter, Shape, World};
 use group::Group;
 use memory::{Memory, Past};
 use settings::Settings;
 use walker::Walker;
 
-/// Moves a convex body as a platformer's hero moves: over slopes and steps, on moving platforms
-/// and through one-way ones. The caller keeps the velocity, and applies gravity to it.
+/// Moves a body as a platformer's hero moves: over slopes and steps, on moving platforms and through
+/// one-way ones. The shape is convex, or a compound of convex ones. The caller keeps the velocity, and
+/// applies gravity to it.
 ///
 /// It heeds the body's own [`Filter`](crate::Filter) and passes sensors by. It remembers where the
 /// bodies about it were, so each body needs its own, and a saved game needs a copy of it.
@@ -132,6 +135,18 @@ impl Character {
         Ok(())
     }
 
+    /// Says that the caller has moved the body along with a frame of reference, such as a ship.
+    /// `motion` takes points from where they were to where they are. In the next move, only motion
+    /// relative to that frame carries or pushes it.
+    ///
+    /// # Errors
+    /// If the pose is not finite or is past the limit.
+    pub fn move_frame(&mut self, motion: Pose) -> Result<()> {
+        let motion = check::pose(motion)?;
+        self.memory.iter_mut().for_each(|it| it.move_frame(motion));
+        Ok(())
+    }
+
     /// Makes the next move start by dropping through the ground, if all of that is one-way.
     pub fn drop_through(&mut self) {
         self.drops = true;
@@ -144,13 +159,13 @@ impl Character {
     /// the ground, it walks the part of `wanted` that is across `up`, and the ground takes the part
     /// that is downward. Any upward part is a jump.
     ///
-    /// Other characters stop its walk, but give way when it is carried or pushed into them. They do so
-    /// in their own next move, so one that moves first trails by a frame.
-    /// [`Character::move_group`] has no such lag.
+    /// Other characters stop its walk, but give way in their own next move when it is carried or pushed
+    /// into them. Stacks and rows ride a platform together, in any order of the calls. To push another
+    /// by walking, use [`Character::move_group`].
     ///
     /// # Errors
-    /// If the id is stale, the shape is not convex, or the translation is not finite, is past the
-    /// limit or would take the body past it.
+    /// If the id is stale, the shape is neither convex nor a compound of convex ones, or the translation
+    /// is not finite, is past the limit or would take the body past it.
     pub fn move_body(
         &mut self,
         world: &mut World,
@@ -169,7 +184,8 @@ impl Character {
         wanted: Option<Vec2>,
         group: Option<&Group>,
     ) -> Result<(Movement, Displaced)> {
-        let (body, by) = (convex_body(world, id)?, wanted.unwrap_or_default());
+        let (body, by) = (body_of(world, id)?, wanted.unwrap_or_default());
+        check_shape(body.shape())?;
         let (settings, [run, rise]) = (&self.settings, self.settings.split(by));
         let (others, mut opened) = (QueryFilter::new().as_body(id), None);
         let pushes = |other| group.is_some_and(|it| it.is_pushable(other));
@@ -190,7 +206,7 @@ impl Character {
                     walker.rise_over_lips();
                 }
                 let memory = Memory::new(&mut walker, &past, &carry);
-                let ground_motion = past.ground_motion(&memory).unwrap_or(carry.ground_motion);
+                let ground_motion = memory.ground_motion(&walker, &past, &carry);
                 let displaced = std::mem::take(&mut walker.obstacles.displaced);
                 let mut movement = walker.finish(wanted.is_some() && run == 0.0, carry.is_crushed);
                 movement.ground_motion = ground_motion;
@@ -199,7 +215,12 @@ impl Character {
         if movement.translation() != Vec2::ZERO {
             world.translate(id, movement.translation())?;
         }
-        world.note_character(id);
+        world.note_character(
+            id,
+            memory
+                .ride()
+                .filter(|_| settings.rides && !movement.is_crushed),
+        );
         if movement.ground().is_some() || rise > 0.0 {
             self.passages.clear();
         } else if let Some(opened) = opened {
@@ -208,5 +229,14 @@ impl Character {
         self.drops &= wanted.is_none();
         self.memory = Some(memory);
         Ok((movement, displaced))
+    }
+}
+
+#[inline]
+fn check_shape(shape: &Shape) -> Result<()> {
+    let needed = "convex, or a compound of convex shapes";
+    match shape.kind() < Kind::Concave || convex_children(shape).is_some() {
+        true => Ok(()),
+        false => Err(Error::WrongShape { needed }),
     }
 }

@@ -15,12 +15,13 @@ use crate::motion::obstacles::Obstacles;
 use crate::motion::planes::{Bound, LEVERAGE, nearest_step};
 use crate::motion::queries::Touch;
 use crate::shape::Posed;
-use crate::{BodyId, QueryFilter};
+use crate::{BodyId, BodyRef, QueryFilter};
 
 /// Each new surface takes one.
 pub(super) const SLIDES: usize = 16;
-/// The most characters that give way in one line. Each takes a trial within the last, on the stack.
-const LONGEST_LINE: usize = 64;
+/// The most characters that are tried in one line, since each trial is within the last, on the stack.
+/// The next is taken to have room. If it has none, it pushes back in its own move.
+pub(super) const LONGEST_LINE: usize = 64;
 
 /// What a shove may meet.
 #[derive(Clone, Copy)]
@@ -71,7 +72,7 @@ impl Walker<'_, '_> {
             let is_trial = !self.pushed_by.is_empty();
             if settings.is_ceiling(normal)
                 && !(is_corrected || is_trial)
-                && let Some(aside) = self.sidestep(&hit, settings.blocked(step, normal), way.blocks)
+                && let Some(aside) = self.sidestep(settings.blocked(step, normal), way.blocks)
             {
                 (self.at, target, is_corrected) = (self.at + aside, target + aside, true);
                 normal = aside / aside.length();
@@ -147,19 +148,20 @@ impl Walker<'_, '_> {
             false => 0.0,
         };
         let least = rest.dot(normal) + overlap;
-        if least <= 0.0 || self.pushed_by.len() == LONGEST_LINE {
+        if least <= 0.0 {
             return false;
         }
         tried.push(id);
         self.note(hit.surface);
-        self.displace((id, obstacle), Bound { normal, least }, wish, way)
+        self.displace((id, obstacle), &[Bound { normal, least }], wish, way)
     }
 
+    /// Tries shoving another body, and sees it where that ends. Returns whether it moved.
     #[inline(never)]
-    fn displace(
+    pub(super) fn displace(
         &mut self,
         (id, obstacle): (BodyId, Posed<'_>),
-        bound: Bound,
+        bounds: &[Bound],
         wish: Vec2,
         Way { blocks, yields }: Way<'_>,
     ) -> bool {
@@ -171,16 +173,27 @@ impl Walker<'_, '_> {
             obstacles.set_displaced(self.obstacles.displaced.clone());
             let mut other = Walker::new(obstacles, self.settings, Vec2::ZERO, false, &[]);
             other.pushed_by = &line;
-            // It has yet to follow the platforms that have moved, which it may now be in or behind.
-            // Those are in its way only if they are so at the end.
+            // What has moved into it is in its way only if it is so at the end. Ground that has risen
+            // into it may be made of many bodies, and the same goes for those.
             let [at_end, at_start] = [wish, Vec2::ZERO].map(|at| {
                 other.at = at;
-                other.overlapped(&|body| !yields(body))
+                other.overlapped(&|body| !yields(body) || blocks(body))
             });
-            let blocks = &|body| {
-                at_end.contains(&body) || (blocks(body) && (at_start.is_empty() || yields(body)))
+            let ride = world.body(id).and_then(BodyRef::ride);
+            let ride = ride.filter(|it| !yields(it.ground));
+            let is_sunk = ride.is_some_and(|it| world.pose(it.ground) != Some(it.ground_pose))
+                && at_start.iter().any(|&it| !yields(it));
+            // A short move can jump over nothing.
+            let is_short = wish.max_abs() <= other.size / 2.0;
+            let is_mate = |body| {
+                !yields(body) && (is_short || world.body(body).is_some_and(BodyRef::is_welded))
             };
-            other.shove(wish, &[bound], Way { blocks, yields });
+            let is_passed = |body| at_start.contains(&body) || (is_sunk && is_mate(body));
+            let blocks = &|body| at_end.contains(&body) || (blocks(body) && !is_passed(body));
+            match line.len() > LONGEST_LINE {
+                true => other.at = nearest_step(bounds, wish).unwrap_or_default(),
+                false => _ = other.shove(wish, bounds, Way { blocks, yields }),
+            }
             let by = other.at + other.obstacles.displacement(id).unwrap_or_default();
             let mut displaced = std::mem::take(&mut other.obstacles.displaced);
             displaced.retain(|it| it.0 != id);

@@ -11,7 +11,7 @@ mod contacts;
 mod walls;
 
 use super::{Mover, check_length, check_members, in_slice};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::math::{Vec2, check};
 use crate::shape::{Kind, Posed};
 use crate::{BodyId, BodyRef, World};
@@ -107,7 +107,10 @@ impl Mover<'_> {
         wanted: &[Vec2],
         shares: Option<&[f64]>,
     ) -> Result<Vec<Vec2>> {
-        let order = check_members(world, ids, wanted)?;
+        let order = check_members(world, ids, wanted, |shape| match shape.kind() {
+            Kind::Concave | Kind::Plane => Err(Error::WrongShape { needed: "convex" }),
+            _ => Ok(()),
+        })?;
         let mut members = Vec::with_capacity(ids.len());
         for &(id, index) in &order {
             let body = world.body(id).expect("the ids have been checked");

@@ -23,6 +23,7 @@ pub(super) use image::{Image, ONE_IMAGE};
 pub(super) use lanes::HeaderLanes;
 use slots::{id_of, key_of};
 pub(super) use sparse_set::SparseSet;
+pub(crate) use stamps::Ride;
 pub(super) use stamps::Stamp;
 use stamps::Stamps;
 use trails::Trails;

@@ -1,6 +1,8 @@
 //! When each body was last teleported, or moved as a character. Characters read this to tell how
 //! the bodies about them came to be where they are.
 
+use crate::body::BodyId;
+use crate::math::{Pose, Vec2};
 use crate::work::{refit, shrink};
 
 /// Times on a clock that ticks for each teleport and each move of a character. 0 is never.
@@ -14,11 +16,21 @@ pub(crate) struct Stamp {
     pub moved_before: u64,
 }
 
+/// Where a character and the ground that carries it were, after its last move.
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Ride {
+    pub position: Vec2,
+    pub ground: BodyId,
+    pub ground_pose: Pose,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Stamps {
     clock: u64,
-    /// Up to the last slot that has had one.
+    /// Each goes up to the last slot that has had one.
     slots: Vec<Stamp>,
+    rides: Vec<Option<Ride>>,
 }
 
 impl Stamps {
@@ -35,6 +47,19 @@ impl Stamps {
         self.clock = self.clock.max(stamp.teleported).max(stamp.moved);
     }
 
+    pub(crate) fn ride(&self, slot: u32) -> Option<Ride> {
+        *self.rides.get(slot as usize)?
+    }
+
+    pub(crate) fn set_ride(&mut self, slot: u32, ride: Option<Ride>) {
+        if ride.is_some() && self.rides.len() <= slot as usize {
+            refit(&mut self.rides, slot as usize + 1, None);
+        }
+        if let Some(it) = self.rides.get_mut(slot as usize) {
+            *it = ride;
+        }
+    }
+
     pub(crate) fn note_teleport(&mut self, slot: u32) {
         let mut stamp = self.get(slot);
         stamp.teleported = self.clock.saturating_add(1);
@@ -49,9 +74,11 @@ impl Stamps {
 
     pub(super) fn shrink(&mut self, slots: usize) {
         shrink(&mut self.slots, slots);
+        shrink(&mut self.rides, slots);
     }
 
     pub(crate) fn forget(&mut self, slot: u32) {
+        self.set_ride(slot, None);
         if let Some(stamp) = self.slots.get_mut(slot as usize) {
             *stamp = Stamp::default();
         }

@@ -1,0 +1,82 @@
+//! Foreseeing the ride of a character that has yet to make its move of this frame.
+//!
+//! The world keeps where each character's ground was at its last move. So another can tell how far that
+//! one is about to be carried, and sees it there. The order of the moves then does not show in a ride.
+
+use smallvec::SmallVec;
+
+use super::memory::Past;
+use super::shove::{LONGEST_LINE, Way};
+use super::walker::{Ids, Walker};
+use crate::math::Vec2;
+use crate::motion::obstacles::Displaced;
+use crate::motion::posed;
+use crate::shape::Posed;
+use crate::{BodyId, BodyRef};
+
+impl Walker<'_, '_> {
+    /// Sees the characters about it where they will be, once they have given way and ridden.
+    pub(super) fn foresee(&mut self, past: &Past<'_>) {
+        let (bodies, list) = (&self.obstacles.bodies, &self.obstacles.list);
+        let is_alone = past.group.is_none_or(|it| it.displaced.is_empty());
+        if is_alone && !bodies.iter().any(|it| past.is_character(it.0)) {
+            return;
+        }
+        let near = list.iter().map(|it| bodies[it.body].0.id());
+        let near = Ids::from_iter(past.ground().into_iter().chain(near));
+        let pending = |it: &(BodyRef<'_>, _)| Some((it.0.id(), past.pending(it.0)?));
+        let mut pending = Displaced::from_iter(bodies.iter().filter_map(pending));
+        pending.dedup_by_key(|it| it.0);
+        if let Some(group) = past.group {
+            pending.retain(|it| group.displaced.iter().all(|other| other.0 != it.0));
+            pending.extend((group.displaced.iter().copied()).filter(|it| it.0 != past.body.id()));
+        }
+        self.obstacles.set_displaced(pending);
+        let mut carried = Displaced::new();
+        for top in near.into_iter().filter(|_| past.group.is_none()) {
+            self.carry_stack(past, top, &mut carried);
+        }
+        self.obstacles.watch_about(self.at);
+    }
+
+    /// Tries the rides of a character and those under it, from the lowest. It adds how far each goes
+    /// to `carried`.
+    fn carry_stack(&mut self, past: &Past<'_>, top: BodyId, carried: &mut Displaced) {
+        let known = |id| Some(carried.iter().find(|it| it.0 == id)?.1);
+        let (mut stack, mut base) = (SmallVec::<[(BodyRef<'_>, Vec2); 4]>::new(), top);
+        while stack.len() < LONGEST_LINE
+            && known(base).is_none()
+            && base != past.body.id()
+            && let Some(body) = self.obstacles.world.body(base)
+            && let Some((ground, drift)) = past.ride_of(body)
+        {
+            stack.push((body, drift));
+            base = ground;
+        }
+        // Those that it carries follow wherever it goes.
+        if base == past.body.id() {
+            return;
+        }
+        let mut below = known(base).unwrap_or_default();
+        let (world, tolerance) = (self.obstacles.world, self.obstacles.skin.tolerance());
+        let way = Way {
+            blocks: &|id| id != base && stack.iter().all(|it| it.0.id() != id),
+            yields: &|id| world.body(id).is_some_and(|it| past.is_character(it)),
+        };
+        for &(body, drift) in stack.iter().rev() {
+            let seen = |this: &Self| this.obstacles.displacement(body.id()).unwrap_or_default();
+            let (ride, before) = (drift + below, seen(self));
+            below = Vec2::ZERO;
+            if ride.max_abs() > tolerance {
+                let pose = body.pose().translated(before);
+                let obstacle = Posed {
+                    pose,
+                    ..posed(body)
+                };
+                self.displace((body.id(), obstacle), &[], ride - before, way);
+                below = seen(self);
+            }
+            carried.push((body.id(), below));
+        }
+    }
+}
