@@ -1,4 +1,4 @@
-//! 10,000 moving entities in an `App`, against the same bodies in a bare world.
+//! 10,000 moving entities in an `App`, against the same bodies in a bare world, and likewise a tile edit.
 //!
 //! Moving them is not timed. The app's time takes in its schedules and its collision messages.
 
@@ -69,6 +69,40 @@ fn bench(criterion: &mut Criterion, name: &str, colliders: &[Collider]) {
     });
 }
 
+/// A frame in which one of half a million tiles is cleared or filled.
+fn bench_tile_edits(criterion: &mut Criterion) {
+    let cells = (0..1000).flat_map(|x| (0..500).map(move |y| [x, y]));
+    let map = Shape::tiles([1.0, 1.0], cells).expect("a valid map");
+    let mut edits = (0..).map(|it: i32| ([it / 2 % 997 + 1, it / 2 % 491 + 1], it % 2 == 1));
+    let mut group = criterion.benchmark_group("tile edit");
+
+    let mut world = World::new();
+    let id = (world.insert(Body::fixed(map.clone(), Pose::IDENTITY))).expect("a valid body");
+    group.bench_function("bare", |it| {
+        it.iter(|| {
+            let (cell, is_solid) = edits.next().expect("an endless list");
+            world.set_tile(id, cell, is_solid).expect("a valid cell");
+            world.step()
+        })
+    });
+
+    let mut app = App::new();
+    app.add_plugins(HitgridPlugin::new(Update));
+    let entity = app.world_mut().spawn((Collider::from(map), FixedBody)).id();
+    group.bench_function("plugin, with no edit", |it| it.iter(|| app.update()));
+    group.bench_function("plugin", |it| {
+        it.iter(|| {
+            let mut map = app.world_mut().get_mut::<Collider>(entity).expect("a map");
+            let edited = match edits.next().expect("an endless list") {
+                (cell, true) => map.fill_tile(cell),
+                (cell, false) => map.clear_tile(cell),
+            };
+            edited.expect("a valid cell");
+            app.update();
+        })
+    });
+}
+
 fn main() {
     let mut criterion = Criterion::default()
         .sample_size(20)
@@ -85,5 +119,6 @@ fn main() {
             Collider::capsule(0.2, 0.5),
         ],
     );
+    bench_tile_edits(&mut criterion);
     criterion.final_summary();
 }

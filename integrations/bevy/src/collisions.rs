@@ -9,10 +9,13 @@ use crate::placement::narrowed;
 use crate::world::CollisionWorld;
 
 /// Two entities started to touch. Each start gets exactly one [`CollisionEnd`].
-#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// It is one message. It is also triggered for each of the two, which is then `a`.
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CollisionStart {
     /// One entity.
+    #[event_target]
     pub a: Entity,
     /// The other.
     pub b: Entity,
@@ -21,10 +24,13 @@ pub struct CollisionStart {
 }
 
 /// Two entities stopped touching. Either may have been despawned.
-#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// It is one message. It is also triggered for each of the two that still exists, which is then `a`.
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CollisionEnd {
     /// The `a` of the start.
+    #[event_target]
     pub a: Entity,
     /// The `b` of the start.
     pub b: Entity,
@@ -44,7 +50,11 @@ pub struct Contact {
     pub normal: Vec2,
     /// How far `b` must move along the normal to part them.
     pub depth: f32,
-    /// The points and parts, in double precision.
+    /// The edge, tile or child of `a` and of `b`.
+    pub parts: [Part; 2],
+    /// In a world that wraps, what to add to the position of `b` to get the image of it that touches.
+    pub shift: Vec2,
+    /// The points, in double precision.
     pub manifold: Manifold,
 }
 
@@ -79,11 +89,8 @@ impl Collisions<'_> {
     pub fn iter(&self) -> impl Iterator<Item = Contact> {
         let contacts = self.world.contacts.iter().flatten();
         contacts.filter_map(|it| {
-            Some(contact(
-                self.world.entity(it.a())?,
-                self.world.entity(it.b())?,
-                *it.manifold(),
-            ))
+            let entities = [self.world.entity(it.a())?, self.world.entity(it.b())?];
+            Some(contact(&self.world, entities, it.shift(), *it.manifold()))
         })
     }
 
@@ -93,7 +100,10 @@ impl Collisions<'_> {
         let found = own
             .into_iter()
             .flat_map(|(contacts, body)| contacts.seen_from(body));
-        found.filter_map(move |it| Some(contact(entity, self.world.entity(it.body())?, *it)))
+        found.filter_map(move |it| {
+            let entities = [entity, self.world.entity(it.body())?];
+            Some(contact(&self.world, entities, it.shift(), *it))
+        })
     }
 
     /// The contacts of two entities, in that order.
@@ -114,13 +124,14 @@ impl Collisions<'_> {
             .iter()
             .flat_map(|it| it.impacts())
             .filter_map(|it| {
+                let target = self.world.entity(it.target())?;
                 Some(Impact {
                     bullet: self.world.entity(it.bullet())?,
-                    target: self.world.entity(it.target())?,
+                    target,
                     time: it.time() as f32,
                     point: narrowed(it.hit().point()),
                     normal: narrowed(it.hit().normal()),
-                    part: it.hit().part(),
+                    part: self.world.part(target, it.hit().part()),
                     is_sensor: it.is_sensor(),
                 })
             })
@@ -128,40 +139,80 @@ impl Collisions<'_> {
 }
 
 #[inline]
-fn contact(a: Entity, b: Entity, manifold: Manifold) -> Contact {
+fn contact(
+    world: &CollisionWorld,
+    [a, b]: [Entity; 2],
+    shift: hitgrid::Vec2,
+    manifold: Manifold,
+) -> Contact {
     Contact {
         a,
         b,
         normal: narrowed(manifold.normal()),
         depth: manifold.depth() as f32,
+        parts: [
+            world.part(a, manifold.part_a()),
+            world.part(b, manifold.part_b()),
+        ],
+        shift: narrowed(shift),
         manifold,
     }
 }
 
 pub(crate) fn step(
-    mut world: ResMut<CollisionWorld>,
-    (mut starts, mut ends): (MessageWriter<CollisionStart>, MessageWriter<CollisionEnd>),
-    (mut events, mut has_failed): (Local<Vec<hitgrid::Event>>, Local<bool>),
+    ecs: &mut World,
+    mut events: Local<Vec<hitgrid::Event>>,
+    mut has_failed: Local<bool>,
 ) {
+    let state = ecs.resource_mut::<CollisionWorld>().into_inner();
     // The step can reuse the memory of contacts that nobody holds.
-    world.contacts = None;
-    match world.world.try_step() {
-        Ok(contacts) => (world.contacts, *has_failed) = (Some(contacts), false),
+    state.contacts = None;
+    match state.world.try_step() {
+        Ok(contacts) => (state.contacts, *has_failed) = (Some(contacts), false),
         Err(_) if *has_failed => return,
         Err(error) => {
             *has_failed = true;
             return log::error!("no contacts are reported for now: {error}");
         }
     }
-    world.world.events_into(&mut events);
-    for event in &*events {
-        let ([a, b], is_sensor) = (
-            [event.user_data_a(), event.user_data_b()].map(Entity::from_bits),
-            event.is_sensor(),
-        );
-        match event.kind() {
-            EventKind::Started => _ = starts.write(CollisionStart { a, b, is_sensor }),
-            _ => _ = ends.write(CollisionEnd { a, b, is_sensor }),
+    state.world.events_into(&mut events);
+    let (ends, starts) =
+        events.split_at(events.partition_point(|it| it.kind() == EventKind::Ended));
+    announce(ecs, ends, |a, b, is_sensor| CollisionEnd {
+        a,
+        b,
+        is_sensor,
+    });
+    announce(ecs, starts, |a, b, is_sensor| CollisionStart {
+        a,
+        b,
+        is_sensor,
+    });
+}
+
+fn announce<E>(ecs: &mut World, events: &[hitgrid::Event], make: impl Fn(Entity, Entity, bool) -> E)
+where
+    E: Message + for<'a> EntityEvent<Trigger<'a>: Default>,
+{
+    let pairs = events.iter().map(|it| {
+        let [a, b] = [it.user_data_a(), it.user_data_b()].map(Entity::from_bits);
+        (a, b, it.is_sensor())
+    });
+    ecs.write_message_batch(pairs.clone().map(|(a, b, is_sensor)| make(a, b, is_sensor)));
+    // A game that observes none does not pay for them.
+    let key = ecs.register_event_key::<E>();
+    if ecs.observers().try_get_observers(key).is_some() {
+        for (a, b, is_sensor) in pairs {
+            notify(ecs, make(a, b, is_sensor));
+            notify(ecs, make(b, a, is_sensor));
         }
+    }
+}
+
+/// Runs an event's observers and their commands, unless an earlier one has despawned its target.
+pub(crate) fn notify(ecs: &mut World, event: impl for<'a> EntityEvent<Trigger<'a>: Default>) {
+    if ecs.get_entity(event.event_target()).is_ok() {
+        ecs.trigger(event);
+        ecs.flush();
     }
 }

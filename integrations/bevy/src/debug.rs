@@ -3,8 +3,8 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::Vec2;
-use hitgrid::draw::{Drawing, Options, Subject};
 use hitgrid::Rot;
+use hitgrid::draw::{Drawing, Options, Subject};
 
 use crate::placement::narrowed;
 use crate::world::CollisionWorld;
@@ -41,7 +41,7 @@ impl DebugLines<'_> {
     pub fn lines_with(&self, options: Options) -> Vec<DebugLine> {
         let drawing = Drawing::new(
             &self.world.world,
-            &self.world.contacts.clone().unwrap_or_default(),
+            self.world.contacts.iter().flatten(),
             options,
         );
         let line = |[a, b]: [hitgrid::Vec2; 2], subject, body: Option<_>| DebugLine {

@@ -6,7 +6,9 @@ use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_transform::TransformSystems;
 
 use crate::world::CollisionWorld;
-use crate::{CollisionEnd, CollisionStart, character, collisions, sync};
+use crate::{
+    CollisionEnd, CollisionStart, ControllerHit, collisions, interpolation, movement, sync,
+};
 
 /// Keeps a [`CollisionWorld`] in step with the entities that have a [`Collider`](crate::Collider).
 ///
@@ -22,7 +24,8 @@ pub struct HitgridPlugin {
 pub enum HitgridSystems {
     /// Sends changed components and transforms to the collision world. Move things before this.
     Sync,
-    /// Moves each [`CharacterController`](crate::CharacterController)'s entity.
+    /// Moves the entities that have a [`CharacterController`](crate::CharacterController) or a
+    /// [`SlideController`](crate::SlideController).
     MoveCharacters,
     /// Finds the contacts, and writes the messages. Read them after this.
     Step,
@@ -60,18 +63,14 @@ impl Plugin for HitgridPlugin {
     fn build(&self, app: &mut App) {
         use HitgridSystems::{MoveCharacters, Step, Sync};
         let systems = (
-            (sync::note_changes, sync::send_poses, sync::refresh_bodies)
-                .chain()
-                .in_set(Sync),
-            (character::move_characters, sync::refresh_bodies)
-                .chain()
-                .in_set(MoveCharacters),
+            sync::sync.in_set(Sync),
+            movement::move_controllers.in_set(MoveCharacters),
             collisions::step.in_set(Step),
         );
         app.insert_resource(CollisionWorld::new(self.settings.clone()))
-            .init_resource::<sync::Stale>()
             .add_message::<CollisionStart>()
             .add_message::<CollisionEnd>()
+            .add_message::<ControllerHit>()
             .configure_sets(
                 self.schedule,
                 (Sync, MoveCharacters, Step)
@@ -80,5 +79,29 @@ impl Plugin for HitgridPlugin {
             )
             .add_systems(self.schedule, systems);
         sync::observe(app);
+        interpolation::add_systems(app);
+        #[cfg(feature = "reflect")]
+        register_types(app);
     }
+}
+
+#[cfg(feature = "reflect")]
+fn register_types(app: &mut App) {
+    use crate::*;
+    app.register_type::<(
+        Collider,
+        FixedBody,
+        Welded,
+        Sensor,
+        Bullet,
+        ColliderDisabled,
+    )>()
+    .register_type::<(
+        CollisionLayers,
+        CollisionOwner,
+        IgnoredColliders,
+        InterpolatedTransform,
+    )>()
+    .register_type::<(CharacterController, CharacterOutput, CharacterSurfaces)>()
+    .register_type::<(SlideController, SlideOutput, CrowdMember)>();
 }

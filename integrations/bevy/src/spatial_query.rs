@@ -3,10 +3,11 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::{Isometry2d, Vec2};
+use hitgrid::geometry::Location;
 use hitgrid::query::{self, Ray};
 use hitgrid::{BodyId, Error, Found, Part, Pose, QueryFilter, Rot};
 
-use crate::components::Collider;
+use crate::collider::Collider;
 use crate::placement::narrowed;
 use crate::world::CollisionWorld;
 
@@ -17,6 +18,7 @@ pub struct SpatialQueryFilter {
     mask: Option<u64>,
     sensors: bool,
     excluded: Vec<Entity>,
+    collider: Option<Entity>,
 }
 
 impl SpatialQueryFilter {
@@ -32,6 +34,15 @@ impl SpatialQueryFilter {
     pub fn with_sensors(self) -> Self {
         Self {
             sensors: true,
+            ..self
+        }
+    }
+
+    /// Keeps what an entity's collider would collide with, which leaves out itself and its child colliders.
+    /// While it has no body, this keeps everything.
+    pub fn with_rules_of(self, entity: Entity) -> Self {
+        Self {
+            collider: Some(entity),
             ..self
         }
     }
@@ -57,18 +68,24 @@ pub struct Hit {
     pub normal: Vec2,
     /// The entity's edge, tile or child.
     pub part: Part,
+    /// In a world that wraps, what to add to the entity's position to get the image of it that was hit.
+    pub shift: Vec2,
 }
 
-/// An entity near a point.
+/// An entity near a point or a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Proximity {
     /// What is near.
     pub entity: Entity,
-    /// To its surface, and 0 from inside it.
+    /// To its surface. From inside it is 0, unless it is a [signed one](SpatialQuery::signed_distance).
     pub distance: f32,
     /// Its nearest point.
     pub point: Vec2,
+    /// The point that was asked about, or the nearest point of the shape.
+    pub query_point: Vec2,
+    /// In a world that wraps, what to add to its position to get the image of it that is near.
+    pub shift: Vec2,
 }
 
 /// Asks about the colliders as they were at the last [`HitgridSystems::Sync`](crate::HitgridSystems::Sync).
@@ -108,6 +125,23 @@ impl SpatialQuery<'_> {
         Ok(hits.into_iter().filter_map(|it| self.hit(it)).collect())
     }
 
+    /// The first hit in each direction from one point, as of a lidar or a field of view. It is faster than
+    /// casting each ray.
+    pub fn scan(
+        &self,
+        origin: Vec2,
+        directions: impl IntoIterator<Item: Into<Vec2>>,
+        max_distance: f32,
+        filter: &SpatialQueryFilter,
+    ) -> Result<Vec<Option<Hit>>, Error> {
+        let rays = directions
+            .into_iter()
+            .map(|it| ray(origin, it.into(), max_distance));
+        let rays = rays.collect::<Result<Vec<_>, _>>()?;
+        let hits = self.ask(filter, |world, filter| world.cast_rays(&rays, filter));
+        Ok(hits.into_iter().map(|it| self.hit(it?)).collect())
+    }
+
     /// The first hit of a shape that moves by `translation`.
     pub fn cast_shape(
         &self,
@@ -145,6 +179,25 @@ impl SpatialQuery<'_> {
         found.map(|it| self.entities(it))
     }
 
+    /// The tiles, edges or children of one entity that a shape touches, as under an explosion.
+    pub fn parts_touching(
+        &self,
+        collider: &Collider,
+        at: impl Into<Isometry2d>,
+        entity: Entity,
+    ) -> Result<Vec<Part>, Error> {
+        let (shape, Some(body)) = (collider.shape()?, self.world.body(entity)) else {
+            return Ok(Vec::new());
+        };
+        let paths = self
+            .world
+            .world
+            .parts_touching(shape, pose(at.into()), body)?;
+        let mut parts = Vec::from_iter(paths.iter().map(|it| self.world.part(entity, it[0])));
+        parts.dedup();
+        Ok(parts)
+    }
+
     /// The entity nearest to a point.
     pub fn nearest(
         &self,
@@ -154,6 +207,19 @@ impl SpatialQuery<'_> {
         Ok(self
             .ask(filter, |world, filter| world.nearest(point, filter))?
             .and_then(|it| self.proximity(it)))
+    }
+
+    /// So many of the entities nearest to a point, nearest first.
+    pub fn k_nearest(
+        &self,
+        point: Vec2,
+        count: usize,
+        filter: &SpatialQueryFilter,
+    ) -> Result<Vec<Proximity>, Error> {
+        self.ask(filter, |world, filter| {
+            world.k_nearest(point, count, filter)
+        })
+        .map(|it| self.proximities(it))
     }
 
     /// The entities within a distance of a point, nearest first.
@@ -166,10 +232,64 @@ impl SpatialQuery<'_> {
         let found = self.ask(filter, |world, filter| {
             world.bodies_within(point, distance.into(), filter)
         })?;
-        Ok(found
-            .into_iter()
-            .filter_map(|it| self.proximity(it))
-            .collect())
+        Ok(self.proximities(found))
+    }
+
+    /// The entity nearest to a shape, which gives that shape's clearance.
+    pub fn nearest_to_shape(
+        &self,
+        collider: &Collider,
+        at: impl Into<Isometry2d>,
+        filter: &SpatialQueryFilter,
+    ) -> Result<Option<Proximity>, Error> {
+        let found = self.ask(filter, |world, filter| {
+            world.nearest_to_shape(collider.shape()?, pose(at.into()), filter)
+        })?;
+        Ok(found.and_then(|it| self.proximity(it)))
+    }
+
+    /// So many of the entities nearest to a shape, nearest first.
+    pub fn k_nearest_to_shape(
+        &self,
+        collider: &Collider,
+        at: impl Into<Isometry2d>,
+        count: usize,
+        filter: &SpatialQueryFilter,
+    ) -> Result<Vec<Proximity>, Error> {
+        let found = self.ask(filter, |world, filter| {
+            world.k_nearest_to_shape(collider.shape()?, pose(at.into()), count, filter)
+        })?;
+        Ok(self.proximities(found))
+    }
+
+    /// The entities within a distance of a shape, nearest first.
+    pub fn near_shape(
+        &self,
+        collider: &Collider,
+        at: impl Into<Isometry2d>,
+        distance: f32,
+        filter: &SpatialQueryFilter,
+    ) -> Result<Vec<Proximity>, Error> {
+        let found = self.ask(filter, |world, filter| {
+            world.bodies_near_shape(collider.shape()?, pose(at.into()), distance.into(), filter)
+        })?;
+        Ok(self.proximities(found))
+    }
+
+    /// The entity nearest to a point, or else the one that it is deepest in. The distance is then negative,
+    /// and the point found is the nearest way out.
+    pub fn signed_distance(
+        &self,
+        point: Vec2,
+        filter: &SpatialQueryFilter,
+    ) -> Result<Option<Proximity>, Error> {
+        let found = self.ask(filter, |world, filter| world.signed_distance(point, filter))?;
+        Ok(found.and_then(|it| self.proximity(it)))
+    }
+
+    /// Whether a point is inside some entity, on the outline of one, or outside them all.
+    pub fn locate(&self, point: Vec2, filter: &SpatialQueryFilter) -> Result<Location, Error> {
+        self.ask(filter, |world, filter| world.locate(point, filter))
     }
 
     fn ask<T>(
@@ -182,6 +302,8 @@ impl SpatialQuery<'_> {
             QueryFilter::new().skipping(&skipped),
             QueryFilter::with_mask,
         );
+        let body = filter.collider.and_then(|it| self.world.body(it));
+        let own = body.into_iter().fold(own, QueryFilter::as_body);
         question(
             &self.world.world,
             if filter.sensors {
@@ -200,13 +322,22 @@ impl SpatialQuery<'_> {
     }
 
     fn hit(&self, hit: Found<query::Hit>) -> Option<Hit> {
+        let entity = self.world.entity(hit.body())?;
         Some(Hit {
-            entity: self.world.entity(hit.body())?,
+            entity,
             distance: hit.distance() as f32,
             point: narrowed(hit.point()),
             normal: narrowed(hit.normal()),
-            part: hit.part(),
+            part: self.world.part(entity, hit.part()),
+            shift: narrowed(hit.shift()),
         })
+    }
+
+    fn proximities(&self, found: Vec<Found<hitgrid::Proximity>>) -> Vec<Proximity> {
+        found
+            .into_iter()
+            .filter_map(|it| self.proximity(it))
+            .collect()
     }
 
     fn proximity(&self, near: Found<hitgrid::Proximity>) -> Option<Proximity> {
@@ -214,6 +345,8 @@ impl SpatialQuery<'_> {
             entity: self.world.entity(near.body())?,
             distance: near.distance() as f32,
             point: narrowed(near.point()),
+            query_point: narrowed(near.query_point()),
+            shift: narrowed(near.shift()),
         })
     }
 }
