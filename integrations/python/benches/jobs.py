@@ -1,6 +1,6 @@
 """Times whole jobs against Shapely and numba, on one thread, and checks that the answers agree.
 
-Each side counts at its best of the rounds, which alternate. It prints a Markdown table.
+Each side counts at its least CPU time of the rounds, which alternate. It prints a Markdown table.
 """
 
 import argparse
@@ -271,9 +271,9 @@ def race(job: Job, rounds: int) -> str:
     # A short job gets more rounds.
     while rounds > 0 or spent < 2:
         for side, run in enumerate((job.ours, job.theirs)):
-            start = time.perf_counter()
+            start = time.process_time()
             run()
-            seconds = time.perf_counter() - start
+            seconds = time.process_time() - start
             best[side], spent = min(best[side], seconds), spent + seconds
         rounds -= 1
     ours, theirs = 1e3 * np.array(best)
