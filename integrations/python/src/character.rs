@@ -4,12 +4,14 @@ use hitgrid::{Movement, Surface, Vec2};
 use pyo3::prelude::*;
 
 use crate::errors::{Named, Place, in_bulk, invalid, is_of_body};
-use crate::input::{self, Arg, Argument, Batch, Maybe, point, vectors};
+use crate::input::{self, Arg, Argument, Batch, Maybe, Poses, point, vectors};
 use crate::output::{Object, Record, part, vector};
 use crate::pickle::{Reduced, reduce, restore};
 use crate::world::World;
 
-/// Moves a convex body over slopes and steps, on moving platforms and through one-way ones.
+/// Moves a body over slopes and steps, on moving platforms and through one-way ones.
+///
+/// The body is convex, or a compound of convex shapes.
 ///
 /// It keeps a gap of `skin` about the body. `max_slope` is in radians. It slides past a corner that it
 /// clips by up to `corner_correction`. With `riding`, ground that moves carries it, and with `pushable`
@@ -93,6 +95,17 @@ impl Character {
     /// Changes `up` from the next move on.
     fn set_up(&mut self, up: Arg<'_, '_>) -> PyResult<()> {
         self.0.set_up(point("up", up)?).of("up")
+    }
+
+    /// Says that you have moved the body along with a frame of reference, such as a ship.
+    ///
+    /// The frame turned by `angle` about the world's origin, and then moved by `translation`. In the next
+    /// move, only motion relative to it carries or pushes the body.
+    #[pyo3(signature = (translation, angle = None))]
+    fn move_frame(&mut self, translation: Arg<'_, '_>, angle: Maybe<'_, '_>) -> PyResult<()> {
+        let motion = Poses::named(["translation", "angle"], Some(translation), angle)?;
+        let motion = motion.fit(&Batch::default())?.get(0);
+        self.0.move_frame(motion).of("translation")
     }
 
     /// Makes the next move start by dropping through the ground, if all of that is one-way.

@@ -202,3 +202,12 @@ def test_a_character_slips_past_a_corner_stays_behind_and_turns_over():
     assert character.move_body(world, hero, [0, 0.1]).ground.body == block
     world.translate(block, [-0.25, 0])
     assert character.move_body(world, hero, [0, 0.1]).translation[0] == 0
+
+
+def test_a_character_that_moved_with_its_ship_is_not_carried_again():
+    world, character = World(), Character()
+    ids = world.insert_many(Shape.rectangles([9, 1], 1), [[0, -1.01], [0, 0]])
+    character.move_body(world, ids[1], [0, -0.1])
+    world.translate(ids, [0.25, 0])
+    character.move_frame([0.25, 0])
+    assert character.move_body(world, ids[1], [0, -0.1]).translation[0] == 0
