@@ -89,7 +89,7 @@ fn print_shares(entry: catalog::Entry) {
     let [one, two] = [1, 2].map(|threads| time(&scene, threads));
     let [step, grid, candidates, contacts] = ["step", "grid", "candidates", "contacts"]
         .map(|name| 100.0 * one.get(name).unwrap_or(&0.0) / one["total"]);
-    let serial = 100.0 * (two["step"] - two["shared"]) / one["step"];
+    let serial = 100.0 * (two["step"] - two.get("shared").unwrap_or(&0.0)) / one["step"];
     let (name, bodies, poses) = (entry.name, entry.bodies, 100.0 - step);
     print!("| {name} | {bodies} | {poses:.0}% | {grid:.0}% ");
     println!("| {candidates:.0}% | {contacts:.0}% | {serial:.1}% |");

@@ -24,16 +24,24 @@ const CROWDED: u32 = 16;
 /// A hint is held to these multiples of the automatic size.
 const HINT_RANGE: [f64; 2] = [1.0 / 64.0, 8.0];
 
+#[derive(Clone, Copy)]
+pub(super) struct Sizes {
+    pub cell: f64,
+    /// Long thin bodies are sliced to fit cells of this size, which is no less.
+    pub slice: f64,
+}
+
 /// `None` if no member has a body.
 pub(super) fn choose(
     members: &[u32],
     source: &impl Source,
     centers: &mut Vec<Vec2>,
-) -> Option<f64> {
+) -> Option<Sizes> {
     centers.clear();
     centers.reserve(spacing_samples(members));
     let (mut sizes, mut count) = ([0.0; SAMPLES], 0);
     let (mut spread, mut largest_unsliced) = (Bounds::EMPTY, 0.0);
+    let mut smallest = f64::INFINITY;
     for (slot, bounds) in sample(members, SAMPLES, source) {
         // A long thin body is entered in slices, so its whole length does not count.
         let slice = source.proportions(slot).shortest_slice();
@@ -41,6 +49,10 @@ pub(super) fn choose(
         sizes[count] = unsliced
             .min(slice)
             .max(4.0 * tolerance::band(bounds.max_abs()));
+        // Cells to suit a point would make all the other bodies oversized.
+        if slice > 0.0 {
+            smallest = smallest.min(sizes[count]);
+        }
         count += 1;
         spread = spread.union(bounds);
         largest_unsliced = unsliced.max(largest_unsliced);
@@ -58,18 +70,17 @@ pub(super) fn choose(
         // Where the gaps nearly allow it, long bodies go in whole.
         size = size.max(largest_unsliced.clamp(spacing, spacing * STRETCH));
     }
-    if members.len() <= FEW {
-        // Not the least size, or one point would make all the others oversized.
-        let small = *sizes.select_nth_unstable_by(count / 4, f64::total_cmp).1;
-        size = size.min(ROOMIEST * small);
-    }
-    let [least, most] = HINT_RANGE.map(|multiple| size * multiple);
-    Some(
-        source
-            .cell_size_hint()
-            .map_or(size, |hint| hint.clamp(least, most))
-            * SLACK,
-    )
+    // A tiny body gets a tier to suit it, but is no reason to cut the others finer.
+    let cap = if members.len() <= FEW {
+        ROOMIEST * smallest
+    } else {
+        f64::INFINITY
+    };
+    let [cell, slice] = [size.min(cap), size].map(|size| {
+        let [least, most] = HINT_RANGE.map(|multiple| size * multiple);
+        SLACK * (source.cell_size_hint()).map_or(size, |hint| hint.clamp(least, most))
+    });
+    Some(Sizes { cell, slice })
 }
 
 /// A finer cell size, if bodies much smaller than the cells crowd them. That happens when more

@@ -328,6 +328,13 @@ impl Grid {
         }
     }
 
+    /// Whether a generation that is out of use would hold the waiting bodies.
+    pub(crate) fn has_room(&self) -> bool {
+        let emptied = (self.generations.iter()).filter(|it| self.residents[it.0 as usize] == 0);
+        let mut unused = self.spare.iter().chain(emptied.map(|it| &it.1));
+        unused.any(|it| it.capacity() >= self.waiting.len())
+    }
+
     /// Whether any body has an entry that is not stale.
     pub(crate) fn has_entries(&self) -> bool {
         (self.generations.iter()).any(|&(id, _)| self.residents[id as usize] > 0)

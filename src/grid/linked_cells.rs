@@ -67,10 +67,10 @@ impl LinkedCells {
     /// too much.
     pub(super) fn fill(&mut self, slots: &[u32], source: &impl Source) {
         self.clear();
-        let Some(cell_size) = cell_size::choose(slots, source, &mut Vec::new()) else {
+        let Some(sizes) = cell_size::choose(slots, source, &mut Vec::new()) else {
             return;
         };
-        self.lattice = Lattice::new(cell_size, 2 * slots.len(), 0);
+        self.lattice = Lattice::new(sizes.cell, 2 * slots.len(), 0);
         self.heads.resize(self.lattice.places(), END);
         for &slot in slots {
             if self.is_in_use() {

@@ -30,13 +30,6 @@ pub(super) struct Oversized {
     pub rank: u32,
 }
 
-/// How long thin bodies are entered.
-#[derive(Clone, Copy)]
-pub(super) enum Slicing {
-    ToFit,
-    Whole,
-}
-
 /// One bit for each lane of a vector of bodies.
 #[derive(Clone, Copy)]
 struct Lanes {
@@ -51,7 +44,8 @@ pub(super) struct Stager {
     pub oversized: Buffer<Oversized>,
     /// Holds the bodies that fit.
     pub bounds: Bounds,
-    pub slicing: Slicing,
+    /// Long thin bodies are sliced to fit cells of this size.
+    pub slice: f64,
 }
 
 impl Default for Stager {
@@ -61,7 +55,7 @@ impl Default for Stager {
             bins: Bins::default(),
             oversized: Buffer::default(),
             bounds: Bounds::EMPTY,
-            slicing: Slicing::ToFit,
+            slice: f64::INFINITY,
         }
     }
 }
@@ -220,10 +214,7 @@ impl Stager {
 
     /// Tiers cannot help a long thin body, whose bounds are mostly empty, so it goes in as slices.
     fn set_aside(&mut self, slot: u32, cell_size: f64, source: &impl Source) {
-        let count = match self.slicing {
-            Slicing::ToFit => source.proportions(slot).slice_count(cell_size),
-            Slicing::Whole => 1,
-        };
+        let count = source.proportions(slot).slice_count(self.slice);
         let mut push = |bounds: Bounds| {
             let size = bounds.size().max_abs();
             let too_small =

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::cell_size::Sizes;
 use super::lattice::Lattice;
 use super::lazy_tree::LazyTree;
-use super::stage::{Oversized, Slicing, Stager, cell_sizes};
+use super::stage::{Oversized, Stager, cell_sizes};
 use super::table::Table;
 use super::{Source, cell_size};
 use crate::body::Filter;
@@ -99,20 +100,20 @@ impl Subgrid {
     pub(super) fn build(&mut self, source: &impl Source, builder: &mut Builder) {
         debug_assert!(self.tiers.is_empty());
         self.filters = source.union_of_filters(&self.members);
-        let Some(mut cell_size) = cell_size::choose(&self.members, source, &mut builder.centers)
-        else {
+        let Some(mut sizes) = cell_size::choose(&self.members, source, &mut builder.centers) else {
             return;
         };
-        self.build_base(cell_size, Slicing::ToFit, source, builder);
-        while let Some(finer) = cell_size::refine(cell_size, &self.base, source) {
-            cell_size = finer;
-            self.build_base(cell_size, Slicing::ToFit, source, builder);
+        self.build_base(sizes, source, builder);
+        while let Some(finer) = cell_size::refine(sizes.cell, &self.base, source) {
+            (sizes.cell, sizes.slice) = (finer, finer);
+            self.build_base(sizes, source, builder);
         }
-        self.build_coarse(cell_size, builder);
+        self.build_coarse(sizes.cell, builder);
         let pair_with_each_other = source.are_moving() && self.filters.allows(self.filters);
         if pair_with_each_other && self.slices_crowd() {
-            self.build_base(cell_size, Slicing::Whole, source, builder);
-            self.build_coarse(cell_size, builder);
+            sizes.slice = f64::INFINITY;
+            self.build_base(sizes, source, builder);
+            self.build_coarse(sizes.cell, builder);
         }
         self.base.note_owners(source);
         self.coarse.note_owners(source);
@@ -127,23 +128,17 @@ impl Subgrid {
             && self.coarse.cell_mates() > 2.0 * bodies * bodies + 1e5
     }
 
-    fn build_base(
-        &mut self,
-        cell_size: f64,
-        slicing: Slicing,
-        source: &impl Source,
-        builder: &mut Builder,
-    ) {
+    fn build_base(&mut self, sizes: Sizes, source: &impl Source, builder: &mut Builder) {
         self.tiers.clear();
         self.oversized.clear();
         let (lattice, least) = (
-            Lattice::new(cell_size, self.members.len(), 0),
+            Lattice::new(sizes.cell, self.members.len(), 0),
             builder.headroom,
         );
         let stagers = builder.stagers(self.members.len(), lattice.places());
         stagers
             .iter_mut()
-            .for_each(|stager| stager.slicing = slicing);
+            .for_each(|stager| stager.slice = sizes.slice);
         share(stagers, self.members.chunks(CHUNK), |stager, slots| {
             stager.stage_bodies(slots, &lattice, source)
         });
@@ -154,7 +149,7 @@ impl Subgrid {
             bounds = bounds.union(stager.bounds);
             self.oversized.extend_from_slice(&stager.oversized);
             stager.oversized.settle(least);
-            stager.bins.settle(least);
+            stager.bins.settle(least.slight());
         }
         self.oversized.settle(least);
         if !bounds.is_empty() {

@@ -15,6 +15,11 @@ impl Headroom {
         Self((count / 12).min(Self::MOST))
     }
 
+    /// For a list with an item for each body, which hardly swings.
+    pub(crate) fn slight(self) -> Self {
+        Self(self.0 / 8)
+    }
+
     pub(crate) fn items(self) -> usize {
         self.0
     }

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use super::phase;
-
 /// Items of work that earn a thread, where an item is about as much as entering one body in the
 /// grid. With less, moving the bodies between the cores' caches costs more than a thread saves.
 const ITEMS_PER_THREAD: usize = 4096;
@@ -69,14 +67,6 @@ pub(crate) fn share<W: Send, J>(
     jobs: impl DoubleEndedIterator<Item = J> + Send,
     work: impl Fn(&mut W, J) + Sync,
 ) {
-    phase!("shared", share_among(workers, jobs, work));
-}
-
-fn share_among<W: Send, J>(
-    workers: &mut [W],
-    jobs: impl DoubleEndedIterator<Item = J> + Send,
-    work: impl Fn(&mut W, J) + Sync,
-) {
     // One copy of `work` serves the caller and the helpers, which keeps the build short.
     let work: &(dyn Fn(&mut W, J) + Sync) = &work;
     match workers {
@@ -92,9 +82,11 @@ fn share_among<W: Send, J>(
                     from_fn(|| jobs.lock().ok()?.next_back()).for_each(|job| work(worker, job));
                 }
             };
-            super::pool::with_helpers(helpers, &help, &mut || {
-                from_fn(|| jobs.lock().ok()?.next()).for_each(|job| work(first, job));
-            });
+            let mut own = || from_fn(|| jobs.lock().ok()?.next()).for_each(|job| work(first, job));
+            super::phase!(
+                "shared",
+                super::pool::with_helpers(helpers, &help, &mut own)
+            );
         }
         [first, ..] => jobs.for_each(|job| work(first, job)),
     }

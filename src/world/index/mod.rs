@@ -153,7 +153,8 @@ impl Index {
         self.moving.begin_step();
         self.fixed.begin_step();
         let moved = changes.mobile();
-        if !self.policy.is_due(self.moving.waiting().len(), moved) {
+        let (expired, has_room) = (self.moving.waiting().len(), self.moving.has_room());
+        if !self.policy.is_due(expired, moved, has_room) {
             return;
         }
         let is_whole = !changes.any_rest() && self.moving.expire_all(moved);

@@ -8,12 +8,12 @@ const ENTER: f64 = 20.0;
 const FIND: f64 = 16.0;
 /// The cost of rejecting a candidate, for discs and for other shapes. Bounding circles fit those
 /// loosely, so some of their candidates go on to an exact test.
-const REJECT: [f64; 2] = [3.0, 10.0];
+const REJECT: [f64; 2] = [3.0, 20.0];
 /// A body that is entered on its own costs this many times as much, since it must search the old
 /// generations too.
 const ALONE: usize = 5;
-/// If one body in this many has expired, the rest soon follow, and no spare generation holds them.
-const AVALANCHE: usize = 8;
+/// If one body in this many has expired, a rebuild is worth more than new memory for them.
+const MANY: usize = 16;
 /// A rebuild may take this many times as long as it would with no skin, which keeps frames even.
 const LONGEST_REBUILD: f64 = 1.6;
 /// Evenly spaced bodies give no sign of the candidates that a thicker skin would bring. Each is
@@ -74,11 +74,11 @@ pub(super) struct Pace {
 impl SkinPolicy {
     /// Whether to enter all the `moved` bodies again, of which some have `expired` entries. It is
     /// time when going on costs more than the mean step since the last rebuild.
-    pub(super) fn is_due(&mut self, expired: usize, moved: usize) -> bool {
+    pub(super) fn is_due(&mut self, expired: usize, moved: usize, has_room: bool) -> bool {
         self.age += 1;
         let cost = ALONE * expired;
-        let is_due =
-            cost.saturating_mul(self.age) > moved + self.spent || AVALANCHE * expired > moved;
+        let is_due = cost.saturating_mul(self.age) > moved + self.spent
+            || (!has_room && MANY * expired > moved);
         self.spent += cost;
         if is_due {
             (self.age, self.spent) = (0, 0);
@@ -182,7 +182,7 @@ mod tests {
     #[test]
     fn a_steady_few_never_force_a_rebuild() {
         let mut policy = SkinPolicy::default();
-        assert!((0..1_000).all(|_| !policy.is_due(100, 10_000)));
-        assert!(policy.is_due(5_000, 10_000));
+        assert!((0..1_000).all(|_| !policy.is_due(100, 10_000, false)));
+        assert!(policy.is_due(5_000, 10_000, true));
     }
 }
