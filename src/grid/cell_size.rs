@@ -18,7 +18,7 @@ const SPARSE: f64 = 3.0;
 /// are rounded to a share of a cell, and a huge one would match a whole crowd in another subgrid.
 const ROOMIEST: f64 = 16.0;
 /// A subgrid of up to this many bodies is cheap to enter at any cell size.
-const FEW: usize = 512;
+pub(super) const FEW: usize = 512;
 /// Cells are crowded when the average body shares its cell with more than this many.
 const CROWDED: u32 = 16;
 /// A hint is held to these multiples of the automatic size.

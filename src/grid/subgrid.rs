@@ -103,6 +103,7 @@ impl Subgrid {
         let Some(mut sizes) = cell_size::choose(&self.members, source, &mut builder.centers) else {
             return;
         };
+        let capacity = self.base.capacity();
         self.build_base(sizes, source, builder);
         while let Some(finer) = cell_size::refine(sizes.cell, &self.base, source) {
             (sizes.cell, sizes.slice) = (finer, finer);
@@ -114,6 +115,13 @@ impl Subgrid {
             sizes.slice = f64::INFINITY;
             self.build_base(sizes, source, builder);
             self.build_coarse(sizes.cell, builder);
+        }
+        // Among a few bodies, a tiny one in the next sample may make all the others oversized.
+        let has_grown = self.base.capacity() > capacity;
+        if has_grown && self.members.len() <= cell_size::FEW {
+            let room = self.members.len().min(2 * builder.headroom.items());
+            self.oversized.reserve_settled(room);
+            self.coarse.reserve(room);
         }
         self.base.note_owners(source);
         self.coarse.note_owners(source);
