@@ -121,7 +121,8 @@ impl Subgrid {
         if has_grown && self.members.len() <= cell_size::FEW {
             let room = self.members.len().min(2 * builder.headroom.items());
             self.oversized.reserve_settled(room);
-            self.coarse.reserve(room);
+            // Each tier has places of its own.
+            self.coarse.reserve(2 * room);
         }
         self.base.note_owners(source);
         self.coarse.note_owners(source);
