@@ -152,7 +152,7 @@ impl Candidates {
         }
         self.pairs.settle(least);
         // Even if no body has yet had to be searched for on its own.
-        scratch.fresh.reserve(self.pairs.len() / 16 + least.items());
+        scratch.fresh.reserve(self.pairs.len() / 12 + least.items());
         debug_assert!(self.pairs.is_sorted_by(|one, next| one < next));
         Ok(())
     }
