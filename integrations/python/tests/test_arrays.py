@@ -146,10 +146,23 @@ def test_a_mask_is_never_lost(world):
         ("shape", lambda: world.insert_many(radii)),
         ("shape", lambda: world.insert_many(shapes)),
         ("grid", lambda: Shape.from_grid([1, 1], points > 1)),
+        ("index", lambda: world.nearest(points.data)[radii > 0]),
     ]:
         with pytest.raises(ValueError, match=f"^{name}: some values are masked"):
             call()
     assert len(world) == 60 and len(world.nearest(points[:1])) == 1
+
+
+def test_a_result_iterates_over_its_rows(world):
+    found = world.nearest([1, 1], 3)
+    assert [it.body for it in found] == found.body.tolist() and len(found) == 3
+
+
+def test_an_empty_member_of_a_multipoint_is_blamed_on_its_row():
+    good, bad = shapely.from_wkt(["MULTIPOINT (5 5)", "MULTIPOINT (EMPTY, (1 1))"])
+    for geometries, row in [([good, bad, good], 1), ([bad], 0)]:
+        with pytest.raises(ValueError, match=f"^geometries, row {row}: [^\n]*$"):
+            Shape.from_geo_many(geometries)
 
 
 class Record(Mapping):

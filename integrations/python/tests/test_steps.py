@@ -172,8 +172,9 @@ def test_a_stored_value_stays_with_its_corner_when_the_points_swap():
         world.set_positions(box, [0, height])
         store.update(world.step())
     assert store.is_new.all() and store.values.tolist() == [[[0, 0], [0, 0]]]
-    with pytest.raises(TypeError, match="contacts: "):
-        store.update(second[:1])
+    for wrong in (second[:1], world.step_pairs()):
+        with pytest.raises(TypeError, match="contacts: "):
+            store.update(wrong)
 
 
 def test_settings_stats_and_translations_are_read_back():

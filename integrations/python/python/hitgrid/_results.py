@@ -210,7 +210,11 @@ class Neighbors(Matches):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Clearances(Neighbors):
-    """The bodies near some shapes."""
+    """The bodies near some shapes.
+
+    Where a shape overlaps a body, the distance is 0, and `point` and `query_point` are both the point
+    of their deepest contact. That is midway between the surfaces, and need not lie in either.
+    """
 
     query_point: Floats
     """The nearest point of the shape that asked."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-POINT, LINE, RING, POLYGON, MULTI_POLYGON = 0, 1, 2, 3, 6
+POINT, LINE, RING, POLYGON, MULTI_POINT, MULTI_POLYGON = 0, 1, 2, 3, 4, 6
 
 
 def _kinds(values: Array) -> Array:
@@ -28,6 +28,10 @@ def ragged(items: list[object]) -> Iterator[tuple[Array, int, Array, list[Array]
     kinds = _kinds(values)
     for kind in np.flatnonzero(np.bincount(kinds + 1)[1 : MULTI_POLYGON + 2]).tolist():
         shapely, rows = sys.modules["shapely"], np.flatnonzero(kinds == kind)
+        if kind == MULTI_POINT:
+            # An empty member has no coordinates, so it would shift the offsets of every later row.
+            members = shapely.get_num_geometries(values[rows])
+            rows = rows[members == shapely.get_num_coordinates(values[rows])]
         is_path = np.full(len(rows), kind <= POLYGON)
         if kind == POLYGON:
             is_path = shapely.get_num_interior_rings(values[rows]) == 0

@@ -31,6 +31,9 @@ class ContactStore:
 
     def update(self, contacts: Contacts) -> NDArray[Any]:
         """Carries the values over to a step's contacts, and returns them for you to change in place."""
+        if not isinstance(contacts, Contacts):
+            got = type(contacts).__name__
+            raise TypeError(f"contacts: expected what World.step returns, got {got}")
         expected = (len(self.is_new), 2, *self._initial.shape)
         if np.shape(self.values) != expected:
             raise ValueError(

@@ -1,5 +1,6 @@
 """The base of the results that are columns of arrays."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -25,8 +26,13 @@ class Table:
     def __len__(self) -> int:
         return len(self._rows())
 
+    def __iter__(self) -> "Iterator[Self]":
+        return (self[row] for row in range(len(self)))
+
     def __getitem__(self, key: Any) -> "Self":
         keys, leading = key if isinstance(key, tuple) else (key,), self._rows().ndim
+        if any(map(np.ma.is_masked, keys)):
+            raise ValueError("index: some values are masked: fill them")
 
         def pick(value: Any) -> Any:
             if isinstance(value, dict):
