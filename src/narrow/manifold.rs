@@ -89,10 +89,6 @@ impl FeatureId {
     pub const fn to_bits(self) -> u32 {
         self.0
     }
-
-    pub(crate) const fn bits(self) -> u32 {
-        self.0
-    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -59,7 +59,7 @@ through_record!(
         Ok(Self::new(
             finite("the position", it.position)?,
             separation,
-            it.feature.bits(),
+            it.feature.to_bits(),
         ))
     },
 );

@@ -96,7 +96,7 @@ impl Union<'_> {
                 self.spend(boxes.find(edge.bounds().grown(reach(index)), &mut peers))?;
             }
             if edge.is_exposed() {
-                self.cut(index, &lines, &peers, &mut pieces);
+                self.cut(index, &lines, &peers, &mut pieces)?;
             }
         }
         self.link(&mut pieces, &lines, &reach)?;
@@ -132,7 +132,7 @@ impl Union<'_> {
         lines: &[EdgeLine],
         peers: &[usize],
         pieces: &mut Vec<ExposedPiece>,
-    ) {
+    ) -> Option<()> {
         let (edge, line) = (&self.edges[index], &lines[index]);
         let at = |along: f64| edge.start + line.normal.perp() * along;
         // How far along the edge, the point, and the weld distance there.
@@ -200,6 +200,8 @@ impl Union<'_> {
         );
         let mut start = (0.0, edge.start);
         for (along, point, _) in cuts {
+            // One edge may have as many pieces as there are edges, and each piece may read them all.
+            self.spend(1 + shared.len())?;
             // Beyond the windows, not all the edges that cut it are known.
             let mut spans = known
                 .iter()
@@ -222,6 +224,7 @@ impl Union<'_> {
             }
             start = (along, point);
         }
+        Some(())
     }
 
     /// Where several pieces start at one's end, the rightmost follows it, so that solids which meet

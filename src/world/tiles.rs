@@ -119,7 +119,11 @@ impl World {
         };
         let (slot, tag) = (id.slot(), self.storage.tag(id.slot()));
         let is_resized = !shape.has_extent_of(present);
-        let is_local = !is_resized || (tag.is_fixed() && shape.has_scale_of(present));
+        let is_local = match tag.is_fixed() {
+            true => !is_resized || shape.has_scale_of(present),
+            // A moving map meets a weld as a whole.
+            false => !is_resized && !self.storage.may_have_seams(),
+        };
         if !is_local || self.tile_edits.len() >= MOST_EDITS {
             return self.set_shape(id, shape);
         }

@@ -497,3 +497,39 @@ fn nothing_slips_along_a_crack_between_members() {
         }
     }
 }
+
+#[test]
+fn an_edit_of_a_moving_map_meets_a_weld() {
+    let mut world = World::new();
+    (world.insert(Body::fixed(unit_box(), Pose::at([2.4, 1.7])).welded())).unwrap();
+    let ship = Shape::tiles([1.0, 1.0], [[0, 0], [1, 0], [0, 1]]).unwrap();
+    let ship = world.insert(Body::new(ship, Pose::IDENTITY)).unwrap();
+    for is_solid in [false, true, false] {
+        world.set_tile(ship, [1, 1], is_solid).unwrap();
+        assert_eq!(world.step().len(), usize::from(is_solid));
+    }
+}
+
+#[test]
+fn the_welded_flag_changes_nothing_on_a_moving_body() {
+    let mut world = World::new();
+    (world.insert(Body::new(Shape::circle(1.0).unwrap(), Pose::at([3.0, 3.0])))).unwrap();
+    let point = Body::new(Shape::point(), Pose::at([3.0, 3.0])).welded();
+    let point = world.insert(point).unwrap();
+    for _ in 0..8 {
+        assert_eq!(world.step().len(), 1);
+        world.translate(point, [0.01, 0.0]).unwrap();
+    }
+}
+
+#[test]
+fn a_ray_that_starts_on_the_wrap_of_a_map_hits_it() {
+    let mut world = World::new().with_period([Some(6.0), None]).unwrap();
+    let cells = (0..6).map(|x| [x, 0]).chain([[0, 1]]);
+    let map = Shape::tiles([1.0, 1.0], cells).unwrap();
+    world.insert(Body::fixed(map, Pose::IDENTITY)).unwrap();
+    for (y, expected) in [(3.0, 1.0), (1.5, 0.5), (1.0, 0.0), (0.5, 0.0)] {
+        let hit = world.cast_ray(Ray::new([0.0, y], -Vec2::Y).unwrap(), QueryFilter::new());
+        assert_eq!(hit.map(|it| it.distance()), Some(expected), "from {y}");
+    }
+}

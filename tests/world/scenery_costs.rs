@@ -218,3 +218,15 @@ fn a_large_shape_sweeps_a_weld_once_and_not_for_each_member() {
         "{planks:?} {balls:?} {buried}"
     );
 }
+
+#[test]
+fn joining_a_compound_stops_when_its_budget_is_spent() {
+    // Each edge of the last has thousands of pieces.
+    let cost = work(|| {
+        (0..12).fold(unit_box(), |inner, level| {
+            let turned = Pose::new([0.0; 2], hitgrid::Rot::from_radians(1.7_f64.powi(-level)));
+            Shape::compound([(Pose::IDENTITY, inner.clone()), (turned, inner)]).unwrap()
+        });
+    });
+    assert!(cost < 30_000_000, "{cost}");
+}

@@ -3,13 +3,14 @@
 
 use super::{Path, Welds};
 use crate::math::{Pose, Vec2, max, min};
+use crate::narrow::concave::segments::closest_on;
 use crate::shape::{Posed, Shape};
 use crate::surface::EdgeKind;
 use crate::world::storage::Image;
 
 impl Welds<'_> {
-    /// The first time in a span at which a path comes to a vertex of a member that has another
-    /// beside it.
+    /// The first time in a span at which a path comes to a vertex of a member, or starts on its
+    /// outline, with another member beside it.
     pub(super) fn next_crack(
         &self,
         own: Image,
@@ -40,6 +41,11 @@ impl Welds<'_> {
                 if is_on_path && along[end] < min(first, limit) && has_neighbor(vertex) {
                     first = along[end];
                 }
+            }
+            let is_at_start = || closest_on(edge.ends(), tip).distance(tip) <= width;
+            let spans_start = min(along[0], along[1]) <= width && from == 0.0;
+            if spans_start && first > 0.0 && is_at_start() && has_neighbor(tip) {
+                first = 0.0;
             }
             // The member is asked again past an edge that the path crosses.
             let is_crossed =

@@ -178,7 +178,7 @@ fn sunk(manifold: &Manifold, offset: Vec2) -> Manifold {
     let point = ContactPoint::new(
         position,
         first.separation() - deeper,
-        first.feature().bits(),
+        first.feature().to_bits(),
     );
     Manifold::new(normal, point, None).with_parts([manifold.part_a(), manifold.part_b()])
 }

@@ -162,10 +162,10 @@ impl Welds<'_> {
             let first = min((time / stride).floor() * stride, time);
             let last = min(first + (1.0 + OVERLAP) * stride, path.end);
             let sweep = || self.sweep_stretch(weld, path, [first, last], least, depth);
-            let key = [first, last, least, gap];
+            let key = [first, last, least, depth.unwrap_or(-1.0)];
             if let Some(found) = path.memo.stretches.get(weld, key, &sweep) {
                 let alone = alone.filter(|it| (it.0 - found.time).abs() * path.speed <= gap);
-                let met = crack.map_or(time, |it| it - gap / path.speed);
+                let met = crack.map_or(time, |it| max(it - gap / path.speed, 0.0));
                 let hit = found.on_member(own, met, alone.map(|it| it.1));
                 if hit.is_some() || crack.is_none() {
                     return hit;

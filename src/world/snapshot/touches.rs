@@ -109,6 +109,15 @@ impl Past {
             previous.struck.is_sorted() && latest.struck.is_sorted(),
             "the touches are not sorted",
         )?;
+        let pairs = (previous.struck.iter().chain(&latest.struck)).map(|it| it.pair);
+        let is_known = |id: BodyId| {
+            let kept = world.history.user_data_of_removed(id);
+            world.contains(id) || (kept.is_some() && kept == removed.get(&id).copied())
+        };
+        require(
+            pairs.flat_map(|it| [it.a, it.b]).all(is_known),
+            "a touch names a body that cannot have been there",
+        )?;
         (world.history.previous, world.history.latest) = (Arc::new(previous), Arc::new(latest));
         Ok(())
     }

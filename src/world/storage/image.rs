@@ -77,7 +77,7 @@ impl Storage {
     #[inline(always)]
     pub(crate) fn crack_width(&self, slot: u32) -> f64 {
         let header = &self.headers[slot as usize];
-        if !(self.is_welded(slot) || (!self.period.is_open() && header.tag().is_fixed())) {
+        if !(header.tag().is_fixed() && (self.is_welded(slot) || !self.period.is_open())) {
             return 0.0;
         }
         let magnitude = header.center().max_abs() + header.radius();

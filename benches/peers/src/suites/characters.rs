@@ -125,7 +125,7 @@ fn ours(level: &World, shape: &Shape, places: &[Vec2]) -> Outcome<[f64; 2]> {
 
 /// The level's outline, with edges that go straight on joined.
 fn outline(level: &World) -> Vec<[Vec2; 2]> {
-    let drawing = Drawing::new(level, &[], draw::Options::new());
+    let drawing = Drawing::new(level, [].iter(), draw::Options::new());
     let mut edges = Vec::from_iter(drawing.lines().iter().map(|line| [line.a(), line.b()]));
     let mut joined = Vec::new();
     while let Some([mut a, mut b]) = edges.pop() {
