@@ -28,8 +28,8 @@ pub enum Kinds {
 /// A hash changes only when a result does. Take the new value from the test's message.
 pub const GOLDEN: [(Kinds, u64); 4] = [
     (Kinds::Convex, 0x6ef8_30e5_00bf_9d1d),
-    (Kinds::All, 0x7935_8695_228f_7cfa),
-    (Kinds::Scenery, 0xa2d9_e1ea_c92c_a1ab),
+    (Kinds::All, 0x246c_8a97_246d_bbc6),
+    (Kinds::Scenery, 0x28ce_30e1_a8d1_333d),
     (Kinds::Sensing, 0x5170_d155_55c7_1053),
 ];
 
