@@ -262,3 +262,24 @@ fn a_floor_as_wide_as_the_period_has_no_seam_at_the_wrap() {
     world.set_period([Some(2.0), Some(300.0)]).unwrap();
     assert_eq!(depth(&world), f64::NEG_INFINITY);
 }
+
+#[test]
+fn the_nearest_points_of_an_overlap_lie_in_both_shapes() {
+    let (mut dice, mut overlaps) = (Dice::new(1, Style::Smooth), 0);
+    for case in 0..1500 {
+        let [body, asking] = [(); 2].map(|()| dice.body(1.0));
+        let mut world = World::new();
+        world
+            .insert(Body::fixed(body.shape().clone(), body.pose()))
+            .unwrap();
+        let found = world.nearest_to_shape(asking.shape(), asking.pose(), ALL);
+        if let Some(found) = found.unwrap().filter(|it| it.distance() == 0.0) {
+            for (it, point) in [(&body, found.point()), (&asking, found.query_point())] {
+                let gap = query::signed_distance(it.shape(), it.pose(), point).unwrap();
+                assert!(gap < 1e-9, "case {case}: {gap}\n{body:?}\n{asking:?}");
+            }
+            overlaps += 1;
+        }
+    }
+    assert!(overlaps > 200, "{overlaps}");
+}

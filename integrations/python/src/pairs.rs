@@ -39,8 +39,11 @@ impl<'py, const N: usize> Pairs<'py, N> {
             keywords.cloned().unwrap_or_else(|| PyDict::new(py)),
             &KEYWORDS[..N],
         );
-        let mut keys = keywords.keys().into_iter().map(|it| it.to_string());
-        if let Some(key) = keys.find(|it| !known.as_flattened().contains(&it.as_str())) {
+        let keys: Vec<String> = keywords.keys().extract()?;
+        if let Some(key) = keys
+            .iter()
+            .find(|it| !known.as_flattened().contains(&it.as_str()))
+        {
             return Err(PyTypeError::new_err(format!(
                 "unexpected keyword argument '{key}'"
             )));

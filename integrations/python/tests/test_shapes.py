@@ -73,7 +73,17 @@ def test_one_error_names_the_bad_rows():
         ValueError, match=r"(?s)^radii, row 1: .*row 8: .*\nand 91 more$"
     ):
         Shape.circles(-np.arange(100))
+    with pytest.raises(ValueError, match=r"(?s)row 1: .*row 3: "):
+        Shape.circles([1, -1, 2, np.nan])
+    with pytest.raises(ValueError, match=r"(?s)row 0: .*missing.*row 2: "):
+        Shape.from_geo_many([None, polygons[0], None])
     assert len(world) == 0
+
+
+def test_ragged_coordinates_may_have_heights():
+    flat = shapely.box(0, 0, 2, 1)
+    ragged = shapely.to_ragged_array([shapely.force_3d(flat, 5)])
+    assert Shape.from_ragged_array(*ragged)[0] == Shape.from_geo_many([flat])[0]
 
 
 def test_bodies_grow_in_one_call():

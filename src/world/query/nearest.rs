@@ -3,9 +3,11 @@
 use super::{QueryFilter, sort_by_distance};
 use crate::contact::Found;
 use crate::error::{Error, Result};
+use crate::geometry::Location;
 use crate::grid::Around;
 use crate::math::{BoundingCircle, Bounds, Pose, Vec2, check, min, tolerance};
 use crate::narrow;
+use crate::query::{self, Crossing};
 use crate::shape::{Posed, Shape};
 use crate::surface::Part;
 use crate::world::World;
@@ -34,7 +36,7 @@ impl Proximity {
     }
 
     /// The body's nearest point. From in or on the body, that is the point itself. A shape that
-    /// overlaps the body gets the point of their deepest contact.
+    /// overlaps the body gets a point that they share.
     #[inline]
     #[must_use]
     pub const fn point(&self) -> Vec2 {
@@ -379,10 +381,14 @@ impl World {
         if reach < f64::INFINITY && !circles_meet(from, to, Some(image.shift.into()), reach)[0] {
             return None;
         }
-        let nearest = narrow::nearest(probe.posed, self.storage.image(image));
+        let body = self.storage.image(image);
+        let nearest = narrow::nearest(probe.posed, body);
         let [query_point, point] = match probe.posed.shape.is_point() {
             true if nearest.distance == 0.0 => [probe.circle.center; 2],
             true => [probe.circle.center, nearest.points[1]],
+            false if nearest.distance == 0.0 => {
+                [shared_point(probe.posed, body, nearest.points[1]); 2]
+            }
             false => nearest.points,
         };
         let details = Proximity {
@@ -417,4 +423,28 @@ impl<'a> Probe<'a> {
             circle,
         }
     }
+}
+
+/// A point of two shapes that overlap, given that of their deepest contact, which may be in neither.
+#[inline(never)]
+fn shared_point(a: Posed<'_>, b: Posed<'_>, contact: Vec2) -> Vec2 {
+    let holds = |shape: Posed<'_>, point| query::location(shape, point) != Location::Outside;
+    let within = |[own, other]: [Posed<'_>; 2]| {
+        let point = match holds(own, contact) {
+            true => contact,
+            false => narrow::nearest(Posed::point(contact), own).points[1],
+        };
+        holds(other, point).then_some(point)
+    };
+    let crossing = || match query::crossings(a.shape, a.pose, b.shape, b.pose)
+        .ok()?
+        .first()?
+    {
+        Crossing::Point(point) => Some(*point),
+        Crossing::Segment(segment) => Some(segment.a()),
+        // Shapes that share a curve or a line have their contact's point on it.
+        _ => None,
+    };
+    let found = within([a, b]).or_else(|| within([b, a]));
+    found.or_else(crossing).unwrap_or(contact)
 }

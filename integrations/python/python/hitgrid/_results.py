@@ -212,8 +212,8 @@ class Neighbors(Matches):
 class Clearances(Neighbors):
     """The bodies near some shapes.
 
-    Where a shape overlaps a body, the distance is 0, and `point` and `query_point` are both the point
-    of their deepest contact. That is midway between the surfaces, and need not lie in either.
+    Where a shape overlaps a body, the distance is 0, and `point` and `query_point` are one point that
+    they share.
     """
 
     query_point: Floats

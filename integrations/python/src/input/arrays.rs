@@ -85,6 +85,11 @@ pub fn raw_points(name: &'static str, value: Arg<'_, '_>) -> PyResult<Rows<Point
     raw_floats(name, value)
 }
 
+/// Numbers that nothing has checked yet.
+pub fn raw_numbers(name: &'static str, value: Arg<'_, '_>) -> PyResult<Rows<f64>> {
+    Ok(raw_floats(name, value)?.map(|[it]| it))
+}
+
 fn raw_floats<const N: usize>(name: &'static str, value: Arg<'_, '_>) -> PyResult<Rows<[f64; N]>> {
     let (py, mut array) = (value.py(), as_array(name, value)?);
     if N == 2 && array.dtype().kind() == b'O' {

@@ -7,7 +7,7 @@ mod rows;
 
 pub use arrays::{
     as_array, bits, coordinates, count, flags, id, ids, integers, limits, numbers, point,
-    raw_points, size, sizes, vectors,
+    raw_numbers, raw_points, size, sizes, vectors,
 };
 pub use poses::{Poses, pose};
 pub use rays::Rays;

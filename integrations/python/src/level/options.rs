@@ -19,7 +19,7 @@ pub const ROLES: [(&str, Role); 4] = [
 ];
 
 pub fn role(name: &'static str, value: Arg<'_, '_>) -> PyResult<Role> {
-    choice(name, &ROLES, &value.to_string())
+    choice(name, &ROLES, &value.str()?.to_cow()?)
 }
 
 fn role_of_rule(value: Arg<'_, '_>) -> PyResult<Role> {
@@ -90,7 +90,7 @@ impl Options {
             })?);
         }
         for (key, value) in keywords.into_iter().flatten().filter(|it| !it.1.is_none()) {
-            let key = key.to_string();
+            let key: String = key.extract()?;
             options.set(&key, &value).map_err(|error| {
                 match error.is_instance_of::<PyTypeError>(value.py()) {
                     true => PyTypeError::new_err(format!("{key}: {}", error.value(value.py()))),

@@ -9,7 +9,7 @@ use pyo3::types::{PyList, PyString, PyTuple};
 use super::geo;
 use super::ragged::Ragged;
 use crate::errors::{Faults, Place};
-use crate::input::{Arg, Argument, Batch, Maybe, Poses, Rows, as_array, limits};
+use crate::input::{Arg, Argument, Batch, Maybe, Poses, Rows, as_array, raw_numbers};
 use crate::threads::each;
 
 /// Lists of shapes may nest this deep. A list could hold itself.
@@ -112,6 +112,7 @@ fn convert(
     for (row, (made, item)) in made.into_iter().zip(items.values()).enumerate() {
         let result = match made {
             Some(result) => result,
+            None if item.is_none() => Err("the geometry is missing".into()),
             None if !geo::is_geometry(item)? => return Err(no_shape(item, items.place(row))?),
             None => match geo::shape(item) {
                 Err(error) if !error.is_instance_of::<PyException>(py) => return Err(error),
@@ -139,7 +140,7 @@ pub fn shapes_or_radii(name: &'static str, value: Arg<'_, '_>) -> PyResult<Rows<
             return convert(name, value.py(), &items);
         }
     }
-    limits(name, value)?.try_map(|&radius| Shape::circle(radius))
+    raw_numbers(name, value)?.try_map(|&radius| Shape::circle(radius))
 }
 
 /// Shapes at poses.

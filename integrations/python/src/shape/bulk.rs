@@ -10,7 +10,7 @@ use super::ragged::Ragged;
 use super::{Shape, shapes};
 use crate::errors::{Faults, Place};
 use crate::input::{
-    Arg, Argument, Batch, Maybe, Point, Rows, count, limits, numbers, raw_points, tuple,
+    Arg, Argument, Batch, Maybe, Point, Rows, count, numbers, raw_numbers, raw_points, tuple,
 };
 use crate::output::{Object, array};
 use crate::threads::each;
@@ -98,7 +98,7 @@ impl Shape {
     /// A disc for each radius.
     #[staticmethod]
     fn circles<'py>(radii: Arg<'_, 'py>) -> Object<'py> {
-        let (py, radii) = (radii.py(), limits("radii", radii)?);
+        let (py, radii) = (radii.py(), raw_numbers("radii", radii)?);
         build(py, ("radii", &radii.batch()), |row| {
             hitgrid::Shape::circle(*radii.get(row))
         })
@@ -107,7 +107,10 @@ impl Shape {
     /// A box for each whole width and height.
     #[staticmethod]
     fn rectangles<'py>(widths: Arg<'_, 'py>, heights: Arg<'_, '_>) -> Object<'py> {
-        let (mut x, mut y) = (limits("widths", widths)?, limits("heights", heights)?);
+        let (mut x, mut y) = (
+            raw_numbers("widths", widths)?,
+            raw_numbers("heights", heights)?,
+        );
         let batch = Batch::of([&mut x, &mut y])?;
         build(widths.py(), ("widths and heights", &batch), |row| {
             hitgrid::Shape::rectangle(*x.get(row), *y.get(row))
@@ -128,7 +131,7 @@ impl Shape {
     #[staticmethod]
     fn capsules<'py>(a: Arg<'_, 'py>, b: Arg<'_, '_>, radii: Arg<'_, '_>) -> Object<'py> {
         let (py, mut a, mut b) = (a.py(), raw_points("a", a)?, raw_points("b", b)?);
-        let mut radii = limits("radii", radii)?;
+        let mut radii = raw_numbers("radii", radii)?;
         let batch = Batch::of([&mut a, &mut b, &mut radii])?;
         build(py, ("a, b and radii", &batch), |row| {
             hitgrid::Shape::capsule(*a.get(row), *b.get(row), *radii.get(row))
@@ -138,7 +141,11 @@ impl Shape {
     /// A polygon of equal sides for each radius.
     #[staticmethod]
     fn regular_polygons<'py>(radii: Arg<'_, 'py>, sides: i64) -> Object<'py> {
-        let (py, radii, sides) = (radii.py(), limits("radii", radii)?, count("sides", sides)?);
+        let (py, radii, sides) = (
+            radii.py(),
+            raw_numbers("radii", radii)?,
+            count("sides", sides)?,
+        );
         build(py, ("radii", &radii.batch()), |row| {
             hitgrid::Shape::regular_polygon(*radii.get(row), sides)
         })
@@ -147,7 +154,10 @@ impl Shape {
     /// A polygon whose vertices lie on an ellipse, for each pair of radii.
     #[staticmethod]
     fn ellipses<'py>(radii_x: Arg<'_, 'py>, radii_y: Arg<'_, '_>, sides: i64) -> Object<'py> {
-        let (mut x, mut y) = (limits("radii_x", radii_x)?, limits("radii_y", radii_y)?);
+        let (mut x, mut y) = (
+            raw_numbers("radii_x", radii_x)?,
+            raw_numbers("radii_y", radii_y)?,
+        );
         let (batch, sides) = (Batch::of([&mut x, &mut y])?, count("sides", sides)?);
         build(radii_x.py(), ("radii_x and radii_y", &batch), |row| {
             hitgrid::Shape::ellipse(*x.get(row), *y.get(row), sides)
@@ -213,7 +223,10 @@ impl Shape {
     /// `rounded` for each shape and radius.
     #[staticmethod]
     fn rounded_many<'py>(shapes: Arg<'_, 'py>, radii: Arg<'_, '_>) -> Object<'py> {
-        let (mut all, mut radii) = (self::shapes("shapes", shapes)?, limits("radii", radii)?);
+        let (mut all, mut radii) = (
+            self::shapes("shapes", shapes)?,
+            raw_numbers("radii", radii)?,
+        );
         let batch = Batch::of([&mut all, &mut radii])?;
         build(shapes.py(), ("shapes", &batch), |row| {
             all.get(row).rounded(*radii.get(row))

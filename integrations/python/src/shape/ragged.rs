@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use hitgrid::{Pose, Shape};
 use pyo3::prelude::*;
+use pyo3::types::PySlice;
 
 use crate::errors::{Place, choice};
-use crate::input::{Arg, Point, bits, raw_points};
+use crate::input::{Arg, Point, as_array, bits, raw_points};
 
 #[derive(Clone, Copy)]
 enum Simple {
@@ -37,9 +38,14 @@ pub struct Ragged {
 impl Ragged {
     pub fn read(kind: Arg<'_, '_>, points: Arg<'_, '_>, offsets: Arg<'_, '_>) -> PyResult<Self> {
         let numbered = kind.extract().ok().and_then(|it: usize| KINDS.get(it));
-        let name = numbered.map_or_else(|| kind.to_string(), |it| it.0.into());
+        let name = numbered.map_or_else(|| kind.str()?.extract(), |it| Ok(String::from(it.0)))?;
         let (simple, is_multiple) = choice("geometry_type", &KINDS, &name)?;
-        let points = raw_points("coords", points)?.into_list()?;
+        let mut points = as_array("coords", points)?.into_any();
+        // As for any geometry, Z and M are left out.
+        if let [_, 3 | 4] = points.getattr("shape")?.extract::<Vec<usize>>()?[..] {
+            points = points.get_item((PySlice::full(kind.py()), [0, 1]))?;
+        }
+        let points = raw_points("coords", &points)?.into_list()?;
         let offsets = (offsets.try_iter()?)
             .map(|it| bits("offsets", &it?)?.into_list())
             .collect::<PyResult<Vec<_>>>()?;
