@@ -351,6 +351,51 @@ fn crushed_on_a_moving_ship_it_stays_on_its_side_of_the_wall_and_the_piston() {
 }
 
 #[test]
+fn a_welded_piston_that_has_swallowed_it_lets_it_go_as_one_polygon_does() {
+    for seed in 0..40 {
+        let [welded, whole] = [true, false].map(|is_welded| {
+            let mut dice = Dice::new(seed, Style::Smooth);
+            let shape = [rectangle(1.0, 1.0), Shape::circle(0.5).unwrap()][dice.below(2)].clone();
+            let mut yard = Yard::of(shape, [0.51, 0.51], character());
+            // A lift under a ceiling, or a ram before a wall.
+            let (way, [xs, ys], stop) = match dice.one_in(2) {
+                true => (Vec2::Y, [-4..5, -14..0], block([-9.0, 9.0], [2.0, 3.0])),
+                false => (Vec2::X, [-14..0, 0..5], block([2.0, 3.0], [-9.0, 9.0])),
+            };
+            yard.add(stop);
+            if way == Vec2::X {
+                yard.floor();
+            }
+            let [across, up] = [&xs, &ys].map(|it| [it.start, it.end].map(f64::from));
+            let cells = xs.flat_map(|x| ys.clone().map(move |y| [x, y]));
+            let piston = match is_welded {
+                true => yard.weld(&Vec::from_iter(
+                    cells.map(|it| it.map(|v| f64::from(v) + 0.5)),
+                )),
+                false => vec![yard.add(block(across, up))],
+            };
+            let speed = dice.range(0.1, 1.5);
+            let frames = (dice.range(5.0, 10.0) / speed) as usize;
+            yard.go(FALL);
+            // It goes in, waits, and comes back.
+            let strokes = [(speed, frames), (0.0, 2), (-speed, frames)];
+            let steps = strokes.into_iter().flat_map(|(by, count)| vec![by; count]);
+            Vec::from_iter(steps.map(|by| {
+                yard.shift(&piston, way * by);
+                (yard.go(FALL).is_crushed(), yard.at(0))
+            }))
+        });
+        assert!(whole.iter().any(|it| it.0) && !whole[whole.len() - 1].0);
+        for (frame, (got, right)) in welded.into_iter().zip(whole).enumerate() {
+            assert!(
+                got.0 == right.0 && got.1.distance(right.1) < 1e-6,
+                "seed {seed}, frame {frame}: {got:?}, not {right:?}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_lift_that_has_crushed_it_for_long_lets_it_down_again() {
     let mut yard = Yard::of_hero([0.0, 0.91]);
     let lift = yard

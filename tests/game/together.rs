@@ -77,6 +77,34 @@ fn piles_ride_exactly_in_any_order() {
 }
 
 #[test]
+fn piles_ride_exactly_on_a_platform_that_outruns_their_size() {
+    let wall = Vec::from_iter((0..9).map(|it| ((it % 3) as f64, it / 3)));
+    for seed in 0..200 {
+        let mut dice = Dice::new(seed, Style::Smooth);
+        let boxes = dice.pick(&[PILES[3], PILES[4], PILES[5], &wall]);
+        let (mut yard, platform) = pile(boxes, dice.below(3));
+        let (speed, turn) = (dice.range(0.5, 1.9), dice.pick(&[0.0, 15.0, 100.0, 180.0]));
+        let mut by = Rot::from_degrees(15.0 * dice.below(24) as f64).apply([speed, 0.0]);
+        let mut order = Vec::from_iter(0..boxes.len());
+        yard.move_all(0, 0.0);
+        for frame in 0..12 {
+            if frame == 0 || seed % 2 == 0 {
+                (1..order.len()).for_each(|it| order.swap(it, dice.below(it + 1)));
+            }
+            by = Rot::from_degrees(turn).apply(by);
+            yard.shift(&platform, by);
+            for &it in &order {
+                let moved = yard.move_one(it, FALL);
+                assert!(
+                    moved.translation().distance(by) < 1e-6 && !moved.is_crushed(),
+                    "seed {seed}, frame {frame}, {it} of {order:?} by {by:?}: {moved:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn a_stack_and_a_row_of_a_hundred_ride() {
     let lines = [
         Vec::from_iter((0..100).map(|it| (0.0, it))),

@@ -10,7 +10,7 @@ use super::memory::Past;
 use super::shove::{SLIDES, Way};
 use super::walker::{Among, Ids, WATCH, Walker};
 use crate::error::Result;
-use crate::math::{Vec2, max, sort_by};
+use crate::math::{Bounds, Vec2, max, sort_by};
 use crate::motion::obstacles::Obstacles;
 use crate::motion::planes::{Bound, MOST_PLANES};
 use crate::motion::push::PushSearch;
@@ -37,6 +37,8 @@ struct Pusher {
     start: Vec2,
     /// Where the last slide ended.
     end: Vec2,
+    /// The planes that it ended against.
+    faces: SmallVec<[Bound; 2]>,
     kind: PusherKind,
 }
 
@@ -72,6 +74,12 @@ impl Carry {
         Some(self.pushers[self.place_of(body)?].end)
     }
 
+    /// The bodies whose pushes would take it farther than an offset.
+    pub(super) fn pressing(&self, at: Vec2) -> impl Iterator<Item = BodyId> {
+        let presses = move |it: &&Pusher| it.faces.iter().any(|it| it.normal.dot(at) < it.least);
+        (self.pushers.iter().filter(presses)).flat_map(|it| it.bodies.iter().copied())
+    }
+
     /// Whether two bodies are one, or push as one.
     pub(super) fn joins(&self, one: BodyId, other: BodyId) -> bool {
         one == other || (self.place_of(one)).is_some_and(|it| Some(it) == self.place_of(other))
@@ -90,6 +98,13 @@ impl Walker<'_, '_> {
         let mut carry = self.moved(past);
         let farthest = (carry.pushers.iter().map(|it| it.start.max_abs())).fold(0.0, max);
         if farthest > self.size {
+            // The front of a weld that has swallowed it may be out of sight.
+            if !self.overlapped(&|it| past.is_welded(it)).is_empty() {
+                let fronts = Bounds::of_points(past.weld_drifts().chain([Vec2::ZERO]));
+                self.obstacles.watched = Bounds::EMPTY;
+                self.obstacles.watch(fronts);
+                carry = self.moved(past);
+            }
             self.obstacles.widen_skin(farthest);
             self.clearance = self.obstacles.skin.width;
         }
@@ -259,7 +274,8 @@ impl Walker<'_, '_> {
                 this.at = from;
                 this.obstacles.set_displaced(displaced.clone());
                 let blocks = &|body| !moved.contains(&body);
-                this.shove(target, &bounds, Way { blocks, yields })
+                let way = Way::among(yields);
+                this.shove(target, &bounds, Way { blocks, ..way })
             };
             if !shove(self, &pushes, from + ride) {
                 return self.squeeze((pushers, pushes), [from, from + ride], &shove);
@@ -349,6 +365,7 @@ impl Walker<'_, '_> {
         }
         let heading = target - pusher.start;
         let touches = self.obstacles.touches(self.at, skin.width, heading);
+        pusher.faces.clear();
         for touch in touches.iter().filter(|it| counts(it.surface.body())) {
             let normal = touch.surface.normal();
             let mut least = normal.dot(self.at);
@@ -357,6 +374,7 @@ impl Walker<'_, '_> {
             } else if least <= normal.dot(target) + skin.tolerance() {
                 continue;
             }
+            pusher.faces.push(Bound { normal, least });
             match least > normal.dot(target) + skin.tolerance() {
                 true => self.meet(touch.surface),
                 false => self.note(touch.surface),
@@ -389,6 +407,7 @@ impl Pusher {
             drift,
             start,
             end: start,
+            faces: SmallVec::new(),
             kind,
         }
     }

@@ -3,12 +3,14 @@
 //! The world keeps where each character's ground was at its last move. So another can tell how far that
 //! one is about to be carried, and sees it there. The order of the moves then does not show in a ride.
 
+use std::iter::successors;
+
 use smallvec::SmallVec;
 
 use super::memory::Past;
 use super::shove::{LONGEST_LINE, Way};
-use super::walker::{Ids, Walker};
-use crate::math::Vec2;
+use super::walker::{Ids, WATCH, Walker};
+use crate::math::{Bounds, Vec2, min};
 use crate::motion::obstacles::Displaced;
 use crate::motion::posed;
 use crate::shape::Posed;
@@ -17,11 +19,15 @@ use crate::{BodyId, BodyRef};
 impl Walker<'_, '_> {
     /// Sees the characters about it where they will be, once they have given way and ridden.
     pub(super) fn foresee(&mut self, past: &Past<'_>) {
-        let (bodies, list) = (&self.obstacles.bodies, &self.obstacles.list);
+        let bodies = &self.obstacles.bodies;
         let is_alone = past.group.is_none_or(|it| it.displaced.is_empty());
         if is_alone && !bodies.iter().any(|it| past.is_character(it.0)) {
             return;
         }
+        if past.group.is_none() {
+            self.cover_ride(past);
+        }
+        let (bodies, list) = (&self.obstacles.bodies, &self.obstacles.list);
         let near = list.iter().map(|it| bodies[it.body].0.id());
         let near = Ids::from_iter(past.ground().into_iter().chain(near));
         let pending = |it: &(BodyRef<'_>, _)| Some((it.0.id(), past.pending(it.0)?));
@@ -39,6 +45,17 @@ impl Walker<'_, '_> {
         self.obstacles.watch_about(self.at);
     }
 
+    /// Gathers those that would seem to be in the way of its ride, if only one of the two had ridden.
+    fn cover_ride(&mut self, past: &Past<'_>) {
+        let below = |it: &(BodyId, Vec2)| past.ride_of(self.obstacles.world.body(it.0)?);
+        let stack = successors(past.ride_of(past.body), below).take(LONGEST_LINE);
+        let ride: Vec2 = stack.map(|it| it.1).sum();
+        // Twice, since it may turn back in the next frame.
+        let reach = min(2.0 * ride.max_abs(), WATCH * self.size);
+        let around = Bounds::around(Vec2::ZERO, Vec2::splat(reach));
+        self.obstacles.cover(around.union(self.obstacles.covered));
+    }
+
     /// Tries the rides of a character and those under it, from the lowest. It adds how far each goes
     /// to `carried`.
     fn carry_stack(&mut self, past: &Past<'_>, top: BodyId, carried: &mut Displaced) {
@@ -46,22 +63,18 @@ impl Walker<'_, '_> {
         let (mut stack, mut base) = (SmallVec::<[(BodyRef<'_>, Vec2); 4]>::new(), top);
         while stack.len() < LONGEST_LINE
             && known(base).is_none()
-            && base != past.body.id()
             && let Some(body) = self.obstacles.world.body(base)
             && let Some((ground, drift)) = past.ride_of(body)
         {
             stack.push((body, drift));
             base = ground;
         }
-        // Those that it carries follow wherever it goes.
-        if base == past.body.id() {
-            return;
-        }
         let mut below = known(base).unwrap_or_default();
         let (world, tolerance) = (self.obstacles.world, self.obstacles.skin.tolerance());
         let way = Way {
             blocks: &|id| id != base && stack.iter().all(|it| it.0.id() != id),
             yields: &|id| world.body(id).is_some_and(|it| past.is_character(it)),
+            escorts: &|id| world.body(id).is_some_and(|it| past.may_ride_along(it)),
         };
         for &(body, drift) in stack.iter().rev() {
             let seen = |this: &Self| this.obstacles.displacement(body.id()).unwrap_or_default();

@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::carry::Carry;
 use super::group::Group;
-use super::walker::{Ids, Walker};
-use crate::math::{Pose, Rot, Vec2, max};
+use super::walker::{Ids, WATCH, Walker};
+use crate::math::{Bounds, Pose, Rot, Vec2, max};
 use crate::motion::obstacles::Obstacles;
 use crate::shape::Kind;
 use crate::world::Ride;
@@ -50,7 +50,6 @@ pub(super) struct Stance {
 impl Memory {
     pub(super) fn new(walker: &mut Walker<'_, '_>, past: &Past<'_>, carry: &Carry) -> Self {
         let position = walker.obstacles.origin() + walker.at;
-        walker.obstacles.watch_about(walker.at);
         let mut foothold = walker.ground.map(|ground| Foothold {
             body: ground.body(),
             anchor: ground.point() + ground.normal() * (walker.clearance + walker.radius)
@@ -66,10 +65,24 @@ impl Memory {
         let mut crushing = Ids::new();
         if carry.is_crushed {
             crushing = walker.overlapped(&|_| true);
+            // The members of a weld that have passed right through it still crush it.
+            if crushing.iter().any(|&it| past.is_welded(it)) {
+                crushing.extend(carry.pressing(walker.at).filter(|&it| past.is_welded(it)));
+            }
             if let Some(memory) = past.memory {
                 (foothold, stance) = (memory.foothold, memory.stance);
             }
         }
+        // Those that have yet to ride are still behind it.
+        let farthest = Vec2::splat(WATCH * walker.size);
+        let behind = walker.at - carry.ground_motion.min(farthest).max(-farthest);
+        let fronts = crushing.iter().filter_map(|&it| carry.clear_of(it));
+        let places = Bounds::of_points(fronts.chain([walker.at, behind]));
+        // What it has watched from the start will do after a short move.
+        if places.max_abs() > walker.size / 4.0 {
+            walker.obstacles.watched = Bounds::EMPTY;
+        }
+        walker.obstacles.watch(places);
         // A body that crushes it is kept where it would just touch, which tells the side it came from.
         let neighbor = |&(body, _): &(BodyRef<'_>, Pose)| {
             let by = match crushing.iter().any(|&it| carry.joins(it, body.id())) {
@@ -207,6 +220,23 @@ impl<'a> Past<'a> {
             && body.stamp().moved == 0
             && body.shape().kind() < Kind::Concave
             && self.pose_of(body).is_none()
+    }
+
+    pub(super) fn is_welded(&self, body: BodyId) -> bool {
+        self.world.body(body).is_some_and(BodyRef::is_welded)
+    }
+
+    /// Whether a body may be a part of a platform that has moved, or of its load.
+    pub(super) fn may_ride_along(&self, body: BodyRef<'_>) -> bool {
+        let has_moved = |old| old != body.pose();
+        self.is_character(body) || self.pose_of(body).map_or(body.is_welded(), has_moved)
+    }
+
+    /// The drifts of the welded bodies that it remembers, however far off they are now.
+    pub(super) fn weld_drifts(&self) -> impl Iterator<Item = Vec2> {
+        let known = self.memory.into_iter().flat_map(|it| &it.neighbors);
+        let welded = known.filter_map(|it| self.world.body(it.0).filter(|it| it.is_welded()));
+        welded.filter_map(|it| self.ground_drift(it, self.body.pose().position()))
     }
 
     /// How far a character has yet to give way, if it has had no move to do that in.

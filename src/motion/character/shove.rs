@@ -29,13 +29,18 @@ pub(super) struct Way<'s> {
     pub blocks: Among<'s>,
     /// Those of them that give way if they can.
     pub yields: Among<'s>,
+    /// Those of them that may have come along with it, and so are in the way only if they are at the end.
+    pub escorts: Among<'s>,
 }
 
 impl<'s> Way<'s> {
     /// Where every body blocks.
     pub(super) fn among(yields: Among<'s>) -> Self {
-        let blocks = &|_| true;
-        Self { blocks, yields }
+        Self {
+            blocks: &|_| true,
+            yields,
+            escorts: &|_| false,
+        }
     }
 }
 
@@ -97,18 +102,26 @@ impl Walker<'_, '_> {
         way: Way<'_>,
         wish: Vec2,
     ) -> (f64, Option<Touch>) {
-        let (mut left, mut tried) = (1.0, Ids::new());
+        let (mut left, mut tried, mut passed) = (1.0, Ids::new(), Ids::new());
         loop {
-            let (share, hit) = self.advance_among(by * left, counts);
+            let counts = &|id| counts(id) && !passed.contains(&id);
+            let (share, Some(hit)) = self.advance_among(by * left, counts) else {
+                return (1.0, None);
+            };
             left *= 1.0 - share;
-            let is_displaced = hit.is_some_and(|hit| {
-                let obstacle = self.obstacles.seen(&hit);
-                self.displace_once(obstacle, &hit, [by * left, wish], way, &mut tried)
-            });
-            if !is_displaced {
-                return (1.0 - left, hit);
+            let (id, obstacle) = (hit.surface.body(), self.obstacles.seen(&hit));
+            if (way.escorts)(id) && self.is_clear_of(id, self.at + by * left) {
+                passed.push(id);
+            } else if !self.displace_once(obstacle, &hit, [by * left, wish], way, &mut tried) {
+                return (1.0 - left, Some(hit));
             }
         }
+    }
+
+    /// Whether it would keep its clearance from a body, at an offset.
+    fn is_clear_of(&mut self, body: BodyId, at: Vec2) -> bool {
+        let nearest = self.obstacles.intruder(at, &|id| id == body);
+        nearest.is_none_or(|it| it.gap >= self.clearance - self.obstacles.skin.tolerance())
     }
 
     /// A character that has come farther than there was room for must go back, if it can.
@@ -163,8 +176,9 @@ impl Walker<'_, '_> {
         (id, obstacle): (BodyId, Posed<'_>),
         bounds: &[Bound],
         wish: Vec2,
-        Way { blocks, yields }: Way<'_>,
+        way: Way<'_>,
     ) -> bool {
+        let Way { blocks, yields, .. } = way;
         let (world, own) = (self.obstacles.world, self.obstacles.filter.own_body());
         let line = Ids::from_iter(self.pushed_by.iter().copied().chain(own));
         let filter = QueryFilter::new().as_body(id).skipping(&line);
@@ -192,7 +206,7 @@ impl Walker<'_, '_> {
             let blocks = &|body| at_end.contains(&body) || (blocks(body) && !is_passed(body));
             match line.len() > LONGEST_LINE {
                 true => other.at = nearest_step(bounds, wish).unwrap_or_default(),
-                false => _ = other.shove(wish, bounds, Way { blocks, yields }),
+                false => _ = other.shove(wish, bounds, Way { blocks, ..way }),
             }
             let by = other.at + other.obstacles.displacement(id).unwrap_or_default();
             let mut displaced = std::mem::take(&mut other.obstacles.displaced);
