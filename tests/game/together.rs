@@ -183,6 +183,83 @@ fn a_row_that_a_piston_crushes_keeps_its_order() {
 }
 
 #[test]
+fn a_row_of_balls_that_a_piston_crushes_stays_in_line() {
+    for seed in 0..60 {
+        let (mut dice, mut yard) = (Dice::new(seed, Style::Smooth), Yard::default());
+        let mut order = Vec::from_iter(0..2 + dice.below(3));
+        for &it in &order {
+            yard.spawn(
+                Shape::circle(0.5).unwrap(),
+                [0.51 + 1.01 * it as f64, 0.51],
+                character(),
+            );
+        }
+        yard.floor();
+        let piston = yard.add(block([-12.0, 0.0], [0.0, 4.0]));
+        yard.add(Shape::segment([6.0, -9.0], [6.0, 9.0]).unwrap());
+        yard.move_all(0, 0.0);
+        (1..order.len()).for_each(|it| order.swap(it, dice.below(it + 1)));
+        let speed = dice.pick(&[0.2, 0.7, 1.5]);
+        let frames = (7.0 / speed) as usize;
+        for frame in 0..2 * frames {
+            yard.shift(
+                &[piston],
+                [if frame < frames { speed } else { -speed }, 0.0],
+            );
+            for &it in &order {
+                yard.move_one(it, FALL);
+                let at = yard.at(it);
+                // With no room at all, it may give up its skin.
+                assert!(
+                    (at.y - 0.51).abs() < SKIN + 1e-6,
+                    "seed {seed}, frame {frame}, {it}: {at:?}"
+                );
+            }
+        }
+        // One that trails by more than its size can be overtaken.
+        let is_in_order = (1..order.len()).all(|it| yard.at(it).x - yard.at(it - 1).x > 1.0 - 1e-6);
+        assert!(is_in_order || speed > 1.0, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_stack_that_a_fast_lift_has_crushed_comes_down_in_order() {
+    for seed in 0..200 {
+        let (mut dice, mut yard) = (Dice::new(seed, Style::Smooth), Yard::default());
+        let shape = [rectangle(1.0, 1.0), Shape::circle(0.5).unwrap()][dice.below(2)].clone();
+        let mut order = Vec::from_iter(0..2 + dice.below(3));
+        for &it in &order {
+            yard.spawn(shape.clone(), [0.0, 0.51 + 1.01 * it as f64], character());
+        }
+        let lift = yard.add(block([-4.0, 4.0], [-12.0, 0.0]));
+        yard.add(Shape::segment([-9.0, 6.0], [9.0, 6.0]).unwrap());
+        yard.move_all(0, 0.0);
+        (1..order.len()).for_each(|it| order.swap(it, dice.below(it + 1)));
+        let speed = dice.pick(&[0.7, 1.0, 1.5]);
+        let frames = (dice.range(5.0, 9.0) / speed).ceil() as usize;
+        for (by, count, crushes) in [
+            (speed, frames, true),
+            (-speed, frames, false),
+            (0.0, 99, false),
+        ] {
+            let mut is_crushed = false;
+            for _ in 0..count {
+                yard.shift(&[lift], [0.0, by]);
+                let moved = Vec::from_iter(order.iter().map(|&it| yard.move_one(it, FALL)));
+                is_crushed = moved.iter().any(|it| it.is_crushed());
+            }
+            assert_eq!(is_crushed, crushes, "seed {seed}, after going by {by}");
+        }
+        for it in order {
+            let error = yard
+                .at(it)
+                .distance(Vec2::new(0.0, 0.51 + 1.01 * it as f64));
+            assert!(error < 4.0 * SKIN, "seed {seed}, {it}: {:?}", yard.at(it));
+        }
+    }
+}
+
+#[test]
 fn a_group_rides_exactly() {
     for (index, form, by) in
         rides().flat_map(|(index, form, by)| [(index, form, by), (index, form, by * 9.0)])

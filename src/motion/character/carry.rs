@@ -234,9 +234,7 @@ impl Walker<'_, '_> {
     fn yield_to(&mut self, pushers: &mut [Pusher], ride: Vec2, yields: Among<'_>) -> bool {
         let (from, displaced) = (self.at, self.obstacles.displaced.clone());
         let (mut pushes, mut target) = (Pushes::new(), from + ride);
-        let keeps_up = |it: &&mut Pusher| {
-            it.kind == PusherKind::Character && 2.0 * it.drift.dot(ride) > ride.length_squared()
-        };
+        let keeps_up = |it: &&mut Pusher| it.kind == PusherKind::Character && it.keeps_up(ride);
         for it in pushers.iter_mut().filter(keeps_up) {
             let (path, counts) = ([it.start, target - it.start], &|id| it.bodies.contains(&id));
             let clearance = self.obstacles.clearance(it.start, counts);
@@ -244,7 +242,6 @@ impl Walker<'_, '_> {
                 it.kind = PusherKind::Companion;
             }
         }
-        let tolerance = self.obstacles.skin.tolerance();
         for round in 0..PUSHES {
             let known = pushes.len();
             self.obstacles.set_displaced(displaced.clone());
@@ -260,22 +257,9 @@ impl Walker<'_, '_> {
             debug_assert_eq!(self.at, before);
             let pushers = &*pushers;
             let shove = |this: &mut Self, pushes: &[Push], target: Vec2| {
-                // A character that is not pushing is in the way, like a body that stands still.
-                let allows =
-                    |it: &Push| it.bound.normal.dot(from + ride) >= it.bound.least - tolerance;
-                let is_clear = |(index, it): (usize, &Pusher)| match it.kind {
-                    PusherKind::Character => pushes.iter().any(|it| it.pusher == index),
-                    PusherKind::Companion => pushes.iter().all(allows),
-                    PusherKind::Bodies | PusherKind::Footing => true,
-                };
-                let moved = pushers.iter().enumerate().filter(|&it| is_clear(it));
-                let moved = Ids::from_iter(moved.flat_map(|it| it.1.bodies.iter().copied()));
-                let bounds: SmallVec<[Bound; 4]> = pushes.iter().map(|it| it.bound).collect();
                 this.at = from;
                 this.obstacles.set_displaced(displaced.clone());
-                let blocks = &|body| !moved.contains(&body);
-                let way = Way::among(yields);
-                this.shove(target, &bounds, Way { blocks, ..way })
+                this.follow_pushes((pushers, pushes), [from + ride, target], yields)
             };
             if !shove(self, &pushes, from + ride) {
                 return self.squeeze((pushers, pushes), [from, from + ride], &shove);
@@ -287,6 +271,66 @@ impl Walker<'_, '_> {
             }
         }
         true
+    }
+
+    /// Shoves toward `target` within the pushes. `ridden` is where the ride alone would take it.
+    fn follow_pushes(
+        &mut self,
+        (pushers, pushes): (&[Pusher], &[Push]),
+        [ridden, target]: [Vec2; 2],
+        yields: Among<'_>,
+    ) -> bool {
+        let (mut moved, mut companions) = (Ids::new(), Ids::new());
+        for (index, pusher) in pushers.iter().enumerate() {
+            let is_heeded = pushes.iter().any(|it| it.pusher == index);
+            let has_followed = !pusher.faces.is_empty() && pusher.keeps_up(ridden - self.at);
+            if pusher.kind == PusherKind::Character && !is_heeded {
+                self.send_back(pusher, target, yields);
+            }
+            match pusher.kind {
+                // A character that is not pushing is in the way, like a body that stands still.
+                PusherKind::Character if !(is_heeded || has_followed) => {}
+                // One that followed its ride, and came a little too far, is still behind it.
+                PusherKind::Character if !is_heeded => companions.push(pusher.bodies[0]),
+                PusherKind::Companion => companions.extend_from_slice(&pusher.bodies),
+                _ => moved.extend_from_slice(&pusher.bodies),
+            }
+        }
+        let riding = Way {
+            blocks: &|id| !(moved.contains(&id) || companions.contains(&id)),
+            escorts: &|id| companions.contains(&id),
+            yields,
+        };
+        let bounds: SmallVec<[Bound; 4]> = pushes.iter().map(|it| it.bound).collect();
+        let tolerance = self.obstacles.skin.tolerance();
+        let allows = |it: &Bound| it.normal.dot(ridden) >= it.least - tolerance;
+        if companions.is_empty() || bounds.iter().all(allows) {
+            return self.shove(target, &bounds, riding);
+        }
+        // Companions are seen where they have ridden to, so it rides too before it is pushed at them.
+        self.shove(ridden, &[], riding);
+        let pushed = Way {
+            blocks: &|id| !moved.contains(&id),
+            ..Way::among(yields)
+        };
+        self.shove(target, &bounds, pushed)
+    }
+
+    /// Sees a character go back the way it came, to leave room at `target`. The overlap alone may be
+    /// too deep to tell the side.
+    fn send_back(&mut self, pusher: &Pusher, target: Vec2, yields: Among<'_>) {
+        let id = pusher.bodies[0];
+        let back = |face: &Bound| Bound {
+            normal: -face.normal,
+            least: face.least - face.normal.dot(target),
+        };
+        let bounds: SmallVec<[Bound; 2]> = pusher.faces.iter().map(back).collect();
+        if bounds.iter().any(|it| it.least > 0.0)
+            && let Some(body) = self.obstacles.world.body(id).filter(|_| yields(id))
+        {
+            let obstacle = self.seen_shape(body);
+            self.displace((id, obstacle), &bounds, Vec2::ZERO, Way::among(yields));
+        }
     }
 
     /// For pushes that leave no room. It heeds fewer and fewer, and returns whether it escaped.
@@ -410,5 +454,10 @@ impl Pusher {
             faces: SmallVec::new(),
             kind,
         }
+    }
+
+    /// Whether it has gone more than half as far as a ride, the same way.
+    fn keeps_up(&self, ride: Vec2) -> bool {
+        2.0 * self.drift.dot(ride) > ride.length_squared()
     }
 }

@@ -12,8 +12,6 @@ use super::shove::{LONGEST_LINE, Way};
 use super::walker::{Ids, WATCH, Walker};
 use crate::math::{Bounds, Vec2, min};
 use crate::motion::obstacles::Displaced;
-use crate::motion::posed;
-use crate::shape::Posed;
 use crate::{BodyId, BodyRef};
 
 impl Walker<'_, '_> {
@@ -71,21 +69,18 @@ impl Walker<'_, '_> {
         }
         let mut below = known(base).unwrap_or_default();
         let (world, tolerance) = (self.obstacles.world, self.obstacles.skin.tolerance());
+        let blocks = &|id| id != base && stack.iter().all(|it| it.0.id() != id);
         let way = Way {
-            blocks: &|id| id != base && stack.iter().all(|it| it.0.id() != id),
+            blocks,
             yields: &|id| world.body(id).is_some_and(|it| past.is_character(it)),
-            escorts: &|id| world.body(id).is_some_and(|it| past.may_ride_along(it)),
+            escorts: &|id| blocks(id) && world.body(id).is_some_and(|it| past.may_ride_along(it)),
         };
         for &(body, drift) in stack.iter().rev() {
             let seen = |this: &Self| this.obstacles.displacement(body.id()).unwrap_or_default();
             let (ride, before) = (drift + below, seen(self));
             below = Vec2::ZERO;
             if ride.max_abs() > tolerance {
-                let pose = body.pose().translated(before);
-                let obstacle = Posed {
-                    pose,
-                    ..posed(body)
-                };
+                let obstacle = self.seen_shape(body);
                 self.displace((body.id(), obstacle), &[], ride - before, way);
                 below = seen(self);
             }

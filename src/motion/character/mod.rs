@@ -203,7 +203,7 @@ impl Character {
                     }
                     walker.pushes = &pushes;
                     walker.travel(by);
-                    walker.rise_over_lips();
+                    walker.mend_skin();
                 }
                 let memory = Memory::new(&mut walker, &past, &carry);
                 let ground_motion = memory.ground_motion(&walker, &past, &carry);

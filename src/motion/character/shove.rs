@@ -29,7 +29,7 @@ pub(super) struct Way<'s> {
     pub blocks: Among<'s>,
     /// Those of them that give way if they can.
     pub yields: Among<'s>,
-    /// Those of them that may have come along with it, and so are in the way only if they are at the end.
+    /// Those that may have come along, and so are in the way only where a shove ends.
     pub escorts: Among<'s>,
 }
 
@@ -169,6 +169,13 @@ impl Walker<'_, '_> {
         self.displace((id, obstacle), &[Bound { normal, least }], wish, way)
     }
 
+    /// A body with its displacement.
+    pub(super) fn seen_shape<'b>(&self, body: BodyRef<'b>) -> Posed<'b> {
+        let by = self.obstacles.displacement(body.id()).unwrap_or_default();
+        let (shape, pose) = (body.shape(), body.pose().translated(by));
+        Posed { shape, pose }
+    }
+
     /// Tries shoving another body, and sees it where that ends. Returns whether it moved.
     #[inline(never)]
     pub(super) fn displace(
@@ -191,7 +198,7 @@ impl Walker<'_, '_> {
             // into it may be made of many bodies, and the same goes for those.
             let [at_end, at_start] = [wish, Vec2::ZERO].map(|at| {
                 other.at = at;
-                other.overlapped(&|body| !yields(body) || blocks(body))
+                other.overlapped(&|body| !yields(body) || blocks(body) || (way.escorts)(body))
             });
             let ride = world.body(id).and_then(BodyRef::ride);
             let ride = ride.filter(|it| !yields(it.ground));

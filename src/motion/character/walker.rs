@@ -165,9 +165,11 @@ impl<'s, 'a> Walker<'s, 'a> {
         after.is_some_and(|it| it == before || self.overlapped(&|_| true).is_empty())
     }
 
-    /// A move grazes the lips between welded bodies, and so may end a little way into one.
-    pub(super) fn rise_over_lips(&mut self) {
-        if self.obstacles.list.iter().any(|it| it.lip > 0.0)
+    /// A move may end within the skin of what has room to spare. It grazes the lips between welded
+    /// bodies, and from a tight place it keeps only the least gap on every side.
+    pub(super) fn mend_skin(&mut self) {
+        let is_tight = self.clearance < self.obstacles.skin.width;
+        if (is_tight || self.obstacles.list.iter().any(|it| it.lip > 0.0))
             && let Some(after) = self.obstacles.restore_skin(self.at)
         {
             (self.at, self.clearance) = after;
