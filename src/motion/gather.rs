@@ -1,8 +1,9 @@
 //! Gathering the obstacles about a moving shape, once for many small questions.
 
 use std::cell::Cell;
+use std::ops::Range;
 
-use super::obstacles::{Displaced, Gathered, Obstacles};
+use super::obstacles::{Corners, Displaced, Gathered, Obstacles};
 use crate::BodyId;
 use crate::math::tree::meeting;
 use crate::math::{Bounds, Pose, Vec2, max, sort_by, tolerance};
@@ -188,22 +189,11 @@ impl Obstacles<'_> {
                 continue;
             }
             crate::counter::count(1);
-            let mut difference = piece.clone();
-            // A disc only adds its radius.
-            if self.posed.shape.kind() != Kind::Disc {
-                let (end, filler) = (self.corners.len(), self.corners[0]);
-                difference = end..end + piece.len() + own.corners.len();
-                difference.clone().for_each(|_| self.corners.push(filler));
-                let (known, fresh) = self.corners.split_at_mut(end);
-                let mut fresh = fresh.iter_mut();
-                merge(
-                    &known[own.corners.clone()],
-                    &known[piece.clone()],
-                    |corner, _| {
-                        *fresh.next().expect("a face for each face") = corner;
-                    },
-                );
-            }
+            let difference = match self.posed.shape.kind() {
+                // A disc only adds its radius.
+                Kind::Disc => piece.clone(),
+                _ => push_difference(&mut self.corners, own.corners.clone(), piece.clone()),
+            };
             self.list.push(Gathered {
                 body: owner.body,
                 own: index,
@@ -226,6 +216,47 @@ fn holds(outer: Bounds, inner: Bounds) -> bool {
     outer.contains(inner.min) & outer.contains(inner.max)
 }
 
+/// Adds the Minkowski difference of two rings in a list, and returns where it is.
+#[inline(always)]
+fn push_difference(corners: &mut Corners, own: Range<usize>, piece: Range<usize>) -> Range<usize> {
+    let difference = corners.len()..corners.len() + own.len() + piece.len();
+    if let (&[a, b], &[c, d]) = (&corners[own.clone()], &corners[piece.clone()]) {
+        corners.extend_from_slice(&parallelogram([a, b], [c, d]));
+        return difference;
+    }
+    let filler = corners[0];
+    difference.clone().for_each(|_| corners.push(filler));
+    let (known, fresh) = corners.split_at_mut(difference.start);
+    let mut fresh = fresh.iter_mut();
+    merge(&known[own], &known[piece], |corner, _| {
+        *fresh.next().expect("a face for each face") = corner;
+    });
+    difference
+}
+
+/// What [`merge`] makes of two segments, such as a capsule's core and an edge, with less work.
+#[inline(always)]
+fn parallelogram(own: [Corner; 2], piece: [Corner; 2]) -> [Corner; 4] {
+    let rising = |[a, b]: [Corner; 2], sign: f64| {
+        let [one, other] = [a, b].map(|it| (it.normal * sign).bearing());
+        match one < other {
+            true => ([a, b], [one, other, f64::INFINITY]),
+            false => ([b, a], [other, one, f64::INFINITY]),
+        }
+    };
+    let ((own, ours), (piece, theirs)) = (rising(own, -1.0), rising(piece, 1.0));
+    let (mut i, mut j) = (0, 0);
+    let mut next = || {
+        let (a, b, is_theirs) = (own[i % 2], piece[j % 2], theirs[j] <= ours[i]);
+        (i, j) = if is_theirs { (i, j + 1) } else { (i + 1, j) };
+        Corner {
+            vertex: b.vertex - a.vertex,
+            normal: if is_theirs { b.normal } else { -a.normal },
+        }
+    };
+    [next(), next(), next(), next()]
+}
+
 /// As much of a line or half-plane as spans a region.
 fn span_of(plane: &PosedPlane, region: Bounds) -> [Corner; 4] {
     let (up, along) = (plane.normal, plane.normal.perp());
@@ -243,4 +274,29 @@ fn span_of(plane: &PosedPlane, region: Bounds) -> [Corner; 4] {
         (right - down, -along),
     ];
     corners.map(|(vertex, normal)| Corner { vertex, normal })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_parallelogram_has_the_bits_of_a_merge() {
+        let places = [-1.0, -0.0, 0.0, 1e-17, 0.3, 1.0];
+        let ends = places.map(|x| places.map(|y| Vec2::new(x, y)));
+        let segments = Vec::from_iter(
+            ends.as_flattened()
+                .iter()
+                .map(|&it| segment_corners([-it, it])),
+        );
+        let bits =
+            |it: Corner| [it.vertex.x, it.vertex.y, it.normal.x, it.normal.y].map(f64::to_bits);
+        for &own in &segments {
+            for &piece in &segments {
+                let mut merged = Vec::new();
+                merge(&own, &piece, |corner, _| merged.push(bits(corner)));
+                assert_eq!(merged, parallelogram(own, piece).map(bits));
+            }
+        }
+    }
 }

@@ -23,6 +23,7 @@ const LIP: f64 = 2.0 * f32::EPSILON as f64;
 const TALLEST_LIP: f64 = 1.0 / 1024.0;
 
 pub(super) type Bodies<'a> = SmallVec<[(BodyRef<'a>, Pose); 8]>;
+pub(super) type Corners = SmallVec<[Corner; 64]>;
 pub(super) type Displaced = SmallVec<[(BodyId, Vec2); 2]>;
 pub(super) type Passages = SmallVec<[Passage; 2]>;
 
@@ -49,7 +50,7 @@ pub(super) struct Obstacles<'a> {
     pub watched: Bounds,
     pub list: SmallVec<[Gathered; 8]>,
     /// Those of the moving shape come first.
-    pub corners: SmallVec<[Corner; 64]>,
+    pub corners: Corners,
     /// The offsets for which `list` is complete.
     pub covered: Bounds,
     pub passages: Passages,

@@ -1,4 +1,4 @@
-//! A grid over a large outline, for the many small questions of movers. A patch is worked out when it
+//! A grid over an outline, for the many small questions of movers. A patch is worked out when it
 //! is first asked about, and then stands in for a search of the tree and for a ray to the outside.
 //! It gives the answers that they would, in the same order.
 
@@ -14,12 +14,13 @@ use crate::surface::{Edge, EdgeKind};
 
 /// An outline or a patch with no more edges is searched one edge at a time.
 const FEW_EDGES: usize = 16;
+const CELLS_PER_EDGE: usize = 4;
 /// As a share of a cell. A patch has the edges that are this near to its cell.
-const MARGIN: f64 = 0.375;
+const MARGIN: f64 = 0.75;
 /// Where in its cell a patch's probe is. Drawn edges seldom pass through it.
 const PROBE: Vec2 = Vec2::new(0.4871, 0.5317);
 
-/// About one square cell for each edge.
+/// Square cells, about [`CELLS_PER_EDGE`] for each edge.
 pub(super) struct Patches {
     origin: Vec2,
     size: f64,
@@ -39,10 +40,10 @@ struct Patch {
 
 impl Patches {
     fn new(bounds: Bounds, edges: usize) -> Self {
-        let (extent, edges) = (bounds.size(), edges as f64);
+        let (extent, cells) = (bounds.size(), (CELLS_PER_EDGE * edges) as f64);
         let size = max(
-            (extent.x * extent.y / edges).sqrt(),
-            extent.max_abs() / edges,
+            (extent.x * extent.y / cells).sqrt(),
+            extent.max_abs() / cells,
         );
         let size = max(size, f64::MIN_POSITIVE);
         let counts = [extent.x, extent.y].map(|it| (it / size) as usize + 1);
@@ -104,7 +105,7 @@ impl Concave {
     #[inline]
     fn patch(&self, region: Bounds) -> Option<&Patch> {
         let mesh = self.recipe.exposed_edges().ok()?;
-        (mesh.edges.len() > FEW_EDGES).then_some(())?;
+        (!mesh.edges.is_empty()).then_some(())?;
         let new = || Arc::new(Patches::new(mesh.bounds, mesh.edges.len()));
         let patches = self.patches.get_or_init(new);
         let Vec2 { x, y } = (region.center() - patches.origin) * patches.cells_per_unit;
@@ -128,7 +129,8 @@ impl Concave {
         if !outline.bounds().intersects(region) {
             return;
         }
-        let Some(patch) = self.patch(region) else {
+        let is_large = !outline.has_at_most(FEW_EDGES);
+        let Some(patch) = is_large.then(|| self.patch(region)).flatten() else {
             _ = outline.overlapping::<()>(region, |edge| {
                 visit(edge);
                 ControlFlow::Continue(())
