@@ -51,21 +51,25 @@ impl ConvexRing {
     /// `None` unless the outline is convex and encloses some area.
     pub(super) fn of(points: &[Vec2]) -> Option<Self> {
         let ring = opened(points);
+        if let Some(turn) = clear_turn(ring) {
+            return Some(Self::of_convex(ring, turn, every_corner));
+        }
         match convex_turn(ring)? {
             Ordering::Equal => {
                 let tidied = without_straight_vertices(points);
                 let turn = convex_turn(&tidied).filter(|it| it.is_ne())?;
-                Some(Self::of_convex(&tidied, turn))
+                Some(Self::of_convex(&tidied, turn, corners_of))
             }
-            turn => Some(Self::of_convex(ring, turn)),
+            turn => Some(Self::of_convex(ring, turn, corners_of)),
         }
     }
 
-    fn of_convex(ring: &[Vec2], turn: Ordering) -> Self {
+    #[inline]
+    fn of_convex(ring: &[Vec2], turn: Ordering, corners: fn(&[Vec2]) -> Box<[Corner]>) -> Self {
         let clockwise = turn.is_lt();
         let corners = match clockwise {
-            true => corners_of(&ring.iter().rev().copied().collect::<Vertices>()),
-            false => corners_of(ring),
+            true => corners(&ring.iter().rev().copied().collect::<Vertices>()),
+            false => corners(ring),
         };
         Self { corners, clockwise }
     }
@@ -73,17 +77,40 @@ impl ConvexRing {
 
 /// For a convex ring that runs counter-clockwise.
 fn corners_of(ring: &[Vec2]) -> Box<[Corner]> {
+    let slack = tolerance::FLAT * Bounds::of_points(ring.iter().copied()).max_abs();
+    if triples(ring).any(|triple| is_flat(triple, slack)) {
+        return every_corner(&without_flat_vertices(ring.into(), slack));
+    }
+    every_corner(ring)
+}
+
+fn every_corner(ring: &[Vec2]) -> Box<[Corner]> {
     let corner = |[_, vertex, next]: [Vec2; 3]| Corner {
         vertex,
         normal: outward_normal([vertex, next]),
     };
-    let slack = tolerance::FLAT * Bounds::of_points(ring.iter().copied()).max_abs();
-    if triples(ring).any(|triple| is_flat(triple, slack)) {
-        return triples(&without_flat_vertices(ring.into(), slack))
-            .map(corner)
-            .collect();
-    }
     triples(ring).map(corner).collect()
+}
+
+/// The way that every corner turns, if they go round once and each is far from flat. Most convex
+/// rings are such, and need no exact test.
+#[inline]
+fn clear_turn(ring: &[Vec2]) -> Option<Ordering> {
+    let &[.., mut a, mut b] = ring else {
+        return None;
+    };
+    let size = (ring.iter().fold(Vec2::ZERO, |most, it| most.max(it.abs()))).max_abs();
+    // Twice the most that `is_flat` allows, which leaves room for rounding.
+    let least = 8.0 * tolerance::FLAT * size * size + f64::MIN_POSITIVE;
+    let (sign, mut lowest) = ((b - a).cross(ring[0] - a).signum(), 0);
+    for &c in ring {
+        if sign * (b - a).cross(c - a) <= least {
+            return None;
+        }
+        lowest += usize::from((b.y <= a.y) & (b.y < c.y));
+        (a, b) = (b, c);
+    }
+    (lowest == 1).then(|| sign.total_cmp(&0.0))
 }
 
 impl Convex {
@@ -230,4 +257,35 @@ fn without_flat_vertices(mut ring: Vertices, slack: f64) -> Vertices {
         start = too_far.map_or(ring.len(), |end| end - 1);
     }
     kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Rot;
+
+    #[test]
+    fn a_clear_turn_is_the_exact_one_and_has_no_flat_vertex() {
+        let mut clear = 0;
+        for (sides, stride) in (3..12).flat_map(|n| (1..n).map(move |stride| (n, stride))) {
+            for (size, squash) in [1e-160, 1e-150, 1.0, 1e9]
+                .into_iter()
+                .flat_map(|size| (0..60).map(move |it| (size, 0.5f64.powi(it))))
+            {
+                let vertex = |index: u32| {
+                    let turn =
+                        Rot::from_degrees(f64::from(360 * index * stride) / f64::from(sides));
+                    Rot::from_degrees(31.0).apply([turn.cos() + 3.0, turn.sin() * squash]) * size
+                };
+                let ring = Vec::from_iter((0..sides).map(vertex));
+                if let Some(turn) = clear_turn(&ring) {
+                    assert_eq!(convex_turn(&ring), Some(turn));
+                    let ring = ConvexRing::of_convex(&ring, turn, corners_of);
+                    assert_eq!(ring.corners.len(), sides as usize);
+                    clear += 1;
+                }
+            }
+        }
+        assert!(clear > 1000, "{clear}");
+    }
 }

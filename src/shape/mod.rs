@@ -36,6 +36,7 @@ pub(crate) use outline::{Outline, sifted};
 pub(crate) use plane::{Plane, PosedPlane};
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 pub(crate) use stretch::SIDES_PER_TURN;
+pub(crate) use tiles::TileMap;
 pub use tiles::{PlacedTiles, Tile, TileCells, TileSet};
 pub use view::ShapeView;
 pub(crate) use weld::{Weld, is_in_solid, is_one_layer};

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::compound::Compound;
 use super::convex_edges::ConvexEdges;
-use super::tiles::{Strips, TileMap};
+use super::tiles::TileMap;
 use super::{Form, Shape};
 use crate::geometry::exact;
 use crate::math::tree::{STOP, meeting, worth_visiting};
@@ -331,14 +331,9 @@ impl<'a> Outline<'a> {
         });
     }
 
-    pub(crate) fn is_tiles(&self) -> bool {
-        matches!(self.source, Source::Tiles(_))
-    }
-
-    /// What takes many rays through a tile map.
-    pub(crate) fn strips(&self) -> Option<Strips<'a>> {
+    pub(crate) fn tile_map(&self) -> Option<&'a TileMap> {
         match self.source {
-            Source::Tiles(map) => Some(Strips::new(map)),
+            Source::Tiles(map) => Some(map),
             _ => None,
         }
     }

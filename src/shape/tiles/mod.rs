@@ -18,16 +18,15 @@ mod chunk;
 mod edges;
 mod fit;
 mod links;
+mod outward;
 mod pattern;
 mod set;
-mod strips;
 mod tile;
 mod tree;
 mod view;
 mod walk;
 
 pub use set::TileSet;
-pub(crate) use strips::Strips;
 pub use tile::Tile;
 pub use view::{PlacedTiles, TileCells};
 

@@ -135,6 +135,18 @@ impl ChunkTree {
         })
     }
 
+    /// Visits the extent of each node that has edges, before those that it can hide from a cell.
+    /// `visit` gets a leaf's chunk too, and says whether to go into a branch.
+    pub(super) fn outward(
+        &self,
+        from: Cell,
+        visit: &mut impl FnMut(Extent, Option<&Chunk>) -> bool,
+    ) {
+        if let Some(node) = &self.0 {
+            node.outward(from, visit);
+        }
+    }
+
     /// As [`Tree::search`](crate::math::tree::Tree::search), over the cells that have edges.
     /// Returns the last limit.
     pub(super) fn search(
@@ -214,6 +226,43 @@ impl Node {
                     .wrapping_sub(1)
             }),
         ]
+    }
+
+    #[inline(always)]
+    fn outward(&self, from: Cell, visit: &mut impl FnMut(Extent, Option<&Chunk>) -> bool) {
+        crate::counter::count(1);
+        let chunk = match &self.content {
+            Content::Chunk(chunk) => Some(chunk),
+            Content::Branch(_) => None,
+        };
+        if self.extent.is_some_and(|extent| visit(extent, chunk)) {
+            self.children_outward(from, visit);
+        }
+    }
+
+    fn children_outward(&self, from: Cell, visit: &mut impl FnMut(Extent, Option<&Chunk>) -> bool) {
+        /// The rows or columns, from each outward.
+        const ORDERS: [[u8; 4]; 4] = [[0, 1, 2, 3], [1, 0, 2, 3], [2, 3, 1, 0], [3, 2, 1, 0]];
+        let Content::Branch(children) = &self.content else {
+            return;
+        };
+        let [columns, rows] = per_axis(|axis| {
+            let nearest = (i64::from(from[axis]) - i64::from(self.corner[axis])) >> self.shift;
+            ORDERS[nearest.clamp(0, 3) as usize]
+        });
+        // Listing them first spares a branch for each that is hard to predict.
+        let (mut present, mut len) = ([0; 16], 0);
+        for y in rows {
+            for x in columns {
+                present[len % 16] = 4 * y + x;
+                len += (self.with_edges >> (8 * y + x) & 1) as usize;
+            }
+        }
+        for &child in &present[..len] {
+            if let Some(node) = &children[usize::from(child)].0 {
+                node.outward(from, visit);
+            }
+        }
     }
 
     /// Searches the four squares of `width` children that start at `first`, the best first.

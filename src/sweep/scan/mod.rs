@@ -9,6 +9,7 @@
 
 mod fan;
 mod sight;
+mod tiles;
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -134,10 +135,13 @@ impl Scan {
             if outline.greatest_radius() == 0.0 && !concave.is_layered() {
                 let is_inside = outline.encloses(pose, self.origin);
                 let may_leave = || subject.gap == 0.0 && rays.iter().all(Ray::is_outlines_only);
-                if outline.is_tiles() && !is_inside {
-                    self.add_tiles(&outline, subject, width);
+                let map = outline.tile_map();
+                if let Some(map) = map
+                    && !is_inside
+                {
+                    self.add_tiles(&outline, map, subject, width);
                     return Some(Added::Edges);
-                } else if !is_inside || (!outline.is_tiles() && may_leave()) {
+                } else if !is_inside || (map.is_none() && may_leave()) {
                     return self.add_edges(&outline, subject, (width, is_inside), regions, budget);
                 }
             }
@@ -210,43 +214,6 @@ impl Scan {
         } else {
             Added::Partly
         })
-    }
-
-    /// A map has far more edges in range than rays, so each ray goes to its own.
-    fn add_tiles(&mut self, outline: &Outline<'_>, subject: Subject<'_>, width: f64) {
-        let (pose, mut strips) = (subject.posed.pose, outline.strips().expect("it is a map"));
-        let origin = pose.apply_inverse(self.origin);
-        let sight_of = |edge: &Edge| Sight::new([edge.start - origin, edge.end - origin], width);
-        let at_origin =
-            outline.overlapping(Bounds::around(origin, Vec2::splat(8.0 * width)), |it| {
-                match sight_of(it).aspect {
-                    Aspect::AtOrigin => Break(()),
-                    _ => Continue(()),
-                }
-            });
-        if at_origin.is_break() {
-            return self.doubt_all();
-        }
-        for spoke in &mut self.fan.spokes {
-            let (direction, mut nearest) = (pose.rot().inverse().apply(spoke.direction), None);
-            let target = self.targets.len() as u32;
-            let known = strips.along([origin, direction], 2.0 * width, spoke.reach(), |edge| {
-                let sight = sight_of(edge);
-                if matters(edge, &sight)
-                    && let Some(span) = sight.span(spoke, direction)
-                    && spoke.offer(span, target)
-                {
-                    nearest = Some(*edge);
-                }
-                spoke.reach()
-            });
-            spoke.doubt(known);
-            self.targets.extend(nearest.map(|edge| Target {
-                number: subject.number,
-                pose,
-                surface: surface_of(&edge, false),
-            }));
-        }
     }
 
     /// Casts the rays that meet the shape's bounding circle.
