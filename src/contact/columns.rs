@@ -58,7 +58,10 @@ macro_rules! columns {
             #[inline]
             pub(crate) fn append(&mut self, count: usize) -> RowsMut<'_> {
                 RowsMut {
-                    $($name: self.$name.append(count $(* usize::from(self.layout.$used))?),)*
+                    $($name: match true $(&& self.layout.$used)? {
+                        true => self.$name.append(count),
+                        false => &mut [],
+                    },)*
                 }
             }
 

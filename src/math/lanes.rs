@@ -34,6 +34,13 @@ pub(crate) trait Real:
     fn sqrt(self) -> Self;
     fn abs(self) -> Self;
 
+    // See `plane_arithmetic`.
+    fn sum(a: Xy<Self>, b: Xy<Self>) -> Xy<Self>;
+    fn difference(a: Xy<Self>, b: Xy<Self>) -> Xy<Self>;
+    fn dot(a: Xy<Self>, b: Xy<Self>) -> Self;
+    fn cross(a: Xy<Self>, b: Xy<Self>) -> Self;
+    fn turned(a: Xy<Self>, turn: Xy<Self>) -> Xy<Self>;
+
     /// The native `min` and `max` differ between platforms in the zero that they pick.
     #[inline(always)]
     fn lesser(self, other: Self) -> Self {
@@ -46,8 +53,46 @@ pub(crate) trait Real:
     }
 }
 
+/// The commonest sums, written out for each type. With no optimisation, an operator on a generic
+/// number is a call, and one on `f64` is an instruction.
+macro_rules! plane_arithmetic {
+    () => {
+        #[inline(always)]
+        fn sum(a: Xy<Self>, b: Xy<Self>) -> Xy<Self> {
+            Xy {
+                x: a.x + b.x,
+                y: a.y + b.y,
+            }
+        }
+        #[inline(always)]
+        fn difference(a: Xy<Self>, b: Xy<Self>) -> Xy<Self> {
+            Xy {
+                x: a.x - b.x,
+                y: a.y - b.y,
+            }
+        }
+        #[inline(always)]
+        fn dot(a: Xy<Self>, b: Xy<Self>) -> Self {
+            a.x * b.x + a.y * b.y
+        }
+        #[inline(always)]
+        fn cross(a: Xy<Self>, b: Xy<Self>) -> Self {
+            a.x * b.y - a.y * b.x
+        }
+        #[inline(always)]
+        fn turned(a: Xy<Self>, turn: Xy<Self>) -> Xy<Self> {
+            Xy {
+                x: turn.x * a.x - turn.y * a.y,
+                y: turn.y * a.x + turn.x * a.y,
+            }
+        }
+    };
+}
+
 impl Real for f64 {
     type Mask = bool;
+
+    plane_arithmetic!();
 
     #[inline(always)]
     fn splat(self, value: f64) -> Self {
@@ -244,6 +289,8 @@ impl<S: Simd> Neg for Wide<S> {
 impl<S: Simd> Real for Wide<S> {
     type Mask = S::mask64s;
 
+    plane_arithmetic!();
+
     #[inline(always)]
     fn splat(self, value: f64) -> Self {
         Self(S::f64s::splat(self.0.token(), value))
@@ -288,11 +335,11 @@ impl<R: Real> Xy<R> {
     }
     #[inline(always)]
     pub(crate) fn dot(self, other: Self) -> R {
-        self.x * other.x + self.y * other.y
+        R::dot(self, other)
     }
     #[inline(always)]
     pub(crate) fn cross(self, other: Self) -> R {
-        self.x * other.y - self.y * other.x
+        R::cross(self, other)
     }
     #[inline(always)]
     pub(crate) fn perp(self) -> Self {
@@ -301,10 +348,7 @@ impl<R: Real> Xy<R> {
     /// Rotated by `turn`, which holds a cosine and a sine.
     #[inline(always)]
     pub(crate) fn turned(self, turn: Self) -> Self {
-        Self::new(
-            turn.x * self.x - turn.y * self.y,
-            turn.y * self.x + turn.x * self.y,
-        )
+        R::turned(self, turn)
     }
     #[inline(always)]
     pub(crate) fn abs(self) -> Self {
@@ -343,7 +387,7 @@ impl<R: Real> Add for Xy<R> {
     type Output = Self;
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self::new(self.x + other.x, self.y + other.y)
+        R::sum(self, other)
     }
 }
 
@@ -351,7 +395,7 @@ impl<R: Real> Sub for Xy<R> {
     type Output = Self;
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        Self::new(self.x - other.x, self.y - other.y)
+        R::difference(self, other)
     }
 }
 

@@ -57,8 +57,9 @@ impl Entry {
     #[inline(always)]
     fn of(a: Kind, b: Kind) -> Self {
         let (a, b) = (a as usize, b as usize);
+        let (lesser, greater) = if a > b { (b, a) } else { (a, b) };
         Self {
-            index: a.min(b) * Kind::COUNT + a.max(b),
+            index: lesser * Kind::COUNT + greater,
             swapped: a > b,
         }
     }
@@ -129,9 +130,9 @@ pub(crate) fn collide_with(simd: SimdLevel, a: Posed<'_>, b: Posed<'_>, margin: 
     let mut found = Manifolds::new();
     (entry.test().collide)(simd, first, second, margin, &mut found);
     if entry.swapped {
-        found
-            .iter_mut()
-            .for_each(|manifold| *manifold = manifold.flipped());
+        for manifold in &mut found {
+            *manifold = manifold.flipped();
+        }
     }
     found
 }

@@ -223,8 +223,8 @@ impl Manifold {
     #[inline(always)]
     pub(crate) fn flipped(mut self) -> Self {
         self.normal = Vec2::ZERO - self.normal;
-        self.part_words.reverse();
-        self.flags.part_tags.reverse();
+        self.part_words = [self.part_words[1], self.part_words[0]];
+        self.flags.part_tags = [self.flags.part_tags[1], self.flags.part_tags[0]];
         self
     }
 
@@ -255,9 +255,9 @@ impl Manifold {
     /// For a pair that is exactly within `margin`, though rounding put its separation past it.
     #[inline(always)]
     pub(crate) fn clamped_to(mut self, margin: f64) -> Self {
-        for point in &mut self.points {
-            point.separation = min(point.separation, margin);
-        }
+        let [deepest, second] = &mut self.points;
+        deepest.separation = min(deepest.separation, margin);
+        second.separation = min(second.separation, margin);
         self
     }
 

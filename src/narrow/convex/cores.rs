@@ -32,6 +32,9 @@ pub(super) fn cores<R: Real>(
     frame: &Frame<R>,
 ) -> LaneManifold<R> {
     let axis = Axis::better(a.best_face(b), b.best_face(a), frame);
+    if !R::any(frame.is_in_reach(axis.gap)) {
+        return frame.one_point(axis.normal, frame.origin(), axis.gap, frame.zero);
+    }
     let patch = face_patch(a, b, axis, frame);
     if !R::any(frame.corners_may_matter(axis.gap)) {
         return patch;

@@ -63,10 +63,16 @@ impl<R: Real> Frame<R> {
         (separation - self.margin).abs().at_most(self.band)
     }
 
+    /// Whether shapes whose cores are this far apart may be within the margin.
+    #[inline(always)]
+    pub(super) fn is_in_reach(&self, gap: R) -> R::Mask {
+        (gap - self.radii() - self.margin).at_most(self.band)
+    }
+
     /// Whether cores this far apart along their faces may be nearest at two corners, and in reach.
     #[inline(always)]
     pub(super) fn corners_may_matter(&self, face_gap: R) -> R::Mask {
-        (-self.band).at_most(face_gap) & (face_gap - self.radii() - self.margin).at_most(self.band)
+        (-self.band).at_most(face_gap) & self.is_in_reach(face_gap)
     }
 
     /// The contact of one point, given a point of the first core and the gap between the cores.

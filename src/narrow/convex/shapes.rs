@@ -1,5 +1,6 @@
 //! The cores that the kernels work on, and the few questions that they ask of them.
 
+use crate::math::IS_OPTIMISED;
 use crate::math::lanes::{MAX_LANES, Real, Xy};
 use crate::narrow::collider::Fields;
 use crate::shape::Posed;
@@ -322,9 +323,18 @@ impl Load for Polygon {
             vertex: at,
             normal: at,
         }; MAX_LANES];
-        for (i, corner) in storage.iter_mut().enumerate() {
+        // An optimised build unrolls the loop if its length is known.
+        let posed = if IS_OPTIMISED {
+            MAX_LANES
+        } else {
+            local.longest
+        };
+        let mut i = 0;
+        while i < posed {
+            let corner = &mut storage[i];
             corner.vertex = at + Xy::new(local.x[i], local.y[i]).turned(fields.turn);
             corner.normal = Xy::new(local.normal_x[i], local.normal_y[i]).turned(fields.turn);
+            i += 1;
         }
         Ring {
             storage,
@@ -344,8 +354,13 @@ impl<R: Real, Storage: AsRef<[Corner<R>]>> Ring<R, Storage> {
 impl<R: Real, Storage: AsRef<[Corner<R>]>> Spanned<R> for Ring<R, Storage> {
     #[inline(always)]
     fn span(&self, from: Xy<R>, axis: Xy<R>) -> Span<R> {
-        let mut span = self.vertex(0).span(from, axis);
-        for corner in &self.corners()[1..] {
+        let mut corners = self.corners();
+        let mut span = corners[0].vertex.span(from, axis);
+        // With no optimisation, an iterator would be a call for each corner.
+        while let [_, rest @ ..] = corners
+            && let [corner, ..] = rest
+        {
+            corners = rest;
             let height = (corner.vertex - from).dot(axis);
             span = Span {
                 min: height.lesser(span.min),

@@ -9,28 +9,42 @@ use super::output::{Output, pair_of};
 use crate::body::BodyId;
 use crate::contact::{Overlap, RowsMut, Touches};
 use crate::math::lanes::{Real, Wide, Xy};
-use crate::math::{IS_OPTIMISED, Period, with_simd};
+use crate::math::{IS_OPTIMISED, Period, prefetch_at, with_simd};
 use crate::narrow::{DiscContact, Header, Marks};
 use crate::work::Blank;
 use crate::world::history::Detail;
 use crate::world::storage::{HeaderLanes, Storage, Tag};
 
+/// Room is asked for so many contacts before it is written.
+const AHEAD: usize = 32;
+/// The pairs, normals or positions in a cache line.
+const PER_LINE: usize = 4;
+
 /// Writes out a block in which few survivors are undecided.
 pub(super) fn test(survivors: &Survivors, storage: &Storage, output: &mut Output<'_>) {
     let mut start = 0;
-    for left in (0..=survivors.undecided).rev() {
-        let next = (start..survivors.len).find(|&index| left > 0 && survivors.is_undecided(index));
-        let (end, report) = (next.unwrap_or(survivors.len), &mut *output.report);
-        let first = report.touches.solid.len();
-        write_pairs(survivors, start..end, &mut report.touches);
-        if output.phase.detail == Detail::Contacts {
-            let pairs = &report.touches.solid[first..];
-            write_contacts(pairs, storage, report.contacts.append(pairs.len()));
+    for _ in 0..survivors.undecided {
+        let mut end = start;
+        while !survivors.is_undecided(end) {
+            end += 1;
         }
-        if let Some(index) = next {
-            output.test_alone(survivors.tags(index));
-        }
+        write_run(survivors, start..end, storage, output);
+        output.test_alone(survivors.tags(end));
         start = end + 1;
+    }
+    write_run(survivors, start..survivors.len, storage, output);
+}
+
+fn write_run(survivors: &Survivors, run: Range<usize>, storage: &Storage, output: &mut Output<'_>) {
+    if run.start == run.end {
+        return;
+    }
+    let report = &mut *output.report;
+    let first = report.touches.solid.len();
+    write_pairs(survivors, run, &mut report.touches);
+    if output.phase.detail == Detail::Contacts {
+        let pairs = &report.touches.solid[first..];
+        write_contacts(pairs, storage, report.contacts.append(pairs.len()));
     }
 }
 
@@ -91,12 +105,19 @@ fn write_vectors<S: Simd>(
     (headers, &period): (&[Header], &Period),
     rows: &mut RowsMut<'_>,
 ) -> usize {
-    let lanes = Wide::<S>::LANES;
+    let (lanes, count) = (Wide::<S>::LANES, pairs.len());
     let points = (rows.normals.chunks_exact_mut(lanes)).zip(rows.positions.chunks_exact_mut(lanes));
     let room = points.zip(rows.separations.chunks_exact_mut(lanes));
     for (index, (pairs, ((normals, positions), separations))) in
         pairs.chunks_exact(lanes).zip(room).enumerate()
     {
+        // The lists outgrow the cache. The next block's pairs will be written just past these.
+        for lane in (0..lanes).step_by(PER_LINE) {
+            prefetch_at(pairs, count + lane);
+            prefetch_at(normals, AHEAD + lane);
+            prefetch_at(positions, AHEAD + lane);
+        }
+        prefetch_at(separations, AHEAD);
         let a = HeaderLanes::load(simd, headers, |lane| pairs[lane].a.slot());
         let b = HeaderLanes::load(simd, headers, |lane| pairs[lane].b.slot());
         let (contact, shift) = nearest((a.center, a.radius), (b.center, b.radius), &period);
@@ -107,7 +128,7 @@ fn write_vectors<S: Simd>(
             shift.store(&mut rows.shifts[index * lanes..][..lanes]);
         }
     }
-    pairs.len() - pairs.len() % lanes
+    count - count % lanes
 }
 
 /// The contact with the nearest image of `b`, and in a periodic world that image's shift.
