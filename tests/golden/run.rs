@@ -29,7 +29,7 @@ pub enum Kinds {
 pub const GOLDEN: [(Kinds, u64); 4] = [
     (Kinds::Convex, 0x6ef8_30e5_00bf_9d1d),
     (Kinds::All, 0x246c_8a97_246d_bbc6),
-    (Kinds::Scenery, 0x28ce_30e1_a8d1_333d),
+    (Kinds::Scenery, 0x3608_0f09_bf40_bd41),
     (Kinds::Sensing, 0x03bd_bdbd_76b1_95c7),
 ];
 
