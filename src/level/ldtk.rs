@@ -183,10 +183,9 @@ impl<'a> Project<'a> {
                 lengths += size;
                 Ok(LevelInfo {
                     world: name.clone(),
-                    depth: if header.has("worldDepth") {
-                        header.whole("worldDepth")?
-                    } else {
-                        0
+                    depth: match header.0.get("worldDepth") {
+                        Some(depth) => Node(depth).as_whole("worldDepth")?,
+                        None => 0,
                     },
                     bounds: Bounds::new(origin, origin + size),
                     properties: fields(header)?,

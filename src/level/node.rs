@@ -75,11 +75,12 @@ impl<'a> Node<'a> {
         Ok(Vec2::new(x?, y?))
     }
 
+    /// The default is only for a key that is left out. A null is how JavaScript writes NaN.
     pub(super) fn number_or(self, key: &str, default: f64) -> Result<f64> {
-        if self.has(key) {
-            self.get(key).as_number(key)
-        } else {
-            Ok(default)
+        match self.0.get(key) {
+            None => Ok(default),
+            Some(Value::Null) => Err(fault!("{key} must be a number, but is null")),
+            Some(value) => Self(value).as_number(key),
         }
     }
 

@@ -347,6 +347,40 @@ fn an_error_names_the_file_the_layer_and_the_object() {
 }
 
 #[test]
+fn a_number_that_is_null_or_false_is_refused_and_never_read_as_its_default() {
+    let world = serde_json::json!({"maps": [{"fileName": "a.tmj", "x": 5, "y": 5}]});
+    let map = serde_json::json!({
+        "type": "map", "orientation": "orthogonal", "width": 4, "height": 1, "tilewidth": 16, "tileheight": 16,
+        "layers": [{"type": "objectgroup", "name": "Collision", "offsetx": 5, "offsety": 5, "objects": [
+            {"id": 1, "x": 5, "y": 5, "width": 5, "height": 5, "rotation": 5},
+        ]}],
+    });
+    let load = |files: &serde_json::Value| {
+        let [world, map] = [0, 1].map(|index| files[index].to_string());
+        crate::load_files(&[("a.world", &world), ("a.tmj", &map)], Options::new())
+    };
+    let files = serde_json::json!([world, map]);
+    load(&files).unwrap();
+    for (owner, keys) in [
+        ("/0/maps/0", "x y"),
+        ("/1", "width height"),
+        ("/1/layers/0", "offsetx offsety"),
+        ("/1/layers/0/objects/0", "x y width height rotation"),
+    ] {
+        for key in keys.split(' ') {
+            for value in [serde_json::Value::Null, false.into()] {
+                let (cause, mut files) = (
+                    format!("{key} must be a number, but is {value}"),
+                    files.clone(),
+                );
+                files.pointer_mut(owner).unwrap()[key] = value;
+                crate::assert_refused(load(&files), &[&cause]);
+            }
+        }
+    }
+}
+
+#[test]
 fn the_levels_of_an_ldtk_world_join_with_no_seam() {
     let mut mine = load(MINE, mine_rules());
     assert_eq!(

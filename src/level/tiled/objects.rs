@@ -76,14 +76,15 @@ impl<'a> Object<'a> {
             .unwrap_or_default()
     }
 
-    pub(super) fn vector_or(self, [x, y]: [&str; 2], default: Vec2) -> Result<Vec2> {
-        let number = |key, default| self.giving(key).number_or(key, default);
-        Ok(Vec2::new(number(x, default.x)?, number(y, default.y)?))
+    pub(super) fn vector_or(self, keys: [&str; 2], default: Vec2) -> Result<Vec2> {
+        self.own
+            .vector_or(keys, self.template.vector_or(keys, default)?)
     }
 
     /// It turns on the screen. With y down, a positive turn is clockwise, as Tiled's is.
     pub(super) fn pose(self, projection: Projection) -> Result<Pose> {
-        let rot = Rot::from_degrees(self.giving("rotation").number_or("rotation", 0.0)?);
+        let degrees = self.template.number_or("rotation", 0.0)?;
+        let rot = Rot::from_degrees(self.own.number_or("rotation", degrees)?);
         Ok(Pose::new(
             projection.apply(self.vector_or(["x", "y"], Vec2::ZERO)?),
             rot,
