@@ -1,4 +1,6 @@
 import copy
+import dataclasses
+import io
 import multiprocessing
 import os
 import pickle
@@ -210,30 +212,62 @@ def test_a_filter_is_copied_and_pickled(duplicate):
     )
 
 
-@pytest.mark.parametrize(
-    "path", sorted((ROOT / "tests/pickles").glob("*.pickle")), ids=str
-)
+PICKLES = [ROOT / f"tests/pickles/{release}.pickle" for release in ("0.2.0", "0.3.0")]
+
+
+def assert_holds(stored, fresh):
+    """All that was stored equals its fresh twin, which may have gained fields."""
+    assert type(stored) is type(fresh) and repr(stored)
+    if isinstance(stored, hitgrid.Stats):
+        # The work that a step does may change with a release.
+        assert stored.contacts == fresh.contacts
+    elif dataclasses.is_dataclass(stored):
+        state = getattr(type(stored), "_state", vars)
+        assert_holds(state(stored), state(fresh))
+    elif isinstance(stored, dict):
+        for name, value in stored.items():
+            assert_holds(value, fresh[name])
+    elif isinstance(stored, list):
+        for pair in zip(stored, fresh, strict=True):
+            assert_holds(*pair)
+    elif isinstance(stored, np.ndarray):
+        np.testing.assert_array_equal(stored, fresh)
+    elif isinstance(stored, Shape):
+        assert stored == fresh
+    else:
+        assert repr(stored) == repr(fresh)
+
+
+def test_the_newest_pickle_has_every_class():
+    found = set()
+
+    class Recorder(pickle.Unpickler):
+        def find_class(self, module, name):
+            found.add(name)
+            return super().find_class(module, name)
+
+    Recorder(io.BytesIO(PICKLES[-1].read_bytes())).load()
+    classes = {
+        name
+        for module in (hitgrid, hitgrid.geometry, hitgrid.level)
+        for name in module.__all__
+        if isinstance(getattr(module, name), type)
+    }
+    assert classes - found == {"Item", "Level", "LevelInfo"}
+    assert sorted(PICKLES) == sorted(PICKLES[0].parent.glob("*.pickle"))
+
+
+@pytest.mark.parametrize("path", PICKLES, ids=lambda it: it.stem)
 def test_stored_pickles_open(path):
     stored = pickle.loads(path.read_bytes())
     fresh = runpy.run_path(path.with_name("write.py"))["objects"]()
-    assert stored["shapes"] == fresh["shapes"] and stored["ids"] == fresh["ids"]
-    for name in (
-        "pairs",
-        "events",
-        "hits",
-        "ray_hits",
-        "neighbors",
-        "matches",
-        "shape_contacts",
-    ):
-        assert len(stored[name]) == len(fresh[name]) > 0 and repr(stored[name][:1])
-        for column, values in vars(stored[name]).items():
-            if isinstance(values, np.ndarray):
-                np.testing.assert_allclose(values, getattr(fresh[name], column))
-    assert same(stored["contacts"][-1:], fresh["contacts"][-1:])
-    assert stored["movement"].ground.body == stored["ids"][0] and repr(
-        stored["movement"]
-    )
+    if path.stem == "0.2.0":
+        # It listed no surfaces.
+        assert stored["movement"].surfaces == []
+        fresh["movement"].surfaces.clear()
+    # These three show what they hold by what they do next.
+    for name in stored.keys() - {"world", "character", "store"}:
+        assert_holds(stored[name], fresh[name])
     (lift, hero), world = stored["ids"], stored["world"]
     assert same(world.step(), fresh["world"].step()) and len(world.events()) == 0
     world.translate(lift, [0.25, 0])
@@ -241,7 +275,6 @@ def test_stored_pickles_open(path):
     assert world.max_threads == stored.get("max_threads")
     if "store" in stored:
         assert stored["store"].update(world.step()).tolist() == [[1.5, 0], [1.5, 2.5]]
-        assert repr(stored["others"]) == repr(fresh["others"])
 
 
 def threads_after_a_step(world):

@@ -60,8 +60,41 @@ def objects() -> dict[str, Any]:
             hitgrid.geometry.Line.from_direction([0, 1], [3, 7]),
             hitgrid.geometry.Circle([0, 1], [2, 3]),
             hitgrid.level.Rule.by_value(1, "solid").on_layer("Walls"),
+            hitgrid.geometry.Segment([0, 1], [2, 3]),
+            hitgrid.geometry.Bounds([0, 1], [2, 3]),
+            hitgrid.geometry.Polygon([[0, 0], [2, 0], [0, 1]]),
+            hitgrid.Location.INSIDE,
+            hitgrid.StaleIdError("no such body"),
         ]
+        made["results"] = results()
     return made
+
+
+def results() -> list[object]:
+    """Those that release 0.2.0 lacks, and its impacts. Each has a row."""
+    box, disc = Shape.rectangle(2, 2), Shape.circle(1)
+    floor = Shape.tiles([1, 1], [[0, -2], [1, -2]])
+    world = hitgrid.World()
+    world.insert(floor, fixed=True)
+    ids = world.insert_many(0.25, [[0.5, 1], [1.5, 1]], bullet=[False, True])
+    world.translate(ids[1:], [0, -9])
+    line = hitgrid.geometry.Line([3, 0], [3, 1])
+    return [
+        world.step().impacts,
+        world.stats(),
+        world.settings(),
+        world.nearest_to_shapes(box, [0, 5]),
+        world.signed_distance([0.5, -1.25]),
+        world.slide_bodies(ids[:1], [0, -5]),
+        world.draw(),
+        floor.tiles_at(),
+        hitgrid.cast_rays(box, [-5, 0], [1, 0]),
+        hitgrid.contacts(box, disc, positions_b=[0, 1.5]),
+        hitgrid.crossings(box, disc),
+        hitgrid.gaps(box, disc, positions_b=[0, 5]),
+        hitgrid.parts_touching(floor, box),
+        line.intersect_circle(hitgrid.geometry.Circle([0, 0], 5)),
+    ]
 
 
 if __name__ == "__main__":
