@@ -300,7 +300,7 @@ fn time(hit: &Option<Hit>) -> f64 {
 /// For each row, the time from 0 to 1 at which two moving shapes first touch, or infinity.
 ///
 /// They start as for `intersects`. The keywords `translations_a`, `turns_a`, `translations_b` and
-/// `turns_b` move them. A turn takes the shorter arc.
+/// `turns_b` move them. A turn takes the shorter arc, so split one of π or more.
 #[pyfunction]
 #[pyo3(signature = (a, b, **motions))]
 pub fn time_of_impact<'py>(

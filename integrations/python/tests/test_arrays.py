@@ -191,6 +191,26 @@ def test_one_geometry_that_has_a_length_is_one_shape(form):
     assert set(world.shapes()) == {Shape.from_geo(islands), BOX}
 
 
+def feature(point):
+    return {"type": "Feature", "geometry": Record(point), "properties": {}}
+
+
+@pytest.mark.parametrize(
+    "form", [Record, pygeoif.shape, shapely.geometry.mapping, feature]
+)
+def test_any_geometry_that_is_a_point_serves_as_one(form):
+    near, far = shapely.Point(4, 0), shapely.Point(0, 6, 9)
+
+    def distances(points):
+        return hitgrid.signed_distance(BOX, points).tolist()
+
+    assert distances(form(near)) == [3]
+    assert distances([form(near), form(far)]) == [3, 5]
+    assert distances([[form(near)], [far]]) == [[3], [5]]
+    with pytest.raises(TypeError, match=r"^points, row 1: expected numbers or a point"):
+        distances([form(near), form(shapely.box(0, 0, 1, 1))])
+
+
 def test_a_list_that_holds_itself_is_refused(world):
     loop = []
     loop += [loop, loop]

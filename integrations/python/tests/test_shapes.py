@@ -108,7 +108,7 @@ def test_a_grid_has_its_rows_along_y():
     with pytest.raises(ValueError, match="grid: expected a 2D"):
         Shape.from_grid([1, 1], [1, 0])
     # Which chances of occupancy are solid is for the caller to say.
-    with pytest.raises(TypeError, match="grid: expected booleans"):
+    with pytest.raises(TypeError, match=r"grid: expected booleans .* grid > 0\.5"):
         Shape.from_grid([1, 1], [[0.1, 0.9]])
 
 

@@ -95,7 +95,8 @@ _ShapeLike: TypeAlias = Shape | _HasGeoInterface | Mapping[str, Any]
 _Shapes: TypeAlias = _ShapeLike | Sequence[_Shapes] | NDArray[Any] | _HasArray
 _ShapesOrRadii: TypeAlias = _Shapes | ArrayLike
 _ShapeArray: TypeAlias = NDArray[Any]
-_Points: TypeAlias = ArrayLike | _HasGeoInterface | Sequence[_HasGeoInterface]
+_Geometry: TypeAlias = _HasGeoInterface | Mapping[str, Any]
+_Points: TypeAlias = ArrayLike | _Geometry | Sequence[_Geometry]
 _Period: TypeAlias = (
     SupportsFloat | Sequence[SupportsFloat | None] | NDArray[Any] | None
 )

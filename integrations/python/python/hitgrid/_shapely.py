@@ -1,7 +1,8 @@
 """Reads arrays of Shapely's geometries in bulk. Only a caller who has such geometries has imported it."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 POINT, LINE, RING, POLYGON, MULTI_POINT, MULTI_POLYGON = 0, 1, 2, 3, 4, 6
+# NumPy's own limit on dimensions. A list could hold itself.
+MOST_DEPTH = 64
 
 
 def _kinds(values: Array) -> Array:
@@ -47,6 +50,32 @@ def ragged(items: list[object]) -> Iterator[tuple[Array, int, Array, list[Array]
             yield rows[~is_path], kind, points[:, :2], offsets
 
 
+@dataclass(repr=False)
+class _Box:
+    __geo_interface__: Mapping[str, Any]
+
+    def __repr__(self) -> str:
+        return repr(self.__geo_interface__)
+
+
+def boxed(name: str, value: object, depth: int = 0) -> object:
+    """Nested lists again, with each mapping in a box that NumPy does not look into."""
+    if isinstance(value, list | tuple):
+        if depth == MOST_DEPTH:
+            raise ValueError(f"{name}: it is nested too deeply")
+        return [boxed(name, item, depth + 1) for item in value]
+    return _Box(_geometry(value)) if isinstance(value, Mapping) else value
+
+
+def _geometry(value: object) -> Mapping[str, Any]:
+    """A value's GeoJSON, or that of its geometry if it is a feature. Empty if it has none."""
+    mapping = getattr(value, "__geo_interface__", value)
+    if isinstance(mapping, Mapping) and mapping.get("type") == "Feature":
+        geometry = mapping.get("geometry")
+        mapping = getattr(geometry, "__geo_interface__", geometry)
+    return mapping if isinstance(mapping, Mapping) else {}
+
+
 def coordinates(name: str, values: Array) -> Array:
     """An array of points as one of coordinates."""
     flat = values.ravel()
@@ -54,8 +83,8 @@ def coordinates(name: str, values: Array) -> Array:
     if is_point.any():
         points[is_point] = sys.modules["shapely"].get_coordinates(flat[is_point])
     for row in np.flatnonzero(~is_point):
-        geometry = getattr(flat[row], "__geo_interface__", {})
-        if geometry.get("type") != "Point" or len(geometry["coordinates"]) < 2:
+        geometry = _geometry(flat[row])
+        if geometry.get("type") != "Point" or len(geometry.get("coordinates", ())) < 2:
             place = f"{name}, row {row}" if values.ndim else name
             raise TypeError(f"{place}: expected numbers or a point, got {flat[row]!r}")
         points[row] = geometry["coordinates"][:2]

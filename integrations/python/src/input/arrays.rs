@@ -80,7 +80,7 @@ fn read<T: Element + Copy, const N: usize>(
     Ok(Rows::new(name, values, dims))
 }
 
-/// Points, which may be Shapely's, that nothing has checked yet.
+/// Points, which may be geometries, that nothing has checked yet.
 pub fn raw_points(name: &'static str, value: Arg<'_, '_>) -> PyResult<Rows<Point>> {
     raw_floats(name, value)
 }
@@ -91,13 +91,19 @@ pub fn raw_numbers(name: &'static str, value: Arg<'_, '_>) -> PyResult<Rows<f64>
 }
 
 fn raw_floats<const N: usize>(name: &'static str, value: Arg<'_, '_>) -> PyResult<Rows<[f64; N]>> {
-    let (py, mut array) = (value.py(), as_array(name, value)?);
-    if N == 2 && array.dtype().kind() == b'O' {
-        let helper = py.import("hitgrid._shapely")?;
-        array = helper
-            .call_method1("coordinates", (name, array))?
-            .cast_into()?;
-    }
+    let array = match as_array(name, value) {
+        Ok(array) if N != 2 || !b"OU".contains(&array.dtype().kind()) => array,
+        Err(error) if N != 2 => return Err(error),
+        // NumPy takes a mapping for a list of its keys, and so makes text of it, or fails.
+        _ => {
+            let helper = value.py().import("hitgrid._shapely")?;
+            let array = as_array(name, &helper.call_method1("boxed", (name, value))?)?;
+            match array.dtype().kind() {
+                b'O' => (helper.call_method1("coordinates", (name, array))?).cast_into()?,
+                _ => array,
+            }
+        }
+    };
     read(name, array, ["iuf", "numbers"])
 }
 

@@ -1,11 +1,15 @@
 //! Tile maps.
 
 use hitgrid::{ShapeView, Tile, TileSet};
+use numpy::{PyArrayDescrMethods, PyUntypedArrayMethods};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
 use super::{Shape, built, shape};
 use crate::errors::{Named, Place, invalid};
-use crate::input::{Arg, Argument, Batch, Maybe, Rows, bits, flags, integers, point, tuple};
+use crate::input::{
+    Arg, Argument, Batch, Maybe, Rows, as_array, bits, flags, integers, point, tuple,
+};
 use crate::output::{Object, Record};
 
 /// What each cell is to hold.
@@ -134,7 +138,14 @@ impl Shape {
         weld: f64,
     ) -> PyResult<Self> {
         let Some(shapes) = shapes else {
-            let solid = flags("grid", grid)?;
+            let grid = as_array("grid", grid)?;
+            if grid.dtype().kind() == b'f' && !grid.is_empty() {
+                return Err(PyTypeError::new_err(format!(
+                    "grid: expected booleans or integers, got {}: say which cells are solid, as with grid > 0.5",
+                    grid.dtype()
+                )));
+            }
+            let solid = flags("grid", &grid)?;
             let cells = cells_of(solid.dims())?
                 .zip(solid.values())
                 .filter(|it| *it.1);
