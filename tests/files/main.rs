@@ -7,3 +7,4 @@ mod conversions;
 mod draw;
 mod scene;
 mod snapshots;
+mod stored;

@@ -132,28 +132,6 @@ fn every_version_still_opens_and_the_last_is_what_is_written() {
 }
 
 #[test]
-fn a_store_of_the_first_release_keeps_its_values() {
-    let mut world = World::new();
-    let unit = || Shape::rectangle(1.0, 1.0).unwrap();
-    world.insert(Body::fixed(unit(), Pose::IDENTITY)).unwrap();
-    (world.insert(Body::new(unit(), Pose::at([0.2, 0.99])))).unwrap();
-    let (text, bytes) = (
-        include_str!("../fixtures/store-v1.json"),
-        include_bytes!("../fixtures/store-v1.bin"),
-    );
-    let stores: [ContactStore<u32>; 2] = [
-        serde_json::from_str(text).unwrap(),
-        postcard::from_bytes(bytes).unwrap(),
-    ];
-    for mut store in stores {
-        store.update(&world.step());
-        assert_eq!(store[0], [7, 8]);
-        let bytes = postcard::to_stdvec(&store).unwrap();
-        assert_eq!(postcard::from_bytes(&bytes), Ok(store));
-    }
-}
-
-#[test]
 fn worlds_in_the_same_state_have_the_same_bytes() {
     for seed in 0..20 {
         let mut dice = Dice::new(seed, Style::Lattice);

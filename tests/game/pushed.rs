@@ -491,10 +491,10 @@ fn up_can_turn_with_the_ground() {
     }
 }
 
-/// The last release wrote these. The first rides a lift that has just moved, the second is dropping
+/// Release 0.2.0 wrote these. The first rides a lift that has just moved, the second is dropping
 /// through a platform, the third is about to, and the fourth is new.
 #[test]
-fn characters_of_the_last_release_open_and_go_on() {
+fn characters_of_an_older_release_open_and_go_on() {
     let (stored, bytes): (Vec<Character>, Vec<u8>) =
         postcard::from_bytes(include_bytes!("../fixtures/characters-0.2.bin")).unwrap();
     let text: Vec<Character> =
