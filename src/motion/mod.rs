@@ -97,8 +97,9 @@ impl<'a> Mover<'a> {
     /// How far a convex body gets toward `wanted`, sliding along what it meets.
     ///
     /// It ends a skin away from every surface, or midway where there is no room for that. A body
-    /// that starts slightly inside something is led out first; [`Mover::push_out`] is for deep
-    /// overlaps. One-sided edges stop it as they stop a [cast](crate::query::cast_shape).
+    /// that starts inside a solid is led out first, where there is room for it by the nearest
+    /// surface. [`Mover::push_out`] searches farther. One-sided edges stop it as they stop a
+    /// [cast](crate::query::cast_shape).
     ///
     /// So does a compound of convex shapes. Any other concave body does not tunnel either, but it may
     /// catch.

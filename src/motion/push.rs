@@ -5,8 +5,8 @@ use super::obstacles::Obstacles;
 use super::planes::{Bound, LEVERAGE, MOST_PLANES, Plane, nearest_step};
 use crate::math::{Rot, Vec2, check, max, min, sort_by, tolerance};
 use crate::narrow::{self, Manifold};
-use crate::shape::Posed;
-use crate::{BodyId, BodyRef};
+use crate::shape::{Outline, Posed};
+use crate::{BodyId, BodyRef, QueryFilter};
 
 /// The directions tried on each ring, besides the contacts' normals.
 const SPOKES: u32 = 32;
@@ -70,7 +70,13 @@ impl<'s, 'a> PushSearch<'s, 'a> {
         self.entered = keeps_side.then(|| self.entered_by(&contacts));
         let in_front = nearest_step(&self.fronts, Vec2::ZERO).unwrap_or(Vec2::ZERO);
         self.follow(in_front);
-        if self.length() > in_front.length() + SHALLOW * self.obstacles.size() {
+        let is_too_deep = || {
+            self.way_to_outline()
+                .is_some_and(|it| it.length() > max_distance)
+        };
+        if self.length() > in_front.length() + SHALLOW * self.obstacles.size()
+            && (self.length() <= max_distance || !is_too_deep())
+        {
             self.try_rings(&contacts, max_distance);
         }
     }
@@ -83,8 +89,8 @@ impl<'s, 'a> PushSearch<'s, 'a> {
         self.finish(max_distance, skin)
     }
 
-    /// A way out of a slight overlap, for a body that is about to slide. Failing the contacts, as it
-    /// may in a seam, it tries one ring.
+    /// A way out of an overlap, for a body that is about to slide. It is cheaper than [`Self::run`],
+    /// since a body that is stuck asks in every frame.
     pub(super) fn lead_out(mut self) -> Option<Vec2> {
         let skin = self.obstacles.skin.width;
         self.is_passing = true;
@@ -94,7 +100,33 @@ impl<'s, 'a> PushSearch<'s, 'a> {
         let longest = max(self.obstacles.size() / 2.0, OVERREACH * depth);
         let limit = min(LEVERAGE * depth, longest) + 2.0 * skin;
         self.entered = Some(self.entered_by(&contacts));
-        self.follow(Vec2::ZERO);
+        self.lead_from(Vec2::ZERO, limit).or_else(|| {
+            // Contacts are local, so they understate how deep a body is buried.
+            let way = self.way_to_outline()?;
+            self.lead_from(way, OVERREACH * (way.length() + self.obstacles.size()))
+        })
+    }
+
+    /// From the shape's middle to the outline of the solid that holds it, if one does.
+    fn way_to_outline(&self) -> Option<Vec2> {
+        let Obstacles { world, filter, .. } = *self.obstacles;
+        let middle = self.obstacles.origin() + self.obstacles.core;
+        // A shape may pass through the rounding of a one-sided edge.
+        let is_solid = |it: BodyRef<'_>| {
+            let is_round = |edges: Outline<'_>| edges.greatest_radius() > 0.0;
+            let shape = it.shape();
+            filter.accepts(it)
+                && !(shape.may_be_one_sided() && shape.exposed_edges().is_some_and(is_round))
+        };
+        let solids = QueryFilter::new().with_sensors().with_predicate(&is_solid);
+        let nearest = world.signed_distance(middle, solids).ok()??;
+        let depth = -nearest.distance();
+        (depth > 0.0 && depth.is_finite()).then(|| nearest.point() - middle)
+    }
+
+    /// Follows the contacts from an offset. If that fails, as it may in a seam, it tries one ring.
+    fn lead_from(&mut self, offset: Vec2, limit: f64) -> Option<Vec2> {
+        self.follow(offset);
         if self.length() > limit
             && let Some(place) = fan().map(|it| it * limit).find(|&it| self.has_room(it))
         {

@@ -23,7 +23,7 @@ impl Obstacles<'_> {
         Slide::new(self, at, met, &touches)
     }
 
-    /// As [`Obstacles::slide`], from the start. It first leads the shape out of a slight overlap.
+    /// As [`Obstacles::slide`], from the start. It first leads the shape out of an overlap.
     pub(super) fn slide_from_rest(
         &mut self,
         wanted: Vec2,

@@ -270,6 +270,52 @@ fn bodies_on_one_spot_spread_out_and_not_far() {
 }
 
 #[test]
+fn bodies_that_are_spawned_in_walls_come_out() {
+    let cells = || (0..12).flat_map(|x| (0..12).map(move |y| [x, y]));
+    for (thickness, form) in [1, 5]
+        .into_iter()
+        .flat_map(|it| (0..4).map(move |n| (it, n)))
+    {
+        let cells = cells().filter(|it| it[0] < thickness || it[1] < thickness);
+        let center = |[x, y]: [i32; 2]| Pose::at([x, y].map(|it| f64::from(it) + 0.5));
+        let boxes = cells.clone().map(|it| (center(it), rectangle(1.0, 1.0)));
+        let whole = |shape: Result<Shape, _>| [Body::fixed(shape.unwrap(), Pose::IDENTITY)];
+        let mut walls = World::new();
+        match form {
+            0 | 1 => insert(&mut walls, whole(Shape::tiles([1.0, 1.0], cells))),
+            2 => insert(&mut walls, whole(Shape::compound(boxes))),
+            _ => insert(&mut walls, boxes.map(|it| Body::fixed(it.1, it.0).welded())),
+        };
+        if form == 1 {
+            walls.set_period([Some(12.0); 2]).unwrap();
+        }
+        let (mut crowd, mut dice) = (walls.clone(), Dice::new(form, Style::Smooth));
+        let body = |index: usize| {
+            let place = dice.point(6.0) + Vec2::new(6.0, if form == 1 { 30.0 } else { 6.0 });
+            Body::new(walkers()[index % 5].clone(), Pose::at(place))
+        };
+        let ids = insert(&mut crowd, (0..100).map(body));
+        let (mut alone, wanted) = (crowd.clone(), Vec2::new(0.02, -0.01));
+        mover()
+            .move_crowd(&mut crowd, &ids, &[wanted; 100])
+            .unwrap();
+        for &id in &ids {
+            let past_others = mover().with_filter(QueryFilter::new().skipping(&ids));
+            let slide = past_others.move_and_slide(&alone, id, wanted).unwrap();
+            alone.translate(id, slide.translation()).unwrap();
+            for body in [&crowd, &alone].map(|it| it.body(id).unwrap()) {
+                let touches = walls.touches_any(body.shape(), body.pose(), QueryFilter::new());
+                assert_eq!(
+                    touches,
+                    Ok(false),
+                    "{thickness} thick, form {form}: {body:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn filters_owners_and_sensors_let_bodies_by() {
     type Change = fn(&mut World, [BodyId; 2]);
     let changes: [Change; 6] = [

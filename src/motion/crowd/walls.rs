@@ -11,7 +11,7 @@ use super::cells::{Cells, Entry};
 use crate::error::Result;
 use crate::math::tree::Tree;
 use crate::math::{Bounds, Pose, Vec2, max, min};
-use crate::motion::obstacles::{Gathered, Obstacles};
+use crate::motion::obstacles::{Bodies, Gathered, Obstacles};
 use crate::motion::planes::{Bound, MOST_PLANES, Skin, nearest_step};
 use crate::motion::{Mover, posed};
 use crate::shape::Posed;
@@ -38,6 +38,40 @@ struct Scenery<'a> {
     members: &'a [(BodyId, usize)],
     /// Where they are few, a tree of them spares a search through the crowd in the world's grid.
     listed: Option<(Vec<BodyRef<'a>>, Tree)>,
+}
+
+/// The concave bodies among some obstacles. A body that is buried in one may be far from its edges.
+struct Solids<'s, 'a> {
+    obstacles: &'s Obstacles<'a>,
+    bodies: Bodies<'a>,
+    /// A place that is known to be in none of them.
+    outside: Option<Vec2>,
+}
+
+impl<'s, 'a> Solids<'s, 'a> {
+    fn among(obstacles: &'s Obstacles<'a>) -> Self {
+        let bodies = obstacles.bodies.iter().copied();
+        Self {
+            obstacles,
+            bodies: (bodies.filter(|it| it.0.shape().as_concave().is_some())).collect(),
+            outside: None,
+        }
+    }
+
+    /// Whether a place is in one that stops a body. `pieces` has every edge between it and `outside`.
+    #[inline]
+    fn hold(&mut self, body: BodyRef<'_>, at: Vec2, pieces: &[usize]) -> bool {
+        let list = &self.obstacles.list;
+        let is_cut = |way| pieces.iter().any(|&it| list[it].bounds.intersects(way));
+        let way = (self.outside.replace(at)).map(|it| Bounds::of_points([it, at]));
+        let mut holders =
+            (self.bodies.iter()).filter(|it| self.obstacles.is_buried(it.0, it.1, at));
+        way.is_none_or(is_cut)
+            && holders.any(|it| {
+                self.outside = None;
+                body.allows(it.0)
+            })
+    }
 }
 
 impl<'a> Walls<'a> {
@@ -112,17 +146,21 @@ impl<'a> Walls<'a> {
             };
             scenery.with_obstacles(None, probe, 0.0, &mut |obstacles| {
                 obstacles.cover(union(&ranges));
-                let mut rest = &ranges[..];
-                for (_, run) in block.iter().filter(|_| !obstacles.list.is_empty()) {
+                let (mut rest, mut solids) = (&ranges[..], Solids::among(obstacles));
+                let is_open = obstacles.list.is_empty() && solids.bodies.is_empty();
+                for (_, run) in block.iter().filter(|_| !is_open) {
                     let own = rest.split_off(..run.len()).unwrap_or_default();
                     let (list, all) = (&obstacles.list, union(own));
                     pieces.clear();
                     pieces.extend((0..list.len()).filter(|&it| list[it].bounds.intersects(all)));
+                    solids.outside = None;
                     for (entry, &range) in run.iter().zip(own).filter(|it| it.0.wraps == 0) {
                         let near = pieces.iter().map(|&it| &list[it]);
                         let mut near = near.filter(|it| it.bounds.intersects(range)).peekable();
                         let index = entry.member as usize;
-                        if near.peek().is_some() {
+                        if solids.hold(members[index].body, range.center(), &pieces) {
+                            hard.push(entry.member);
+                        } else if near.peek().is_some() {
                             let (member, skin) = (&members[index], scenery.skin(&members[index]));
                             let path = [range.center(), offsets[index] - member.base];
                             match obstacles.seen_by_disc(member, path, skin, &mut near) {
@@ -206,12 +244,8 @@ impl<'a> Scenery<'a> {
         ask: &mut dyn FnMut(&mut Obstacles<'_>) -> Result<Vec2>,
     ) -> Result<Vec2> {
         let blocks = |it: BodyRef<'_>| {
-            let is_member = || {
-                self.members
-                    .binary_search_by_key(&it.id(), |it| it.0)
-                    .is_ok()
-            };
-            (self.listed.is_some() || !is_member()) && self.mover.filter.accepts(it)
+            let place = self.members.binary_search_by_key(&it.id(), |it| it.0);
+            place.is_err() && self.mover.filter.accepts(it)
         };
         let filter = QueryFilter::new().with_sensors().with_predicate(&blocks);
         let filter = own.map_or(filter, |it| filter.as_body(it));
