@@ -87,6 +87,8 @@ impl<'a> PatchFinder<'a> {
         if is_layered {
             order.retain(|it| outlines.is_exposed(&elements[it.element]));
         }
+        // A covered element counts only if it is deeper than the exposed ones.
+        let exposed = order.first().map_or(f64::INFINITY, |it| it.separation);
         if !order.iter().any(|it| elements[it.element].height < -slack) {
             let overlaps = meeting
                 .iter()
@@ -99,6 +101,7 @@ impl<'a> PatchFinder<'a> {
                 .map(|it| it.closest.points[0])
                 .or_else(buried)
                 && let Some(element) = outlines.nearest_element(&overlaps, inside)
+                && (outlines.is_exposed(&element) || element.separation() < exposed - slack)
             {
                 self.add(&element, None, inside);
                 if !is_layered {
@@ -108,7 +111,6 @@ impl<'a> PatchFinder<'a> {
         }
         if let Some(covered) = covered.filter(|_| self.patches.is_empty()) {
             // In the crease between two children, a contact is covered and yet leads out with the rest.
-            let exposed = order.first().map_or(f64::INFINITY, |it| it.separation);
             let deeper = covered.into_iter();
             order.insert_many(0, deeper.take_while(|it| it.separation < exposed - slack));
         }

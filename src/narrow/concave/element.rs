@@ -4,7 +4,7 @@ use super::near::EdgePair;
 use super::outlines::{Outlines, SIDES};
 use super::segments::closest_on;
 use super::wedge::{Direction, Way, taxicab};
-use crate::math::Vec2;
+use crate::math::{Vec2, tolerance};
 use crate::surface::Edge;
 
 /// A vertex of one shape against a face of the other, or against its rounded corner. In the frame.
@@ -240,10 +240,15 @@ impl Outlines<'_> {
     pub(super) fn covers(&self, side: usize, element: &Element) -> bool {
         let outside = element.normal() * [self.band, -self.band][side];
         let point = element.surfaces()[side] + outside;
-        // Where a sibling's edge ends at the point, it is open to one side.
+        let holds = |along: f64| self.holds(side, point + outside.perp() * along, 0.0);
         self.is_layered(side)
-            && [point + outside.perp(), point - outside.perp()]
-                .into_iter()
-                .all(|it| self.holds(side, it, 0.0))
+            && match element.side == side && element.corner.is_none() {
+                // A face is still open to one side, where a sibling's edge ends at the point.
+                true => holds(1.0) && holds(-1.0),
+                // A corner is no support if its tangent runs into a sibling, as at a flush joint.
+                false => [1.0, -1.0]
+                    .into_iter()
+                    .any(|it| holds(it / tolerance::NEARLY_PARALLEL)),
+            }
     }
 }

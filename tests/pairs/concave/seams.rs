@@ -295,6 +295,29 @@ fn a_box_across_seams_has_a_point_at_each_end() {
 }
 
 #[test]
+fn a_flush_joint_between_children_of_unlike_radii_is_no_corner() {
+    let (block, ball) = (
+        Shape::rectangle(4.0, 2.0).unwrap(),
+        Shape::circle(0.5).unwrap(),
+    );
+    let rounded = Shape::rectangle(3.5, 1.5).unwrap().rounded(0.25).unwrap();
+    let capsule = Shape::capsule([-2.0, 0.0], [2.0, 0.0], 1.0).unwrap();
+    let diamond = Shape::polygon([[0.0, -0.5], [0.9, 0.0], [0.0, 0.5], [-0.9, 0.0]]).unwrap();
+    for children in [[&block, &capsule], [&rounded, &block], [&capsule, &rounded]] {
+        let places = [-1.0, 1.0].map(|x| Pose::at([x, 0.0]));
+        let floor = Shape::compound(places.into_iter().zip(children.map(Shape::clone))).unwrap();
+        for (mover, x) in (-200..=200).flat_map(|it| [(&ball, it), (&diamond, it)]) {
+            let found = contacts(&floor, mover, [f64::from(x) / 100.0, 1.45]);
+            let is_upright = |it: &Manifold| it.normal().distance(Vec2::Y) < 1e-9;
+            assert!(
+                matches!(&found[..], [it] if is_upright(it) && (it.depth() - 0.05).abs() < 1e-12),
+                "{children:?} {mover:?} at {x}: {found:?}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_hairline_crack_does_not_catch_a_box() {
     let slab = Shape::rectangle(4.0 - 1e-7, 1.0).unwrap();
     let floor = Shape::compound([-2.0, 2.0].map(|x| (Pose::at([x, -0.5]), slab.clone()))).unwrap();
