@@ -199,8 +199,8 @@ impl Body {
     /// [impacts](crate::Contacts::impacts).
     ///
     /// The bodies that it may hit are swept with it, bullets or not, unless they were
-    /// [teleported](crate::World::teleport) or moved while the world had no bullet. A line or
-    /// half-plane is never swept: it stands at its present pose.
+    /// [teleported](crate::World::teleport). A line or half-plane is never swept: it stands at its
+    /// present pose.
     pub fn bullet(self) -> Self {
         Self {
             bullet: true,

@@ -14,7 +14,9 @@ impl World {
     ///
     /// Every body then has an image at each multiple of the period, and steps and queries see them
     /// all. Poses are kept as they are given, so a body may wander many periods away.
-    /// [`Contact::shift`](crate::Contact::shift) tells which image touches.
+    /// [`Contact::shift`](crate::Contact::shift) tells which image touches. A bullet is swept over
+    /// its whole move, which may be many laps. So to wrap a position yourself, in a world with
+    /// bullets, use [`World::teleport`].
     ///
     /// ```
     /// # use hitgrid::{Body, Pose, Shape, Vec2, World};

@@ -80,6 +80,7 @@ impl TileEdits {
 impl World {
     /// Makes a tile of a body's [tile map](crate::Shape::tiles) solid or clear, in logarithmic time.
     /// Clones of the shape are not changed. The next step tests only the bodies near the tile again.
+    /// A map that is not fixed is tested whole if its bounds change, or the world has welds or a period.
     ///
     /// # Errors
     /// If the id is stale, the shape is not a tile map, or the tile is past the limit.
