@@ -12,6 +12,7 @@
 mod closest;
 mod contour;
 mod crossings;
+mod measure;
 mod pair;
 mod parts;
 mod region;

@@ -8,7 +8,6 @@ mod convex;
 mod convex_edges;
 mod derive;
 mod extent;
-mod measure;
 mod outline;
 mod patches;
 mod plane;

@@ -316,3 +316,29 @@ fn bounds_are_tight() {
         (Ok(None), f64::INFINITY)
     );
 }
+
+#[test]
+fn overlapping_round_parts_measure_as_their_union() {
+    let disc = Shape::circle(1.0).unwrap();
+    let (block, pill) = (
+        Shape::rectangle(2.0, 2.0).unwrap(),
+        Shape::capsule([-1.0, 0.0], [1.0, 0.0], 1.0).unwrap(),
+    );
+    let lens = 2.0 * PI / 3.0 - 0.75_f64.sqrt();
+    // The second child lies 1 to the right of the first.
+    for (children, area, moment) in [
+        ([&disc, &disc], 2.0 * PI - lens, (2.0 * PI - lens) / 2.0),
+        ([&block, &disc], 4.0 + PI / 2.0, PI / 2.0 + 2.0 / 3.0),
+        ([&block, &pill], 6.0 + PI / 2.0, 3.0 + PI + 2.0 / 3.0),
+    ] {
+        for rot in [0.0, 33.0].map(Rot::from_degrees) {
+            let poses = [0.0, 1.0].map(|x| Pose::new(rot.apply([x, 0.0]), rot));
+            let shape = Shape::compound(poses.into_iter().zip(children.map(Shape::clone))).unwrap();
+            let centroid = rot.apply([moment / area, 0.0]);
+            assert!((shape.area() - area).abs() < 1e-12, "{shape:?}");
+            assert!(shape.centroid().unwrap().distance(centroid) < 1e-12);
+        }
+    }
+    let twice = Shape::compound(vec![(Pose::IDENTITY, disc); 2]).unwrap();
+    assert!((twice.second_moment() - PI / 2.0).abs() < 1e-12);
+}

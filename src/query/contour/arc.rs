@@ -73,7 +73,7 @@ impl CircularArc {
         from * cos + from.perp() * sin
     }
 
-    pub(super) fn toward(self, point: Vec2) -> Vec2 {
+    pub(in crate::query) fn toward(self, point: Vec2) -> Vec2 {
         (point - self.circle.center())
             .normalized()
             .unwrap_or(Vec2::X)

@@ -4,6 +4,7 @@ mod arc;
 mod curve;
 mod meet;
 mod nearest;
+mod whole;
 
 use std::f64::consts::{PI, TAU};
 use std::ops::ControlFlow;
@@ -17,6 +18,7 @@ use self::curve::EVERYWHERE;
 use crate::geometry::{Circle, Segment, exact};
 use crate::math::tree::STOP;
 use crate::math::{Bounds, Pose, Vec2, tolerance};
+use crate::narrow::concave::segments::box_distance;
 use crate::shape::{Outline, Posed, PosedPlane, ShapeView};
 use crate::surface::{Edge, EdgeKind};
 
@@ -66,7 +68,7 @@ impl<'a> Contour<'a> {
     }
 
     /// From the edges that contacts use, in which a compound's seams are already closed.
-    fn welded(posed: Posed<'a>) -> Self {
+    pub(super) fn welded(posed: Posed<'a>) -> Self {
         let mut contour = Self::of(posed, posed.shape.exposed_edges());
         let is_rounded = matches!(&contour.core, Core::Bounded(it) if it.greatest_radius() > 0.0);
         contour.layered &= is_rounded || posed.shape.as_concave().is_some_and(|it| it.is_layered());
@@ -180,16 +182,14 @@ impl<'a> Contour<'a> {
     }
 
     fn covers(&self, outline: &Outline<'_>, point: Vec2) -> bool {
-        let within_radius = |edge: &Edge| {
+        let (local, mut is_covered) = (self.pose.apply_inverse(point), false);
+        let distance = |bounds| box_distance(bounds, Bounds::new(local, local));
+        outline.search(self.reach, distance, |edge| {
             let core = Segment::unchecked(edge.posed(self.pose).ends());
-            match core.rough_offset(point).length() < edge.radius {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
-            }
-        };
-        self.edges(outline, |bounds| bounds.contains(point), within_radius)
-            .is_break()
-            || outline.encloses(self.pose, point)
+            is_covered |= core.rough_offset(point).length() < edge.radius;
+            if is_covered { STOP } else { self.reach }
+        });
+        is_covered || outline.encloses(self.pose, point)
     }
 
     fn edges(

@@ -2,24 +2,22 @@
 
 use std::f64::consts::PI;
 
-use super::{Outline, Shape};
+use super::contour::{Contour, Curve};
 use crate::error::Result;
-use crate::math::{Bounds, Pose, Vec2, check, max, min, unit_scale};
+use crate::math::{Bounds, Pose, Vec2, check, max, unit_scale};
+use crate::shape::{Posed, Shape, ShapeView};
 use crate::surface::{Edge, EdgeKind};
 
 impl Shape {
     /// The area, which is infinite for a half-plane or a rounded line.
     ///
-    /// Rounding is counted as a strip along each edge. Where strips run into other parts of a
-    /// concave shape, or a compound's children of different radii overlap, the overlap counts twice.
+    /// Where children or rounded parts overlap, it is that of their union. The time then grows with
+    /// the number of places where their outlines cross.
     #[must_use]
     pub fn area(&self) -> f64 {
-        match self.exposed_edges() {
-            Some(boundary) => {
-                let sums = Sums::of(&boundary);
-                sums.area.weight / sums.scale / sums.scale
-            }
-            None if matches!(self.view(), super::ShapeView::Line { radius: 0.0, .. }) => 0.0,
+        match Sums::of(self) {
+            Some(sums) => sums.area.weight / sums.scale / sums.scale,
+            None if matches!(self.view(), ShapeView::Line { radius: 0.0, .. }) => 0.0,
             None => f64::INFINITY,
         }
     }
@@ -28,7 +26,7 @@ impl Shape {
     /// no area. Lines, half-planes and empty tile maps have none.
     #[must_use]
     pub fn centroid(&self) -> Option<Vec2> {
-        let sums = Sums::of(&self.exposed_edges()?);
+        let sums = Sums::of(self)?;
         let mass = [sums.area, sums.length, sums.vertices]
             .into_iter()
             .find(|mass| mass.weight > 0.0)?;
@@ -45,9 +43,7 @@ impl Shape {
     /// ```
     #[must_use]
     pub fn second_moment(&self) -> f64 {
-        let Some(Sums { area, scale, .. }) =
-            self.exposed_edges().map(|boundary| Sums::of(&boundary))
-        else {
+        let Some(Sums { area, scale, .. }) = Sums::of(self) else {
             return self.area();
         };
         if area.weight <= 0.0 {
@@ -86,6 +82,21 @@ impl Mass {
         self.weight += weight;
         self.moment += center * weight;
     }
+
+    /// Its third corner is the origin. It counts as negative if it runs clockwise.
+    fn add_triangle(&mut self, start: Vec2, end: Vec2) {
+        let length = start.distance(end);
+        let sides = start.length_squared() + end.length_squared() + length * length;
+        self.add(start.cross(end) / 2.0, (start + end) / 3.0, sides / 36.0);
+    }
+
+    /// It is added at its apex, and then its moment about that.
+    fn add_sector(&mut self, apex: Vec2, radius: f64, [from, to]: [Vec2; 2], angle: f64) {
+        let moment = (from - to).perp() * (radius * radius * radius / 3.0);
+        self.add(angle * radius * radius / 2.0, apex, radius * radius / 2.0);
+        self.moment += moment;
+        self.second_moment += 2.0 * apex.dot(moment);
+    }
 }
 
 /// Taken about a point of the shape and at about unit size, which keeps the sums precise.
@@ -99,7 +110,8 @@ struct Sums {
 }
 
 impl Sums {
-    fn of(outline: &Outline<'_>) -> Self {
+    fn of(shape: &Shape) -> Option<Self> {
+        let outline = shape.exposed_edges()?;
         let bounds = outline.bounds();
         let mut sums = Self {
             origin: bounds.center(),
@@ -122,10 +134,35 @@ impl Sums {
                 );
             }
         });
-        sums
+        // The strips of a concave shape may overlap, so its area comes from the true surface.
+        if outline.greatest_radius() > 0.0 && shape.as_concave().is_some() {
+            let pose = Pose::IDENTITY;
+            sums.area = Mass::default();
+            Contour::welded(Posed { shape, pose })
+                .for_each_exposed(&mut |curve, normal| sums.add_curve(curve, normal));
+        }
+        Some(sums)
     }
 
-    /// Adds an edge and the corner at its end.
+    /// Adds what a piece of the surface sweeps, as seen from the origin.
+    fn add_curve(&mut self, curve: Curve, normal: Vec2) {
+        let local = |point: Vec2| (point - self.origin) * self.scale;
+        let [start, end] = curve.anchors().map(local);
+        match curve {
+            Curve::Arc(arc) => {
+                let (center, radius) = (arc.circle().center(), arc.circle().radius());
+                let (center, radius) = (local(center), radius * self.scale);
+                let normals = [arc.start(), arc.end()].map(|it| arc.toward(it));
+                self.area.add_triangle(start, center);
+                self.area.add_triangle(center, end);
+                self.area.add_sector(center, radius, normals, arc.sweep());
+            }
+            _ if normal.cross(end - start) > 0.0 => self.area.add_triangle(start, end),
+            _ => self.area.add_triangle(end, start),
+        }
+    }
+
+    /// Adds an edge, the strip that rounds it, and the corner at its end.
     fn add(&mut self, edge: &Edge, next: &Edge) {
         let [start, end] = edge.ends().map(|end| (end - self.origin) * self.scale);
         let (radius, length, middle) = (
@@ -141,31 +178,13 @@ impl Sums {
                 .add(PI * radius * radius, end, radius * radius / 2.0);
         };
         if edge.kind == EdgeKind::Solid {
-            let sides = start.length_squared() + end.length_squared() + length * length;
-            self.area
-                .add(start.cross(end) / 2.0, (start + end) / 3.0, sides / 36.0);
+            self.area.add_triangle(start, end);
         }
         let spread = (length * length + radius * radius) / 12.0;
         self.area
             .add(length * radius, middle + from * (radius / 2.0), spread);
         // Adding zero makes a polyline's tip a left turn.
         let angle = libm::atan2(from.cross(to) + 0.0, from.dot(to));
-        if angle >= 0.0 {
-            // The sector is added at its apex, and then its moment about that.
-            let moment = (from - to).perp() * (radius * radius * radius / 3.0);
-            self.area
-                .add(angle * radius * radius / 2.0, end, radius * radius / 2.0);
-            self.area.moment += moment;
-            self.area.second_moment += 2.0 * end.dot(moment);
-        } else {
-            // In an inside corner the strips overlap in a kite.
-            let shorter = min(length, next.vector().length() * self.scale);
-            let overlap = min(radius * libm::tan(-angle / 2.0), shorter);
-            for (normal, along) in [(from, -from.perp()), (to, to.perp())] {
-                let center = end + (along * overlap + normal * (2.0 * radius)) / 3.0;
-                let spread = (overlap * overlap + radius * radius) / 18.0;
-                self.area.add(-overlap * radius / 2.0, center, spread);
-            }
-        }
+        self.area.add_sector(end, radius, [from, to], angle);
     }
 }
