@@ -10,11 +10,16 @@ use super::prefilter::NearElements;
 use super::segments::{box_distance, closest_on};
 use super::wedge::{Turn, Way, taxicab};
 use crate::math::tree::STOP;
-use crate::math::{Bounds, Rot, Vec2};
+use crate::math::{Bounds, Rot, Vec2, min};
 use crate::surface::{Edge, EdgeKind};
 
 /// The most pairs of edges that are tried: some tens of milliseconds' worth.
 const MOST_TRIES: usize = 1 << 20;
+
+/// The tries of a first search, which has no bound on its distance.
+const FIRST_TRIES: usize = MOST_TRIES / 2;
+/// The shares of its best distance within which a first search that ran out of tries looks again.
+const DEEPENING: [f64; 5] = [1.0 / 256.0, 1.0 / 64.0, 1.0 / 16.0, 1.0 / 4.0, 1.0];
 
 /// How many edges a ring is followed for each way, to tell whether it is part of the overlap.
 const RING_STEPS: usize = 256;
@@ -197,15 +202,30 @@ impl Outlines<'_> {
     pub(super) fn nearest_element(&self, overlaps: &[&EdgePair], inside: Vec2) -> Option<Element> {
         let to_first =
             |bounds: Bounds| box_distance(bounds.posed(self.relative), self.each[0].bounds());
-        let attempt = |exposed_on: &[usize]| {
-            let mut nearest = ElementSearch::new(self, exposed_on, overlaps, inside);
-            if exposed_on.is_empty() && nearest.try_prefiltered().is_some() {
-                return nearest.best;
-            }
-            self.each[1].search(f64::INFINITY, to_first, |edge| {
+        let try_all = |nearest: &mut ElementSearch<'_>, within: f64| {
+            self.each[1].search(within, to_first, |edge| {
                 nearest.try_edge(1, edge);
                 nearest.limit()
             });
+            nearest.tries <= MOST_TRIES
+        };
+        let attempt = |exposed_on: &[usize]| {
+            let mut nearest = ElementSearch::new(self, exposed_on, overlaps, inside);
+            nearest.tries = MOST_TRIES - FIRST_TRIES;
+            if (exposed_on.is_empty() && nearest.try_prefiltered().is_some())
+                || try_all(&mut nearest, f64::INFINITY)
+            {
+                return nearest.best;
+            }
+            // Fine outlines use up the tries on edges that are far apart, so deepen from close by.
+            let reach = min(nearest.distance, self.each[1].bounds().size().max_abs());
+            let mut close = ElementSearch::new(self, exposed_on, overlaps, inside);
+            for share in DEEPENING {
+                close.distance = reach * share;
+                if !try_all(&mut close, reach * share) || close.best.is_some() {
+                    return close.best.or(nearest.best);
+                }
+            }
             nearest.best
         };
         let Some(nearest) = attempt(&[]) else {

@@ -85,3 +85,21 @@ fn the_length_of_a_floor_hardly_shows_in_the_cost_of_a_deep_overlap() {
         assert!((depth(&floor, &body, [0.4, -1.1], 1_000) - 1.1).abs() < 1e-9);
     }
 }
+
+#[test]
+fn finely_drawn_outlines_are_as_deep_as_coarse_ones() {
+    let depth = |count: u16| {
+        let flower = Shape::polygon((0..count).map(|index| {
+            let angle = std::f64::consts::TAU * f64::from(index) / f64::from(count);
+            let radius = 1.0 + 0.2 * (5.0 * angle).cos();
+            [radius * angle.cos(), radius * angle.sin()]
+        }))
+        .unwrap();
+        let poses = [Pose::IDENTITY, Pose::at([1.95, 0.0])];
+        let found = hitgrid::query::contacts(&flower, poses[0], &flower, poses[1], 0.0).unwrap();
+        found.iter().map(|it| it.depth()).fold(0.0, f64::max)
+    };
+    for count in [1_000, 8_000, 32_000] {
+        assert!((depth(count) - 0.05).abs() < 1e-3, "{count}");
+    }
+}
