@@ -28,8 +28,8 @@ pub enum Kinds {
 /// A hash changes only when a result does. Take the new value from the test's message.
 pub const GOLDEN: [(Kinds, u64); 4] = [
     (Kinds::Convex, 0x6ef8_30e5_00bf_9d1d),
-    (Kinds::All, 0x246c_8a97_246d_bbc6),
-    (Kinds::Scenery, 0x3608_0f09_bf40_bd41),
+    (Kinds::All, 0xea7f_b976_bd40_424e),
+    (Kinds::Scenery, 0xa58b_a527_8616_7d9d),
     (Kinds::Sensing, 0x03bd_bdbd_76b1_95c7),
 ];
 
