@@ -81,7 +81,8 @@ impl Default for CollisionLayers {
     }
 }
 
-/// Colliders with one owner never collide. Give a bullet its shooter's entity.
+/// Colliders with one owner never collide. Give a bullet its shooter's entity. If that has an owner
+/// too, as a turret has its tank, the bullet shares it.
 ///
 /// Without this, a collider has the owner of the collider above it in the hierarchy. It is its own owner
 /// if there is none, if that is a [`FixedBody`], or if it has a controller itself.

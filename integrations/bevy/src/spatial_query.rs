@@ -5,7 +5,7 @@ use bevy_ecs::system::SystemParam;
 use bevy_math::{Isometry2d, Vec2};
 use hitgrid::geometry::Location;
 use hitgrid::query::{self, Ray};
-use hitgrid::{BodyId, Error, Found, Part, Pose, QueryFilter, Rot};
+use hitgrid::{BodyId, BodyRef, Error, Found, Part, Pose, QueryFilter, Rot};
 
 use crate::collider::Collider;
 use crate::placement::narrowed;
@@ -39,7 +39,8 @@ impl SpatialQueryFilter {
     }
 
     /// Keeps what an entity's collider would collide with, which leaves out itself and its child colliders.
-    /// While it has no body, this keeps everything.
+    /// For an entity with no body, such as a controller whose colliders are its children, this leaves out
+    /// only the colliders that it owns.
     pub fn with_rules_of(self, entity: Entity) -> Self {
         Self {
             collider: Some(entity),
@@ -303,7 +304,13 @@ impl SpatialQuery<'_> {
             QueryFilter::with_mask,
         );
         let body = filter.collider.and_then(|it| self.world.body(it));
-        let own = body.into_iter().fold(own, QueryFilter::as_body);
+        let owner = filter.collider.map(Entity::to_bits);
+        let is_foreign = |it: BodyRef<'_>| Some(it.owner()) != owner;
+        let own = match (body, owner) {
+            (Some(body), _) => own.as_body(body),
+            (None, Some(_)) => own.with_predicate(&is_foreign),
+            (None, None) => own,
+        };
         question(
             &self.world.world,
             if filter.sensors {

@@ -50,6 +50,7 @@ pub(crate) struct Record {
     pub start: Option<Pose>,
     /// Whether its present fault has been logged.
     pub has_failed: bool,
+    /// Of the character that moves by this body.
     pub character: Option<Box<LastMove>>,
 }
 

@@ -25,6 +25,15 @@ pub(super) struct Files {
 }
 
 impl Files {
+    /// Of an asset that failed to load. Loading a level from it gives the cause.
+    pub fn unread(path: PathBuf, cause: String) -> Self {
+        Self {
+            contents: BTreeMap::from([(path.clone(), Err(cause))]),
+            project: None,
+            path,
+        }
+    }
+
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         match self.contents.get(path) {
             Some(outcome) => outcome.clone().map_err(io::Error::other),

@@ -22,7 +22,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bevy_app::{App, Plugin, PreUpdate};
-use bevy_asset::{AssetApp, AssetServer, AssetTrackingSystems, Assets, Handle};
+use bevy_asset::{AssetApp, AssetServer, AssetTrackingSystems, Assets, Handle, LoadState};
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bevy_reflect::prelude::*;
@@ -54,6 +54,10 @@ impl Plugin for LevelPlugin {
                 commands
                     .entity(on.entity)
                     .try_remove::<(LoadedLevel, LevelFault)>();
+            })
+            // Change detection misses what is inserted while a root is disabled.
+            .add_observer(|on: On<Insert<LevelRoot>>, mut ecs: DeferredWorld| {
+                _ = ecs.get_mut(on.entity).map(|mut it| *it = Tried(None));
             })
             .add_observer(despawn_bodies);
     }
@@ -163,18 +167,27 @@ struct Tried(Option<Arc<Files>>);
 
 fn spawn_levels(
     mut roots: Query<(Entity, Ref<LevelRoot>, &mut Tried)>,
-    assets: Res<Assets<LevelFile>>,
+    (assets, server): (Res<Assets<LevelFile>>, Res<AssetServer>),
     mut commands: Commands,
 ) {
     for (entity, root, mut tried) in &mut roots {
         tried.0.take_if(|_| root.is_changed());
-        let is_new = |it: &&LevelFile| !tried.0.as_ref().is_some_and(|old| Arc::ptr_eq(old, &it.0));
-        let Some(LevelFile(files)) = assets.get(&root.file).filter(is_new) else {
-            continue;
+        let files = match assets.get(&root.file) {
+            Some(LevelFile(files)) => Arc::clone(files),
+            None => match server.load_state(&root.file) {
+                LoadState::Failed(error) if tried.0.is_none() => {
+                    let path = root.file.path().map(|it| it.path().to_owned());
+                    Arc::new(Files::unread(path.unwrap_or_default(), error.to_string()))
+                }
+                _ => continue,
+            },
         };
-        tried.0 = Some(Arc::clone(files));
+        let old = tried.0.replace(Arc::clone(&files));
+        if old.is_some_and(|it| Arc::ptr_eq(&it, &files)) {
+            continue;
+        }
         let mut world = hitgrid::World::new();
-        match root.load(files, &mut world) {
+        match root.load(&files, &mut world) {
             Ok(level) => {
                 let level = Arc::new(level);
                 commands

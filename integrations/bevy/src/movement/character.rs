@@ -5,6 +5,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 #[cfg(feature = "reflect")]
 use bevy_reflect::prelude::*;
+use bevy_transform::components::Transform;
 use hitgrid::{BodyId, Character, Movement};
 
 use super::compound::Compound;
@@ -12,12 +13,14 @@ use super::parts::Move;
 use super::{Controller, Request, Run, Surface, write};
 use crate::placement::{Placement, ancestors, narrowed};
 use crate::sync::teleport;
+use crate::world::LastMove;
 
 /// As a share of the coordinates. Giving an entity another parent in place moves it by less.
 const SAME_PLACE: f64 = 16.0 * f32::EPSILON as f64;
 
-/// Moves an entity with a convex [`Collider`](crate::Collider) as a platformer's hero moves, and
-/// writes its `Transform` and its [`CharacterOutput`]. You keep the velocity, and apply gravity.
+/// Moves an entity as a platformer's hero moves, and writes its `Transform` and its [`CharacterOutput`].
+/// You keep the velocity, and apply gravity. Its [`Collider`](crate::Collider) may be its own, or on
+/// its descendants, or both.
 ///
 /// All characters move as one [group](Character::move_group), so they stack, and push the pushable ones.
 #[derive(Component, Clone, Debug)]
@@ -26,7 +29,7 @@ const SAME_PLACE: f64 = 16.0 * f32::EPSILON as f64;
     derive(Reflect),
     reflect(opaque, Component, Clone, Debug)
 )]
-#[require(CharacterOutput, CharacterSurfaces)]
+#[require(Transform, CharacterOutput, CharacterSurfaces)]
 pub struct CharacterController {
     /// The move that is wanted, in world space. Each run of the plugin takes it, and leaves zero.
     pub translation: Vec2,
@@ -146,9 +149,15 @@ impl Run<'_> {
         self.settle();
         for Request { entity, body, .. } in requests {
             let (parent, pose) = (self.parent(entity), self.state.world.pose(body));
-            let last = self.state.record(entity).character.get_or_insert_default();
+            let last = self.last_move(body);
             (last.parent, last.position) = (parent, pose.unwrap_or_default().position());
         }
+    }
+
+    /// It is kept with the head, since the character's own entity may have no record.
+    pub(super) fn last_move(&mut self, head: BodyId) -> &mut LastMove {
+        let entity = self.state.entity(head).expect("a request's body is there");
+        self.state.record(entity).character.get_or_insert_default()
     }
 
     fn parent(&self, entity: Entity) -> Option<(Entity, Placement)> {
@@ -158,8 +167,8 @@ impl Run<'_> {
 
     /// The hierarchy has carried it with its parent, so only what moves against that may carry it now.
     fn follow_parent(&mut self, Request { entity, body, .. }: Request) {
-        let parent = self.parent(entity);
-        let Some(last) = &self.state.record(entity).character else {
+        let (parent, head) = (self.parent(entity), self.state.entity(body));
+        let Some(last) = head.and_then(|it| self.state.records[&it].character.as_ref()) else {
             return;
         };
         match (last.parent, parent, last.position) {
@@ -198,7 +207,8 @@ impl Run<'_> {
         let surface = |it: &hitgrid::Surface| {
             let mut surface = self.surface(*it)?;
             if let Some((body, part)) = compound(it.body()).and_then(|own| own.source(it.part())) {
-                (surface.entity, surface.part) = (self.state.entity(body)?, part);
+                surface.entity = self.state.entity(body)?;
+                surface.part = part;
             }
             Some(surface)
         };

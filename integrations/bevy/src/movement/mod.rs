@@ -63,6 +63,7 @@ struct Run<'a> {
 #[derive(Clone, Copy)]
 struct Request {
     entity: Entity,
+    /// Its [head](Run::head).
     body: BodyId,
     wanted: hitgrid::Vec2,
 }
@@ -115,21 +116,24 @@ impl Run<'_> {
         let mut requests = Vec::with_capacity(entities.len());
         for entity in entities {
             let wanted = self.get_mut::<C>(entity).take_translation().into();
-            match self.state.body(entity) {
+            match self.head(entity) {
                 Some(body) => requests.push(Request {
                     entity,
                     body,
                     wanted,
                 }),
-                // Its collider's fault has been logged.
-                None if self.ecs.get::<Collider>(entity).is_some() => {
-                    C::clear_output(self.ecs.entity_mut(entity));
-                }
-                None => self.refuse::<C>(entity, &"it needs a `Collider` of its own"),
+                // Any fault of a collider has been logged.
+                None if self.has_collider(entity) => C::clear_output(self.ecs.entity_mut(entity)),
+                None => self.refuse::<C>(entity, &"it or a descendant needs a `Collider`"),
             }
         }
         requests.sort_unstable_by_key(|it| it.body);
         requests
+    }
+
+    fn has_collider(&self, entity: Entity) -> bool {
+        let mut family = self.descendants(entity).into_iter().chain([entity]);
+        family.any(|it| self.ecs.get::<Collider>(it).is_some())
     }
 
     fn get_mut<C: Controller>(&mut self, entity: Entity) -> Mut<'_, C> {

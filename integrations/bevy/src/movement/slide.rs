@@ -5,17 +5,18 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 #[cfg(feature = "reflect")]
 use bevy_reflect::prelude::*;
-use hitgrid::{BodyRef, Error, Mover, QueryFilter};
+use bevy_transform::components::Transform;
+use hitgrid::{BodyId, BodyRef, Error, Mover, QueryFilter};
 
-use super::parts::Move;
+use super::parts::{Move, ROUNDING};
 use super::{Controller, Request, Run, Surface, write};
 use crate::placement::narrowed;
 
-/// Moves an entity with a [`Collider`](crate::Collider) as far as it can go, sliding along what it meets,
-/// and writes its `Transform` and its [`SlideOutput`].
+/// Moves an entity as far as it can go, sliding along what it meets, and writes its `Transform` and its
+/// [`SlideOutput`]. Its [`Collider`](crate::Collider) may be its own, or on its descendants, or both.
 #[derive(Component, Clone, Debug)]
 #[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component, Clone, Debug))]
-#[require(SlideOutput)]
+#[require(Transform, SlideOutput)]
 pub struct SlideController {
     /// The move that is wanted, in world space. Each run of the plugin takes it, and leaves zero.
     pub translation: Vec2,
@@ -67,7 +68,8 @@ impl Default for CrowdMember {
 pub struct SlideOutput {
     /// How far it went.
     pub translation: Vec2,
-    /// What turned or stopped it, and what it ended against. A [`CrowdMember`] lists none.
+    /// What turned or stopped it, and what it ended against. A [`CrowdMember`] lists only the
+    /// latter, and no other member.
     #[entities]
     pub surfaces: Vec<Surface>,
 }
@@ -157,14 +159,42 @@ impl Run<'_> {
         passed.extend(requests.iter().map(|it| it.body));
         passed.sort_unstable();
         for (request, mut by) in requests.into_iter().zip(made) {
+            let mut surfaces = Vec::new();
             if let Ok(index) = families.binary_search_by_key(&request.body, |it| it.0) {
                 let mut made = Move::new(request.body, starts[index].unwrap_or_default(), by);
                 let fitted = made.fit(&self.state.world, &families[index].1.parts, skin, &passed);
-                by = fitted.map_or(hitgrid::Vec2::ZERO, |()| made.by);
+                let fitted = fitted.map_or(hitgrid::Vec2::ZERO, |()| made.by);
+                _ = self.state.world.translate(request.body, fitted - by);
+                (by, surfaces) = (fitted, made.surfaces);
             }
-            self.finish_slide(request.entity, by, Vec::new());
+            _ = self.add_walls_beside(request.body, skin, &passed, &mut surfaces);
+            let surfaces = surfaces.into_iter().filter_map(|it| self.surface(it));
+            self.finish_slide(request.entity, by, surfaces.collect());
         }
         self.settle();
+    }
+
+    /// The library's crowd says only how far each went, so this looks for what a member ended against.
+    fn add_walls_beside(
+        &self,
+        member: BodyId,
+        skin: f64,
+        passed: &[BodyId],
+        surfaces: &mut Vec<hitgrid::Surface>,
+    ) -> Result<(), Error> {
+        let world = &self.state.world;
+        let body = world.body(member).expect("a request's body is there");
+        let (shape, pose) = (body.shape(), body.pose());
+        let is_wall = |it: BodyRef<'_>| passed.binary_search(&it.id()).is_err();
+        let walls = QueryFilter::new().as_body(member).with_predicate(&is_wall);
+        // Going round a curved wall leaves a little more than a skin.
+        let reach = 2.0 * skin.max(ROUNDING * (pose.position().length() + shape.radius()));
+        // Most are near none, which this finds sooner than a slide.
+        if world.touches_any(&shape.rounded(reach)?, pose, walls)? {
+            let mover = Mover::new(reach)?.with_filter(walls);
+            surfaces.extend((mover.slide_shape(world, shape, pose, [0.0; 2])?).surfaces());
+        }
+        Ok(())
     }
 
     fn finish_slide(&mut self, entity: Entity, by: hitgrid::Vec2, surfaces: Vec<Surface>) {

@@ -88,17 +88,21 @@ fn explain(error: &Error) -> String {
 
 /// Before a move that wraps, puts a body whole periods on, so that no bullet meets it on the way back.
 pub(super) fn take_short_way(state: &mut CollisionWorld, id: BodyId, to: Pose) {
-    let Some(body) = state.world.body(id) else {
+    let Some(from) = state.world.pose(id) else {
         return;
     };
-    let (from, is_enabled) = (body.pose(), body.is_enabled());
     let wrap = state.wrap_in(to.position() - from.position());
     if wrap != Vec2::ZERO {
-        // A teleport would shed its riders. A bad pose is reported by the move itself.
-        _ = state.world.set_enabled(id, false);
-        _ = state.world.set_pose(id, from.translated(wrap));
-        _ = state.world.set_enabled(id, is_enabled);
+        skip_to(&mut state.world, id, from.translated(wrap));
     }
+}
+
+/// As a teleport, but characters take no note of it. A bad pose is reported by the move that follows.
+fn skip_to(world: &mut hitgrid::World, id: BodyId, pose: Pose) {
+    let is_enabled = world.body(id).is_some_and(|it| it.is_enabled());
+    _ = world.set_enabled(id, false);
+    _ = world.set_pose(id, pose);
+    _ = world.set_enabled(id, is_enabled);
 }
 
 struct Description<'a> {
@@ -140,7 +144,12 @@ impl Description<'_> {
         last.pose = state.world.pose(id).expect("a record's body is there");
         let mut placement = placement.following(&last);
         if let Some(start) = placement.mirrored_start(&last) {
-            state.world.teleport(id, start)?;
+            // A child that a character moves by has not left its ground.
+            let is_head = state.record(self.entity.id()).character.is_some();
+            match is_head && !family::is_controller(self.entity) {
+                true => skip_to(&mut state.world, id, start),
+                false => state.world.teleport(id, start)?,
+            }
         }
         // The pose goes first, as it does in bulk. If it does not suit the old shape, it may suit the new.
         take_short_way(state, id, placement.pose);

@@ -1,6 +1,6 @@
 //! What the hierarchy says of colliders.
 
-use std::iter::once;
+use std::iter::{once, successors};
 
 use bevy_ecs::prelude::*;
 
@@ -8,6 +8,9 @@ use crate::collider::Collider;
 use crate::components::{CollisionOwner, FixedBody};
 use crate::movement::{CharacterController, SlideController};
 use crate::placement::ancestors;
+
+/// Of owners that have owners. It ends the walk round a ring of them.
+const LONGEST_CHAIN: usize = 16;
 
 /// It leaves each entity in the list once.
 pub(crate) fn add_descendants(ecs: &World, entities: &mut Vec<Entity>) {
@@ -30,6 +33,12 @@ pub(crate) fn is_controller(entity: EntityRef) -> bool {
 
 /// As [`CollisionOwner`] describes it.
 pub(crate) fn owner(ecs: &World, entity: Entity) -> Entity {
+    let next = |&it: &Entity| Some(direct_owner(ecs, it)).filter(|&owner| owner != it);
+    let chain = successors(Some(entity), next).take(LONGEST_CHAIN);
+    chain.last().unwrap_or(entity)
+}
+
+fn direct_owner(ecs: &World, entity: Entity) -> Entity {
     let line = once(entity).chain(ancestors(ecs, entity));
     let mut owner = entity;
     for it in line.map_while(|it| ecs.get_entity(it).ok()) {

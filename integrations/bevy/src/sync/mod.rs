@@ -11,6 +11,7 @@ mod watch;
 use std::collections::BTreeSet;
 use std::mem::take;
 
+use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::entity_disabling::DefaultQueryFilters;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
@@ -48,6 +49,7 @@ pub(crate) struct Queries {
             Or<(With<Children>, (With<ChildOf>, With<BodyLink>))>,
         ),
     >,
+    owned: QueryState<(Entity, &'static CollisionOwner)>,
     ignoring: QueryState<(Entity, &'static IgnoredColliders)>,
 }
 
@@ -58,6 +60,7 @@ impl FromWorld for Queries {
             edited: QueryState::new(ecs),
             roots: QueryState::new(ecs),
             related: QueryState::new(ecs),
+            owned: QueryState::new(ecs),
             ignoring: QueryState::new(ecs),
         })
     }
@@ -76,7 +79,7 @@ pub(crate) struct Changes {
 pub(crate) fn sync(
     ecs: &mut World,
     (mut queries, mut changes): (Local<Queries>, Local<Changes>),
-    mut last_run: Local<Option<Token>>,
+    (mut last_run, mut owners): (Local<Option<Token>>, Local<EntityHashMap<Entity>>),
 ) {
     let has_new_disablers = watch::observe_disablers(ecs);
     changes.stale.append(&mut ecs.resource_mut::<Watch>().stale);
@@ -109,6 +112,16 @@ pub(crate) fn sync(
             colliders.sort_unstable_by_key(|it| it.index_u32());
             colliders.into_iter().for_each(|it| _ = state.record(it));
             changes.stale.extend(state.records.keys());
+        }
+        // An entity that is named as an owner may itself have got another, or have gone.
+        let before = take(&mut *owners);
+        for (entity, &CollisionOwner(named)) in queries.owned.iter(ecs) {
+            let now = owners
+                .entry(named)
+                .or_insert_with(|| family::owner(ecs, named));
+            if before.get(&named) != Some(now) {
+                changes.stale.push(entity);
+            }
         }
         let has_stale = !changes.stale.is_empty();
         if changes.send(ecs, state) || has_stale {

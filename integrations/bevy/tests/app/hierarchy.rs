@@ -243,3 +243,148 @@ fn the_colliders_of_one_body_do_not_meet() {
     game.entity(head).insert(FixedBody);
     assert_eq!(game.update(), 3);
 }
+
+#[test]
+fn a_shot_shares_the_owner_of_its_shooter_for_as_long_as_that_has_it() {
+    for is_solid in [false, true] {
+        let mut game = Game::new();
+        let ball = || Collider::circle(1.0);
+        let tank = game.spawn([0.0, 0.0], ball());
+        let turret = game.spawn([0.0, 0.0], ChildOf(tank));
+        if is_solid {
+            game.entity(turret).insert(ball());
+        }
+        let shot = game.spawn([0.0, 0.0], (ball(), CollisionOwner(turret)));
+        assert_eq!(game.update(), 0);
+        game.entity(turret).remove::<ChildOf>();
+        game.update();
+        let met = Vec::from_iter(game.contacts(shot).iter().map(|it| it.b));
+        assert_eq!(met, [tank]);
+        game.entity(turret).insert(ChildOf(tank));
+        assert_eq!(game.update(), 0);
+    }
+}
+
+#[derive(Component, Clone)]
+struct Asleep;
+
+/// The same entities in a new app, which has no history.
+fn rebuilt(game: &mut Game, entities: &[Entity]) -> (Game, Vec<Entity>) {
+    let mut fresh = Game::new();
+    fresh.app.register_disabling_component::<Asleep>();
+    let mut map = bevy_ecs::entity::EntityHashMap::default();
+    let gone = fresh.spawn([0.0, 0.0], ());
+    let copies = Vec::from_iter(entities.iter().map(|_| fresh.spawn([0.0, 0.0], ())));
+    map.extend(entities.iter().copied().zip(copies.iter().copied()));
+    for (&entity, &copy) in entities.iter().zip(&copies) {
+        let old = game.entity(entity);
+        let mut mapped = |it| {
+            *map.entry(it)
+                .or_insert_with(|| fresh.spawn([0.0; 2], ChildOf(gone)))
+        };
+        let parent = old.get().map(|it: &ChildOf| ChildOf(mapped(it.0)));
+        let owner = old
+            .get()
+            .map(|it: &CollisionOwner| CollisionOwner(mapped(it.0)));
+        let ignored = old
+            .get()
+            .map(|it: &IgnoredColliders| IgnoredColliders(vec![mapped(it.0[0])]));
+        let mut new = fresh.entity(copy);
+        macro_rules! insert {
+            ($($value:expr),*) => { $(if let Some(it) = $value { new.insert(it); })* };
+        }
+        macro_rules! copy {
+            ($($type:ty),*) => { insert!($(old.get::<$type>().cloned()),*) };
+        }
+        copy!(
+            Transform,
+            Collider,
+            FixedBody,
+            Sensor,
+            ColliderDisabled,
+            CollisionLayers
+        );
+        copy!(Disabled, Asleep);
+        insert!(parent, owner, ignored);
+    }
+    (fresh, copies)
+}
+
+#[test]
+fn any_edits_leave_the_contacts_that_a_new_app_would_find() {
+    fn toggle<C: Component>(mut entity: EntityWorldMut, component: C, odds: bool) {
+        match odds {
+            true => entity.insert(component),
+            false => entity.remove::<C>(),
+        };
+    }
+    fn touches(game: &mut Game, entities: &[Entity]) -> Vec<([usize; 2], f32)> {
+        let index = |entity| entities.iter().position(|&it| it == entity).unwrap();
+        let found = game.run(|it: Collisions| {
+            let overlaps = it.overlaps().map(|(a, b)| ([a, b], -1.0));
+            Vec::from_iter(it.iter().map(|it| ([it.a, it.b], it.depth)).chain(overlaps))
+        });
+        let mut found = Vec::from_iter(found.into_iter().map(|it| (it.0.map(index), it.1)));
+        found.iter_mut().for_each(|it| it.0.sort_unstable());
+        found.sort_by_key(|it| it.0);
+        found
+    }
+
+    const ROUNDS: usize = 150;
+    let (mut game, mut seed, mut total) = (Game::new(), 7_u64, 0);
+    game.app.register_disabling_component::<Asleep>();
+    let mut random = |count: usize| {
+        seed = (seed.wrapping_mul(6364136223846793005)).wrapping_add(1442695040888963407);
+        (seed >> 33) as usize % count
+    };
+    let wedge = || Collider::polygon([[-1.0, -0.3], [1.5, 0.0], [0.0, 1.0]].map(Vec2::from));
+    let mut entities = Vec::from_iter((0..10).map(|_| game.spawn([0.0, 0.0], wedge())));
+    for round in 0..ROUNDS {
+        for _ in 0..1 + random(4) {
+            let (index, other) = (random(10), entities[random(10)]);
+            // A parent is earlier in the list, so there is no cycle.
+            let (parent, odds) = (entities[random(index + 1)], random(4) == 0);
+            let mut it = game.entity(entities[index]);
+            let mut transform = *it.get::<Transform>().unwrap();
+            match random(18) {
+                0 => toggle(it, wedge(), !odds),
+                1 => toggle(it, FixedBody, odds),
+                2 => toggle(it, Sensor, odds),
+                3 => toggle(it, ColliderDisabled, odds),
+                4 => toggle(it, Disabled, odds),
+                5 => toggle(it, Asleep, odds),
+                6 => toggle(it, CollisionLayers::new(1 << random(2), 1), odds),
+                7 => toggle(it, CollisionOwner(other), odds),
+                8 => toggle(it, IgnoredColliders(vec![other]), odds),
+                9 | 10 if parent != it.id() => toggle(it, ChildOf(parent), random(3) > 0),
+                11 if odds => it.despawn(),
+                kind => {
+                    match kind {
+                        12 => transform.scale.x *= -1.0,
+                        13 => transform.scale.y = [1.0, 1.0, -1.0, 1.5, 0.0][random(5)],
+                        14 => transform.rotate_y(PI),
+                        15 => transform.rotate_z(0.7),
+                        _ => transform.translation[random(2)] = random(1000) as f32 / 400.0 - 1.2,
+                    }
+                    *it.get_mut().unwrap() = transform;
+                }
+            }
+            for entity in &mut entities {
+                if game.app.world().get_entity(*entity).is_err() {
+                    *entity = game.spawn([random(1000) as f32 / 700.0, 0.1], wedge());
+                }
+            }
+        }
+        game.update();
+        let (mut fresh, copies) = rebuilt(&mut game, &entities);
+        fresh.update();
+        let (got, wanted) = (touches(&mut game, &entities), touches(&mut fresh, &copies));
+        let is_same = |(a, b): (&(_, f32), &(_, f32))| a.0 == b.0 && (a.1 - b.1).abs() < 1e-3;
+        assert!(
+            got.len() == wanted.len() && got.iter().zip(&wanted).all(is_same),
+            "round {round}: {got:?} is not {wanted:?}"
+        );
+        total += got.len();
+    }
+    assert!(total > 3 * ROUNDS && LOGGED.take().is_empty(), "{total}");
+}

@@ -74,3 +74,87 @@ fn a_jump_is_not_shown_on_its_way() {
     }
     assert!(game.position(ball).x > 200.0);
 }
+
+/// Does something once, after a step. `shown` judges each frame's move of the ball.
+fn after_a_step(edit: fn(&mut World, Entity), shown: impl Fn(f32, f32) -> bool) {
+    let (mut game, ball) = game(InterpolatedTransform::default());
+    let edit = (move |ecs: &mut World| edit(ecs, ball)).run_if(run_once);
+    (game.app).add_systems(FixedPostUpdate, edit.after(HitgridSystems::Step));
+    for _ in 0..9 {
+        let before = game.position(ball).x;
+        game.app.update();
+        let after = game.position(ball).x;
+        assert!(shown(before, after), "from {before} to {after}");
+    }
+}
+
+#[test]
+fn a_portal_that_is_read_after_the_step_is_a_jump() {
+    after_a_step(
+        |ecs, ball| {
+            ecs.get_mut::<Transform>(ball).unwrap().translation.x = 200.0;
+            ecs.resource_mut::<CollisionWorld>().teleport(ball);
+        },
+        |_, after| !(9.0..200.0).contains(&after),
+    );
+}
+
+#[test]
+fn boarding_a_ship_is_not_shown_as_a_move() {
+    after_a_step(
+        |ecs, ball| {
+            let ship = ecs.spawn(Transform::from_xyz(500.0, 0.0, 0.0)).id();
+            ecs.get_mut::<Transform>(ball).unwrap().translation.x -= 500.0;
+            ecs.entity_mut(ball).insert(ChildOf(ship));
+        },
+        |before, after| (0.0..1.5).contains(&(after - before)),
+    );
+}
+
+#[test]
+fn what_comes_out_of_a_pool_is_not_shown_on_its_way_and_a_flip_is_not_shown_edge_on() {
+    let (mut game, _) = game(());
+    let [pooled, flipped] =
+        [(); 2].map(|()| game.spawn([0.0, 9.0], InterpolatedTransform::default()));
+    let play = move |ecs: &mut World, mut step: Local<u32>| {
+        *step += 1;
+        ecs.get_mut::<Transform>(flipped).unwrap().rotate_y(PI);
+        let mut it = ecs.entity_mut(pooled);
+        match *step {
+            2 => it.insert(Disabled),
+            4 => (it.remove::<Disabled>()).insert(Transform::from_xyz(50.0, 9.0, 0.0)),
+            _ => &mut it,
+        };
+    };
+    game.app.add_systems(FixedUpdate, play);
+    for _ in 0..20 {
+        game.app.update();
+        assert!([0.0, 50.0].contains(&game.transform(pooled).translation.x));
+        assert!(game.transform(flipped).right().x.abs() > 0.999);
+    }
+    assert_eq!(game.position(pooled).x, 50.0);
+}
+
+/// As in lightyear, which runs `FixedMain` again in `PreUpdate`.
+#[test]
+fn a_replay_in_every_frame_leaves_the_motion_smooth() {
+    #[derive(Resource)]
+    struct Saved(Transform, CollisionWorld);
+
+    let (mut game, ball) = game(InterpolatedTransform::default());
+    let save = move |ecs: &mut World| {
+        let state = ecs.resource::<CollisionWorld>().clone();
+        ecs.insert_resource(Saved(*ecs.get(ball).unwrap(), state));
+    };
+    let replay = move |ecs: &mut World| {
+        if let Some(Saved(transform, state)) = ecs.remove_resource() {
+            *ecs.get_mut(ball).unwrap() = transform;
+            *ecs.resource_mut() = state;
+            ecs.run_schedule(FixedMain);
+        }
+    };
+    (game.app.add_systems(FixedFirst, save)).add_systems(PreUpdate, replay);
+    for _ in 0..50 {
+        assert!((next_move(&mut game, ball) - 64.0 / 144.0).abs() < 1e-3);
+    }
+}

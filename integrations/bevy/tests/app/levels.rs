@@ -224,3 +224,57 @@ fn each_room_of_a_project_has_the_bodies_that_the_library_gives_it() {
     game.update();
     assert!(game.state().world().is_empty() && !game.entity(root).contains::<Children>());
 }
+
+#[test]
+fn a_file_that_cannot_be_loaded_is_a_fault_that_names_the_cause() {
+    let world =
+        r#"{"patterns": [{"regexp": "m(\\d+)_(\\d+)", "multiplierX": 9, "multiplierY": 9}]}"#;
+    for (path, cause) in [
+        ("maps/kave.tmx", "kave.tmx"),
+        ("all.world", "patterns"),
+        ("broken.ldtk", "broken.ldtk"),
+    ] {
+        let (mut game, _) = game(&[("all.world", world), ("broken.ldtk", "{")]);
+        let level = game.level(path);
+        let root = game.spawn([0.0, 0.0], level);
+        game.wait(|it| it.entity(root).contains::<LevelFault>());
+        (0..3).for_each(|_| _ = game.update());
+        let fault = game.get::<LevelFault>(root).0.to_string();
+        let mut logged = LOGGED.take();
+        logged.retain(|it| it.contains("was not spawned"));
+        assert!(fault.contains(cause) && logged.len() == 1, "{fault}");
+    }
+}
+
+#[test]
+fn a_scaled_level_is_dug_under_a_character_and_takes_new_rules_while_disabled() {
+    let (mut game, _) = game(&[("maps/cave.tmx", MAP), ("art/blocks.tsx", TILES)]);
+    let level = (game.level("maps/cave.tmx")).with_rules(|it| it.with_layer("Walls", Role::Solid));
+    let root = game.spawn([0.0, 0.0], level.clone());
+    game.transform(root).scale = Vec3::new(-0.25, 0.125, 1.0);
+    game.wait(|it| it.entity(root).contains::<LoadedLevel>());
+    let digger = game.spawn([-2.0, -1.49], hero());
+    for _ in 0..9 {
+        game.want(digger, [-0.5, -0.1]);
+        game.update();
+        game.transform(root).translation.y += 1.0;
+    }
+    assert_near(game.position(digger), [-6.5, 6.51]);
+    let ground = game.get::<CharacterOutput>(digger).ground.unwrap();
+    assert_eq!(ground.part, hitgrid::Part::Tile([1, -2]));
+    (game.entity(ground.entity).get_mut::<Collider>().unwrap())
+        .clear_tile([1, -2])
+        .unwrap();
+    game.want(digger, [0.0, -9.0]);
+    game.update();
+    assert!(game.position(digger).y < 0.0 && game.class_below([-6.0, -4.0]).is_none());
+
+    game.entity(digger).despawn();
+    let level = level.with_rules(|it| it.with_class("coin", Role::Solid));
+    game.entity(root).insert((Disabled, level));
+    game.update();
+    game.entity(root).remove::<Disabled>();
+    game.update();
+    assert_eq!(game.class_below([-9.0, 20.0]).as_deref(), Some("coin"));
+    assert_eq!(game.state().world().len(), 1);
+}

@@ -398,3 +398,150 @@ fn a_child_that_is_mirrored_into_a_wall_pushes_its_controller_back() {
         );
     });
 }
+
+#[test]
+fn a_controller_whose_colliders_are_all_children_is_stopped_by_each() {
+    for has_sensor in [false, true] {
+        each_controller(|game, head| {
+            game.spawn([0.0, -0.5], wall(99.0, 1.0));
+            let side = game.spawn([6.0, 0.0], wall(2.0, 9.0));
+            match has_sensor {
+                true => game.entity(head).insert((Collider::circle(3.0), Sensor)),
+                false => game.entity(head).remove::<Collider>(),
+            };
+            game.transform(head).translation.y = 2.0;
+            game.spawn([0.0, 0.0], (Collider::circle(4.0), Sensor, ChildOf(head)));
+            let joint = game.spawn([0.0, -1.0], ChildOf(head));
+            game.spawn([-0.3, 0.0], (Collider::rectangle(1.0, 1.0), ChildOf(joint)));
+            game.spawn([0.5, 0.0], (Collider::circle(0.5), ChildOf(head)));
+            for _ in 0..30 {
+                game.want(head, [0.3, -0.1]);
+                game.update();
+                assert_eq!(game.run(|it: Collisions| it.iter().count()), 0);
+            }
+            let at = game.position(head);
+            assert!(at.distance(Vec2::new(3.99, 1.51)) < SKIN / 2.0, "{at}");
+            assert!(hits(game).contains(&(head, side)) && LOGGED.take().is_empty());
+            let seen = game.run(move |it: SpatialQuery| {
+                let filter = SpatialQueryFilter::default().with_rules_of(head);
+                it.cast_ray(at - Vec2::X, Dir2::X, 9.0, &filter).unwrap()
+            });
+            assert_eq!(seen.map(|it| it.entity), Some(side));
+        });
+    }
+}
+
+fn hits(game: &mut Game) -> Vec<(Entity, Entity)> {
+    let mut hits = (game.app.world_mut()).resource_mut::<Messages<ControllerHit>>();
+    Vec::from_iter(hits.drain().map(|it| (it.entity, it.surface.entity)))
+}
+
+#[test]
+fn a_character_stands_rides_and_steps_on_any_child_as_it_faces_about() {
+    let ring = [
+        [-0.5, -0.75],
+        [0.5, -0.75],
+        [0.5, 0.75],
+        [0.0, 0.2],
+        [-0.5, 0.75],
+    ];
+    let concave = Shape::polygon(ring).unwrap();
+    let square = Collider::rectangle(1.0, 1.5);
+    for (feet, layers) in [
+        (square.clone(), !0),
+        (square, 1),
+        (concave.clone().into(), !0),
+        (Shape::closed_polyline(ring).into(), !0),
+        (
+            Shape::compound([(hitgrid::Pose::IDENTITY, concave)]).into(),
+            !0,
+        ),
+    ] {
+        for has_own in [false, true] {
+            let mut game = Game::new();
+            let platform = game.spawn([0.0, -0.5], Collider::rectangle(20.0, 1.0));
+            let step = (Collider::rectangle(8.0, 0.2), ChildOf(platform));
+            game.spawn([7.0, 0.6], step);
+            let controller = CharacterController::new(character().with_step_height(0.3).unwrap());
+            let head = game.spawn([0.0, 3.0], controller);
+            if has_own {
+                game.entity(head).insert(Collider::circle(0.5));
+            }
+            let layers = CollisionLayers::new(layers, layers);
+            game.spawn([0.3, -1.0], (feet.clone(), layers, ChildOf(head)));
+            game.want(head, [0.0, -2.0]);
+            game.update();
+            assert_near(game.position(head), [0.0, 1.76]);
+            for frame in 0..20 {
+                game.transform(platform).translation += Vec3::new(0.1, 0.05, 0.0);
+                game.transform(head).scale.x = if [1, 4, 15].contains(&frame) {
+                    -1.0
+                } else {
+                    1.0
+                };
+                game.want(head, [0.25, -0.1]);
+                assert_eq!(game.update(), 0);
+                assert!(game.get::<CharacterOutput>(head).ground.is_some());
+            }
+            assert_near(game.position(head), [7.0, 2.96]);
+        }
+    }
+}
+
+#[test]
+fn a_concave_character_walks_over_tiles_and_is_stood_on() {
+    let mut game = Game::new();
+    let floor = Shape::tiles([1.0, 1.0], (-9..20).map(|x| [x, -1]));
+    game.spawn([0.0, 0.0], (Collider::from(floor), FixedBody));
+    let ring = [
+        [-2.0, 0.0],
+        [2.0, 0.0],
+        [2.0, 2.0],
+        [1.0, 1.0],
+        [-1.0, 1.0],
+        [-2.0, 2.0],
+    ];
+    let cart = game.spawn([0.0, 0.01], hero());
+    game.entity(cart)
+        .insert(Collider::from(Shape::polygon(ring)));
+    let rider = game.spawn([0.0, 1.52], hero());
+    for frame in 0..30 {
+        game.want(cart, [if frame == 0 { 0.0 } else { 0.3 }, -0.1]);
+        game.want(rider, [0.0, -0.1]);
+        assert_eq!(game.update(), 0);
+    }
+    assert_near(game.position(rider), [8.7, 1.52]);
+    let ground = game.get::<CharacterOutput>(rider).ground.unwrap();
+    let deck = hitgrid::Part::Edge { ring: 0, index: 3 };
+    assert_eq!((ground.entity, ground.part), (cart, deck));
+}
+
+#[test]
+fn a_crowd_member_names_the_walls_and_the_hero_that_it_is_against() {
+    let mut game = Game::new();
+    let side = game.spawn([0.0, -1.5], wall(99.0, 2.0));
+    let hero = game.spawn(
+        [3.0, 0.0],
+        (Collider::circle(0.5), SlideController::new(SKIN)),
+    );
+    let member = (
+        Collider::circle(0.49),
+        SlideController::new(SKIN),
+        CrowdMember::default(),
+    );
+    let [front, back, far] =
+        [[1.0, 0.0], [0.0, 0.0], [0.0, 50.0]].map(|it| game.spawn(it, member.clone()));
+    for _ in 0..30 {
+        hits(&mut game);
+        for it in [front, back, far] {
+            game.want(it, [0.05, -0.05]);
+        }
+        game.update();
+    }
+    let mut met = HashSet::<_>::from_iter(hits(&mut game));
+    met.retain(|it| it.0 != hero);
+    assert_eq!(met, [(front, side), (front, hero), (back, side)].into());
+    let surfaces = game.get::<SlideOutput>(back).surfaces;
+    assert_near(surfaces[0].normal, Vec2::Y);
+    assert_near(surfaces[0].point, [game.position(back).x, -0.5]);
+}

@@ -29,8 +29,9 @@ struct Report(Vec<String>, EntityHashMap<Id>);
 const FLOOR: Id = Id(0);
 const LIFT: Id = Id(1);
 const GUNNER: Id = Id(2);
+const GUN: Id = Id(3);
 
-fn game() -> Game {
+fn game(period: Option<f64>) -> Game {
     let mut game = Game::with(HitgridPlugin::new(Update));
     (game.app.register_disabling_component::<Asleep>());
     (game.app.init_resource::<Frame>().init_resource::<Report>())
@@ -42,6 +43,7 @@ fn game() -> Game {
                 _ = ecs.resource_mut::<Report>().1.insert(pair.0, pair.1)
             });
         });
+    game.state().set_period([period, None]).unwrap();
     let cells = (-30..30).flat_map(|x| (-3..0).map(move |y| [x, y]));
     game.spawn(
         [0.0, 0.0],
@@ -55,12 +57,20 @@ fn game() -> Game {
     let gunner = game.spawn([-7.0, 3.0], (GUNNER, hero()));
     game.spawn(
         [0.7, 0.0],
-        (Id(3), Collider::rectangle(1.0, 0.2), ChildOf(gunner)),
+        (GUN, Collider::rectangle(1.0, 0.2), ChildOf(gunner)),
     );
     game.spawn([-2.0, 1.0], (Id(4), hero(), ChildOf(lift)));
     game.spawn(
         [0.0, 0.6],
         (Id(5), Collider::circle(0.5), SlideController::new(SKIN)),
+    );
+    // A character whose colliders are its children, one of them concave.
+    let walker = game.spawn([-12.0, 2.0], (Id(6), CharacterController::new(character())));
+    let hook = [[0.0, 0.0], [1.0, -0.4], [0.7, 0.0], [1.0, 0.4]].map(Vec2::from);
+    game.spawn([0.1, 0.3], (Id(7), Collider::circle(0.4), ChildOf(walker)));
+    game.spawn(
+        [0.0, 0.0],
+        (Id(8), Collider::polygon(hook), ChildOf(walker)),
     );
     game
 }
@@ -73,13 +83,13 @@ fn by_id(ecs: &mut World) -> BTreeMap<Id, Entity> {
         .collect()
 }
 
-fn shoot(ecs: &mut World, id: u32, gunner: Entity, velocity: Vec2) {
+fn shoot(ecs: &mut World, id: u32, [gunner, gun]: [Entity; 2], velocity: Vec2) {
     let muzzle = Transform::from_translation(ecs.get::<Transform>(gunner).unwrap().translation);
     ecs.spawn((
         Id(id),
         Collider::circle(0.1),
         Bullet,
-        CollisionOwner(gunner),
+        CollisionOwner(gun),
         muzzle,
         Velocity(velocity),
     ));
@@ -94,12 +104,13 @@ fn play(ecs: &mut World) {
         .translation += (wave * 0.1).extend(0.0);
     if frame % 7 == 0 {
         ecs.get_mut::<Transform>(entities[&GUNNER]).unwrap().scale.x *= -1.0;
+        ecs.get_mut::<Transform>(entities[&Id(6)]).unwrap().scale.x *= -1.0;
     }
     if frame % 3 == 0 {
         shoot(
             ecs,
             10 * frame,
-            entities[&GUNNER],
+            [GUNNER, GUN].map(|it| entities[&it]),
             Vec2::new(4.0, -1.0 + 0.3 * wave.x),
         );
     }
@@ -129,7 +140,9 @@ fn play(ecs: &mut World) {
     for (id, entity) in by_id(ecs) {
         let mut it = ecs.entity_mut(entity);
         if let Some(Velocity(velocity)) = it.get().cloned() {
-            it.get_mut::<Transform>().unwrap().translation += velocity.extend(0.0);
+            let at = &mut it.get_mut::<Transform>().unwrap().into_inner().translation;
+            *at += velocity.extend(0.0);
+            at.x = (at.x + 30.0).rem_euclid(60.0) - 30.0;
         } else if let Some(mut it) = it.get_mut::<CharacterController>() {
             it.translation = Vec2::new(0.05 * wave.y, -0.3);
         } else if let Some(mut it) = it.get_mut::<SlideController>() {
@@ -203,7 +216,7 @@ fn react(ecs: &mut World) {
         shoot(
             ecs,
             10 * frame + offset,
-            entities[&GUNNER],
+            [GUNNER, GUN].map(|it| entities[&it]),
             Vec2::new(3.0, -0.1 * offset as f32),
         );
     }
@@ -313,8 +326,17 @@ fn advance(game: &mut Game) -> Vec<String> {
 
 #[test]
 fn a_replay_of_eight_frames_in_every_frame_is_the_straight_run() {
+    check_replays(None);
+}
+
+#[test]
+fn so_is_one_in_a_world_that_wraps() {
+    check_replays(Some(60.0));
+}
+
+fn check_replays(period: Option<f64>) {
     const FRAMES: usize = 60;
-    let mut straight = game();
+    let mut straight = game(period);
     let reports = Vec::from_iter((0..FRAMES).map(|_| advance(&mut straight)));
     for kind in ["start", "end", "hit", "contact", "overlap", "impact"] {
         assert!(
@@ -328,7 +350,7 @@ fn a_replay_of_eight_frames_in_every_frame_is_the_straight_run() {
         );
     }
 
-    let (mut game, mut snapshots, mut respawned) = (game(), Vec::<Snapshot>::new(), 0);
+    let (mut game, mut snapshots, mut respawned) = (game(period), Vec::<Snapshot>::new(), 0);
     for present in 0..FRAMES {
         let first = present.saturating_sub(8);
         if let Some(snapshot) = snapshots.get(first) {
