@@ -1,11 +1,12 @@
-//! 10,000 moving entities in an `App`, against the same bodies in a bare world, and likewise a tile edit.
+//! 10,000 moving entities in an `App`, against the same bodies in a bare world, and likewise a crowd and a
+//! tile edit.
 //!
 //! Moving them is not timed. The app's time takes in its schedules and its collision messages.
 
 use std::time::{Duration, Instant};
 
 use bevy_app::prelude::*;
-use bevy_hitgrid::hitgrid::{Body, Pose, Rot, World};
+use bevy_hitgrid::hitgrid::{Body, Mover, Pose, Rot, World};
 use bevy_hitgrid::prelude::*;
 use bevy_math::{Quat, Vec2};
 use bevy_transform::prelude::*;
@@ -69,6 +70,51 @@ fn bench(criterion: &mut Criterion, name: &str, colliders: &[Collider]) {
     });
 }
 
+/// The bodies as a crowd in a walled yard, which they cross back and forth.
+fn bench_crowd(criterion: &mut Criterion) {
+    let corners = [[-1.0, -1.0], [101.0, -1.0], [101.0, 101.0], [-1.0, 101.0]];
+    let walls = Shape::closed_polyline(corners).expect("a valid shape");
+    let disc = Shape::circle(0.35).expect("a valid shape");
+    let wanted = |body, frame| place(body, frame + 1).0 - place(body, frame).0;
+    let (mut group, mut frames) = (criterion.benchmark_group("crowd"), 0..);
+
+    let (mut world, mover) = (World::new(), Mover::new(0.01).expect("a valid skin"));
+    (world.insert(Body::fixed(walls.clone(), Pose::IDENTITY))).expect("a valid body");
+    let body = |it| Body::new(disc.clone(), Pose::at(place(it, 0).0));
+    let ids = Vec::from_iter((0..BODIES).map(|it| world.insert(body(it)).expect("a valid body")));
+    let mut bare = |frame| {
+        let moves = Vec::from_iter((0..BODIES).map(|it| wanted(it, frame).into()));
+        let start = Instant::now();
+        (mover.move_crowd(&mut world, &ids, &moves)).expect("valid moves");
+        world.step();
+        start.elapsed()
+    };
+    group.bench_function("bare", |it| {
+        it.iter_custom(|count| frames.by_ref().take(count as usize).map(&mut bare).sum())
+    });
+
+    let mut app = App::new();
+    app.add_plugins(HitgridPlugin::new(Update));
+    app.world_mut().spawn((Collider::from(walls), FixedBody));
+    app.world_mut().spawn_batch((0..BODIES).map(|it| {
+        let member = (SlideController::new(0.01), CrowdMember::default());
+        let at = Transform::from_translation(place(it, 0).0.extend(0.0));
+        (Collider::from(disc.clone()), member, at)
+    }));
+    let mut controllers = app.world_mut().query::<&mut SlideController>();
+    let mut plugin = |frame| {
+        for (body, mut it) in controllers.iter_mut(app.world_mut()).enumerate() {
+            it.translation = wanted(body, frame);
+        }
+        let start = Instant::now();
+        app.update();
+        start.elapsed()
+    };
+    group.bench_function("plugin", |it| {
+        it.iter_custom(|count| frames.by_ref().take(count as usize).map(&mut plugin).sum())
+    });
+}
+
 /// A frame in which one of half a million tiles is cleared or filled.
 fn bench_tile_edits(criterion: &mut Criterion) {
     let cells = (0..1000).flat_map(|x| (0..500).map(move |y| [x, y]));
@@ -119,6 +165,7 @@ fn main() {
             Collider::capsule(0.2, 0.5),
         ],
     );
+    bench_crowd(&mut criterion);
     bench_tile_edits(&mut criterion);
     criterion.final_summary();
 }

@@ -1,5 +1,7 @@
 //! The component that holds a shape.
 
+use std::cell::RefCell;
+
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 #[cfg(feature = "reflect")]
@@ -11,6 +13,15 @@ use crate::world::{BodyLink, Token};
 
 /// Past this many edits that no body has taken, the body gets the whole map.
 const MOST_EDITS: usize = 1 << 16;
+
+thread_local! {
+    /// Only a world edits a map, and making one costs more than the edit. Between edits it holds no map.
+    static EDITOR: RefCell<(hitgrid::World, BodyId)> = {
+        let mut world = hitgrid::World::new();
+        let body = world.insert(Body::fixed(Shape::point(), Pose::IDENTITY));
+        RefCell::new((world, body.expect("a point is a valid body")))
+    };
+}
 
 /// Gives an entity a body, which follows its [`Transform`] and its ancestors'.
 ///
@@ -107,15 +118,13 @@ impl Collider {
         cell: [i32; 2],
         edit: &dyn Fn(&mut hitgrid::World, BodyId) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        // Only a world edits a map.
-        let mut world = hitgrid::World::new();
-        let map = world.insert(Body::fixed(self.shape()?.clone(), Pose::IDENTITY))?;
-        edit(&mut world, map)?;
-        self.shape = Ok(world
-            .body(map)
-            .expect("it was just inserted")
-            .shape()
-            .clone());
+        let shape = self.shape()?.clone();
+        self.shape = Ok(EDITOR.with_borrow_mut(|(world, map)| {
+            world.set_shape(*map, shape)?;
+            let edited = edit(world, *map).map(|()| world.body(*map).map(|it| it.shape().clone()));
+            world.set_shape(*map, Shape::point())?;
+            edited.map(|it| it.expect("the body is there"))
+        })?);
         self.edits.take_if(|it| it.1.len() >= MOST_EDITS);
         let (_, cells) = self.edits.get_or_insert((self.version, Vec::new()));
         cells.push(cell);

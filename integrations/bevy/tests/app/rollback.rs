@@ -44,6 +44,8 @@ fn game(period: Option<f64>) -> Game {
             });
         });
     game.state().set_period([period, None]).unwrap();
+    let level = game.spawn([0.0, 0.0], Id(9));
+    game.transform(level).scale = Vec3::new(-1.0, 1.5, 1.0);
     let cells = (-30..30).flat_map(|x| (-3..0).map(move |y| [x, y]));
     game.spawn(
         [0.0, 0.0],
@@ -51,6 +53,7 @@ fn game(period: Option<f64>) -> Game {
             FLOOR,
             Collider::from(Shape::tiles([1.0, 1.0], cells)),
             Welded,
+            ChildOf(level),
         ),
     );
     let lift = game.spawn([-8.0, 2.0], (LIFT, Collider::rectangle(6.0, 0.5)));
