@@ -2,6 +2,7 @@
 
 mod character;
 mod compound;
+mod crowd;
 mod parts;
 mod slide;
 
@@ -19,7 +20,8 @@ use crate::placement::{self, narrowed};
 use crate::sync::{Changes, label};
 use crate::world::CollisionWorld;
 pub use character::{CharacterController, CharacterOutput, CharacterSurfaces};
-pub use slide::{CrowdMember, SlideController, SlideOutput};
+pub use crowd::CrowdMember;
+pub use slide::{SlideController, SlideOutput};
 
 /// Something that a controller met.
 #[derive(MapEntities, Clone, Copy, Debug, PartialEq)]
