@@ -52,6 +52,8 @@ pub(crate) struct Record {
     pub has_failed: bool,
     /// Of the character that moves by this body.
     pub character: Option<Box<LastMove>>,
+    /// The shapes of the controller that moves by this body, as one.
+    pub compound: Option<Shape>,
 }
 
 /// What a body was made from.
@@ -68,8 +70,6 @@ pub(crate) struct Sent {
 pub(crate) struct LastMove {
     pub parent: Option<(Entity, Placement)>,
     pub position: Vec2,
-    /// Its shape and its children's as one.
-    pub compound: Option<Shape>,
 }
 
 /// The body and scale of an entity with no parent, which spares its moves a look at its record.

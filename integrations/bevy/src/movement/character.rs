@@ -8,12 +8,10 @@ use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use hitgrid::{BodyId, Character, Movement};
 
-use super::compound::Compound;
-use super::parts::Move;
+use super::compound::{Compound, Move};
 use super::{Controller, Request, Run, Surface, write};
 use crate::placement::{Placement, ancestors, narrowed};
 use crate::sync::teleport;
-use crate::world::LastMove;
 
 /// As a share of the coordinates. Giving an entity another parent in place moves it by less.
 const SAME_PLACE: f64 = 16.0 * f32::EPSILON as f64;
@@ -122,7 +120,13 @@ impl Run<'_> {
 
     fn move_group(&mut self, mut requests: Vec<Request>) {
         requests.iter().for_each(|&it| self.follow_parent(it));
-        let compounds = Vec::from_iter(requests.iter().filter_map(|&it| self.join(it)));
+        let compounds = requests
+            .iter()
+            .filter_map(|&it| self.compound(it, self.family(it)));
+        let mut compounds = Vec::from_iter(compounds);
+        compounds
+            .iter_mut()
+            .for_each(|it| it.join(&mut self.state.world));
         let movements =
             self.move_all::<CharacterController, _>(&mut requests, &mut |run, requests| {
                 let character = |it: &Request| {
@@ -149,15 +153,13 @@ impl Run<'_> {
         self.settle();
         for Request { entity, body, .. } in requests {
             let (parent, pose) = (self.parent(entity), self.state.world.pose(body));
-            let last = self.last_move(body);
+            // It is kept with the head, since the character's own entity may have no record.
+            let Some(head) = self.state.entity(body) else {
+                continue;
+            };
+            let last = self.state.record(head).character.get_or_insert_default();
             (last.parent, last.position) = (parent, pose.unwrap_or_default().position());
         }
-    }
-
-    /// It is kept with the head, since the character's own entity may have no record.
-    pub(super) fn last_move(&mut self, head: BodyId) -> &mut LastMove {
-        let entity = self.state.entity(head).expect("a request's body is there");
-        self.state.record(entity).character.get_or_insert_default()
     }
 
     fn parent(&self, entity: Entity) -> Option<(Entity, Placement)> {
@@ -196,14 +198,14 @@ impl Run<'_> {
             let index = compounds.binary_search_by_key(&head, |it| it.head);
             Some(&compounds[index.ok()?])
         };
+        let unmet = |by| Move {
+            by,
+            surfaces: Vec::new(),
+        };
         let (world, by) = (&self.state.world, movement.translation());
-        let from = world.pose(request.body).unwrap_or_default().translated(-by);
-        let mut made = Move::new(request.body, from, by);
-        if let Some(it) = compound(request.body)
-            && made.fit(world, &it.loose, 0.0, &it.family.all).is_err()
-        {
-            made.by = hitgrid::Vec2::ZERO;
-        }
+        let made = compound(request.body).map_or(unmet(by), |it| {
+            (it.fit(world, by, 0.0, &it.family.all)).unwrap_or(unmet(hitgrid::Vec2::ZERO))
+        });
         let surface = |it: &hitgrid::Surface| {
             let mut surface = self.surface(*it)?;
             if let Some((body, part)) = compound(it.body()).and_then(|own| own.source(it.part())) {

@@ -1,115 +1,129 @@
-//! A character and its parts as one body, for the length of its move. Each part then stands, steps,
-//! rides and is pushed as the character's own shape is.
+//! A controller and its parts as one shape, for the length of its move. Each part then slides, stands,
+//! steps, rides and is pushed as the controller's own shape is.
 
-use hitgrid::{BodyId, BodyRef, Part, Pose, QueryFilter, Shape, ShapeView, Vec2, geometry};
+use hitgrid::{
+    BodyId, BodyRef, Error, Mover, Part, Pose, QueryFilter, Shape, ShapeView, Surface, Vec2,
+};
 
 use super::parts::Family;
-use super::{Request, Run};
+use super::pieces::{convex_pieces, is_convex};
+use super::{ROUNDING, Request, Run};
 use crate::placement::Placement;
 
 /// As a share of the coordinates, or in radians. Moving a parent shifts its children by less.
 const SAME_POSE: f64 = 1e-12;
+/// How often each shape may shorten a move. Only shapes that are wedged need more.
+const ROUNDS: usize = 4;
 
-/// Convex shapes, each at its pose about the character.
+/// Convex shapes, each at its pose about the controller.
 type Pieces = Vec<(Pose, Shape)>;
 
 pub(super) struct Compound {
     pub head: BodyId,
     pub family: Family,
-    /// The parts that are left out: they have no convex pieces, or pass through something near that
-    /// stops the head.
-    pub loose: Vec<BodyId>,
-    /// The head's own shape and pose, and where the joined shape was put in their place.
-    own: Option<(Shape, Pose, Vec2)>,
+    /// The head's shape and pose before the move.
+    own: (Shape, Pose),
+    /// What moves in their place, which is the same if nothing could be joined.
+    joined: (Shape, Pose),
     /// What each child of the joined shape stands for.
     sources: Vec<(BodyId, Part)>,
-    /// What the head ignores only for now.
-    passed: Vec<BodyId>,
+    /// The parts that are left out: they have no convex pieces, or pass through something near that
+    /// stops the head.
+    loose: Vec<BodyId>,
+    /// Those of the family that would be in the head's way.
+    in_way: Vec<BodyId>,
+    /// How far it has gone. Of the bodies, only the head has followed.
+    pub offset: Vec2,
+}
+
+/// A move, and what was met on it.
+pub(super) struct Move {
+    pub by: Vec2,
+    pub surfaces: Vec<Surface>,
 }
 
 impl Run<'_> {
-    /// `None` for a character that is one convex shape of its own.
-    pub(super) fn join(&mut self, request: Request) -> Option<Compound> {
-        let (family, head) = (self.family(request), self.state.world.body(request.body)?);
-        let is_own = self.state.body(request.entity) == Some(request.body);
-        let is_plain = is_own && is_convex(head.shape());
+    /// `None` for a controller that is one convex shape of its own.
+    pub(super) fn compound(&mut self, request: Request, family: Family) -> Option<Compound> {
+        let (world, head) = (&self.state.world, self.state.world.body(request.body)?);
+        let entity = self.state.entity(request.body)?;
+        let is_plain = entity == request.entity && is_convex(head.shape());
         if is_plain && family.all.is_empty() {
             return None;
         }
-        // A child that is mirrored or animated must not seem to move the character.
-        let origin = match is_own {
+        // A child that is mirrored or animated must not seem to move a character.
+        let origin = match entity == request.entity {
             true => head.pose(),
             false => Placement::of(self.ecs, request.entity)?.pose,
         };
-        let (world, stops_head) = (&self.state.world, QueryFilter::new().as_body(request.body));
+        let (mut pieces, mut sources, mut loose) = (Pieces::new(), Vec::new(), Vec::new());
+        let parts = family.parts.iter().filter_map(|&it| world.body(it));
+        for body in std::iter::once(head).chain(parts) {
+            match convex_pieces(body.shape()) {
+                Some(own) if !passes_more(world, body, head, request.wanted.length()) => {
+                    for (pose, shape, part) in own {
+                        pieces.push((origin.inverse() * body.pose() * pose, shape));
+                        sources.push((body.id(), part));
+                    }
+                }
+                _ if body.id() == head.id() => break,
+                _ => loose.push(body.id()),
+            }
+        }
+        let stops_head = QueryFilter::new().as_body(request.body);
         let is_in_way = |&id: &BodyId| world.body(id).is_some_and(|it| stops_head.accepts(it));
+        let own = (head.shape().clone(), head.pose());
         let mut compound = Compound {
             head: request.body,
-            loose: Vec::new(),
-            own: None,
+            joined: own.clone(),
+            own,
             sources: Vec::new(),
-            passed: family.all.iter().copied().filter(is_in_way).collect(),
+            loose: family.parts.clone(),
+            in_way: family.all.iter().copied().filter(is_in_way).collect(),
             family,
+            offset: Vec2::ZERO,
         };
-        let own = (head.shape().clone(), head.pose(), origin.position());
-        let pieces = compound.gather(world, head, origin, request.wanted.length());
-
-        let (cached, world) = (
-            self.last_move(request.body).compound.take(),
-            &mut self.state.world,
-        );
-        let shape = (cached.filter(|it| consists_of(it, &pieces, origin)))
-            .or_else(|| Shape::compound(pieces).ok())
-            .filter(|_| !is_plain || compound.loose.len() < compound.family.parts.len())
-            .filter(|it| world.set_shape(request.body, it.clone()).is_ok());
-        if shape.is_some() {
-            // A character at a bad place is refused by its move.
-            _ = world.set_pose(request.body, origin);
-            compound.own = Some(own);
-        } else {
-            (compound.loose, compound.sources) = (compound.family.parts.clone(), Vec::new());
+        let kept = &mut self.state.record(entity).compound;
+        *kept = (kept.take().filter(|it| consists_of(it, &pieces, origin)))
+            .or_else(|| Shape::compound(pieces).ok());
+        if let Some(shape) = kept.clone().filter(|_| !is_plain || sources.len() > 1) {
+            (compound.joined, compound.sources, compound.loose) = ((shape, origin), sources, loose);
         }
-        compound.hide(world, true);
-        self.last_move(request.body).compound = shape;
         Some(compound)
     }
 }
 
 impl Compound {
-    /// Sorts the parts into those that join the head and the loose ones. It gives no pieces if the
-    /// head has none.
-    fn gather(
-        &mut self,
-        world: &hitgrid::World,
-        head: BodyRef<'_>,
-        origin: Pose,
-        travel: f64,
-    ) -> Pieces {
-        let mut pieces = Pieces::new();
-        let parts = self.family.parts.iter().filter_map(|&it| world.body(it));
-        for body in std::iter::once(head).chain(parts) {
-            match convex_pieces(body.shape()) {
-                Some(own) if !passes_more(world, body, head, travel) => {
-                    for (pose, shape, part) in own {
-                        pieces.push((origin.inverse() * body.pose() * pose, shape));
-                        self.sources.push((body.id(), part));
-                    }
-                }
-                _ if body.id() == head.id() => break,
-                _ => self.loose.push(body.id()),
-            }
+    /// Gives the head's body the joined shape, since a character moves only a body.
+    pub fn join(&mut self, world: &mut hitgrid::World) {
+        let (shape, pose) = self.joined.clone();
+        let joined = world.set_shape(self.head, shape);
+        // It may be too large for the period.
+        if joined
+            .and_then(|()| world.set_pose(self.head, pose))
+            .is_err()
+        {
+            (self.joined, self.sources) = (self.own.clone(), Vec::new());
+            self.loose.clone_from(&self.family.parts);
         }
-        pieces
+        self.hide(world, true);
     }
 
     pub fn split(&self, world: &mut hitgrid::World) {
-        if let Some((shape, pose, from)) = &self.own {
-            let by = world.pose(self.head).unwrap_or_default().position() - *from;
-            (world.set_shape(self.head, shape.clone())).expect("it had this shape");
-            // A place past the limit is reported when the transform is sent.
-            _ = world.set_pose(self.head, pose.translated(by));
-        }
+        let by = world.pose(self.head).unwrap_or_default().position() - self.joined.1.position();
+        (world.set_shape(self.head, self.own.0.clone())).expect("it had this shape");
+        self.place_head(world, by);
         self.hide(world, false);
+    }
+
+    pub fn advance(&mut self, world: &mut hitgrid::World, by: Vec2) {
+        self.offset += by;
+        self.place_head(world, self.offset);
+    }
+
+    /// A place past the limit is reported when the transform is sent.
+    fn place_head(&self, world: &mut hitgrid::World, by: Vec2) {
+        _ = world.set_pose(self.head, self.own.1.translated(by));
     }
 
     /// The body and part that a part of the joined shape stands for.
@@ -125,68 +139,86 @@ impl Compound {
         for &(id, _) in self.sources.iter().filter(|it| it.0 != self.head) {
             world.set_sensor(id, is_hidden).expect("the body is there");
         }
-        for &id in &self.passed {
-            world
-                .set_ignored(self.head, id, is_hidden)
-                .expect("the bodies are there");
+        for &id in &self.in_way {
+            (world.set_ignored(self.head, id, is_hidden)).expect("the bodies are there");
         }
     }
-}
 
-fn is_convex(shape: &Shape) -> bool {
-    use ShapeView::{Capsule, Circle, Point, Polygon, Rectangle, Segment};
-    match shape.view() {
-        Polygon { points, holes, .. } => {
-            holes.is_empty()
-                && geometry::Polygon::new(points.iter().copied()).is_ok_and(|it| it.is_convex())
+    /// A slide of the whole, through the bodies that are `passed`, in order of id.
+    pub fn slide(
+        &self,
+        world: &hitgrid::World,
+        wanted: Vec2,
+        skin: f64,
+        passed: &[BodyId],
+    ) -> Result<Move, Error> {
+        let own = self.slide_one(world, self.head, wanted, skin, passed)?;
+        let mut made = self.fit(world, own.by, skin, passed)?;
+        // A loose part may have kept the rest from reaching what that would have met.
+        if made.by == own.by {
+            made.surfaces.splice(..0, own.surfaces);
         }
-        view => matches!(
-            view,
-            Point | Circle { .. } | Segment { .. } | Capsule { .. } | Rectangle { .. }
-        ),
+        Ok(made)
     }
-}
 
-/// Each with its pose and part. A concave polygon gives its edges, which nothing gets past. Tile maps
-/// and one-sided edges give none.
-fn convex_pieces(shape: &Shape) -> Option<Vec<(Pose, Shape, Part)>> {
-    if is_convex(shape) {
-        return Some(vec![(Pose::IDENTITY, shape.clone(), Part::Whole)]);
-    }
-    let (mut pieces, radius) = (Vec::new(), shape.radius());
-    let mut add_edges = |ring: u32, points: &[Vec2], is_closed: bool| {
-        let ends = points
-            .iter()
-            .skip(1)
-            .chain(points.first().filter(|_| is_closed));
-        for ((&a, &b), index) in points.iter().zip(ends).zip(0..) {
-            let edge = Shape::capsule(a, b, radius).ok()?;
-            pieces.push((Pose::IDENTITY, edge, Part::Edge { ring, index }));
-        }
-        Some(())
-    };
-    match shape.view() {
-        ShapeView::Polygon { points, holes, .. } => {
-            add_edges(0, points, true)?;
-            (holes.iter().zip(1..)).try_for_each(|(it, ring)| add_edges(ring, it, true))?;
-        }
-        ShapeView::Polyline {
-            points,
-            closed,
-            one_sided: false,
-            ..
-        } => add_edges(0, points, closed)?,
-        ShapeView::Compound { children, .. } => {
-            for ((outer, child), index) in children.iter().zip(0..) {
-                for (inner, piece, _) in convex_pieces(child)? {
-                    let piece = piece.rounded(radius).ok()?;
-                    pieces.push((*outer * inner, piece, Part::Child(index)));
-                }
+    /// Shortens a move that the joined shape can make. It slides each loose part and that shape in turn,
+    /// until all can make the same one.
+    pub fn fit(
+        &self,
+        world: &hitgrid::World,
+        by: Vec2,
+        skin: f64,
+        passed: &[BodyId],
+    ) -> Result<Move, Error> {
+        let skin = skin.max(ROUNDING * self.own.1.position().length());
+        let (count, mut agreed, surfaces) = (self.loose.len() + 1, 1, Vec::new());
+        let mut made = Move { by, surfaces };
+        let bodies = self.loose.iter().chain([&self.head]);
+        for &body in bodies.cycle().take(ROUNDS * count) {
+            if agreed == count {
+                return Ok(made);
             }
+            let own = self.slide_one(world, body, made.by, skin, passed)?;
+            made.surfaces.extend(own.surfaces);
+            // Shapes that rest on one floor each restore their skins a little differently.
+            if own.by.distance(made.by) > skin / 4.0 {
+                (made.by, agreed) = (own.by, 0);
+            }
+            agreed += 1;
         }
-        _ => return None,
+        made.by = Vec2::ZERO;
+        Ok(made)
     }
-    Some(pieces)
+
+    /// What stops the head stops a part, unless the part would not collide with it.
+    fn slide_one(
+        &self,
+        world: &hitgrid::World,
+        id: BodyId,
+        wanted: Vec2,
+        skin: f64,
+        passed: &[BodyId],
+    ) -> Result<Move, Error> {
+        let (shape, from) = match world.body(id) {
+            Some(part) if id != self.head => (part.shape(), part.pose()),
+            _ => (&self.joined.0, self.joined.1),
+        };
+        let from = from.translated(self.offset);
+        let stops_head = QueryFilter::new().as_body(self.head);
+        let blocks =
+            |it: BodyRef<'_>| passed.binary_search(&it.id()).is_err() && stops_head.accepts(it);
+        let filter = QueryFilter::new().as_body(id).with_predicate(&blocks);
+        let slide =
+            (Mover::new(skin)?.with_filter(filter)).slide_shape(world, shape, from, wanted)?;
+        Ok(Move::from(slide))
+    }
+}
+
+impl From<hitgrid::Slide> for Move {
+    fn from(slide: hitgrid::Slide) -> Self {
+        let (by, surfaces) = (slide.translation(), slide.surfaces().to_vec());
+        Self { by, surfaces }
+    }
 }
 
 /// Whether a part passes through something that stops the head, within its size of where it may go.

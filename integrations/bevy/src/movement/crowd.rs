@@ -5,8 +5,8 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
 use hitgrid::{BodyRef, Bounds, Mover, Pose, QueryFilter, Shape, Surface, Vec2};
 
-use super::parts::{Move, ROUNDING};
-use super::{Request, Run, SlideController};
+use super::compound::Move;
+use super::{ROUNDING, Request, Run, SlideController};
 
 /// So many members share one look for walls. Most are near none.
 const BLOCK: usize = 64;
@@ -41,13 +41,27 @@ impl Run<'_> {
         if requests.is_empty() {
             return;
         }
-        let families = requests.iter().map(|&it| (it.body, self.family(it)));
-        let families = Vec::from_iter(families.filter(|it| !it.1.all.is_empty()));
-        let is_member = |id: &_| requests.binary_search_by_key(id, |it| it.body).is_ok();
-        let carried = families.iter().flat_map(|it| &it.1.all).copied();
-        let mut carried = Vec::from_iter(carried.filter(|it| !is_member(it)));
+        let mut compounds = Vec::from_iter(requests.iter().filter_map(|&it| {
+            let family = Some(self.family(it)).filter(|it| !it.all.is_empty())?;
+            self.compound(it, family)
+        }));
+        let place =
+            |requests: &[Request], id| requests.binary_search_by_key(&id, |it| it.body).ok();
+        let carried = compounds.iter().flat_map(|it| &it.family.all).copied();
+        let mut carried = Vec::from_iter(carried.filter(|&it| place(&requests, it).is_none()));
+        let mut passed = Vec::from_iter(requests.iter().map(|it| it.body));
+        passed.extend(&carried);
         carried.sort_unstable();
-        let starts = Vec::from_iter(families.iter().map(|it| self.state.world.pose(it.0)));
+        passed.sort_unstable();
+        // The library moves only the heads. Each with parts slides as a whole first, and then by its push.
+        for it in &mut compounds {
+            if let Some(index) = place(&requests, it.head)
+                && let Ok(own) = it.slide(&self.state.world, requests[index].wanted, skin, &passed)
+            {
+                it.advance(&mut self.state.world, own.by);
+                requests[index].wanted = Vec2::ZERO;
+            }
+        }
 
         let blocks = |it: BodyRef<'_>| carried.binary_search(&it.id()).is_err();
         let mut made = self.move_all::<SlideController, _>(&mut requests, &mut |run, requests| {
@@ -63,31 +77,29 @@ impl Run<'_> {
             mover.move_crowd_with_shares(&mut run.state.world, &ids, &wanted, &shares)
         });
 
-        let mut passed = carried;
-        passed.extend(requests.iter().map(|it| it.body));
-        passed.sort_unstable();
         let (world, mut surfaces) = (&mut self.state.world, vec![Vec::new(); requests.len()]);
-        for ((head, family), start) in families.iter().zip(starts) {
-            if let Ok(index) = requests.binary_search_by_key(head, |it| it.body) {
-                let mut own = Move::new(*head, start.unwrap_or_default(), made[index]);
-                let fitted = own.fit(world, &family.parts, skin, &passed);
-                made[index] = fitted.map_or(Vec2::ZERO, |()| own.by);
-                _ = world.set_pose(*head, own.from.translated(made[index]));
-                surfaces[index] = own.surfaces;
-            }
+        for it in &mut compounds {
+            let Some(index) = place(&requests, it.head) else {
+                it.advance(world, -it.offset);
+                continue;
+            };
+            let pushed = it.slide(world, made[index], skin, &passed);
+            let (by, met) = pushed.map(|it| (it.by, it.surfaces)).unwrap_or_default();
+            it.advance(world, by);
+            (made[index], surfaces[index]) = (it.offset, met);
         }
 
         let mut is_passed = vec![false; passed.iter().map(|it| it.index() + 1).max().unwrap_or(0)];
         passed.iter().for_each(|it| is_passed[it.index()] = true);
         let is_wall = |it: BodyRef<'_>| is_passed.get(it.id().index()) != Some(&true);
         let members = (requests.iter().zip(&mut surfaces))
+            .filter(|it| it.1.is_empty())
             .filter_map(|(it, surfaces)| Probe::new(world.body(it.body)?, skin, surfaces));
         let walls = QueryFilter::new().with_predicate(&is_wall);
         find_walls(world, walls, &mut Vec::from_iter(members));
 
         for ((request, by), surfaces) in requests.into_iter().zip(made).zip(surfaces) {
-            let surfaces = surfaces.into_iter().filter_map(|it| self.surface(it));
-            self.finish_slide(request.entity, by, surfaces.collect());
+            self.finish_slide(request.entity, Move { by, surfaces });
         }
         self.settle();
     }

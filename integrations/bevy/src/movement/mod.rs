@@ -4,6 +4,7 @@ mod character;
 mod compound;
 mod crowd;
 mod parts;
+mod pieces;
 mod slide;
 
 use bevy_ecs::component::Mutable;
@@ -22,6 +23,9 @@ use crate::world::CollisionWorld;
 pub use character::{CharacterController, CharacterOutput, CharacterSurfaces};
 pub use crowd::CrowdMember;
 pub use slide::{SlideController, SlideOutput};
+
+/// As a share of the coordinates, it is well above what rounding a transform moves a body by.
+const ROUNDING: f64 = 8.0 * f32::EPSILON as f64;
 
 /// Something that a controller met.
 #[derive(MapEntities, Clone, Copy, Debug, PartialEq)]
@@ -186,7 +190,7 @@ impl Run<'_> {
     fn finish<C: Controller>(&mut self, entity: Entity, by: hitgrid::Vec2, surfaces: &[Surface]) {
         *self.get_mut::<C>(entity).has_failed() = false;
         placement::translate(self.ecs, entity, by);
-        self.changes.moved.push(entity);
+        self.changes.add(self.ecs.entity(entity));
         for (index, &surface) in surfaces.iter().enumerate() {
             if surfaces[..index]
                 .iter()

@@ -6,9 +6,9 @@ use bevy_math::Vec2;
 #[cfg(feature = "reflect")]
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
-use hitgrid::{Error, Mover, QueryFilter};
+use hitgrid::{Error, Mover};
 
-use super::parts::Move;
+use super::compound::Move;
 use super::{Controller, Request, Run, Surface, write};
 use crate::placement::narrowed;
 
@@ -72,31 +72,25 @@ impl Run<'_> {
     pub(super) fn move_sliders(&mut self, entities: Vec<Entity>) {
         for request in self.requests::<SlideController>(entities) {
             match self.slide(request) {
-                Ok((by, surfaces)) => self.finish_slide(request.entity, by, surfaces),
+                Ok(made) => self.finish_slide(request.entity, made),
                 Err(error) => self.refuse::<SlideController>(request.entity, &error),
             }
             self.settle();
         }
     }
 
-    fn slide(&self, request: Request) -> Result<(hitgrid::Vec2, Vec<Surface>), Error> {
-        let (world, family, mover) = (
-            &self.state.world,
-            self.family(request),
+    fn slide(&mut self, request: Request) -> Result<Move, Error> {
+        let (mover, compound) = (
             self.mover(request)?,
+            self.compound(request, self.family(request)),
         );
-        let mover = mover.with_filter(QueryFilter::new().skipping(&family.all));
-        let slide = mover.move_and_slide(world, request.body, request.wanted)?;
-        let from = world.pose(request.body).unwrap_or_default();
-        let mut made = Move::new(request.body, from, slide.translation());
-        made.fit(world, &family.parts, mover.skin(), &family.all)?;
-        // A part may have kept the head from reaching what it would have met.
-        let own = slide
-            .surfaces()
-            .iter()
-            .filter(|_| made.by == slide.translation());
-        let surfaces = own.chain(&made.surfaces).filter_map(|&it| self.surface(it));
-        Ok((made.by, surfaces.collect()))
+        let world = &self.state.world;
+        match compound {
+            Some(it) => it.slide(world, request.wanted, mover.skin(), &it.family.all),
+            None => Ok(mover
+                .move_and_slide(world, request.body, request.wanted)?
+                .into()),
+        }
     }
 
     pub(super) fn mover(&self, request: Request) -> Result<Mover<'static>, Error> {
@@ -104,12 +98,8 @@ impl Run<'_> {
         Mover::new(controller.map_or(0.0, |it| it.skin.into()))
     }
 
-    pub(super) fn finish_slide(
-        &mut self,
-        entity: Entity,
-        by: hitgrid::Vec2,
-        surfaces: Vec<Surface>,
-    ) {
+    pub(super) fn finish_slide(&mut self, entity: Entity, Move { by, surfaces }: Move) {
+        let surfaces = Vec::from_iter(surfaces.into_iter().filter_map(|it| self.surface(it)));
         self.finish::<SlideController>(entity, by, &surfaces);
         let translation = narrowed(by);
         write(

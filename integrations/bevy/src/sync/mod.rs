@@ -29,10 +29,11 @@ pub(crate) use watch::observe;
 /// They see disabled entities too, whatever component disables them.
 pub(crate) struct Queries {
     colliders: QueryState<Entity, With<Collider>>,
+    /// Apart from the next, since every collider is looked at and one filter is faster than several.
+    reshaped: QueryState<Entity, Changed<Collider>>,
     edited: QueryState<
         Entity,
         Or<(
-            Changed<Collider>,
             Changed<CollisionLayers>,
             Changed<CollisionOwner>,
             Changed<IgnoredColliders>,
@@ -57,6 +58,7 @@ impl FromWorld for Queries {
     fn from_world(ecs: &mut World) -> Self {
         ecs.resource_scope(|ecs, _: Mut<DefaultQueryFilters>| Self {
             colliders: QueryState::new(ecs),
+            reshaped: QueryState::new(ecs),
             edited: QueryState::new(ecs),
             roots: QueryState::new(ecs),
             related: QueryState::new(ecs),
@@ -72,7 +74,7 @@ pub(crate) struct Changes {
     ids: Vec<BodyId>,
     poses: Vec<Pose>,
     /// These hold for their descendants too.
-    pub moved: Vec<Entity>,
+    moved: Vec<Entity>,
     stale: Vec<Entity>,
 }
 
@@ -86,27 +88,7 @@ pub(crate) fn sync(
     ecs.resource_scope(|ecs, mut state: Mut<CollisionWorld>| {
         let (state, changes, queries) = (&mut *state, &mut *changes, &mut *queries);
         if last_run.is_some() && state.synced == *last_run && !has_new_disablers {
-            // A query runs faster by `for_each` than by `next`.
-            queries
-                .edited
-                .iter(ecs)
-                .for_each(|it| changes.stale.push(it));
-            queries
-                .related
-                .iter(ecs)
-                .for_each(|it| changes.moved.push(it));
-            queries
-                .roots
-                .iter(ecs)
-                .for_each(
-                    |(entity, transform, link)| match (link.0, level_pose(transform)) {
-                        (Some((id, scale)), Some(pose)) if scale == transform.scale.truncate() => {
-                            changes.ids.push(id);
-                            changes.poses.push(pose);
-                        }
-                        _ => changes.moved.push(entity),
-                    },
-                );
+            changes.find(ecs, queries);
         } else {
             let mut colliders = Vec::from_iter(queries.colliders.iter(ecs));
             colliders.sort_unstable_by_key(|it| it.index_u32());
@@ -134,6 +116,40 @@ pub(crate) fn sync(
 }
 
 impl Changes {
+    /// Asks change detection. A query runs faster by `for_each` than by `next`.
+    fn find(&mut self, ecs: &World, queries: &mut Queries) {
+        (queries.reshaped.iter(ecs)).for_each(|it| self.stale.push(it));
+        (queries.edited.iter(ecs)).for_each(|it| self.stale.push(it));
+        (queries.related.iter(ecs)).for_each(|it| self.moved.push(it));
+        // `for_each` would hide this closure behind one that is not inlined.
+        queries.roots.iter(ecs).fold(
+            (),
+            #[inline(always)]
+            |(), (entity, transform, link)| self.add_root(entity, transform, link),
+        );
+    }
+
+    /// Takes the move of an entity with no parent and no children.
+    #[inline(always)]
+    fn add_root(&mut self, entity: Entity, transform: &Transform, link: &BodyLink) {
+        match (link.0, level_pose(transform)) {
+            (Some((id, scale)), Some(pose)) if scale == transform.scale.truncate() => {
+                self.ids.push(id);
+                self.poses.push(pose);
+            }
+            _ => self.moved.push(entity),
+        }
+    }
+
+    /// Takes the move of any entity.
+    pub fn add(&mut self, entity: EntityRef) {
+        let is_alone = !entity.contains::<ChildOf>() && !entity.contains::<Children>();
+        match entity.get().zip(entity.get()).filter(|_| is_alone) {
+            Some((transform, link)) => self.add_root(entity.id(), transform, link),
+            None => self.moved.push(entity.id()),
+        }
+    }
+
     /// Returns whether any entity was stale.
     pub fn send(&mut self, ecs: &mut World, state: &mut CollisionWorld) -> bool {
         family::add_descendants(ecs, &mut self.moved);

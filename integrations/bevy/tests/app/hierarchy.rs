@@ -90,13 +90,7 @@ fn any_chain_of_turns_mirrors_and_shears_agrees_with_bevy() {
     let root = game.spawn([5.0, 1.0], ());
     let middle = game.spawn([1.0, 2.0], ChildOf(root));
     let leaf = game.spawn([0.5, 0.0], (Collider::polygon(corners), ChildOf(middle)));
-    let mut seed = 1_u64;
-    let mut random = |count: u64| {
-        seed = seed
-            .wrapping_mul(6364136223846793005)
-            .wrapping_add(1442695040888963407);
-        ((seed >> 33) % count) as usize
-    };
+    let mut random = random(1);
     for round in 0..500 {
         let mut it = game.transform([root, middle, leaf][random(3)]);
         match random(8) {
@@ -331,12 +325,8 @@ fn any_edits_leave_the_contacts_that_a_new_app_would_find() {
     }
 
     const ROUNDS: usize = 150;
-    let (mut game, mut seed, mut total) = (Game::new(), 7_u64, 0);
+    let (mut game, mut random, mut total) = (Game::new(), random(7), 0);
     game.app.register_disabling_component::<Asleep>();
-    let mut random = |count: usize| {
-        seed = (seed.wrapping_mul(6364136223846793005)).wrapping_add(1442695040888963407);
-        (seed >> 33) as usize % count
-    };
     let wedge = || Collider::polygon([[-1.0, -0.3], [1.5, 0.0], [0.0, 1.0]].map(Vec2::from));
     let mut entities = Vec::from_iter((0..10).map(|_| game.spawn([0.0, 0.0], wedge())));
     for round in 0..ROUNDS {

@@ -157,3 +157,11 @@ fn assert_near(got: Vec2, wanted: impl Into<Vec2>) {
     let wanted = wanted.into();
     assert!(got.distance(wanted) < 1e-3, "{got} is not {wanted}");
 }
+
+/// Gives numbers below a count.
+fn random(mut seed: u64) -> impl FnMut(usize) -> usize {
+    move |count| {
+        seed = (seed.wrapping_mul(6364136223846793005)).wrapping_add(1442695040888963407);
+        (seed >> 33) as usize % count
+    }
+}

@@ -545,3 +545,91 @@ fn a_crowd_member_names_the_walls_and_the_hero_that_it_is_against() {
     assert_near(surfaces[0].normal, Vec2::Y);
     assert_near(surfaces[0].point, [game.position(back).x, -0.5]);
 }
+
+/// Rock tiles about a clearing, with a ramp and a step.
+fn cave(game: &mut Game, random: &mut dyn FnMut(usize) -> usize) {
+    let cells = (-9..9).flat_map(|x| (-9..9).map(move |y: i32| [x, y]));
+    let is_rock = |&[x, y]: &[i32; 2]| match x.abs().max(y.abs()) {
+        0..3 => false,
+        3..7 => random(9) == 0,
+        _ => true,
+    };
+    let rock = Shape::tiles([1.0, 1.0], Vec::from_iter(cells.filter(is_rock)));
+    let ramp = Shape::polygon([[-3.0, -6.0], [4.0, -6.0], [4.0, -3.5]]);
+    let step = Shape::polygon([[-6.0, -6.0], [-4.0, -6.0], [-4.0, -5.8], [-6.0, -5.8]]);
+    for shape in [rock, ramp, step] {
+        game.spawn([0.0, 0.0], (Collider::from(shape), Welded));
+    }
+}
+
+#[test]
+fn a_controller_with_parts_moves_as_the_one_shape_that_they_make() {
+    use hitgrid::{Pose, Rot};
+
+    let shapes = [Shape::circle(0.3), Shape::rectangle(0.8, 0.4)].map(Result::unwrap);
+    // Its slit is too narrow for anything to get into.
+    let slit = [
+        [0.4, -0.2],
+        [0.4, 0.2],
+        [-0.4, 0.2],
+        [-0.4, 0.001],
+        [0.0, 0.0],
+        [-0.4, 0.0],
+        [-0.4, -0.2],
+    ];
+    for seed in 0..4 {
+        for kind in 0..3 {
+            let mut games = [(); 2].map(|()| Game::new());
+            games.iter_mut().for_each(|it| cave(it, &mut random(seed)));
+            let mut random = random(seed + 1000);
+            let heads = games.each_mut().map(|game| match kind {
+                0 => game.spawn([0.0, 0.0], SlideController::new(SKIN)),
+                1 => game.spawn(
+                    [0.0, 0.0],
+                    (SlideController::new(SKIN), CrowdMember::default()),
+                ),
+                _ => game.spawn(
+                    [0.0, 0.0],
+                    CharacterController::new(character().with_step_height(0.3).unwrap()),
+                ),
+            });
+            let mut children = Vec::new();
+            for index in 0..3 {
+                let at = [(); 2].map(|()| random(100) as f32 / 100.0 - 0.5);
+                let (shape, angle) = (&shapes[random(2)], random(4) as f32 * PI / 4.0);
+                let own = match index > 0 && *shape == shapes[1] && seed % 2 == 0 {
+                    true => Shape::polygon(slit).unwrap(),
+                    false => shape.clone(),
+                };
+                let part = games[0].spawn(at, (Collider::from(own), ChildOf(heads[0])));
+                games[0].transform(part).rotate_z(angle);
+                children.push((
+                    Pose::new(Vec2::from(at), Rot::from_radians(angle.into())),
+                    shape.clone(),
+                ));
+            }
+            games[1]
+                .entity(heads[1])
+                .insert(Collider::from(Shape::compound(children)))
+                .remove::<CrowdMember>();
+            for leg in 0..20 {
+                let by =
+                    Vec2::from_angle(random(16) as f32 * PI / 8.0) * [0.1, 0.3, 2.0][random(3)];
+                for _ in 0..5 {
+                    let from = games[1].transform(heads[1]).translation;
+                    games[0].transform(heads[0]).translation = from;
+                    let [got, wanted] = [0, 1].map(|it| {
+                        games[it].want(heads[it], by);
+                        assert_eq!(games[it].update(), 0);
+                        games[it].position(heads[it])
+                    });
+                    let place = format!("kind {kind}, seed {seed}, leg {leg}");
+                    assert!(
+                        got.distance(wanted) < SKIN,
+                        "{place}: {got} is not {wanted}"
+                    );
+                }
+            }
+        }
+    }
+}
