@@ -242,7 +242,8 @@ pub(crate) fn translate(ecs: &mut World, entity: Entity, by: Vec2) {
         // The z axis is left out, since a parent's scale along it may be zero.
         by = DMat2::from_cols(above.x_axis.truncate(), above.y_axis.truncate()).inverse() * by;
     }
-    if let Some(mut transform) = ecs.get_mut::<Transform>(entity) {
+    // A parent that is flat has no move that gives this one.
+    if let Some(mut transform) = ecs.get_mut::<Transform>(entity).filter(|_| by.is_finite()) {
         let moved = (transform.translation.as_dvec3() + by.extend(0.0)).as_vec3();
         transform
             .reborrow()

@@ -353,3 +353,61 @@ fn components_are_read_and_written_by_reflection() {
     );
     assert_eq!(game.get::<CharacterController>(copy).character, character());
 }
+
+#[test]
+fn a_game_is_the_same_at_any_frame_rate() {
+    use bevy_time::{TimePlugin, TimeUpdateStrategy};
+
+    #[derive(Resource, Default)]
+    struct Seen {
+        steps: Vec<String>,
+        starts: Vec<String>,
+    }
+
+    const STEPS: usize = 64;
+    let seen = [10, 64, 500].map(|rate| {
+        let mut game = Game::with(HitgridPlugin::default());
+        let frame = std::time::Duration::from_secs(1) / rate;
+        let smooth = InterpolatedTransform::default;
+        let lift = game.spawn([0.0, -1.01], (Collider::rectangle(99.0, 1.0), smooth()));
+        game.spawn([0.0, 0.0], (hero(), smooth()));
+        for x in 1..6 {
+            game.spawn([2.0 * x as f32, 1.0], (wall(0.1, 9.0), Sensor));
+        }
+        let play = move |mut commands: Commands,
+                         mut hero: Single<(&mut CharacterController, &Transform)>,
+                         mut others: Query<
+            (Entity, &mut Transform, Has<Bullet>),
+            Without<CharacterController>,
+        >| {
+            hero.0.translation = Vec2::new(0.15, -0.1);
+            for (entity, mut transform, is_bullet) in &mut others {
+                if entity == lift {
+                    transform.translation += Vec3::new(0.02, 0.03, 0.0);
+                } else if is_bullet {
+                    transform.translation.x += 3.0;
+                }
+            }
+            let muzzle = hero.1.with_translation(hero.1.translation + Vec3::X);
+            commands.spawn((Bullet, Collider::circle(0.1), muzzle, smooth()));
+        };
+        let note_step = |step: Collisions, mut seen: ResMut<Seen>| {
+            (seen.steps).push(format!("{:?}", Vec::from_iter(step.impacts())));
+        };
+        let note_frame = |mut starts: MessageReader<CollisionStart>, mut seen: ResMut<Seen>| {
+            (seen.starts).extend(starts.read().map(|it| format!("{it:?}")));
+        };
+        (game.app.add_plugins(TimePlugin).init_resource::<Seen>())
+            .insert_resource(TimeUpdateStrategy::ManualDuration(frame))
+            .add_systems(FixedUpdate, play)
+            .add_systems(FixedPostUpdate, note_step.after(HitgridSystems::Step))
+            .add_systems(Update, note_frame);
+        while game.app.world().resource::<Seen>().steps.len() < STEPS {
+            game.app.update();
+        }
+        let Seen { steps, starts } = game.app.world_mut().remove_resource().unwrap();
+        (steps[..STEPS].to_vec(), starts[..100].to_vec())
+    });
+    assert!(seen[0].0.iter().filter(|it| it.contains("Impact")).count() > STEPS / 2);
+    assert!(seen[0] == seen[1] && seen[1] == seen[2]);
+}

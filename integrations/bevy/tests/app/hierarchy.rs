@@ -262,6 +262,56 @@ fn a_shot_shares_the_owner_of_its_shooter_for_as_long_as_that_has_it() {
 #[derive(Component, Clone)]
 struct Asleep;
 
+fn toggle<C: Component>(mut entity: EntityWorldMut, component: C, odds: bool) {
+    match odds {
+        true => entity.insert(component),
+        false => entity.remove::<C>(),
+    };
+}
+
+fn wedge() -> Collider {
+    Collider::polygon([[-1.0, -0.3], [1.5, 0.0], [0.0, 1.0]].map(Vec2::from))
+}
+
+/// Makes a few changes to ten entities, and replaces any that are despawned.
+fn edit(game: &mut Game, entities: &mut [Entity], random: &mut dyn FnMut(usize) -> usize) {
+    for _ in 0..1 + random(4) {
+        let (index, other) = (random(10), entities[random(10)]);
+        // A parent is earlier in the list, so there is no cycle.
+        let (parent, odds) = (entities[random(index + 1)], random(4) == 0);
+        let mut it = game.entity(entities[index]);
+        let mut transform = *it.get::<Transform>().unwrap();
+        match random(18) {
+            0 => toggle(it, wedge(), !odds),
+            1 => toggle(it, FixedBody, odds),
+            2 => toggle(it, Sensor, odds),
+            3 => toggle(it, ColliderDisabled, odds),
+            4 => toggle(it, Disabled, odds),
+            5 => toggle(it, Asleep, odds),
+            6 => toggle(it, CollisionLayers::new(1 << random(2), 1), odds),
+            7 => toggle(it, CollisionOwner(other), odds),
+            8 => toggle(it, IgnoredColliders(vec![other]), odds),
+            9 | 10 if parent != it.id() => toggle(it, ChildOf(parent), random(3) > 0),
+            11 if odds => it.despawn(),
+            kind => {
+                match kind {
+                    12 => transform.scale.x *= -1.0,
+                    13 => transform.scale.y = [1.0, 1.0, -1.0, 1.5, 0.0][random(5)],
+                    14 => transform.rotate_y(PI),
+                    15 => transform.rotate_z(0.7),
+                    _ => transform.translation[random(2)] = random(1000) as f32 / 400.0 - 1.2,
+                }
+                *it.get_mut().unwrap() = transform;
+            }
+        }
+        for entity in entities.iter_mut() {
+            if game.app.world().get_entity(*entity).is_err() {
+                *entity = game.spawn([random(1000) as f32 / 700.0, 0.1], wedge());
+            }
+        }
+    }
+}
+
 /// The same entities in a new app, which has no history.
 fn rebuilt(game: &mut Game, entities: &[Entity]) -> (Game, Vec<Entity>) {
     let mut fresh = Game::new();
@@ -306,12 +356,6 @@ fn rebuilt(game: &mut Game, entities: &[Entity]) -> (Game, Vec<Entity>) {
 
 #[test]
 fn any_edits_leave_the_contacts_that_a_new_app_would_find() {
-    fn toggle<C: Component>(mut entity: EntityWorldMut, component: C, odds: bool) {
-        match odds {
-            true => entity.insert(component),
-            false => entity.remove::<C>(),
-        };
-    }
     fn touches(game: &mut Game, entities: &[Entity]) -> Vec<([usize; 2], f32)> {
         let index = |entity| entities.iter().position(|&it| it == entity).unwrap();
         let found = game.run(|it: Collisions| {
@@ -327,44 +371,9 @@ fn any_edits_leave_the_contacts_that_a_new_app_would_find() {
     const ROUNDS: usize = 150;
     let (mut game, mut random, mut total) = (Game::new(), random(7), 0);
     game.app.register_disabling_component::<Asleep>();
-    let wedge = || Collider::polygon([[-1.0, -0.3], [1.5, 0.0], [0.0, 1.0]].map(Vec2::from));
     let mut entities = Vec::from_iter((0..10).map(|_| game.spawn([0.0, 0.0], wedge())));
     for round in 0..ROUNDS {
-        for _ in 0..1 + random(4) {
-            let (index, other) = (random(10), entities[random(10)]);
-            // A parent is earlier in the list, so there is no cycle.
-            let (parent, odds) = (entities[random(index + 1)], random(4) == 0);
-            let mut it = game.entity(entities[index]);
-            let mut transform = *it.get::<Transform>().unwrap();
-            match random(18) {
-                0 => toggle(it, wedge(), !odds),
-                1 => toggle(it, FixedBody, odds),
-                2 => toggle(it, Sensor, odds),
-                3 => toggle(it, ColliderDisabled, odds),
-                4 => toggle(it, Disabled, odds),
-                5 => toggle(it, Asleep, odds),
-                6 => toggle(it, CollisionLayers::new(1 << random(2), 1), odds),
-                7 => toggle(it, CollisionOwner(other), odds),
-                8 => toggle(it, IgnoredColliders(vec![other]), odds),
-                9 | 10 if parent != it.id() => toggle(it, ChildOf(parent), random(3) > 0),
-                11 if odds => it.despawn(),
-                kind => {
-                    match kind {
-                        12 => transform.scale.x *= -1.0,
-                        13 => transform.scale.y = [1.0, 1.0, -1.0, 1.5, 0.0][random(5)],
-                        14 => transform.rotate_y(PI),
-                        15 => transform.rotate_z(0.7),
-                        _ => transform.translation[random(2)] = random(1000) as f32 / 400.0 - 1.2,
-                    }
-                    *it.get_mut().unwrap() = transform;
-                }
-            }
-            for entity in &mut entities {
-                if game.app.world().get_entity(*entity).is_err() {
-                    *entity = game.spawn([random(1000) as f32 / 700.0, 0.1], wedge());
-                }
-            }
-        }
+        edit(&mut game, &mut entities, &mut random);
         game.update();
         let (mut fresh, copies) = rebuilt(&mut game, &entities);
         fresh.update();
@@ -377,4 +386,60 @@ fn any_edits_leave_the_contacts_that_a_new_app_would_find() {
         total += got.len();
     }
     assert!(total > 3 * ROUNDS && LOGGED.take().is_empty(), "{total}");
+}
+
+#[test]
+fn restoring_the_last_frame_before_any_edits_changes_no_bit() {
+    use bevy_ecs::entity::MapEntities;
+
+    let reports = [false, true].map(|is_restored| {
+        let (mut game, mut random) = (Game::new(), random(11));
+        game.app.register_disabling_component::<Asleep>();
+        let mut entities = Vec::from_iter((0..10).map(|_| game.spawn([0.0, 0.0], wedge())));
+        let report = |_| {
+            if is_restored {
+                MapEntities::map_entities(&mut *game.state(), &mut ());
+            }
+            edit(&mut game, &mut entities, &mut random);
+            let (it, odds) = (game.entity(entities[random(10)]), random(3) == 0);
+            match random(4) {
+                0 => toggle(it, Bullet, !odds),
+                1 => toggle(it, CharacterController::new(character()), odds),
+                2 => toggle(it, SlideController::new(SKIN), odds),
+                _ => toggle(it, CrowdMember::default(), odds),
+            }
+            for &entity in &entities {
+                let (it, at) = (game.entity(entity), random(3));
+                if it.contains::<CharacterController>() || it.contains::<SlideController>() {
+                    let home = -it.get::<Transform>().unwrap().translation.truncate();
+                    game.want(
+                        entity,
+                        (home + Vec2::splat(at as f32)).clamp_length_max(0.5),
+                    );
+                }
+            }
+            game.update();
+            let step = game.run(|it: Collisions| {
+                format!(
+                    "{:?}",
+                    (Vec::from_iter(it.iter()), Vec::from_iter(it.impacts()))
+                )
+            });
+            (
+                step,
+                Vec::from_iter(entities.iter().map(|&it| game.get::<Transform>(it))),
+            )
+        };
+        Vec::from_iter((0..1000).map(report))
+    });
+    for (round, (straight, restored)) in reports[0].iter().zip(&reports[1]).enumerate() {
+        assert_eq!(straight, restored, "round {round}");
+    }
+    assert!(
+        reports[0]
+            .iter()
+            .filter(|it| it.0.contains("Impact"))
+            .count()
+            > 20
+    );
 }
