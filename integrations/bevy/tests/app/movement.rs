@@ -633,3 +633,40 @@ fn a_controller_with_parts_moves_as_the_one_shape_that_they_make() {
         }
     }
 }
+
+#[test]
+fn a_character_crouches_on_a_lift_by_changing_its_only_part() {
+    let mut game = Game::new();
+    let lift = game.spawn([0.0, -0.51], Collider::rectangle(9.0, 1.0));
+    let head = game.spawn([0.0, 0.0], CharacterController::new(character()));
+    let part = game.spawn([0.0, 0.0], ChildOf(head));
+    for frame in 0..20 {
+        let height = [2.0, 1.0][frame / 3 % 2];
+        let place = Transform::from_xyz(0.0, height / 2.0, 0.0);
+        (game.entity(part)).insert((Collider::rectangle(1.0, height), place));
+        game.want(head, [0.0, -0.1]);
+        assert_eq!(game.update(), 0);
+        assert_near(game.position(head), Vec2::new(0.2, 0.1) * frame as f32);
+        game.transform(lift).translation += Vec3::new(0.2, 0.1, 0.0);
+    }
+}
+
+#[test]
+fn a_controller_with_parts_walks_round_a_world_that_wraps() {
+    each_controller(|game, head| {
+        game.state().set_period([Some(10.0), None]).unwrap();
+        let floor = Shape::tiles([1.0, 1.0], (0..10).map(|x| [x, -1]));
+        let floor = game.spawn([0.0, 0.0], (Collider::from(floor), FixedBody));
+        game.entity(head).remove::<Collider>();
+        for x in [-0.5, 0.5] {
+            game.spawn([x, 0.0], (Collider::rectangle(1.0, 1.0), ChildOf(head)));
+        }
+        for _ in 0..50 {
+            game.transform(head).translation.x %= 10.0;
+            game.want(head, [0.7, -0.1]);
+            assert_eq!(game.update(), 0);
+            assert_eq!(hits(game), [(head, floor)]);
+        }
+        assert_near(game.position(head), [5.0, 0.51]);
+    });
+}
