@@ -8,7 +8,7 @@ use super::{Form, Outline, Shape, is_in_solid};
 use crate::error::{Error, Result};
 use crate::math::{Bounds, Pose, Vec2, check, tolerance};
 use crate::surface::union::{self, ExposedPiece, Union};
-use crate::surface::{Edge, MAX_EDGES, Mesh, Part, push_ring, way_out, winding};
+use crate::surface::{Edge, EdgeKind, MAX_EDGES, Mesh, Part, push_ring, way_out, winding};
 
 /// How many edges the union may look at: so many in any case, and so many more for each edge. The
 /// lesser of the two allowances holds, so a very large compound gets fewer for each.
@@ -179,7 +179,7 @@ fn exposed(mesh: &Mesh, closes_gaps: bool, budget: &Cell<u64>) -> Option<Vec<Edg
     };
     let union = Union {
         edges,
-        owners: &[],
+        owners: &owners(edges, slack),
         windows: &[],
         slack,
         closes_gaps,
@@ -195,6 +195,25 @@ fn exposed(mesh: &Mesh, closes_gaps: bool, budget: &Cell<u64>) -> Option<Vec<Edg
     // Slivers thinner than the slack can hide each other, and must not all vanish.
     let is_whole = pieces.iter().all(is_sound) && pieces.is_empty() == edges.is_empty();
     is_whole.then(|| union::rings(edges, &pieces))
+}
+
+/// Edges with one owner never hide each other. That is so for a solid ring, and for all the rings
+/// that are no thicker than rounding, which would otherwise vanish. A line may run back over itself.
+fn owners(edges: &[Edge], slack: f64) -> Vec<u32> {
+    const SLIVERS: u32 = u32::MAX;
+    let mut owners = Vec::with_capacity(edges.len());
+    for ring in edges.chunk_by(|_, next| !next.seed) {
+        let (first, count) = (owners.len() as u32, ring.len() as u32);
+        let area = |it: &Edge| (it.start - ring[0].start).cross(it.vector()) / 2.0;
+        let area = ring.iter().map(area).sum::<f64>().abs();
+        let perimeter: f64 = ring.iter().map(|it| it.vector().length()).sum();
+        owners.extend((first..first + count).map(|index| match ring[0].kind {
+            EdgeKind::Solid if area <= slack * perimeter => SLIVERS,
+            EdgeKind::Solid => first,
+            _ => index,
+        }));
+    }
+    owners
 }
 
 /// One mesh of several lists of rings. A ring's edges lie together, from its seed on.

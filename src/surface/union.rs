@@ -24,7 +24,7 @@ const JOINT: f64 = 4.0;
 /// The edges to join, all in one space.
 pub(crate) struct Union<'a> {
     pub edges: &'a [Edge],
-    /// Edges with one owner have no seam between them. Empty if that is not known.
+    /// Edges with one owner have no seam between them.
     pub owners: &'a [u32],
     /// Only the pieces that reach into one are found. With none, they all are.
     pub windows: &'a [Bounds],
@@ -138,10 +138,9 @@ impl Union<'_> {
         // How far along the edge, the point, and the weld distance there.
         let mut cuts = SmallVec::<[(f64, Vec2, f64); 8]>::new();
         let mut shared = SmallVec::<[SharedStretch; 4]>::new();
-        let owner = self.owners.get(index);
         for &other in peers {
             let (peer, peer_line) = (&self.edges[other], &lines[other]);
-            let is_own = other == index || (owner.is_some() && self.owners.get(other) == owner);
+            let is_own = self.owners[other] == self.owners[index];
             if is_own || peer_line.length == 0.0 || !is_same_layer(edge, peer) {
                 continue;
             }
@@ -177,8 +176,9 @@ impl Union<'_> {
             ];
             if span[1] - span[0] > weld {
                 let gaps = span.map(|at| from + (to - from) * ((at - first) / (last - first)));
-                // A face behind this one may be the far side of a sliver, and so does not hide it.
-                let faces = edge.kind == EdgeKind::Solid && max(gaps[0], gaps[1]) >= -band;
+                // A face behind this one may be the far side of a sliver or a spike, and so does not hide it.
+                let is_behind = min(gaps[0], gaps[1]) < -band && max(gaps[0], gaps[1]) <= band;
+                let faces = edge.kind == EdgeKind::Solid && !is_behind;
                 let is_hidden = if first < last { other < index } else { faces };
                 if max(gaps[0].abs(), gaps[1].abs()) <= weld {
                     shared.push(SharedStretch {

@@ -318,6 +318,37 @@ fn a_flush_joint_between_children_of_unlike_radii_is_no_corner() {
 }
 
 #[test]
+fn a_thin_spike_is_not_taken_for_a_seam() {
+    let probes = [Shape::circle(0.5), Shape::rectangle(1.0, 2.0)].map(Result::unwrap);
+    for (far, width) in [0.0, 5e6]
+        .into_iter()
+        .flat_map(|it| [1e-2, 1e-5, 1e-9, 1e-14].map(|w| (it, w)))
+    {
+        let needle = vec![[0.0, 0.0], [100.0, 0.0], [0.0, width]];
+        let spiked = [&needle[..], &[[0.0, 9.0], [-9.0, 9.0], [-9.0, 0.0]]].concat();
+        // The wall between a hole and the outline tapers to a point.
+        let outline = [[-1.0, 0.0], [101.0, 0.0], [50.0, 90.0]];
+        let hole = [[0.0, width], [100.0, 0.0], [50.0, 80.0]];
+        let holed = (width > 1e-3 || far == 0.0 && width > 1e-10)
+            .then(|| Shape::polygon_with_holes(outline, [hole]));
+        for child in [Shape::polygon(needle.clone()), Shape::polygon(spiked)]
+            .into_iter()
+            .chain(holed)
+        {
+            let child = (Pose::at([far, 0.0]), child.unwrap());
+            let mut children = vec![child.clone(), (Pose::at([far, -50.0]), probes[1].clone())];
+            children.extend(child.1.area().lt(&1.0).then_some(child));
+            let compound = Shape::compound(children).unwrap();
+            for probe in &probes {
+                let found = contacts(&compound, probe, [far + 50.0, -0.4]);
+                let depth = found.iter().map(Manifold::depth).fold(0.0, f64::max);
+                assert!(depth > 0.09 && depth < 0.61, "{compound:?}: {found:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_hairline_crack_does_not_catch_a_box() {
     let slab = Shape::rectangle(4.0 - 1e-7, 1.0).unwrap();
     let floor = Shape::compound([-2.0, 2.0].map(|x| (Pose::at([x, -0.5]), slab.clone()))).unwrap();
