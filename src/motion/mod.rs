@@ -97,7 +97,7 @@ impl<'a> Mover<'a> {
     /// How far a convex body gets toward `wanted`, sliding along what it meets.
     ///
     /// It ends a skin away from every surface, or midway where there is no room for that. A body
-    /// that starts inside a solid is led out first, where there is room for it by the nearest
+    /// that starts inside another is led out first, where there is room for it by the nearest
     /// surface. [`Mover::push_out`] searches farther. One-sided edges stop it as they stop a
     /// [cast](crate::query::cast_shape).
     ///

@@ -220,6 +220,12 @@ impl<'a> Obstacles<'a> {
         self.posed.pose.position()
     }
 
+    /// A point of the shape's core, where it starts.
+    #[inline]
+    pub(super) fn middle(&self) -> Vec2 {
+        self.origin() + self.core
+    }
+
     /// The longer side of the shape's bounds.
     #[inline]
     pub(super) fn size(&self) -> f64 {

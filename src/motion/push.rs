@@ -5,8 +5,9 @@ use super::obstacles::Obstacles;
 use super::planes::{Bound, LEVERAGE, MOST_PLANES, Plane, nearest_step};
 use crate::math::{Rot, Vec2, check, max, min, sort_by, tolerance};
 use crate::narrow::{self, Manifold};
+use crate::query::{self, OutlinePoint, Ray};
 use crate::shape::{Outline, Posed};
-use crate::{BodyId, BodyRef, QueryFilter};
+use crate::{BodyId, BodyRef, Shape};
 
 /// The directions tried on each ring, besides the contacts' normals.
 const SPOKES: u32 = 32;
@@ -70,12 +71,8 @@ impl<'s, 'a> PushSearch<'s, 'a> {
         self.entered = keeps_side.then(|| self.entered_by(&contacts));
         let in_front = nearest_step(&self.fronts, Vec2::ZERO).unwrap_or(Vec2::ZERO);
         self.follow(in_front);
-        let is_too_deep = || {
-            self.way_to_outline()
-                .is_some_and(|it| it.length() > max_distance)
-        };
         if self.length() > in_front.length() + SHALLOW * self.obstacles.size()
-            && (self.length() <= max_distance || !is_too_deep())
+            && (self.length() <= max_distance || !self.is_buried_past(max_distance))
         {
             self.try_rings(&contacts, max_distance);
         }
@@ -89,8 +86,8 @@ impl<'s, 'a> PushSearch<'s, 'a> {
         self.finish(max_distance, skin)
     }
 
-    /// A way out of an overlap, for a body that is about to slide. It is cheaper than [`Self::run`],
-    /// since a body that is stuck asks in every frame.
+    /// A way out of an overlap, for a body that is about to slide. Failing the contacts, as it may in
+    /// a seam, it tries one ring.
     pub(super) fn lead_out(mut self) -> Option<Vec2> {
         let skin = self.obstacles.skin.width;
         self.is_passing = true;
@@ -100,39 +97,49 @@ impl<'s, 'a> PushSearch<'s, 'a> {
         let longest = max(self.obstacles.size() / 2.0, OVERREACH * depth);
         let limit = min(LEVERAGE * depth, longest) + 2.0 * skin;
         self.entered = Some(self.entered_by(&contacts));
-        self.lead_from(Vec2::ZERO, limit).or_else(|| {
-            // Contacts are local, so they understate how deep a body is buried.
-            let way = self.way_to_outline()?;
-            self.lead_from(way, OVERREACH * (way.length() + self.obstacles.size()))
-        })
-    }
-
-    /// From the shape's middle to the outline of the solid that holds it, if one does.
-    fn way_to_outline(&self) -> Option<Vec2> {
-        let Obstacles { world, filter, .. } = *self.obstacles;
-        let middle = self.obstacles.origin() + self.obstacles.core;
-        // A shape may pass through the rounding of a one-sided edge.
-        let is_solid = |it: BodyRef<'_>| {
-            let is_round = |edges: Outline<'_>| edges.greatest_radius() > 0.0;
-            let shape = it.shape();
-            filter.accepts(it)
-                && !(shape.may_be_one_sided() && shape.exposed_edges().is_some_and(is_round))
-        };
-        let solids = QueryFilter::new().with_sensors().with_predicate(&is_solid);
-        let nearest = world.signed_distance(middle, solids).ok()??;
-        let depth = -nearest.distance();
-        (depth > 0.0 && depth.is_finite()).then(|| nearest.point() - middle)
-    }
-
-    /// Follows the contacts from an offset. If that fails, as it may in a seam, it tries one ring.
-    fn lead_from(&mut self, offset: Vec2, limit: f64) -> Option<Vec2> {
-        self.follow(offset);
+        self.follow(Vec2::ZERO);
         if self.length() > limit
             && let Some(place) = fan().map(|it| it * limit).find(|&it| self.has_room(it))
         {
             self.tighten(place);
         }
-        self.best.filter(|it| it.length() <= limit)
+        (self.best.filter(|it| it.length() <= limit)).or_else(|| self.unbury())
+    }
+
+    /// A way out by the point of a body's outline that is nearest to a buried shape's middle. Contacts
+    /// are local, so they understate that depth.
+    fn unbury(&mut self) -> Option<Vec2> {
+        let (middle, size) = (self.obstacles.middle(), self.obstacles.size());
+        let way = self.burial()?.point - middle;
+        let heading = way.normalized()?;
+        self.best = None;
+        self.follow(way + heading * self.obstacles.reach(-heading));
+        // It must end beside that point, with no other wall in between.
+        let best = (self.best).filter(|it| it.distance(way) <= OVERREACH * size)?;
+        let back = Ray::new(middle + best, way - best).ok()?;
+        let room = best.distance(way) - self.obstacles.skin.width;
+        let hit = self.obstacles.world.cast_ray(back, self.obstacles.filter);
+        hit.is_none_or(|it| it.distance() >= room).then_some(best)
+    }
+
+    /// Whether no shorter move can clear it. A one-sided shape can be clear with its middle in a solid.
+    fn is_buried_past(&mut self, distance: f64) -> bool {
+        !self.obstacles.posed.shape.may_be_one_sided()
+            && self.burial().is_some_and(|it| -it.distance > distance)
+    }
+
+    /// The nearest point on the outline of the body that the shape's middle is deepest in, if any.
+    fn burial(&mut self) -> Option<OutlinePoint> {
+        self.go_to(Vec2::ZERO)?;
+        // A shape may pass through the rounding of a one-sided edge.
+        let is_round = |edges: Outline<'_>| edges.greatest_radius() > 0.0;
+        let is_solid = |it: &Shape| !(it.may_be_one_sided() && it.exposed_edges().is_some_and(is_round));
+        let solids = (self.obstacles.bodies.iter()).filter(|it| is_solid(it.0.shape()));
+        let nearest = solids.map(|&(body, pose)| {
+            let shape = body.shape();
+            query::signed_nearest(Posed { shape, pose }, self.obstacles.middle())
+        });
+        (nearest.filter(|it| it.distance < 0.0)).min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
     /// For a body that only touches, the clear place on a small ring that is most along `heading`. At a

@@ -284,7 +284,7 @@ fn bodies_that_are_spawned_in_walls_come_out() {
         match form {
             0 | 1 => insert(&mut walls, whole(Shape::tiles([1.0, 1.0], cells))),
             2 => insert(&mut walls, whole(Shape::compound(boxes))),
-            _ => insert(&mut walls, boxes.map(|it| Body::fixed(it.1, it.0).welded())),
+            _ => insert(&mut walls, whole(Shape::tiles([1.0, 1.0], cells)).map(Body::welded)),
         };
         if form == 1 {
             walls.set_period([Some(12.0); 2]).unwrap();
@@ -312,6 +312,23 @@ fn bodies_that_are_spawned_in_walls_come_out() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn a_buried_body_is_not_led_through_the_next_wall() {
+    let block = |width: f64, x: f64| Body::fixed(rectangle(width, 50.0), Pose::at([x, 0.0]));
+    // A door that has shut on it, and a welded wall past a gap that is too narrow.
+    let door = ([block(6.0, -3.0), block(1.0, 0.5)], -0.499_999);
+    let weld = ([block(8.0, -4.3), block(1.0, 0.5)].map(Body::welded), -1.0);
+    let welded_door = (door.0.clone().map(Body::welded), door.1);
+    for (walls, x) in [door, welded_door, weld] {
+        let mut world = World::new();
+        insert(&mut world, walls);
+        let ids = insert(&mut world, [ball(0.5, [x, 0.0])]);
+        let slide = mover().move_and_slide(&world, ids[0], Vec2::ZERO).unwrap();
+        let made = mover().move_crowd(&mut world, &ids, &[Vec2::ZERO]).unwrap();
+        assert_eq!([slide.translation(), made[0]], [Vec2::ZERO; 2]);
     }
 }
 

@@ -16,10 +16,10 @@ use crate::surface::{Edge, EdgeKind};
 /// The most pairs of edges that are tried: some tens of milliseconds' worth.
 const MOST_TRIES: usize = 1 << 20;
 
-/// The tries of a first search, which has no bound on its distance.
-const FIRST_TRIES: usize = MOST_TRIES / 2;
-/// The shares of its best distance within which a first search that ran out of tries looks again.
-const DEEPENING: [f64; 5] = [1.0 / 256.0, 1.0 / 64.0, 1.0 / 16.0, 1.0 / 4.0, 1.0];
+/// The shares of its best distance within which a search that ran out of tries looks again.
+const DEEPENING: [f64; 4] = [1.0 / 256.0, 1.0 / 64.0, 1.0 / 16.0, 1.0 / 4.0];
+/// The further tries of those rounds together.
+const DEEPENING_TRIES: usize = MOST_TRIES / 2;
 
 /// How many edges a ring is followed for each way, to tell whether it is part of the overlap.
 const RING_STEPS: usize = 256;
@@ -211,7 +211,6 @@ impl Outlines<'_> {
         };
         let attempt = |exposed_on: &[usize]| {
             let mut nearest = ElementSearch::new(self, exposed_on, overlaps, inside);
-            nearest.tries = MOST_TRIES - FIRST_TRIES;
             if (exposed_on.is_empty() && nearest.try_prefiltered().is_some())
                 || try_all(&mut nearest, f64::INFINITY)
             {
@@ -220,6 +219,7 @@ impl Outlines<'_> {
             // Fine outlines use up the tries on edges that are far apart, so deepen from close by.
             let reach = min(nearest.distance, self.each[1].bounds().size().max_abs());
             let mut close = ElementSearch::new(self, exposed_on, overlaps, inside);
+            close.tries = MOST_TRIES - DEEPENING_TRIES;
             for share in DEEPENING {
                 close.distance = reach * share;
                 if !try_all(&mut close, reach * share) || close.best.is_some() {

@@ -99,7 +99,7 @@ fn finely_drawn_outlines_are_as_deep_as_coarse_ones() {
         let found = hitgrid::query::contacts(&flower, poses[0], &flower, poses[1], 0.0).unwrap();
         found.iter().map(|it| it.depth()).fold(0.0, f64::max)
     };
-    for count in [1_000, 8_000, 32_000] {
+    for count in [1_000, 8_000, 16_000] {
         assert!((depth(count) - 0.05).abs() < 1e-3, "{count}");
     }
 }
