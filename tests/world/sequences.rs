@@ -202,9 +202,9 @@ fn bodies_come_to_rest_and_wake_in_any_order() {
 }
 
 /// The soak: extreme, tiny and invalid numbers, in worlds of many sizes.
-fn soak(calls: usize) {
+fn soak(seeds: impl Iterator<Item = u64>) {
     const CALLS_PER_WORLD: usize = 2_000;
-    for seed in 0..(calls / CALLS_PER_WORLD) as u64 {
+    for seed in seeds {
         println!("seed {seed}");
         let mut player = Player::new(seed, Style::Wild, [6, 20, 50, 120][seed as usize % 4]);
         // Some worlds are tiny or huge throughout.
@@ -222,11 +222,12 @@ fn soak(calls: usize) {
 
 #[test]
 fn short_soak() {
-    soak(24_000);
+    // The last has a tile map that is smaller than the rounding of its position.
+    soak((0..12).chain([187]));
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn long_soak() {
-    soak(1_000_000);
+    soak(0..500);
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::grid::Pair;
-use crate::math::{Bounds, Vec2};
+use crate::math::{Bounds, Vec2, tolerance};
 use crate::shape::Kind;
 use crate::world::index::Index;
 use crate::world::scenery::{Footprint, LocalSurface, Welds, weld_reach};
@@ -69,9 +69,11 @@ pub(super) fn is_scenery_to(probe: u32, other: u32, storage: &Storage, index: &I
 #[inline(always)]
 fn is_large_concave(probe: u32, other: u32, storage: &Storage) -> bool {
     let [probe, other] = [probe, other].map(|slot| &storage.headers[slot as usize]);
+    // Its radius is padded for rounding, which can be most of it for a tiny shape that is far out.
+    let padding = || tolerance::band(4.0 * (other.center().max_abs() + other.radius()));
     other.tag().kind() == Kind::Concave
         && probe.tag().kind() <= Kind::Hull
-        && SMALLER * probe.radius() < other.radius()
+        && SMALLER * probe.radius() + padding() < other.radius()
 }
 
 /// The moving body and the scenery, if a pair is one of those.
