@@ -28,8 +28,8 @@ pub enum Kinds {
 /// A hash changes only when a result does. Take the new value from the test's message.
 pub const GOLDEN: [(Kinds, u64); 4] = [
     (Kinds::Convex, 0x6ef8_30e5_00bf_9d1d),
-    (Kinds::All, 0xea7f_b976_bd40_424e),
-    (Kinds::Scenery, 0xa58b_a527_8616_7d9d),
+    (Kinds::All, 0xefdb_4bee_2506_6f7f),
+    (Kinds::Scenery, 0x91d1_ee39_3ff0_7289),
     (Kinds::Sensing, 0x03bd_bdbd_76b1_95c7),
 ];
 

@@ -284,14 +284,17 @@ fn bodies_that_are_spawned_in_walls_come_out() {
         match form {
             0 | 1 => insert(&mut walls, whole(Shape::tiles([1.0, 1.0], cells))),
             2 => insert(&mut walls, whole(Shape::compound(boxes))),
-            _ => insert(&mut walls, whole(Shape::tiles([1.0, 1.0], cells)).map(Body::welded)),
+            _ => insert(
+                &mut walls,
+                whole(Shape::tiles([1.0, 1.0], cells)).map(Body::welded),
+            ),
         };
         if form == 1 {
-            walls.set_period([Some(12.0); 2]).unwrap();
+            walls.set_period([Some(15.0); 2]).unwrap();
         }
         let (mut crowd, mut dice) = (walls.clone(), Dice::new(form, Style::Smooth));
         let body = |index: usize| {
-            let place = dice.point(6.0) + Vec2::new(6.0, if form == 1 { 30.0 } else { 6.0 });
+            let place = dice.point(6.0) + Vec2::new(6.0, if form == 1 { 36.0 } else { 6.0 });
             Body::new(walkers()[index % 5].clone(), Pose::at(place))
         };
         let ids = insert(&mut crowd, (0..100).map(body));
