@@ -133,7 +133,8 @@ impl<'s, 'a> PushSearch<'s, 'a> {
         self.go_to(Vec2::ZERO)?;
         // A shape may pass through the rounding of a one-sided edge.
         let is_round = |edges: Outline<'_>| edges.greatest_radius() > 0.0;
-        let is_solid = |it: &Shape| !(it.may_be_one_sided() && it.exposed_edges().is_some_and(is_round));
+        let is_solid =
+            |it: &Shape| !(it.may_be_one_sided() && it.exposed_edges().is_some_and(is_round));
         let solids = (self.obstacles.bodies.iter()).filter(|it| is_solid(it.0.shape()));
         let nearest = solids.map(|&(body, pose)| {
             let shape = body.shape();

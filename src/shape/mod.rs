@@ -46,7 +46,7 @@ use crate::math::{Pose, Vec2, check};
 
 /// A closed, solid region of the plane, about an origin of the user's choosing.
 ///
-/// A shape is immutable and cheap to clone. [`Shape::view`] reads it back.
+/// A shape is cheap to clone, and no edit reaches its clones. [`Shape::view`] reads it back.
 #[derive(Clone)]
 pub struct Shape {
     pub(crate) form: Form,

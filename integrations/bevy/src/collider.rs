@@ -1,27 +1,16 @@
 //! The component that holds a shape.
 
-use std::cell::RefCell;
-
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 #[cfg(feature = "reflect")]
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
-use hitgrid::{Body, BodyId, Error, Part, Pose, Shape, ShapeView, Tile};
+use hitgrid::{Bounds, Error, Part, Shape, ShapeView, Tile};
 
 use crate::world::{BodyLink, Token};
 
 /// Past this many edits that no body has taken, the body gets the whole map.
 const MOST_EDITS: usize = 1 << 16;
-
-thread_local! {
-    /// Only a world edits a map, and making one costs more than the edit. Between edits it holds no map.
-    static EDITOR: RefCell<(hitgrid::World, BodyId)> = {
-        let mut world = hitgrid::World::new();
-        let body = world.insert(Body::fixed(Shape::point(), Pose::IDENTITY));
-        RefCell::new((world, body.expect("a point is a valid body")))
-    };
-}
 
 /// Gives an entity a body, which follows its [`Transform`] and its ancestors'.
 ///
@@ -81,7 +70,7 @@ impl Collider {
     /// # Errors
     /// If the shape is not such a map, or the cell is past the limit.
     pub fn fill_tile(&mut self, cell: [i32; 2]) -> Result<(), Error> {
-        self.edit(cell, &|world, map| world.set_tile(map, cell, true))
+        self.edit(cell, |map| map.set_tile(cell, true))
     }
 
     /// Puts a tile in a cell of a [map of shaped tiles](Shape::tile_map), such as a level's.
@@ -89,7 +78,7 @@ impl Collider {
     /// # Errors
     /// If the shape is not such a map, the tile is not in its set, or the cell is past the limit.
     pub fn place_tile(&mut self, cell: [i32; 2], tile: Tile) -> Result<(), Error> {
-        self.edit(cell, &|world, map| world.place_tile(map, cell, Some(tile)))
+        self.edit(cell, |map| map.place_tile(cell, Some(tile)))
     }
 
     /// Empties a cell of either kind of map.
@@ -98,10 +87,8 @@ impl Collider {
     /// If the shape is no tile map.
     pub fn clear_tile(&mut self, cell: [i32; 2]) -> Result<(), Error> {
         match self.shape()?.view() {
-            ShapeView::TileMap { .. } => {
-                self.edit(cell, &|world, map| world.place_tile(map, cell, None))
-            }
-            _ => self.edit(cell, &|world, map| world.set_tile(map, cell, false)),
+            ShapeView::TileMap { .. } => self.edit(cell, |map| map.place_tile(cell, None)),
+            _ => self.edit(cell, |map| map.set_tile(cell, false)),
         }
     }
 
@@ -116,15 +103,9 @@ impl Collider {
     fn edit(
         &mut self,
         cell: [i32; 2],
-        edit: &dyn Fn(&mut hitgrid::World, BodyId) -> Result<(), Error>,
+        edit: impl FnOnce(&mut Shape) -> Result<Option<Bounds>, Error>,
     ) -> Result<(), Error> {
-        let shape = self.shape()?.clone();
-        self.shape = Ok(EDITOR.with_borrow_mut(|(world, map)| {
-            world.set_shape(*map, shape)?;
-            let edited = edit(world, *map).map(|()| world.body(*map).map(|it| it.shape().clone()));
-            world.set_shape(*map, Shape::point())?;
-            edited.map(|it| it.expect("the body is there"))
-        })?);
+        edit(self.shape.as_mut().map_err(|it| it.clone())?)?;
         self.edits.take_if(|it| it.1.len() >= MOST_EDITS);
         let (_, cells) = self.edits.get_or_insert((self.version, Vec::new()));
         cells.push(cell);

@@ -97,6 +97,7 @@ LEFT_OUT = {
     "BodyId::to_bits BodyId::from_bits": "An id is its bits.",
     "Contacts::get Contacts::to_vec Contacts::of Contacts::between Contacts::seen_from": "A mask picks rows.",
     "Contact::manifold Found::details": "Their columns are in the result itself.",
+    "Shape::set_tile Shape::place_tile": "A Shape can be hashed, so it cannot change. World.set_tiles edits.",
     "TileCells PlacedTiles": "Shape.tiles_at gives the cells as arrays.",
     "BodyRef::to_body World::check_body": "There is no Body. insert_many checks all its rows first.",
     "LevelError SceneError": "The exception's message has the place.",

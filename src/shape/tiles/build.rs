@@ -39,9 +39,22 @@ impl Shape {
         Ok(Recipe::Tiles(map).into_shape())
     }
 
-    /// Returns the tile's bounds, if it changed. Clones of the shape keep the old map, and so does
-    /// the shape after an error.
-    pub(crate) fn set_tile(&mut self, cell: [i32; 2], solid: bool) -> Result<Option<Bounds>> {
+    /// Makes a tile of a [plain map](Shape::tiles) solid or clear, in logarithmic time, and returns its
+    /// bounds if it changed. Clones keep the old map, so edit a body's with
+    /// [`World::set_tile`](crate::World::set_tile).
+    ///
+    /// ```
+    /// # use hitgrid::Shape;
+    /// let whole = Shape::tiles([1.0, 1.0], [[0, 0], [1, 0]])?;
+    /// let mut dug = whole.clone();
+    /// assert!(dug.set_tile([1, 0], false)?.is_some());
+    /// assert_eq!((whole.area(), dug), (2.0, Shape::tiles([1.0, 1.0], [[0, 0]])?));
+    /// # Ok::<(), hitgrid::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the shape is not such a map, or the tile is past the limit.
+    pub fn set_tile(&mut self, cell: [i32; 2], solid: bool) -> Result<Option<Bounds>> {
         let needed = "a tile map of plain cells";
         let map = self.as_tiles().filter(|map| map.set.is_none());
         if map.ok_or(Error::WrongShape { needed })?.is_occupied(cell) == solid {
@@ -50,12 +63,11 @@ impl Shape {
         self.put_tile(cell, solid.then_some(PLAIN))
     }
 
-    /// As [`Shape::set_tile`], for a map with a set.
-    pub(crate) fn place_tile(
-        &mut self,
-        cell: [i32; 2],
-        tile: Option<Tile>,
-    ) -> Result<Option<Bounds>> {
+    /// As [`Shape::set_tile`], for a [map of shaped tiles](Shape::tile_map). `None` clears the cell.
+    ///
+    /// # Errors
+    /// If the shape is not such a map, or the tile is not in its set or is past the limit.
+    pub fn place_tile(&mut self, cell: [i32; 2], tile: Option<Tile>) -> Result<Option<Bounds>> {
         let needed = "a tile map made from a tile set";
         let map = self.as_tiles().filter(|map| map.set.is_some());
         if map.ok_or(Error::WrongShape { needed })?.tile(cell) == tile {
