@@ -222,8 +222,8 @@ fn soak(seeds: impl Iterator<Item = u64>) {
 
 #[test]
 fn short_soak() {
-    // The last has a tile map that is smaller than the rounding of its position.
-    soak((0..12).chain([187]));
+    // The last two have a tile map, and edges, that are smaller than the rounding of their place.
+    soak((0..12).chain([187, 294]));
 }
 
 #[test]

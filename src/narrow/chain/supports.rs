@@ -62,7 +62,9 @@ impl<'a> ChainTest<'a> {
                 let Part::Child(index) = manifold.part_a() else {
                     unreachable!("a spot's part is its segment's position");
                 };
-                self.near[index as usize].is_sure |= manifold.separation() < margin - band;
+                // Cores that meet only within rounding can be deeper than that along a slanted face.
+                self.near[index as usize].is_sure |=
+                    !self.cores_may_meet && manifold.separation() < margin - band;
                 let (first, last) = (manifold.points().first(), manifold.points().last());
                 let middle = first
                     .zip(last)
