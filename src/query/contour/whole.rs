@@ -3,10 +3,12 @@
 use std::cmp::Ordering;
 use std::f64::consts::PI;
 
+use smallvec::SmallVec;
+
 use super::curve::EVERYWHERE;
 use super::{Contour, Core, Curve, Face, meet};
-use crate::math::tree::{Tree, meeting};
 use crate::math::{Bounds, Vec2};
+use crate::surface::union::BoxIndex;
 
 impl Contour<'_> {
     /// Visits each stretch of the surface once, with its face's normal. Of faces that lie on one
@@ -20,15 +22,11 @@ impl Contour<'_> {
         faces.dedup_by(|one, other| order(one, other).is_eq());
         // The outline's own tree would pair each face with every edge that is within two radii.
         let padded = |it: &Face| tight_bounds(it.curve).grown(16.0 * self.slack);
-        let boxes = Vec::from_iter(faces.iter().map(padded));
-        let (tree, mut near) = (Tree::new(&boxes), Vec::new());
+        let boxes = BoxIndex::new(faces.iter().map(padded).collect());
+        let mut near = SmallVec::new();
         for (index, face) in faces.iter().enumerate() {
             near.clear();
-            tree.search(0.0, meeting(boxes[index]), |other, limit| {
-                near.push(other as usize);
-                limit
-            });
-            near.retain(|&it| boxes[it].intersects(boxes[index]));
+            boxes.find(padded(face), &mut near);
             let shared = |&it: &usize| meet(face.curve, faces[it].curve, self.slack);
             let cuts = Vec::from_iter(near.iter().flat_map(shared).flat_map(Curve::ends));
             let counts = |point: Vec2| {
